@@ -1,0 +1,78 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+const shared = {
+  bundle: true,
+  minify: true,
+  metafile: true,
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  external: ["@photostructure/sqlite"],
+  logLevel: "warning",
+};
+
+/** The YAML parser and the schema stay out of every hook, in a file that loads only after the settings changed. */
+const lazySettingsParser = {
+  name: "lazy-settings-parser",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/read-settings\.js$/ }, ({ kind }) =>
+      kind === "dynamic-import" ? { path: "./read-settings.cjs", external: true } : undefined,
+    );
+  },
+};
+
+/** CommonJS starts faster than ESM, and a hook's time is mostly start-up. */
+function buildHooks() {
+  const hooks = readdirSync("src/hooks/events").map((file) => [
+    `hook-${file.replace(/\.ts$/, "")}`,
+    `src/hooks/events/${file}`,
+  ]);
+  return build({
+    ...shared,
+    entryPoints: {
+      ...Object.fromEntries(hooks),
+      memento: "src/cli/dispatch.ts",
+      "read-settings": "src/config/read-settings.ts",
+    },
+    format: "cjs",
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    supported: { "dynamic-import": false },
+    define: { MEMENTO_VERSION: JSON.stringify(version), "import.meta.filename": "__filename" },
+    plugins: [lazySettingsParser],
+  });
+}
+
+/** Split at each dynamic import, so that a command loads only what it uses. */
+function buildPrograms() {
+  return build({
+    ...shared,
+    entryPoints: { cli: "src/cli/main.ts", worker: "src/worker/main.ts" },
+    format: "esm",
+    splitting: true,
+    outdir: "dist",
+    outExtension: { ".js": ".mjs" },
+    define: { MEMENTO_VERSION: JSON.stringify(version) },
+    banner: { js: 'import{createRequire as _cr}from"node:module";const require=_cr(import.meta.url);' },
+  });
+}
+
+function writeLicences(results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));
+  const notices = [...packages].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name}\n\n${file ? readFileSync(join(folder, file), "utf8") : license}`;
+  });
+  writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n\n${"-".repeat(72)}\n\n`));
+}
+
+if (existsSync("dist")) rmSync("dist", { recursive: true });
+writeLicences(await Promise.all([buildHooks(), buildPrograms()]));
+chmodSync("dist/memento.cjs", 0o755);

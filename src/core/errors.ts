@@ -1,0 +1,50 @@
+export type ErrorCode =
+  | "bad-input"
+  | "busy"
+  | "conflict"
+  | "git"
+  | "model"
+  | "newer-format"
+  | "no-backend"
+  | "no-vault"
+  | "not-found"
+  | "outside-vault"
+  | "too-large";
+
+/** A failure that we expect: the message is its cause, the hint is the next step. */
+export class MementoError extends Error {
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(code: ErrorCode, message: string, hint: string, cause?: unknown) {
+    super(message, { cause });
+    this.name = "MementoError";
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+/** Our own code, or the system's (`ENOENT`). */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === "string" ? code : undefined;
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  ENOSPC: "Free some disk space and try again.",
+  EACCES: "Check the permissions of that path.",
+  EPERM: "Check the permissions of that path.",
+  EROFS: "Choose a folder that can be written to.",
+};
+
+/** One line for a person: the cause, then the next step. */
+export function describeError(error: unknown): string {
+  const cause = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, " ").trim();
+  const hint =
+    error instanceof MementoError ? error.hint : (SYSTEM_HINTS[errorCode(error) ?? ""] ?? "Run `memento doctor`.");
+  return `${cause.replace(/\.$/, "")}. ${hint}`;
+}
+
+export function newerFormatError(what: string): MementoError {
+  return new MementoError("newer-format", `${what} was written by a newer Memento`, "Upgrade Memento to use it.");
+}

@@ -1,0 +1,74 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what is being removed
+const TERMINAL_ESCAPES = /\u001b\[[0-9;?]{0,32}[A-Za-z]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what is being removed
+const CONTROLS = /[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
+const LINE_BREAKS = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
+
+/** Well-formed text with `\n` as its only line break and nothing that drives a terminal. */
+export function printable(text: string): string {
+  return text.toWellFormed().replace(TERMINAL_ESCAPES, "").replace(CONTROLS, "").replace(LINE_BREAKS, "\n");
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, " ").trim();
+}
+
+/** The nearest position at or before `index` that is not inside a character, as a reader sees characters. */
+export function characterBoundary(text: string, index: number): number {
+  if (index <= 0 || index >= text.length) return Math.max(0, Math.min(index, text.length));
+  // Starting the segmenter takes milliseconds, and nothing below U+0300 joins its neighbour.
+  if (text.charCodeAt(index) < 0x300 && text.charCodeAt(index - 1) < 0x300) return index;
+  const from = Math.max(0, index - 256);
+  const segment = new Intl.Segmenter().segment(text.slice(from, index + 2)).containing(index - from);
+  const boundary = from + (segment?.index ?? 0);
+  return (text.codePointAt(boundary - 1) ?? 0) > 0xffff ? boundary - 1 : boundary;
+}
+
+/** At most `max` UTF-16 units, ending in an ellipsis when cut. Redact before cutting: half a secret matches no rule. */
+export function cut(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const head = text.slice(0, characterBoundary(text, max - 1));
+  const lastSpace = head.lastIndexOf(" ");
+  return `${(lastSpace > max * 0.8 ? head.slice(0, lastSpace) : head).trimEnd()}…`;
+}
+
+/** Keeps both ends, where a log has its command and its verdict. */
+export function cutMiddle(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const half = Math.floor(max / 2);
+  return `${text.slice(0, characterBoundary(text, half))} […] ${text.slice(characterBoundary(text, text.length - half))}`;
+}
+
+export function cutToBytes(text: string, maxBytes: number): string {
+  let kept = text.slice(0, characterBoundary(text, maxBytes));
+  while (Buffer.byteLength(kept) > maxBytes) kept = kept.slice(0, characterBoundary(kept, kept.length - 1));
+  return kept;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The candidate that `word` is most likely a typing slip of. */
+export function nearestSpelling(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
+    const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());
+    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+  }
+  return best;
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      next.push(Math.min((row[j] ?? 0) + (a[i] === b[j] ? 0 : 1), (row[j + 1] ?? 0) + 1, (next[j] ?? 0) + 1));
+    }
+    row = next;
+  }
+  return row[b.length] ?? 0;
+}

@@ -1,0 +1,29 @@
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
+const twoDigits = (value: number): string => String(value).padStart(2, "0");
+
+export function localDay(time: number): string {
+  const date = new Date(time);
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+}
+
+export function localClock(time: number): string {
+  const date = new Date(time);
+  return `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
+}
+
+/** The form that Obsidian shows as a date and time: no zone. */
+export function localStamp(time: number): string {
+  return `${localDay(time)}T${localClock(time)}:${twoDigits(new Date(time).getSeconds())}`;
+}
+
+/** Local midnight, `days` calendar days after the day of `time`. */
+export function startOfDay(time: number, days = 0): number {
+  const date = new Date(time);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+}
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
