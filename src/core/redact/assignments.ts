@@ -1,0 +1,44 @@
+import { isAssignedSecret } from "./assigned-value.js";
+import { NAME_STEM, strengthOf } from "./names.js";
+import type { Span } from "./span.js";
+import { fullSpan, readValue } from "./values.js";
+
+const NAME_END = String.raw`(?:${NAME_STEM.source})[\w.-]{0,40}`;
+const SEPARATORS = [
+  // password: string = "x"
+  ": ?&?(?:string|str) ?= ?",
+  // Kubernetes and its kin: a `name`, then a `value`
+  String.raw`[\\"']{0,4},?\s{1,40}[\\"']{0,4}value[\\"']{0,4} ?[:=] ?`,
+  // A YAML block scalar
+  String.raw`: [|>][-+]?\r?[\n\v] {1,40}`,
+  // NAME=x, "name": x, env["NAME"] = x, **Name:** x, ${NAME:-x}
+  String.raw`[\\"'\x60\]*]{0,5}[ \t]{0,40}(?:=>|[:?]=|:-|===?(?= ["'])|:\*\*|=(?![=~])|:(?!:))[ \t]{0,40}`,
+  // <password>x</password>
+  String.raw`>(?=[^<>\s]{1,256}<\/)`,
+  // define("NAME", "x")
+  String.raw`["'](?<=\(["'][\w.-]{1,60}["']), ?(?=["'])`,
+];
+const ASSIGNMENT = new RegExp(`(${NAME_END})(${SEPARATORS.join("|")})`, "gi");
+const NAME_CHARACTER = /[\w.-]/;
+const MAX_NAME_START = 60;
+
+/** Finds credentials given to a name: in shell and `.env` files, YAML, JSON, XML, query strings and code. */
+export function* findAssignedSecrets(text: string): Iterable<Span> {
+  if (!NAME_STEM.test(text)) return;
+  let redactedUpTo = 0;
+  for (const { 0: match, 1: nameEnd = "", 2: separator = "", index } of text.matchAll(ASSIGNMENT)) {
+    if (index < redactedUpTo) continue;
+    let start = index;
+    while (index - start < MAX_NAME_START && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
+    const name = text.slice(start, index) + nameEnd;
+    const strength = strengthOf(name);
+    if (!strength) continue;
+    const value = readValue(text, index + match.length);
+    const before = text.slice(Math.max(0, start - 40), start);
+    const after = text.slice(value.span[1], value.span[1] + 8);
+    if (!isAssignedSecret({ before, name, strength, separator, value, after })) continue;
+    const span = fullSpan(text, value);
+    redactedUpTo = span[1];
+    yield span;
+  }
+}

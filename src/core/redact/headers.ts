@@ -1,0 +1,41 @@
+import { isPlaceholder } from "./placeholders.js";
+import { looksRandom } from "./randomness.js";
+import type { Span } from "./span.js";
+
+const AUTHORIZATION =
+  /authorization[\\"'\]]{0,5} ?[:=,]>? {0,8}[\\"'`[]{0,5}(?:(bearer|basic|token|bot|api-?key|negotiate|ntlm) {1,8})?([\w.~+/=:|-]{4,})/gi;
+const BEARER = /\bbearer {1,8}([\w.~+/=|-]{8,})/gi;
+const COOKIES = /(?:cookie[\\"'\]]{0,5} ?[:=] {0,8}|--cookie[ =]| -b )[\\"'`]{0,5}(?=[\w.-]{1,100}=)([^\n\v"'`\\]*)/gi;
+const COOKIE = /(?:^|; ?)([\w.-]+)=([^;\s]+)/g;
+const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
+const SESSION_COOKIE = /sess|sid|auth|token|jwt|csrf|xsrf|remember/i;
+
+/** Finds the credentials in `Authorization` and `Cookie` headers, and bearer tokens anywhere. */
+export function* findHeaderSecrets(text: string): Iterable<Span> {
+  if (!/authorization|bearer|cookie|curl/i.test(text)) return;
+  for (const { 0: header, 1: scheme, 2: credential = "", index } of text.matchAll(AUTHORIZATION)) {
+    const isSecret = scheme ? !isWording(credential) : looksRandom(credential);
+    if (isSecret && !isPlaceholder(credential)) yield endOf(index + header.length, credential);
+  }
+  for (const { 0: phrase, 1: token = "", index } of text.matchAll(BEARER)) {
+    const isSecret = looksRandom(token) || (token.length >= 12 && /\d/.test(token) && !/^[a-z]+-/i.test(token));
+    if (isSecret && !isPlaceholder(token)) yield endOf(index + phrase.length, token);
+  }
+  for (const { 0: header, 1: cookies = "", index } of text.matchAll(COOKIES)) {
+    const start = index + header.length - cookies.length;
+    for (const { 0: pair, 1: name = "", 2: value = "", index: offset } of cookies.matchAll(COOKIE)) {
+      if (COOKIE_ATTRIBUTE.test(name) || isPlaceholder(value)) continue;
+      if (SESSION_COOKIE.test(name) || value.length >= 12) yield endOf(start + offset + pair.length, value);
+    }
+  }
+}
+
+/** As in "Authorization: Bearer header" or "Bearer ACCESS_TOKEN". */
+function isWording(credential: string): boolean {
+  return /^(?:[A-Z]?[a-z]{1,14}|[A-Z_]+|[a-z]+_?(?:[Tt]oken|[Kk]ey))[.:]?$/.test(credential);
+}
+
+/** The span of the value that ends a match, less the full stop of a sentence. */
+function endOf(end: number, value: string): Span {
+  return [end - value.length, value.endsWith(".") ? end - 1 : end];
+}

@@ -1,0 +1,55 @@
+import { looksRandom } from "./randomness.js";
+import { type Span, spanOf } from "./span.js";
+
+/**
+ * Prefixes that nothing else has, so they count wherever they stand. Lengths are open, unlike secretlint's: a key that
+ * was cut short or has a suffix is still a leak. Each ends in one open run, so a match never backtracks far.
+ */
+const UNMISTAKABLE = [
+  /gh[pousr]_[A-Za-z0-9]{20,}/,
+  /github_pat_\w{22,}/,
+  /gl(?:pat|dt|rt|ptt|cbt|soat|oas|agent)-[\w-]{20}[\w.-]*(?<!\.)/,
+  /sk-ant-[a-z]{2,8}\d\d-[\w-]{8,}/,
+  /[sr]k_(?:live|test)_[A-Za-z0-9]{16,}/,
+  /whsec_[A-Za-z0-9+/=]{20,}/,
+  /xox[abcdeoprs]-\d[\w%-]{8,}/,
+  /xapp-\d-[\w-]{10,}/,
+  /AIza[\w-]{30,}/,
+  /GOCSPX-[\w-]{20,}/,
+  /ya29\.[\w-][\w.-]{18,}[\w-]/,
+  /pypi-Ag[\w-]{20,}/,
+  /do[opr]_v1_[a-f0-9]{32,}/,
+  /AGE-SECRET-KEY-1[A-Z0-9]{20,}/,
+];
+
+/** Prefixes that are also the end of a word or the start of a name (`task-…`, `hf_hub_download`). */
+const WORD_INITIAL = [
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Z0-9])/,
+  /(?:npm|hf|gsk|r8|sbp|ntn|nfp|rubygems|lin_api|shp(?:at|ca|pa|ss))_[A-Za-z0-9]{30,}/,
+  /(?:xai|pplx|tvly)-[A-Za-z0-9]{30,}/,
+  /sk-[A-Za-z0-9]{20,}(?![\w-])/,
+  /(?:sk-(?:proj|svcacct|admin|or-v1)-|sb_secret_|sntry[su]_|pscale_(?:pw|tkn)_|tskey-[a-z]{3,8}-|nvapi-|ATATT3|PMAK-|hv[sbr]\.)[\w=-]{20,}/,
+  /dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}/,
+  /SG\.[\w-]{16,32}\.[\w-]{16,}/,
+  /1\/\/0[\w-]{40,}/,
+  /key-[0-9a-f]{32}(?![\w-])/,
+];
+
+const sourceOf = (patterns: RegExp[]) => patterns.map(({ source }) => source).join("|");
+const PREFIXED_KEY = new RegExp(`${sourceOf(UNMISTAKABLE)}|(?<![A-Za-z0-9])(?:${sourceOf(WORD_INITIAL)})`, "g");
+
+// These take their whole run even when they are rejected afterwards, so that no run is scanned twice.
+const JWT = /eyJ[\w-]{8,}((?:\.[\w-]*){1,3}\.?[\w-]+)?/g;
+const OTHER_SK_KEY = /(?<![A-Za-z0-9])sk[-_][\w-]{20,}/g;
+const TELEGRAM_BOT_TOKEN = /(?<=\d{8}:)AA[\w-]{33}(?![\w-])/g;
+
+const MASKED = /[-_](?:x{8,}|X{8,})$|EXAMPLE$|[-_]your[-_]/;
+
+/** Finds keys and tokens that their shape alone gives away. */
+export function* findProviderKeys(text: string): Iterable<Span> {
+  for (const key of text.matchAll(PREFIXED_KEY)) if (!MASKED.test(key[0])) yield spanOf(key);
+  if (text.includes("eyJ"))
+    for (const token of text.matchAll(JWT)) if ((token[1]?.length ?? 0) > 8) yield spanOf(token);
+  if (/sk[-_]/.test(text)) for (const key of text.matchAll(OTHER_SK_KEY)) if (looksRandom(key[0])) yield spanOf(key);
+  if (text.includes(":AA")) for (const token of text.matchAll(TELEGRAM_BOT_TOKEN)) yield spanOf(token);
+}

@@ -1,0 +1,55 @@
+import { findAssignedSecrets } from "./assignments.js";
+import { findCommandSecrets } from "./commands.js";
+import { findHeaderSecrets } from "./headers.js";
+import { plainView } from "./plain-view.js";
+import { findPrivateKeys } from "./private-keys.js";
+import { findPrivateText } from "./private-tags.js";
+import { findProseSecrets } from "./prose.js";
+import { findProviderKeys } from "./provider-keys.js";
+import { findSecretlintSecrets } from "./secretlint.js";
+import { REDACTED, replaceSpans, type Span } from "./span.js";
+import { findUrlSecrets } from "./urls.js";
+
+const FINDERS: readonly ((text: string) => Iterable<Span>)[] = [
+  findSecretlintSecrets,
+  findProviderKeys,
+  findPrivateKeys,
+  findUrlSecrets,
+  findHeaderSecrets,
+  findCommandSecrets,
+  findAssignedSecrets,
+  findProseSecrets,
+];
+
+/** Ordinary text settles in two passes. The cap keeps text that is built to unfold layer by layer linear. */
+const MAX_PASSES = 8;
+
+/**
+ * Drops text in `<private>` tags and replaces each secret with `[REDACTED]`; every other byte is kept.
+ * Idempotent, linear in the length of the text, and never throws: text that cannot be checked is withheld whole.
+ */
+export function redact(text: string): string {
+  try {
+    let current = text;
+    // A removal joins its neighbours, which may then form a tag or a secret.
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const next = redactOnce(current);
+      if (next === current) return current;
+      current = next;
+    }
+    return REDACTED;
+  } catch {
+    return REDACTED;
+  }
+}
+
+function redactOnce(text: string): string {
+  const view = plainView(text);
+  const privateText = findPrivateText(view.text);
+  if (privateText.length > 0) return replaceSpans(text, privateText.map(view.toSource), "");
+
+  const secrets = FINDERS.flatMap((find) => Array.from(find(view.text), view.toSource));
+  // An escape can also be all that parts a key from the word before it, or be no escape at all (`C:\npm_…`).
+  const undecoded = view.text === text ? [] : [...findProviderKeys(text)];
+  return replaceSpans(text, secrets.concat(undecoded), REDACTED);
+}

@@ -1,0 +1,33 @@
+import { isPlaceholder } from "./placeholders.js";
+import { looksRandom } from "./randomness.js";
+import type { Span } from "./span.js";
+
+// People paste passwords unescaped, so the last `@` before the path ends one, and one may hold a `/`.
+const USER_INFO = /:\/\/([^\s/:"'`<>[\]]{0,256})(?::([^\s/"`]{1,2048}|[^\s@"`]{1,128}))?@(?=[\w[${<%/])/g;
+const PORT_THEN_PATH = /^(?:\d{1,5}|\$\{?\w+\}?)(?:[/?#,]|['")\]])/;
+const WEBHOOK =
+  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/webhookb2\/)([\w/@-]{20,})/gi;
+const GO_DSN = /(?<=\w:)[^\s:@"'`]{1,128}(?=@(?:tcp|unix)\()/g;
+
+/** Finds the password or token in a URL and leaves the rest. Query parameters count as assignments. */
+export function* findUrlSecrets(text: string): Iterable<Span> {
+  if (text.includes("://") && text.includes("@")) {
+    for (const { 1: user = "", 2: password, index } of text.matchAll(USER_INFO)) {
+      const userEnd = index + "://".length + user.length;
+      if (looksRandom(user) && (!password || password === "x-oauth-basic")) yield [userEnd - user.length, userEnd];
+      else if (password && !PORT_THEN_PATH.test(password) && !isPlaceholder(password)) {
+        yield [userEnd + 1, userEnd + 1 + password.length];
+      }
+    }
+  }
+  if (/hook/i.test(text)) {
+    for (const { 0: url, 1: path = "", index } of text.matchAll(WEBHOOK)) {
+      if (!isPlaceholder(path)) yield [index + url.length - path.length, index + url.length];
+    }
+  }
+  if (text.includes("@tcp(") || text.includes("@unix(")) {
+    for (const { 0: password, index } of text.matchAll(GO_DSN)) {
+      if (!isPlaceholder(password)) yield [index, index + password.length];
+    }
+  }
+}

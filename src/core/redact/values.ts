@@ -1,0 +1,55 @@
+import type { Span } from "./span.js";
+
+/** The value after a name or a flag, without its quotes. */
+export interface Value {
+  text: string;
+  span: Span;
+  quoted: boolean;
+}
+
+const OPENING_QUOTE = /[brfu$@]?(\\{0,7})(["'`“‘])/y;
+const CLOSING_QUOTES: Readonly<Record<string, string>> = { "“": "”", "‘": "’" };
+const WORD_END = /[\s"'`]|\\+["'\s]|&(?:&|[\w.-]{1,40}=)|[;,][\w.-]{1,40}=|;[A-Z][a-z]+ [A-Z]\w+=|<\/|\[REDACTED\]|$/;
+const TRAILING_PUNCTUATION = ",;.:)]}>\\";
+
+/**
+ * Every name in a text has its value read, so only this much is looked at before a value is judged.
+ * `fullSpan` reads the rest of one that turned out to be a secret.
+ */
+const MAX_JUDGED = 256;
+
+/** Reads the quoted string or the bare word at `start`. */
+export function readValue(text: string, start: number): Value {
+  OPENING_QUOTE.lastIndex = start;
+  const opening = OPENING_QUOTE.exec(text);
+  if (!opening) return readWord(text, start);
+  const { 0: opener, 1: escapes = "", 2: quote = "" } = opening;
+  const from = start + opener.length;
+  const ahead = text.slice(from, from + MAX_JUDGED);
+  const length = quotedLength(ahead, CLOSING_QUOTES[quote] ?? quote, escapes.length);
+  if (length === undefined) return readWord(text, from);
+  return { text: ahead.slice(0, length), span: [from, from + length], quoted: true };
+}
+
+/** The span of a value to its very end. The caller must go on after it, or long words would be read again and again. */
+export function fullSpan(text: string, { span: [start, end], quoted }: Value): Span {
+  if (quoted || end - start < MAX_JUDGED) return [start, end];
+  return [start, end + text.slice(end).search(WORD_END)];
+}
+
+function readWord(text: string, start: number): Value {
+  const ahead = text.slice(start, start + MAX_JUDGED);
+  let length = ahead.search(WORD_END);
+  if (length < MAX_JUDGED) while (length > 0 && TRAILING_PUNCTUATION.includes(ahead.charAt(length - 1))) length--;
+  return { text: ahead.slice(0, length), span: [start, start + length], quoted: false };
+}
+
+/** A string inside a JSON string opens with `\"`; it closes at a quote that is escaped to the same depth. */
+function quotedLength(ahead: string, quote: string, escapes: number): number | undefined {
+  let backslashes = 0;
+  for (let i = 0; i < ahead.length && ahead[i] !== "\n"; i++) {
+    if (ahead[i] === quote && backslashes % (2 * escapes + 2) === escapes) return i - escapes;
+    backslashes = ahead[i] === "\\" ? backslashes + 1 : 0;
+  }
+  return undefined;
+}
