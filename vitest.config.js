@@ -9,7 +9,13 @@ export default defineConfig({
     projects: [
       { test: { ...patient, name: "quick", include: ["test/**/*.test.js"], exclude: ["test/full/**"] } },
       {
-        test: { ...patient, name: "full", include: ["test/full/**/*.test.js"], testTimeout: 900_000, hookTimeout: 900_000 },
+        test: {
+          ...patient,
+          name: "full",
+          include: ["test/full/**/*.test.js"],
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+        },
       },
     ],
   },

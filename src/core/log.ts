@@ -21,5 +21,5 @@ export function appendLog(path: string, entry: object): void {
 /** Oldest first. */
 export function readLog(path: string): Record<string, unknown>[] {
   const lines = `${readText(`${path}.1`) ?? ""}\n${readText(path) ?? ""}`.split("\n");
-  return lines.flatMap((line) => parseJsonObject(line) ?? []);
+  return lines.map(parseJsonObject).filter((entry) => entry !== undefined);
 }

@@ -1,0 +1,24 @@
+import { type Environment, expandPath, type Folders, findFolders } from "./folders.js";
+import type { Settings } from "./settings.js";
+import { loadSettings } from "./snapshot.js";
+
+/** What an entry point learns from its surroundings and passes inward. */
+export interface Context {
+  env: Environment;
+  folders: Folders;
+  settings: Settings;
+  /** The folder of notes to work on. */
+  vault: string;
+  /** The user's own vault, which is `vault` unless `--dir` names another folder. */
+  ownVault: string;
+}
+
+export async function loadContext(env: Environment, dir?: string): Promise<Context> {
+  const folders = findFolders(env);
+  const settings = await loadSettings(folders);
+  const typed = (path: string): string => expandPath(path, folders.home, ".");
+  const ownVault = env.MEMENTO_VAULT_PATH
+    ? typed(env.MEMENTO_VAULT_PATH)
+    : expandPath(settings.vault_path, folders.home);
+  return { env, folders, settings, ownVault, vault: dir ? typed(dir) : ownVault };
+}

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { readRecord, writeRecord } from "../core/files.js";
+import type { Folders } from "./folders.js";
+
+const INSTALL_FORMAT = 1;
+
+/** What `install` found and added, so that `uninstall` removes exactly that. */
+export interface InstallRecord {
+  version: string;
+  /** The first install: the sweep looks no further back. */
+  installedAt: number;
+  vault: string;
+  claudePath?: string;
+  claudeFolder: string;
+  /** Files that we wrote outside our own folder, each with the fingerprint of what we wrote. */
+  files: Record<string, string>;
+  /** Folders that we had to make. */
+  folders: string[];
+  /** Which of `file`, `hooks` and `hooks.<Event>` Claude Code's settings lacked before we came. */
+  createdInSettings: string[];
+  link?: string;
+  recall: "off" | "command" | "warm";
+}
+
+export const installRecordPath = (folders: Folders): string => join(folders.data, "install.json");
+
+export function readInstallRecord(folders: Folders): InstallRecord | undefined {
+  return readRecord<InstallRecord>(installRecordPath(folders), INSTALL_FORMAT);
+}
+
+export function writeInstallRecord(folders: Folders, record: InstallRecord): void {
+  writeRecord(installRecordPath(folders), INSTALL_FORMAT, record);
+}

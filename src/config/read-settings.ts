@@ -1,0 +1,114 @@
+import { readFileSync } from "node:fs";
+import { isMap, isScalar } from "yaml";
+import { decodeText } from "../core/encoding.js";
+import { isObject, unlessMissing } from "../core/files.js";
+import { LIMITS, tooLarge } from "../core/limits.js";
+import { nearestSpelling } from "../core/text.js";
+import { parseYamlDocument, yamlValue } from "../core/yaml.js";
+import { IGNORED_KEYS, RENAMED_KEYS } from "./schema/legacy.js";
+import { isSettingKey, SETTINGS_FORMAT, type SettingKey, type Settings, settingsSchema } from "./settings.js";
+
+export interface SettingProblem {
+  file: string;
+  line: number;
+  key?: string;
+  message: string;
+  /** A memento-vault setting without effect here, rather than a mistake. */
+  ignored?: boolean;
+}
+
+export interface SettingsReport {
+  settings: Settings;
+  /** Where each setting that is not at its default comes from. */
+  origins: Partial<Record<SettingKey, { file: string; line: number }>>;
+  problems: SettingProblem[];
+}
+
+type Entry = { key?: string; line: number } & ({ value: unknown } | { error: string });
+
+function parseEntries(source: string, firstLine: number): Entry[] {
+  const document = parseYamlDocument(source);
+  const values = yamlValue(document) ?? {};
+  if (!isObject(values)) throw new Error("expected `key: value`");
+  return (isMap(document.contents) ? document.contents.items : []).map(({ key }) => {
+    const name = String(isScalar(key) ? key.value : key);
+    const line = firstLine + source.slice(0, key?.range[0]).split("\n").length - 1;
+    return { key: name, value: values[name], line };
+  });
+}
+
+/** After a syntax error each top-level block is read alone, so that one slip cannot switch off `exclude`. */
+function readEntries(source: string): Entry[] {
+  if (source.length > LIMITS.yamlBytes) throw tooLarge("The file", LIMITS.yamlBytes, "Shorten it.");
+  try {
+    return parseEntries(source, 1);
+  } catch {
+    let nextLine = 1;
+    return source.split(/^(?=[^\s#\]}-])/m).flatMap((block): Entry[] => {
+      const line = nextLine;
+      nextLine += block.split("\n").length - 1;
+      try {
+        return parseEntries(
+          block.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
+          line,
+        );
+      } catch (error) {
+        return [{ key: /^\w+/.exec(block)?.[0], line, error: (error as Error).message }];
+      }
+    });
+  }
+}
+
+export function unknownKeyMessage(key: string): string {
+  const nearest = nearestSpelling(key, Object.keys(settingsSchema.shape));
+  return `${key} is not a setting${nearest ? ` (did you mean ${nearest}?)` : ""}`;
+}
+
+/** The value as the program uses it, or why it is wrong. The reason never repeats the value, which may be a key. */
+export function checkSetting(key: SettingKey, value: unknown): { value: unknown } | { error: string } {
+  const result = settingsSchema.shape[key].safeParse(value);
+  if (result.success) return { value: result.data };
+  const [issue] = result.error.issues;
+  const field = issue?.path.findLast((part) => typeof part === "string");
+  return { error: `${field ? `${field}: ` : ""}${issue?.message}` };
+}
+
+/** Never throws: whatever is wrong becomes a problem, and its setting keeps the default. */
+export function readSettings(files: string[]): SettingsReport {
+  const values: Record<string, unknown> = {};
+  const origins: SettingsReport["origins"] = {};
+  const problems: SettingProblem[] = [];
+
+  function take(file: string, entry: Entry, siblings: Entry[]): void {
+    const { key: name = "", line } = entry;
+    const report = (message: string, ignored?: boolean): void => {
+      problems.push({ file, line, key: entry.key, message, ignored });
+    };
+    if ("error" in entry) return report(`${name || "this line"} is not valid YAML: ${entry.error}`);
+    if (entry.value === null) return;
+    if (name === "format") {
+      if (Number(entry.value) > SETTINGS_FORMAT) report("this file is for a newer Memento");
+      return;
+    }
+    const key = Object.hasOwn(RENAMED_KEYS, name) ? String(RENAMED_KEYS[name]) : name;
+    if (key !== name && siblings.some((other) => other.key === key && "value" in other && other.value !== null)) return;
+    if (!isSettingKey(key)) {
+      return IGNORED_KEYS.test(key) ? report(`${key} has no effect here`, true) : report(unknownKeyMessage(key));
+    }
+    const checked = checkSetting(key, entry.value);
+    if ("error" in checked) return report(`${name}: ${checked.error}`);
+    values[key] = checked.value;
+    origins[key] = { file, line };
+  }
+
+  for (const file of files) {
+    try {
+      const bytes = unlessMissing(() => readFileSync(file));
+      const entries = bytes ? readEntries(decodeText(bytes)) : [];
+      for (const entry of entries) take(file, entry, entries);
+    } catch (error) {
+      problems.push({ file, line: 1, message: (error as Error).message });
+    }
+  }
+  return { settings: { ...settingsSchema.parse({}), ...values }, origins, problems };
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { amount, count, flag, list, oneOf, pattern, text } from "./values.js";
+
+const projectRule = z.object(
+  { path_contains: text(), slug: text().nullish(), ticket_pattern: pattern().nullish() },
+  "expected entries with path_contains, and slug or ticket_pattern",
+);
+
+export const vaultSettings = {
+  vault_path: text().default("~/memento").describe("Where the vault is. `MEMENTO_VAULT_PATH` and `--dir` override it."),
+  auto_commit: flag().default(true).describe("Commit what Memento writes to the vault."),
+  project_rules: list(projectRule)
+    .default([])
+    .describe(
+      "Name projects yourself. The first entry whose `path_contains` is in the session's folder gives its `slug`; " +
+        "its `ticket_pattern`, a regular expression, finds a ticket in the branch name.",
+    ),
+  tag_aliases: z
+    .record(z.string(), text(), "expected a map such as {k8s: kubernetes}")
+    .default({})
+    .describe("Tags to replace in new notes, such as `{k8s: kubernetes}`."),
+};
+
+export const captureSettings = {
+  exchange_threshold: count().default(15).describe("A session with this many typed prompts is distilled."),
+  file_count_threshold: count().default(3).describe("A session that edited this many files is distilled."),
+  notable_patterns: list(text())
+    .default(["plan", "design", "MEMORY.md", "CLAUDE.md", "AGENTS.md", "SKILL.md"])
+    .describe("A session that edited a file with one of these as a whole word of its path is distilled."),
+  capture_signals: flag()
+    .default(true)
+    .describe(
+      "Also distil short sessions with a request to remember, a decision, a correction, a fix or an investigation.",
+    ),
+  exclude: list(text())
+    .default([])
+    .describe("Folders in which nothing is captured or recalled. `~` and the wildcards `*` and `**` work."),
+  skip_unattended: flag().default(false).describe("Neither capture nor recall in unattended `claude -p` runs."),
+  sweep_idle_minutes: count()
+    .default(30)
+    .describe("How long a transcript whose process is unknown must lie unchanged to count as ended."),
+};
+
+export const modelSettings = {
+  llm_backend: oneOf(["auto", "claude", "anthropic-api", "offline"])
+    .default("auto")
+    .describe(
+      "What distils sessions: `claude`, `anthropic-api` or `offline`. `auto` takes `claude` where there is one.",
+    ),
+  llm_model: text()
+    .default("sonnet")
+    .describe("The model that distils: an alias (`haiku`, `sonnet`, `opus`) or an id."),
+  import_model: text().default("haiku").describe("The model for `memento import`."),
+  llm_api_base: text().optional().describe("Where `anthropic-api` sends requests, such as a local server."),
+  llm_api_key: text().optional().describe("The key for `anthropic-api`. Without it, `ANTHROPIC_API_KEY` is used."),
+  claude_path: text().optional().describe("The `claude` program. Without it, the one found at install or on the PATH."),
+  use_inherited_api_key: flag()
+    .default(false)
+    .describe("Let `claude` bill an inherited `ANTHROPIC_API_KEY` although it has a login of its own."),
+  daily_call_limit: count().default(100).describe("Model calls a day. Past it, jobs wait for tomorrow."),
+  daily_cost_limit_usd: amount().default(5).describe("Dollars a day, at list prices. Past it, jobs wait for tomorrow."),
+  llm_timeout_seconds: amount().default(300).describe("How long one model call may take."),
+  llm_max_attempts: count(1).default(6).describe("Tries before a job is parked as failed."),
+  digest_part_chars: count(4000)
+    .default(80_000)
+    .describe("The most conversation sent in one call. A longer session takes several calls."),
+};

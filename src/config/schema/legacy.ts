@@ -1,0 +1,6 @@
+/** memento-vault's names for settings that we have too. Ours wins when a file has both. */
+export const RENAMED_KEYS: Record<string, string> = { agent_model: "llm_model" };
+
+/** memento-vault's settings that have no effect here. They are no typing slips, so `doctor` only mentions them. */
+export const IGNORED_KEYS =
+  /^(?:\w+_min_score|recall_high_confidence|search_(?:db_path|backend)|agent_delay_seconds|api_key|retrieval_log|project_maps_enabled|(?:extra_)?qmd_collections?|(?:recall_diagnostics|recall_skip|embedding|wikilink|pagerank|concept_index|reranker|deep_recall|inception|ppr|prf|rrf|multi_hop)(?:_\w+)?)$/;

@@ -1,0 +1,40 @@
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { readRecord, writeRecord } from "../core/files.js";
+import { VERSION } from "../core/package.js";
+import { type Folders, settingsFiles } from "./folders.js";
+import type { Settings } from "./settings.js";
+
+const SNAPSHOT_FORMAT = 1;
+
+function stamp(path: string): string {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats ? `${path}:${stats.ino}:${stats.size}:${stats.ctimeMs}` : "";
+  } catch {
+    return "";
+  }
+}
+
+/** The validated settings, from a JSON copy while no settings file has changed: parsing YAML would double a hook's time. */
+export async function loadSettings(folders: Folders): Promise<Settings> {
+  const files = settingsFiles(folders);
+  const path = join(folders.cache, "settings.json");
+  // Another build may have other settings and defaults.
+  const source = [VERSION, ...[dirname(import.meta.filename), ...files].map(stamp)].join("|");
+  try {
+    const snapshot = readRecord<{ source: string; settings: Settings }>(path, SNAPSHOT_FORMAT);
+    if (snapshot?.source === source) return snapshot.settings;
+  } catch {
+    // An unreadable copy is made again.
+  }
+  const { readSettings } = await import("./read-settings.js");
+  // The key stays in the user's file alone; the one caller that needs it reads it there.
+  const settings = { ...readSettings(files).settings, llm_api_key: undefined };
+  try {
+    writeRecord(path, SNAPSHOT_FORMAT, { source, settings });
+  } catch {
+    // Without the copy we are only slower.
+  }
+  return settings;
+}

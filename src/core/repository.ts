@@ -1,0 +1,91 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { realPath } from "./files.js";
+
+export interface Repository {
+  /** The top of this checkout or worktree. */
+  root: string;
+  /** The top of the checkout that all its worktrees share. */
+  mainRoot: string;
+  /** `host/owner/name`, without scheme, port or credentials. */
+  remote?: string;
+  /** The folder that it was cloned from, when that is on this machine. */
+  clonedFrom?: string;
+  branch?: string;
+}
+
+/** A session's folder may be gone or closed to us by now; that only means we know less about it. */
+function peek(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats?.isFile() ? readFileSync(path, "utf8").trim() : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function remoteUrl(config: string): string | undefined {
+  const urls = new Map<string, string>();
+  let remote: string | undefined;
+  for (const line of config.split("\n")) {
+    if (line.trimStart().startsWith("[")) remote = /^\s*\[remote\s+"(.*)"\]/i.exec(line)?.[1];
+    const url = /^\s*url\s*=\s*(?:"([^"]*)"|([^#;]*))/i.exec(line);
+    if (url && remote && !urls.has(remote)) urls.set(remote, (url[1] ?? url[2] ?? "").trim());
+  }
+  return urls.get("origin") ?? urls.values().next().value;
+}
+
+/** One spelling for the SSH and HTTPS addresses of a repository. Undefined for a local path. */
+export function normaliseRemote(url: string): string | undefined {
+  const scheme = /^([a-z][a-z+]*):\/\//i.exec(url);
+  if (scheme ? scheme[1] === "file" : !/^[^/]+:/.test(url)) return undefined;
+  const address = url.slice(scheme?.[0].length ?? 0);
+  // A password may hold any character, so everything up to the last @ goes.
+  const [, host, path = ""] =
+    (scheme ? /^([^/:]+)(?::\d+)?(?:\/(.*))?$/ : /^([^/:]+):(.*)$/).exec(address.slice(address.lastIndexOf("@") + 1)) ??
+    [];
+  const parts = (path.split(/[?#]/)[0] ?? "").split("/").filter(Boolean);
+  return (
+    host &&
+    [host, ...parts]
+      .join("/")
+      .replace(/\.git$/, "")
+      .toLowerCase()
+  );
+}
+
+function describe(root: string, gitFolder: string): Repository {
+  const shared = realPath(resolve(gitFolder, peek(join(gitFolder, "commondir")) ?? "."));
+  const url = remoteUrl(peek(join(shared, "config")) ?? "");
+  const remote = url && normaliseRemote(url);
+  const isWorktree = shared !== realPath(gitFolder);
+  const mainRoot = !isWorktree ? root : basename(shared).startsWith(".") ? dirname(shared) : shared;
+  const clonedFrom = url && !remote ? resolve(mainRoot, url.replace(/^file:\/\//, "")) : undefined;
+  return {
+    root,
+    mainRoot,
+    remote: remote || undefined,
+    clonedFrom: clonedFrom && realPath(clonedFrom.replace(/\/\.git$/, "")),
+    branch: /^ref: refs\/heads\/(.+)/.exec(peek(join(gitFolder, "HEAD")) ?? "")?.[1],
+  };
+}
+
+/** The repository whose top is exactly `root`. */
+export function repositoryAt(root: string): Repository | undefined {
+  const dotGit = join(root, ".git");
+  if (peek(join(dotGit, "HEAD")) !== undefined) return describe(root, dotGit);
+  const pointer = /^gitdir: (.+)/.exec(peek(dotGit) ?? "")?.[1];
+  return pointer ? describe(root, resolve(root, pointer)) : undefined;
+}
+
+/** The repository around `path`, read from `.git` without running git. A repository of dotfiles in `home` owns only `home`. */
+export function findRepository(path: string, home: string): Repository | undefined {
+  if (!isAbsolute(path)) return undefined;
+  const start = realPath(path);
+  const ceiling = realPath(home);
+  for (let folder = start; folder === start || folder !== ceiling; folder = dirname(folder)) {
+    const repository = repositoryAt(folder);
+    if (repository || folder === dirname(folder)) return repository;
+  }
+  return undefined;
+}

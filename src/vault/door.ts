@@ -1,0 +1,96 @@
+import { mkdirSync, readFileSync, renameSync, type Stats } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Context } from "../config/context.js";
+import { decodeEditable } from "../core/encoding.js";
+import { MementoError } from "../core/errors.js";
+import { realPath, replaceFile, statOf } from "../core/files.js";
+import { LIMITS, tooLarge } from "../core/limits.js";
+import { withLock } from "../core/lock.js";
+import { checkVaultFormat, commitsTo, vaultStateFolder } from "./identity.js";
+import { resolveInVault } from "./paths.js";
+import { PendingChange } from "./uncommitted.js";
+
+/** One name for every write, since the lock admits one at a time: what a killed writer left is reused, not piled up. */
+const TEMPORARY_NAME = ".memento-tmp";
+const EDIT_TRIES = 5;
+
+const versionOf = (stats: Stats | undefined): string => `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
+
+/** The only way into a vault's files. Paths are relative to the vault; callers redact the text that they add. */
+export class VaultWriter {
+  constructor(
+    readonly context: Context,
+    private readonly change: PendingChange | undefined,
+  ) {}
+
+  /** The subject of the commit that will hold these writes. Call it before them. */
+  describe(subject: string): void {
+    this.change?.describe(subject);
+  }
+
+  /**
+   * Replaces a file with what `edit` makes of its text, which is undefined for a new file. The file keeps its
+   * encoding and mode. An editor that saves meanwhile wins, and `edit` runs again on what it saved.
+   */
+  update(path: string, edit: (text: string | undefined) => string | undefined): boolean {
+    const file = resolveInVault(this.context.vault, path);
+    for (let tries = 0; tries < EDIT_TRIES; tries++) {
+      const before = statOf(file);
+      const { text, encode } = decodeEditable(before ? readFileSync(file) : Buffer.alloc(0));
+      const edited = edit(before ? text : undefined);
+      if (edited === undefined || (before && edited === text)) return false;
+      const bytes = encode(edited);
+      if (bytes.length > LIMITS.noteBytes) throw tooLarge(path, LIMITS.noteBytes, "Move part of it to another file.");
+      this.record(file);
+      mkdirSync(dirname(file), { recursive: true });
+      const replaced = replaceFile(file, bytes, {
+        mode: before && before.mode & 0o777,
+        durable: true,
+        temporaryName: TEMPORARY_NAME,
+        confirm: () => versionOf(statOf(file)) === versionOf(before),
+      });
+      if (replaced) return true;
+    }
+    throw new MementoError("conflict", `${path} keeps changing`, "Try again when its editor has saved.");
+  }
+
+  /** Writes a file unless there is one. */
+  create(path: string, text: string): boolean {
+    return this.update(path, (existing) => (existing === undefined ? text : undefined));
+  }
+
+  move(from: string, to: string): void {
+    const source = resolveInVault(this.context.vault, from);
+    const target = resolveInVault(this.context.vault, to);
+    const occupant = statOf(target);
+    if (occupant && occupant.ino !== statOf(source)?.ino) {
+      throw new MementoError("conflict", `${to} exists already`, "Choose another name.");
+    }
+    this.record(source);
+    this.record(target);
+    mkdirSync(dirname(target), { recursive: true });
+    renameSync(source, target);
+  }
+
+  private record(file: string): void {
+    this.change?.add(relative(realPath(this.context.vault), file));
+  }
+}
+
+export function withVaultLock<T>(context: Context, waitMs: number, work: () => T): Promise<T> {
+  return withLock(join(vaultStateFolder(context), "write.lock"), waitMs, work);
+}
+
+/** Runs `work` as the vault's only writer. What it writes is journalled for `commitPending`. */
+export async function writeVault<T>(context: Context, work: (writer: VaultWriter) => T, waitMs = 60_000): Promise<T> {
+  if (!statOf(context.vault)?.isDirectory()) {
+    throw new MementoError(
+      "no-vault",
+      `There is no vault at ${context.vault}`,
+      "Restore it, or run `memento install`.",
+    );
+  }
+  checkVaultFormat(context.vault);
+  const change = commitsTo(context) ? new PendingChange(context) : undefined;
+  return withVaultLock(context, waitMs, () => work(new VaultWriter(context, change)));
+}

@@ -1,0 +1,49 @@
+import matter from "gray-matter";
+import { isObject } from "../core/files.js";
+import { parseYamlDocument, yamlValue } from "../core/yaml.js";
+import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+
+export interface ParsedText {
+  /** Every scalar is a string, so `0123` and `12:30` stay as they were typed. */
+  properties: Record<string, unknown>;
+  body: string;
+  /** Why the block is not valid YAML, in which case it was read line by line. */
+  problem?: string;
+}
+
+const engines = {
+  yaml: (source: string): object => (yamlValue(parseYamlDocument(source, "failsafe")) ?? {}) as object,
+  // By default gray-matter runs a `---js` block as code.
+  javascript: (): never => {
+    throw new Error("frontmatter is never executed");
+  },
+};
+
+/** YAML can be valid and still mislead: it takes the ` #42` of an unquoted title for a comment. */
+function restoreBareText(properties: Record<string, unknown>, source: string): void {
+  const lines = readPropertyLines(source);
+  const byMementoVault = "source" in lines && /^\d{4}-\d\d-\d\dT\d\d:\d\d$/.test(String(lines.date));
+  for (const key of ["title", "validity-context", "branch"]) {
+    const [parsed, line] = [properties[key], lines[key]];
+    if (typeof line !== "string") continue;
+    const lostHash = typeof parsed === "string" && line.startsWith(parsed) && /^ *#\S/.test(line.slice(parsed.length));
+    const lostMore = byMementoVault && typeof parsed === "string" && !/^["'|>]/.test(line) && line.includes(parsed);
+    if (typeof parsed !== "string" || lostHash || lostMore) properties[key] = line;
+  }
+}
+
+export function parseFrontmatter(text: string): ParsedText {
+  const block = findFrontmatter(text);
+  if (!block) return { properties: {}, body: text };
+  const body = text.slice(block.bodyStart);
+  try {
+    const { data } = matter(`---\n${block.source.replaceAll("\r\n", "\n")}\n---`, { engines });
+    if (!isObject(data)) throw new Error("expected `key: value` lines");
+    restoreBareText(data, block.source);
+    return { properties: data, body };
+  } catch (error) {
+    const properties = readPropertyLines(block.source);
+    // Prose between two horizontal rules is part of the note.
+    return { properties, body: Object.keys(properties).length > 0 ? body : text, problem: (error as Error).message };
+  }
+}

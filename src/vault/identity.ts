@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../config/context.js";
+import { readRecord, realPath } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+
+export const VAULT_FORMAT = 1;
+export const VAULT_MARKER = ".memento.json";
+
+export const hasVaultMarker = (vault: string): boolean => existsSync(join(vault, VAULT_MARKER));
+
+/** Throws when a later release has changed the vault's format. */
+export function checkVaultFormat(vault: string): void {
+  readRecord(join(vault, VAULT_MARKER), VAULT_FORMAT);
+}
+
+export function isMementoVault({ vault, ownVault }: Context): boolean {
+  return (
+    hasVaultMarker(vault) || existsSync(join(vault, "vault-identity.json")) || realPath(vault) === realPath(ownVault)
+  );
+}
+
+export const commitsTo = (context: Context): boolean => context.settings.auto_commit && isMementoVault(context);
+
+/** Names this machine's files about a vault, by whichever path the vault is reached. */
+export const vaultKey = (vault: string): string => fingerprint(realPath(vault));
+
+export const vaultStateFolder = ({ folders, vault }: Context): string => join(folders.state, "vaults", vaultKey(vault));

@@ -1,0 +1,57 @@
+export interface MarkdownPiece {
+  kind: "prose" | "span" | "fence";
+  text: string;
+  /** For a fence that never closes, the marker that would close it. */
+  unclosed?: string;
+}
+
+function splitSpans(line: string, add: (kind: MarkdownPiece["kind"], text: string) => void): void {
+  const runs = [...line.matchAll(/`+/g)];
+  const nextOfLength = new Map<number, number>();
+  const closers: (number | undefined)[] = [];
+  for (let index = runs.length - 1; index >= 0; index--) {
+    const length = runs[index]?.[0].length ?? 0;
+    closers[index] = nextOfLength.get(length);
+    nextOfLength.set(length, index);
+  }
+  let done = 0;
+  runs.forEach((run, index) => {
+    const closer = runs[closers[index] ?? -1];
+    if (run.index < done || !closer || line[run.index - 1] === "\\") return;
+    add("prose", line.slice(done, run.index));
+    done = closer.index + closer[0].length;
+    add("span", line.slice(run.index, done));
+  });
+  add("prose", line.slice(done));
+}
+
+/** Splits Markdown into code and prose, in linear time. The pieces joined are the text. */
+export function splitCode(markdown: string): MarkdownPiece[] {
+  const pieces: MarkdownPiece[] = [];
+  const add = (kind: MarkdownPiece["kind"], text: string): void => {
+    const last = pieces.at(-1);
+    if (kind === "prose" && last?.kind === kind) last.text += text;
+    else if (text) pieces.push({ kind, text });
+  };
+  let fence: MarkdownPiece | undefined;
+  for (const line of markdown.split(/(?<=\n)/)) {
+    const [, marker, rest = ""] = /^ {0,3}(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    if (fence?.unclosed) {
+      fence.text += line;
+      if (marker?.startsWith(fence.unclosed) && rest.trim() === "") fence.unclosed = undefined;
+    } else if (marker && !(marker.startsWith("`") && rest.includes("`"))) {
+      fence = { kind: "fence", text: line, unclosed: marker };
+      pieces.push(fence);
+    } else if (line.includes("`")) splitSpans(line, add);
+    else add("prose", line);
+  }
+  return pieces;
+}
+
+/** The text with its code blanked out. Positions and lines stay as they are. */
+export function maskCode(markdown: string): string {
+  if (!/`|~~~/.test(markdown)) return markdown;
+  return splitCode(markdown)
+    .map(({ kind, text }) => (kind === "prose" ? text : text.replace(/[^\r\n]+/g, (code) => "·".repeat(code.length))))
+    .join("");
+}

@@ -1,0 +1,59 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { MementoError } from "../core/errors.js";
+import { isInside, realPath, statOf } from "../core/files.js";
+
+/** The real location of `path`, given relative to the vault. Refuses what leads out of it or into git's own files. */
+export function resolveInVault(vault: string, path: string): string {
+  const root = realPath(vault);
+  const target = path.includes("\0") ? undefined : realPath(resolve(root, path));
+  if (target === undefined || !isInside(root, target) || /\/\.git(\/|$)/i.test(target.slice(root.length))) {
+    throw new MementoError(
+      "outside-vault",
+      `${path} leads out of the vault`,
+      "Use a path, or a link, that stays inside it.",
+    );
+  }
+  return target;
+}
+
+export const idOf = (path: string): string => path.replace(/\.md$/i, "");
+
+/** The name that a wikilink uses. memento-vault could write a note called just `.md`, which is linked as that. */
+export const stemOf = (path: string): string => idOf(path.slice(path.lastIndexOf("/") + 1)) || ".md";
+
+/** Obsidian, and most disks on macOS, tell names apart by neither case nor Unicode form. */
+export const nameKey = (name: string): string => name.normalize("NFC").toLowerCase();
+
+function isNoteFile(root: string, path: string, entry: Dirent): boolean {
+  if (!/\.md$/i.test(entry.name)) return false;
+  if (!entry.isSymbolicLink()) return entry.isFile();
+  const target = realPath(join(root, path));
+  try {
+    return isInside(root, target) && statOf(target)?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** Every Markdown file of the vault, relative to it. Hidden files and linked folders are left out, as in Obsidian. */
+export function listNotePaths(vault: string): string[] {
+  const root = realPath(vault);
+  const paths: string[] = [];
+  const visit = (folder: string): void => {
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(join(root, folder), { withFileTypes: true });
+    } catch {
+      // One closed or vanished folder must not hide the rest.
+    }
+    for (const entry of entries) {
+      if ((entry.name.startsWith(".") && entry.name !== ".md") || entry.name === "node_modules") continue;
+      const path = folder + entry.name;
+      if (entry.isDirectory()) visit(`${path}/`);
+      else if (isNoteFile(root, path, entry)) paths.push(path);
+    }
+  };
+  visit("");
+  return paths;
+}

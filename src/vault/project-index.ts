@@ -1,0 +1,41 @@
+import type { VaultWriter } from "./door.js";
+import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+import { type Project, projectIndexPath } from "./project.js";
+import { addListItem, lineEndOf } from "./sections.js";
+
+/** Hooks write this file and cannot afford the YAML library; a JSON string is a YAML string too. */
+function yamlText(value: string): string {
+  return /^[a-z][\w./-]*$/i.test(value) && !/^(true|false|null|yes|no|on|off|y|n)$/i.test(value)
+    ? value
+    : JSON.stringify(value);
+}
+
+function identityLine({ remote, checkout }: Project): string {
+  return remote ? `remote: ${yamlText(remote)}` : `checkout: "${checkout}"`;
+}
+
+/** Makes the index, or has one that does not yet name its repository do so. */
+function claim(text: string | undefined, project: Project): string {
+  if (text === undefined) {
+    return `---\ntitle: ${yamlText(project.name)}\ntype: project\n${identityLine(project)}\n---\n\n## Notes\n\n## Sessions\n`;
+  }
+  const block = findFrontmatter(text);
+  if (!block) return text;
+  const { remote, checkout } = readPropertyLines(block.source);
+  if (remote || (checkout && !(project.remote && checkout === project.checkout))) return text;
+  const end = block.start + block.source.length;
+  return text.slice(0, end) + identityLine(project) + lineEndOf(text) + text.slice(end);
+}
+
+export function updateProjectIndex(writer: VaultWriter, project: Project, edit: (text: string) => string): void {
+  writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)));
+}
+
+export function linkFromProject(writer: VaultWriter, project: Project, stems: string[]): void {
+  updateProjectIndex(writer, project, (text) =>
+    stems.reduce(
+      (index, stem) => (index.includes(`[[${stem}]]`) ? index : addListItem(index, "Notes", `- [[${stem}]]`)),
+      text,
+    ),
+  );
+}

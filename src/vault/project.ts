@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, isAbsolute, join } from "node:path";
+import type { Context } from "../config/context.js";
+import { decodeText } from "../core/encoding.js";
+import { realPath, unlessMissing } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { redact } from "../core/redact/redact.js";
+import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
+import { slugify } from "./file-name.js";
+import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+import { resolveInVault } from "./paths.js";
+
+export interface Project {
+  /** The stem of its index in `projects/`, and what its notes have as `project`. */
+  name: string;
+  /** The top of the checkout at hand; a note's `files` are relative to it. */
+  root: string;
+  remote?: string;
+  /** Tells repositories without a remote apart, and keeps their paths out of the vault. */
+  checkout: string;
+  ticketPattern?: string;
+}
+
+type Identity = Omit<Project, "ticketPattern">;
+
+/** Where worktrees are usually kept. It names the project when the worktree is gone by the time we look. */
+const WORKTREE_FOLDER = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]+/;
+
+/** A clone of a folder on this machine is the same project as that folder. */
+function originOf(repository: Repository): Pick<Repository, "mainRoot" | "remote"> {
+  let origin = repository;
+  for (let hops = 0; origin.clonedFrom && hops < 5; hops++) {
+    const next = repositoryAt(origin.clonedFrom);
+    if (!next) return { mainRoot: origin.clonedFrom };
+    origin = next;
+  }
+  return origin;
+}
+
+function identify(folder: string, home: string): Identity {
+  const [worktree, owner] = WORKTREE_FOLDER.exec(folder) ?? [];
+  const repository = findRepository(folder, home);
+  const plainRoot = owner ?? folder;
+  const { mainRoot, remote } = repository
+    ? originOf(repository)
+    : { mainRoot: isAbsolute(plainRoot) ? realPath(plainRoot) : plainRoot, remote: undefined };
+  return {
+    name: slugify(redact(basename(remote ?? mainRoot, ".git")), "misc"),
+    root: worktree && !existsSync(worktree) ? worktree : (repository?.root ?? folder),
+    remote: remote && redact(remote),
+    checkout: fingerprint(mainRoot).slice(0, 12),
+  };
+}
+
+export const projectIndexPath = (name: string): string => `projects/${name}.md`;
+
+function indexProperties(vault: string, name: string): Record<string, unknown> | undefined {
+  const bytes = unlessMissing(() => readFileSync(resolveInVault(vault, projectIndexPath(name))));
+  return bytes && readPropertyLines(findFrontmatter(decodeText(bytes))?.source ?? "");
+}
+
+/** An index that names no repository is free for the first that comes. */
+function belongsTo(index: Record<string, unknown>, project: Identity, home: string): boolean {
+  if (typeof index.remote === "string") return index.remote === project.remote;
+  if (typeof index.checkout === "string") return index.checkout === project.checkout;
+  if (typeof index.project !== "string" || !isAbsolute(index.project) || !existsSync(index.project)) return true;
+  const theirs = identify(index.project, home);
+  return theirs.remote ? theirs.remote === project.remote : theirs.checkout === project.checkout;
+}
+
+/** The project that `folder` belongs to. It only reads, and runs no git. */
+export function findProject({ vault, folders, settings }: Context, folder: string): Project {
+  const identity = identify(folder, folders.home);
+  const places = [folder, findRepository(folder, folders.home)?.mainRoot ?? folder];
+  const rule = settings.project_rules.find(({ path_contains: part }) =>
+    places.some((place) => `${place}/`.includes(part.replace(/^~(?=\/)/, () => folders.home))),
+  );
+  const ticketPattern = rule?.ticket_pattern ?? undefined;
+  if (rule?.slug) {
+    const name = /^\w[\w.-]{0,99}$/.test(rule.slug) ? rule.slug : slugify(rule.slug, "misc");
+    return { ...identity, name, ticketPattern };
+  }
+  const owner = identity.remote?.split("/").at(-2);
+  const unique = `${identity.name}-${fingerprint(identity.remote ?? identity.checkout).slice(0, 6)}`;
+  const names = [identity.name, ...(owner ? [slugify(`${identity.name}-${owner}`, "misc")] : []), unique];
+  const indexes = names.map((name) => ({ name, index: indexProperties(vault, name) }));
+  const chosen =
+    indexes.find(({ index }) => index && belongsTo(index, identity, folders.home)) ??
+    indexes.find(({ index }) => !index);
+  return { ...identity, name: chosen?.name ?? unique, ticketPattern };
+}
+
+/** The name for a note's `project`, which memento-vault wrote as a folder. */
+export function projectOfNote(context: Context, written: string): string {
+  return isAbsolute(written) ? findProject(context, written).name : written.replace(/^projects\//, "");
+}
+
+export function findTicket(project: Project, branch: string | undefined): string | undefined {
+  const match = project.ticketPattern && branch ? new RegExp(project.ticketPattern, "i").exec(branch) : null;
+  return (match?.[1] ?? match?.[0])?.toUpperCase() || undefined;
+}
+
+/** A bare name, unless another file of the vault answers to it too. */
+export function projectLink(vault: string, name: string): string {
+  const isShared =
+    /^(home|memory|\d{4}-\d\d-\d\d)$/i.test(name) ||
+    ["", "notes", "core", "archive"].some((folder) => existsSync(join(vault, folder, `${name}.md`)));
+  return isShared ? `[[projects/${name}|${name}]]` : `[[${name}]]`;
+}

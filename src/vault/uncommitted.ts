@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import type { Context } from "../config/context.js";
+import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
+import { uniqueName } from "../core/fingerprint.js";
+import { redact } from "../core/redact/redact.js";
+import { cut, oneLine } from "../core/text.js";
+import { vaultStateFolder } from "./identity.js";
+
+const CHANGE_FORMAT = 1;
+
+export interface Change {
+  file: string;
+  subject: string;
+  paths: string[];
+}
+
+const changesFolder = (context: Context): string => join(vaultStateFolder(context), "uncommitted");
+
+/** Notes each path before it is written, so that a commit which fails or never starts is made later. */
+export class PendingChange {
+  private readonly file: string;
+  private readonly paths = new Set<string>();
+  private subject = "Update notes";
+
+  constructor(context: Context) {
+    this.file = join(changesFolder(context), `${uniqueName()}.json`);
+  }
+
+  describe(subject: string): void {
+    this.subject = cut(oneLine(redact(subject)), 200);
+  }
+
+  add(path: string): void {
+    if (this.paths.has(path)) return;
+    this.paths.add(path);
+    writeRecord(this.file, CHANGE_FORMAT, { subject: this.subject, paths: [...this.paths] });
+  }
+}
+
+/** Oldest first. */
+export function listChanges(context: Context): Change[] {
+  const folder = changesFolder(context);
+  return listFolder(folder)
+    .filter((name) => name.endsWith(".json"))
+    .sort()
+    .flatMap((name) => {
+      const record = readRecord<Change>(join(folder, name), CHANGE_FORMAT);
+      return record ? [{ ...record, file: join(folder, name) }] : [];
+    });
+}
+
+export function forgetChanges(changes: Change[]): void {
+  for (const { file } of changes) removeFile(file);
+}
