@@ -1,0 +1,117 @@
+import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
+import { isMementoVault } from "../vault/identity.js";
+import { type Note, parseNote, readNote } from "../vault/note.js";
+import { stemOf } from "../vault/paths.js";
+import { projectOfNote } from "../vault/project.js";
+import { stampOf, statNote } from "./changes.js";
+import { type NoteRole, roleOf } from "./note-role.js";
+import type { NoteTerms } from "./postings.js";
+import { previewOf, withoutComments } from "./preview.js";
+import { contentTerms, termsByWords } from "./terms.js";
+
+/** All that the index keeps of one file. Every text in it but the path is redacted. */
+export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validityContext"> {
+  stamp: string;
+  role: NoteRole;
+  created: number;
+  modified: number;
+  preview: string;
+  terms: NoteTerms;
+}
+
+/** A file that cannot be read is listed by its name, with the reason. */
+function readOrName(vault: string, path: string): Note {
+  try {
+    return readNote(vault, path);
+  } catch (error) {
+    return { ...parseNote(path, ""), problem: (error as Error).message };
+  }
+}
+
+/** The words of a note's own: no list of related notes, and no addresses behind link texts. */
+function searchableText(body: string, title: string): string {
+  const text = withoutComments(body).trimStart();
+  return (text.startsWith(`# ${title}`) ? text.slice(title.length + 2) : text)
+    .replace(/^## Related[ \t]*\r?\n(?:[ \t]*(?:- \[\[.*\]\].{0,12})?\r?(?:\n|$(?![\s\S]))){0,200}/m, "")
+    .replace(/^## Evidence[ \t]*$/m, "")
+    .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
+}
+
+function termsOf(note: Note, body: string): NoteTerms {
+  const titles = [note.title, ...note.aliases].map((title) =>
+    termsByWords(title)
+      .map((word) => word.join("_"))
+      .join(" "),
+  );
+  const folder = note.path.slice(0, note.path.lastIndexOf("/") + 1).replace(/^(?:notes|archive)\//, "");
+  const labels = contentTerms([...note.tags, redact(folder)].join(" "));
+  const titleTerms = new Set(contentTerms(note.title));
+  const nameTerms = contentTerms(redact(stemOf(note.path)).replaceAll("-", " ")).filter(
+    (term) => !titleTerms.has(term),
+  );
+  const text = [searchableText(body, note.title), redact(note.validityContext ?? ""), ...note.files].join("\n");
+  return {
+    titles: titles.join("\n"),
+    labels: [...new Set(labels)].join(" "),
+    body: contentTerms(text).concat(nameTerms).join(" "),
+  };
+}
+
+function redacted(note: Note): Note {
+  const one = (text: string | undefined): string | undefined => text && redact(text);
+  const each = (texts: string[]): string[] => texts.map((text) => redact(text));
+  const body = redact(note.body);
+  return {
+    ...note,
+    title: redact(note.title),
+    type: one(note.type),
+    source: one(note.source),
+    branch: one(note.branch),
+    sessionId: one(note.sessionId),
+    problem: one(note.problem),
+    tags: each(note.tags),
+    aliases: each(note.aliases),
+    files: each(note.files),
+    supersedes: each(note.supersedes),
+    // A link may lie inside a private passage.
+    links: each(note.links.filter((link) => body === note.body || body.includes(link) || !note.body.includes(link))),
+    body,
+  };
+}
+
+/** A function that reads a file of the vault for the index, and answers undefined when it is gone. */
+export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
+  const inMementoVault = isMementoVault(context);
+  const projects = new Map<string, string>();
+  const projectName = (written: string): string => {
+    let name = projects.get(written);
+    if (name === undefined) {
+      try {
+        name = projectOfNote(context, written);
+      } catch {
+        name = written;
+      }
+      name = redact(name).toLowerCase();
+      projects.set(written, name);
+    }
+    return name;
+  };
+  return (path) => {
+    // Before the read, so that an edit in between shows as a change next time.
+    const stats = statNote(context.vault, path);
+    if (!stats?.isFile()) return undefined;
+    const note = redacted(readOrName(context.vault, path));
+    const { body, ...properties } = note;
+    return {
+      ...properties,
+      project: note.project && projectName(note.project),
+      stamp: stampOf(stats),
+      role: roleOf(path, note.type, inMementoVault),
+      created: Math.round(note.date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
+      modified: Math.round(stats.mtimeMs),
+      preview: previewOf(body),
+      terms: termsOf(note, body),
+    };
+  };
+}

@@ -1,0 +1,143 @@
+import { posix } from "node:path";
+import type { Context } from "../config/context.js";
+import type { Database } from "../core/sqlite.js";
+import type { Changes } from "./changes.js";
+import { entryReader, type IndexEntry } from "./index-entry.js";
+import { linkName, markSuccessors, resolveLinks } from "./link-graph.js";
+import {
+  distinctTerms,
+  type Frequency,
+  headToken,
+  type NoteTerms,
+  SIZE_CLASSES,
+  sizeClassOf,
+  splitTerms,
+} from "./postings.js";
+
+/** Bounds the memory, and the time for which another writer has to wait. */
+const BATCH = { notes: 2000, termChars: 4_000_000 };
+
+/** One transaction's changes. */
+class Batch {
+  private readonly frequencies = new Map<string, Frequency>();
+  private readonly names = new Set<string>();
+  private notes = 0;
+  private length = 0;
+
+  constructor(private readonly database: Database) {}
+
+  /** Answers the slot that the note had, which is its id without the size. */
+  remove(path: string): number | undefined {
+    const { database } = this;
+    const old = database.get<NoteTerms & { id: number }>(
+      "SELECT id, titles, labels, body FROM notes JOIN note_terms ON note = id WHERE path = ?",
+      path,
+    );
+    if (!old) return undefined;
+    database.run("INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)", old.id, this.tally(old, -1));
+    for (const { name } of database.all<{ name: string }>("SELECT name FROM names WHERE note = ?", old.id)) {
+      this.names.add(name);
+    }
+    for (const table of ["note_terms", "names", "files"]) database.run(`DELETE FROM ${table} WHERE note = ?`, old.id);
+    database.run("DELETE FROM links WHERE source_note = ?", old.id);
+    database.run("DELETE FROM notes WHERE id = ?", old.id);
+    return Math.floor(old.id / SIZE_CLASSES);
+  }
+
+  put(entry: IndexEntry): void {
+    const { database } = this;
+    const { path, terms } = entry;
+    const slot = this.remove(path) ?? this.nextSlot();
+    const lengthBefore = this.length;
+    const tokens = this.tally(terms, 1);
+    const id = slot * SIZE_CLASSES + sizeClassOf(this.length - lengthBefore);
+    database.run(
+      "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+      ...[id, path, entry.stamp, entry.role, entry.title, path.slice(0, Math.max(0, path.lastIndexOf("/")))],
+      ...[entry.type, entry.source, entry.project, entry.branch, entry.certainty, entry.sessionId].map(orNull),
+      ...[entry.created, entry.modified, JSON.stringify(entry.tags), JSON.stringify(entry.aliases)],
+      ...[entry.preview, orNull(entry.problem)],
+    );
+    database.run("INSERT INTO note_terms VALUES (?, ?, ?, ?)", id, terms.titles, terms.labels, terms.body);
+    database.run("INSERT INTO postings (rowid, terms) VALUES (?, ?)", id, tokens);
+    for (const [position, name] of [path, entry.title, ...entry.aliases].map(linkName).entries()) {
+      database.run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", name, id, Number(position === 0));
+      this.names.add(name);
+    }
+    for (const written of new Set([...entry.links, ...entry.supersedes])) {
+      const [name, supersedes] = [linkName(written), Number(entry.supersedes.includes(written))];
+      database.run("INSERT INTO links VALUES (?, ?, ?, ?, NULL)", id, written, name, supersedes);
+      this.names.add(name);
+    }
+    for (const file of entry.files) {
+      database.run("INSERT OR IGNORE INTO files VALUES (?, ?)", posix.normalize(file).replace(/\/$/, ""), id);
+    }
+  }
+
+  finish(): void {
+    const { database } = this;
+    for (const [term, { notes, heads }] of this.frequencies) {
+      if (notes === 0 && heads === 0) continue;
+      database.run(
+        `INSERT INTO terms VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET notes = notes + excluded.notes, heads = heads + excluded.heads`,
+        ...[term, notes, heads],
+      );
+      if (notes < 0) database.run("DELETE FROM terms WHERE term = ? AND notes <= 0", term);
+    }
+    database.run("UPDATE summary SET notes = notes + ?, length = length + ?", this.notes, this.length);
+    resolveLinks(database, this.names);
+    markSuccessors(database);
+  }
+
+  private nextSlot(): number {
+    const last = this.database.get<{ id: number | null }>("SELECT max(id) AS id FROM notes")?.id ?? 0;
+    return Math.floor(last / SIZE_CLASSES) + 1;
+  }
+
+  /** Counts a note in or out, and answers its tokens. */
+  private tally(terms: NoteTerms, sign: 1 | -1): string {
+    const { all, head } = distinctTerms(terms);
+    for (const term of all) {
+      const frequency = this.frequencies.get(term) ?? { notes: 0, heads: 0 };
+      frequency.notes += sign;
+      if (head.has(term)) frequency.heads += sign;
+      this.frequencies.set(term, frequency);
+    }
+    this.notes += sign;
+    this.length += sign * splitTerms(terms.body).length;
+    return [...all, ...[...head].map(headToken)].join(" ");
+  }
+}
+
+const orNull = <T>(value: T | undefined): T | null => value ?? null;
+
+/** Each batch leaves a whole index, so a writer that is killed loses only its last one, and two may run at once. */
+export function applyChanges(database: Database, context: Context, { written, removed }: Changes): void {
+  const readEntry = entryReader(context);
+  let entries: IndexEntry[] = [];
+  let gone = [...removed];
+  let termChars = 0;
+  const commit = (): void => {
+    if (entries.length + gone.length === 0) return;
+    database.transaction(() => {
+      const batch = new Batch(database);
+      for (const path of gone) batch.remove(path);
+      for (const entry of entries) batch.put(entry);
+      batch.finish();
+    });
+    [entries, gone, termChars] = [[], [], 0];
+  };
+  for (const path of written) {
+    const entry = readEntry(path);
+    if (entry) entries.push(entry);
+    else gone.push(path);
+    termChars += entry?.terms.body.length ?? 0;
+    if (entries.length >= BATCH.notes || termChars >= BATCH.termChars) commit();
+  }
+  commit();
+  // After a large change, one merged list for each term halves the time of a query.
+  if (written.length + removed.length >= BATCH.notes / 4) {
+    database.exec("INSERT INTO postings (postings) VALUES ('optimize')");
+  }
+}

@@ -1,0 +1,56 @@
+import { posix } from "node:path";
+import type { Database } from "../core/sqlite.js";
+import { idOf, nameKey, stemOf } from "../vault/paths.js";
+
+/** The name under which a link looks for its note. */
+export const linkName = (written: string): string => nameKey(stemOf(written));
+
+interface Named {
+  id: number;
+  path: string;
+}
+
+/** As Obsidian does: the exact path, then the one beside the linking note, then the shortest that fits. */
+function chooseTarget(written: string, from: string, named: Map<string, number>): number | null {
+  const wanted = nameKey(idOf(written));
+  const exact = named.get(wanted) ?? named.get(posix.join(nameKey(posix.dirname(from)), wanted));
+  if (exact !== undefined) return exact;
+  for (const [key, id] of named) if (!wanted.includes("/") || key.endsWith(`/${wanted}`)) return id;
+  return null;
+}
+
+/** Points the links that use one of `names` at whichever note now answers to it, by file name, title or alias. */
+export function resolveLinks(database: Database, names: Iterable<string>): void {
+  for (const name of names) {
+    const links = database.all<{ link: number; written: string; path: string; target: number | null }>(
+      "SELECT links.rowid AS link, written, path, target FROM links JOIN notes ON id = source_note WHERE name = ?",
+      name,
+    );
+    if (links.length === 0) continue;
+    const notes = database.all<Named & { is_file_name: number }>(
+      `SELECT id, path, is_file_name FROM names JOIN notes ON id = note WHERE name = ?
+       ORDER BY is_file_name DESC, role = 'archived', length(path), path`,
+      name,
+    );
+    const named = new Map(notes.map(({ id, path }) => [nameKey(idOf(path)), id]));
+    for (const { link, written, path, target } of links) {
+      // A title may hold a slash.
+      const chosen = chooseTarget(written, path, named) ?? notes.find((note) => !note.is_file_name)?.id ?? null;
+      if (chosen !== target) database.run("UPDATE links SET target = ? WHERE rowid = ?", chosen, link);
+    }
+  }
+}
+
+/** Gives each superseded note its newest successor. Of two notes that supersede each other, the newer stands. */
+export function markSuccessors(database: Database): void {
+  database.exec(`
+    UPDATE notes SET successor = NULL WHERE successor IS NOT NULL;
+    UPDATE notes SET successor = newest.id FROM (
+      SELECT link.target, newer.id, max(newer.created) FROM links AS link
+      JOIN notes AS newer ON newer.id = link.source_note JOIN notes AS older ON older.id = link.target
+      WHERE link.supersedes AND newer.id != older.id AND NOT (
+        (older.created, older.path) > (newer.created, newer.path) AND EXISTS (
+          SELECT 1 FROM links WHERE source_note = older.id AND target = newer.id AND supersedes))
+      GROUP BY link.target
+    ) AS newest WHERE notes.id = newest.target`);
+}
