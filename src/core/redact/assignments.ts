@@ -24,7 +24,7 @@ const MAX_NAME_START = 60;
 
 /** Finds credentials given to a name: in shell and `.env` files, YAML, JSON, XML, query strings and code. */
 export function* findAssignedSecrets(text: string): Iterable<Span> {
-  if (!NAME_STEM.test(text)) return;
+  if (!NAME_STEM.test(text) || !/[=:>(]/.test(text)) return;
   let redactedUpTo = 0;
   for (const { 0: match, 1: nameEnd = "", 2: separator = "", index } of text.matchAll(ASSIGNMENT)) {
     if (index < redactedUpTo) continue;

@@ -12,7 +12,7 @@ const SESSION_COOKIE = /sess|sid|auth|token|jwt|csrf|xsrf|remember/i;
 
 /** Finds the credentials in `Authorization` and `Cookie` headers, and bearer tokens anywhere. */
 export function* findHeaderSecrets(text: string): Iterable<Span> {
-  if (!/authorization|bearer|cookie|curl/i.test(text)) return;
+  if (!/authorization|bearer|cookie| -b /i.test(text)) return;
   for (const { 0: header, 1: scheme, 2: credential = "", index } of text.matchAll(AUTHORIZATION)) {
     const isSecret = scheme ? !isWording(credential) : looksRandom(credential);
     if (isSecret && !isPlaceholder(credential)) yield endOf(index + header.length, credential);

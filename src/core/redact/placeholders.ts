@@ -1,12 +1,16 @@
-const REFERENCE =
-  /^(?:\$[{(]|\$[A-Z_][A-Z0-9_]*(?![a-z])|\$[a-z_][A-Za-z_]*(?:$|[-:.[/])|\$\d$|[#%]?\{|<|%\w+%$|%\(?\w*\)?[sdvq]$|op:\/\/)/;
-const MASK = /^[\W_]*$|^\[?redacted|\[REDACTED\]$|^\[[a-z _-]+\]$|x{5}|^x+$|\*{3}|\.{3}|…/i;
-const INSTRUCTION =
-  /(?:^|[-_ ])(?:your|placeholder|example|dummy|fake|insert|replace)(?:[-_ ]|$)|^your|[-_ ]here$|^(?:(?:my|the|a|some|new)[-_ ]?)?(?:pass(?:word|wd)?|pwd?|(?:api|access|auth|secret)?[-_ ]?(?:key|token)|value)$/i;
+// A bare value arrives without its closing bracket, so none is required.
+const VARIABLE = /^\\?\$(?:[{(]|[A-Z_][A-Z0-9_]*(?![a-zA-Z0-9_@#!])|[a-z_][A-Za-z_]*(?:$|[-:.[/])|\d$)|^%\w+%$/;
+const TEMPLATE =
+  /^(?:\{[{%]|[#%]?\{[\w.[\] ]*(?:[}(]|$)|<[%?<]|<[A-Za-z][\w .|/-]*(?:>|$)|%\(?\w*\)?[sdvq]$|!(?:Ref|Sub|vault)$)/;
+const MASK =
+  /^[^A-Za-z0-9\u00c0-\u1fff\u3040-\ud7ff]*$|^\[?redacted|\[REDACTED\]$|^\[[a-z _-]+\]?$|(?:^|[-_])x{3,}$|\*{3}|\.{3}|…/i;
 const KEYWORD =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|required|optional|hidden|empty|unset|todo|tbd|n\/a)$/i;
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|string|required|optional|hidden|empty|unset|todo|tbd|x-oauth-basic|n\/a)$/i;
+const INSTRUCTION = /(?:^|[-_ ])(?:your|placeholder|example|dummy|insert|replace)(?:[-_ ]|$)|^your|[-_ ]here$/i;
+const NAME_OF_THE_THING = /^(?:pass(?:word|wd)?|pwd?|(?:api|access|auth|secret)?[-_ ]?(?:key|token)|value)$/i;
 
-/** Whether a value stands in for a secret: a variable, a template, a mask or a word such as `your-key-here`. */
+/** Whether a value stands in for a secret: a variable, a template, a mask or wording such as `your-key-here`. */
 export function isPlaceholder(value: string): boolean {
-  return REFERENCE.test(value) || MASK.test(value) || KEYWORD.test(value) || INSTRUCTION.test(value);
+  if (MASK.test(value) || KEYWORD.test(value) || NAME_OF_THE_THING.test(value)) return true;
+  return VARIABLE.test(value) || TEMPLATE.test(value) || (!/\d\d/.test(value) && INSTRUCTION.test(value));
 }

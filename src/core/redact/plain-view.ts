@@ -13,7 +13,8 @@ const COLOUR_CODE = String.raw`(?:\x1b|\\{1,8}(?:u001[bB]|x1[bB]|033|e))(?:\[[0-
 const INVISIBLE = String.raw`[\0\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]`;
 // Escaped quotes stay: the number of backslashes tells which quote closes a value.
 const JSON_ESCAPE = String.raw`\\{1,8}(?:([nrt/])|u([0-9a-fA-F]{4}))`;
-const DISGUISE = new RegExp(`${COLOUR_CODE}|${INVISIBLE}|${JSON_ESCAPE}`, "g");
+const DISGUISE = new RegExp(`${COLOUR_CODE}|${INVISIBLE}+|${JSON_ESCAPE}`, "g");
+const UNSEEN = new RegExp(`${COLOUR_CODE}|${INVISIBLE}+`, "g");
 const IS_INVISIBLE = new RegExp(INVISIBLE);
 
 /** Removes terminal colour codes and invisible characters, and decodes JSON escapes. */
@@ -38,6 +39,11 @@ export function plainView(source: string): PlainView {
     return end + (shifts[endsInEscape ? before + 1 : before] ?? 0);
   };
   return { text, toSource: ([start, end]) => [start + shiftAt(start), endOf(end)] };
+}
+
+/** The other way to read a text: what cannot be seen parts words, and a backslash is a backslash. Offsets hold. */
+export function spacedView(source: string): string {
+  return source.replace(UNSEEN, (unseen) => " ".repeat(unseen.length));
 }
 
 function decode(letter: string | undefined, hex: string | undefined): string {

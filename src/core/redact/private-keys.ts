@@ -1,7 +1,8 @@
-import type { Span } from "./span.js";
+import { type Span, spanOf } from "./span.js";
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
-const PUTTY_KEY = /(?<=Private-Lines: \d{1,3}\s{1,2})[A-Za-z0-9+/=\s]{20,}(?=\sPrivate-MAC|$)/g;
+const PUTTY_KEY =
+  /(?<=Private-Lines: \d{1,3}\s{1,2})(?:[A-Za-z0-9+/=]{1,80}\s{1,2}(?!Private-)){0,200}[A-Za-z0-9+/=]{4,80}/g;
 const BASE64_RUN = /[A-Za-z0-9+/=]+/g;
 const ARMOUR_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\v]{0,100}/g;
 
@@ -14,7 +15,7 @@ const FILLER = /^[^A-Za-z]*$/;
 /** Finds PEM, OpenSSH, PGP and PuTTY private keys, also when their start or end was cut off. */
 export function* findPrivateKeys(text: string): Iterable<Span> {
   if (text.includes("Private-Lines: ")) {
-    for (const key of text.matchAll(PUTTY_KEY)) yield [key.index, key.index + key[0].length];
+    for (const key of text.matchAll(PUTTY_KEY)) yield spanOf(key);
   }
   if (!text.includes("PRIVATE KEY")) return;
   const markers = [...text.matchAll(MARKER)];

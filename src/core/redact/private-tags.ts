@@ -8,6 +8,7 @@ const TYPE_NAME_BEFORE = /\b[A-Z]\w*$/;
  * What only looks like a tag takes nothing, unless a real closing tag follows and so shows that it was meant.
  */
 export function findPrivateText(text: string): Span[] {
+  if (!text.includes("<")) return [];
   const spans: Span[] = [];
   let depth = 0;
   let opened = 0;

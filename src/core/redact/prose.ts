@@ -1,43 +1,66 @@
 import { isPlaceholder } from "./placeholders.js";
-import { looksRandom } from "./randomness.js";
+import { isCommitOrUuid, looksRandom } from "./randomness.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
 
-const MENTION =
-  /(?<![a-z])(?:(pass(?:word|wd|phrase|code)|requirepass|identified(?: with \w{1,40})? by)|secret|token|key|credentials?)(?![\w-])((?: (?:for|of|on)(?: [^\s,]{1,40}){1,3}?)? (?:is now|is set to|is|was|will be|should be|to)\b:?)?[ \t]{1,8}/gi;
+const PASSWORD_WORD = String.raw`pass(?:word|wd|phrase|code)|requirepass|identified(?: with \w{1,40})? by`;
+const OWNER = String.raw` (?:for|of|on)(?: [^\s,]{1,40}){1,3}?`;
+const VERB = "is now|is set to|is|was|will be|should be|to";
+const MENTION = new RegExp(
+  String.raw`(?:(${PASSWORD_WORD})|secret|token|key|credentials?)(?:(?:${OWNER})? (${VERB})\b:?|${OWNER}(:))?[ \t]{1,8}`,
+  "gi",
+);
+
 const NOT_A_LITERAL =
-  /[(<[]|^[~.]{0,2}\/|:\/\/|^[a-z_]+\.[a-z_]|^\d+(?:-|\+|$(?<!\d{4}))|^(?:sha|md|base|utf|argon|pbkdf|aes)-?\d|^[A-Z]+(?:_[A-Z]+)+$/i;
-const COMMIT_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;
+  /^[a-z_.]*[(<[]|^[~.]{0,2}\/|:\/\/|^[a-z_]+\.[a-z_]+$|^\d+[-+]|^\d{1,3}$|^(?:sha|md|base|utf|argon|pbkdf|aes|oauth)-?\d|^[a-z]+(?:_[a-z]+)+$/i;
+/** What people say about a password, as opposed to the password. */
+const DESCRIPTION =
+  /(?:ed|ing|ly|ble|ive|ent|ant|ary|ory|ous|less|ful|al)$|^(?:(?:in)?(?:correct|valid|secure)|wrong|right|blank|weak|strong|short|long|fine|okay|good|safe|same|different|secret|private|public|(?:un)?known|lost|gone|here|there|below|above|reset|stale|shown|given|kept|read|written|stolen|forgotten|random|unique|plain(?:text)?|simple|enough|ready|what|that|this)$/i;
 
 /** Finds a secret that a sentence or a statement gives away: "the password is X", `IDENTIFIED BY 'X'`. */
 export function* findProseSecrets(text: string): Iterable<Span> {
-  if (!/pass|secret|token|key|credential|identified/i.test(text)) return;
-  let redactedUpTo = 0;
-  for (const { 0: phrase, 1: passwordWord, 2: verb, index } of text.matchAll(MENTION)) {
-    if (index < redactedUpTo) continue;
+  if (!/(?:pass\w{0,6}|secret|token|key|credentials?|identified)[ \t]/i.test(text)) return;
+  for (const { 0: phrase, 1: passwordWord, 2: verb, 3: colon, index } of text.matchAll(MENTION)) {
     const value = readValue(text, index + phrase.length);
-    const before = text.slice(Math.max(0, index - 12), index);
-    const isSecret = passwordWord ? isPassword(before, phrase, verb, value) : isKey(before, phrase, value.text);
-    if (!isSecret || isPlaceholder(value.text)) continue;
-    const span = fullSpan(text, value);
-    redactedUpTo = span[1];
-    yield span;
+    const before = text.slice(Math.max(0, index - 40), index);
+    const after = text.slice(value.span[1], value.span[1] + 2);
+    const mention = { before, phrase, verb: verb ?? colon, value, after };
+    if ((passwordWord ? isPassword(mention) : isKey(mention)) && !isPlaceholder(value.text)) {
+      yield fullSpan(text, value);
+    }
   }
 }
 
-function isPassword(before: string, phrase: string, verb: string | undefined, { text, quoted }: Value): boolean {
-  const isStatement = /^(?:PASSWORD|IDENTIFIED)/.test(phrase) || /(?:with|encrypted|login) $/i.test(before);
-  const isTold = verb !== undefined && (!verb.endsWith("to") || /(?:set|chang|updat)/i.test(before + verb));
-  if (quoted && (isTold || isStatement)) return !/^[\s,;)]/.test(text);
-  if (NOT_A_LITERAL.test(text) || /\s/.test(text)) return false;
-  // "The password is wrong" must survive, so a bare word needs a digit or a symbol inside it.
-  if (isTold) return text.length >= 4 && (/\d|[@#$%^&!].*\w/.test(text) || looksRandom(text));
-  return !/^identified/.test(phrase) && text.length >= 6 && /^[A-Za-z][^\s=:]*\d/.test(text);
+interface Mention {
+  before: string;
+  phrase: string;
+  verb: string | undefined;
+  value: Value;
+  after: string;
 }
 
-function isKey(before: string, phrase: string, text: string): boolean {
-  if (!looksRandom(text) || /^[~.]{0,2}\//.test(text)) return false;
-  if (!/^key/i.test(phrase)) return true;
-  if (/(?:api|access|secret|private|licen[cs]e)[ _-]$/i.test(before)) return true;
-  return !COMMIT_OR_UUID.test(text) && !/(?:public|primary|foreign|cache|host|gpg)[ _-]$/i.test(before);
+function isPassword({ before, phrase, verb, value: { text, quoted }, after }: Mention): boolean {
+  const isTold = verb !== undefined && (verb !== "to" || /set|chang|updat/i.test(before));
+  if (quoted) {
+    const isStatement =
+      /^(?:PASSWORD|IDENTIFIED|requirepass)/.test(phrase) || /(?:with|encrypted|login) $/i.test(before);
+    if (isTold || isStatement) return !/^[\s,;)]/.test(text);
+  }
+  if (/^identified/i.test(phrase) || NOT_A_LITERAL.test(text) || /\s/.test(text) || text.length < 4) return false;
+  if (!verb) {
+    const isDirective = /\blogin\s+\S+\s+$|^ENV \w*$/m.test(before) || phrase.startsWith("requirepass");
+    return (isDirective && /^\s|^$/.test(after)) || (text.length >= 6 && /^[A-Za-z][^\s=:]*\d/.test(text));
+  }
+  if (!isTold) return false;
+  if (/\d|[@#$%^&!].*\w/.test(text) || looksRandom(text)) return true;
+  // A plain word counts only where it ends the sentence, and "the password is wrong" must still survive.
+  return verb === "is" && /^(?:[\r\n\v]|\.\s|\.?$)/.test(after) && /^[a-z]+$/i.test(text) && !DESCRIPTION.test(text);
+}
+
+function isKey({ before, phrase, verb, value: { text } }: Mention): boolean {
+  if (/^[~.]{0,2}\/[a-z.]+\//i.test(text)) return false;
+  const isNamedKey = /(?:api|access|secret|private|licen[cs]e)[ _-]?$/i.test(before);
+  if (!looksRandom(text)) return isNamedKey && verb === "is" && /^(?=.*\d)(?=.*[a-z])[\w-]{8,}$/i.test(text);
+  if (isNamedKey || !/^key/i.test(phrase)) return true;
+  return !isCommitOrUuid(text) && !/cache|(?:user\.signing|public|primary|foreign|host|gpg|rsa)[ _-]?$/i.test(before);
 }

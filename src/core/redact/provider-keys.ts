@@ -17,6 +17,7 @@ const UNMISTAKABLE = [
   /AIza[\w-]{30,}/,
   /GOCSPX-[\w-]{20,}/,
   /ya29\.[\w-][\w.-]{18,}[\w-]/,
+  /ops_eyJ[\w+/=]{40,}/,
   /pypi-Ag[\w-]{20,}/,
   /do[opr]_v1_[a-f0-9]{32,}/,
   /AGE-SECRET-KEY-1[A-Z0-9]{20,}/,
@@ -29,6 +30,7 @@ const WORD_INITIAL = [
   /(?:xai|pplx|tvly)-[A-Za-z0-9]{30,}/,
   /sk-[A-Za-z0-9]{20,}(?![\w-])/,
   /(?:sk-(?:proj|svcacct|admin|or-v1)-|sb_secret_|sntry[su]_|pscale_(?:pw|tkn)_|tskey-[a-z]{3,8}-|nvapi-|ATATT3|PMAK-|hv[sbr]\.)[\w=-]{20,}/,
+  /gh[pousr]_\w{36,}/,
   /dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}/,
   /SG\.[\w-]{16,32}\.[\w-]{16,}/,
   /1\/\/0[\w-]{40,}/,
@@ -43,11 +45,13 @@ const JWT = /eyJ[\w-]{8,}((?:\.[\w-]*){1,3}\.?[\w-]+)?/g;
 const OTHER_SK_KEY = /(?<![A-Za-z0-9])sk[-_][\w-]{20,}/g;
 const TELEGRAM_BOT_TOKEN = /(?<=\d{8}:)AA[\w-]{33}(?![\w-])/g;
 
-const MASKED = /[-_](?:x{8,}|X{8,})$|EXAMPLE$|[-_]your[-_]/;
+const INSTRUCTION = /[-_]your[-_]/i;
 
 /** Finds keys and tokens that their shape alone gives away. */
 export function* findProviderKeys(text: string): Iterable<Span> {
-  for (const key of text.matchAll(PREFIXED_KEY)) if (!MASKED.test(key[0])) yield spanOf(key);
+  // Most short texts have no word this long, and are spared compiling the patterns.
+  if (!/[\w+-]{16}|whsec_/.test(text)) return;
+  for (const key of text.matchAll(PREFIXED_KEY)) if (!INSTRUCTION.test(key[0])) yield spanOf(key);
   if (text.includes("eyJ"))
     for (const token of text.matchAll(JWT)) if ((token[1]?.length ?? 0) > 8) yield spanOf(token);
   if (/sk[-_]/.test(text)) for (const key of text.matchAll(OTHER_SK_KEY)) if (looksRandom(key[0])) yield spanOf(key);

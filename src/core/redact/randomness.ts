@@ -1,16 +1,27 @@
-const KEY_ALPHABET = /^[\w+/=.~:-]+$/;
+const KEY_ALPHABET = /^[\w+/=.~:%-]+$/;
 const HEX = /^[0-9a-f-]+$/i;
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])/g;
+const PRONOUNCEABLE = /^(?!.*[^aeiouy]{5})(?=.*[aeiouy]).{3,14}$/i;
+const COMMIT_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;
 
 /**
  * Whether a value looks generated. Entropy alone cannot tell at these lengths, since a long identifier has as much as
  * a key; what tells is how little of the value is made of words.
  */
-export function looksRandom(value: string): boolean {
-  if (value.length < 16 || !KEY_ALPHABET.test(value) || new Set(value.slice(0, 64)).size < 8) return false;
+export function looksRandom(whole: string): boolean {
+  const value = whole.slice(0, 256);
+  if (value.length < 16 || !KEY_ALPHABET.test(value) || new Set(value).size < 7) return false;
   if (HEX.test(value)) return /[a-f]/i.test(value);
-  const words = (value.match(WORD) ?? []).filter((word) => /[aeiouy]/i.test(word) && word.length <= 14);
-  const unexplained = value.replace(/[^A-Za-z0-9]/g, "").length - words.join("").length;
-  const mixed = Number(/\d/.test(value)) + Number(/[a-z]/.test(value)) + Number(/[A-Z]/.test(value)) >= 2;
-  return mixed && /[A-Za-z0-9]{10}/.test(value) && unexplained >= Math.min(value.length * 0.35, 24);
+  // Words strung together with a hash, as in a cache key or a file name.
+  if (value.split(/[-_/.:]/).filter((part) => /^[a-z]{3,}$/.test(part)).length >= 3) return false;
+  const inWords = (value.match(WORD) ?? []).filter((word) => PRONOUNCEABLE.test(word)).join("").length;
+  const unexplained = value.replace(/[^A-Za-z0-9]/g, "").length - inWords;
+  const kinds = [/\d/, /[a-z]/, /[A-Z]/].filter((kind) => kind.test(value)).length;
+  const share = /\d/.test(value) ? 0.3 : 0.4;
+  return kinds >= 2 && /[A-Za-z0-9]{8}/.test(value) && unexplained >= Math.min(value.length * share, 24);
+}
+
+/** These look random but are mostly public, so only the name of a credential makes one a secret. */
+export function isCommitOrUuid(value: string): boolean {
+  return COMMIT_OR_UUID.test(value);
 }

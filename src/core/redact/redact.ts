@@ -1,7 +1,7 @@
 import { findAssignedSecrets } from "./assignments.js";
 import { findCommandSecrets } from "./commands.js";
 import { findHeaderSecrets } from "./headers.js";
-import { plainView } from "./plain-view.js";
+import { plainView, spacedView } from "./plain-view.js";
 import { findPrivateKeys } from "./private-keys.js";
 import { findPrivateText } from "./private-tags.js";
 import { findProseSecrets } from "./prose.js";
@@ -49,7 +49,9 @@ function redactOnce(text: string): string {
   if (privateText.length > 0) return replaceSpans(text, privateText.map(view.toSource), "");
 
   const secrets = FINDERS.flatMap((find) => Array.from(find(view.text), view.toSource));
-  // An escape can also be all that parts a key from the word before it, or be no escape at all (`C:\npm_…`).
-  const undecoded = view.text === text ? [] : [...findProviderKeys(text)];
-  return replaceSpans(text, secrets.concat(undecoded), REDACTED);
+  if (view.text === text) return replaceSpans(text, secrets, REDACTED);
+
+  // A colour code may be all that parts a key from the word before it, and `C:\npm_…` holds no line break.
+  const spaced = spacedView(text);
+  return replaceSpans(text, [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)], REDACTED);
 }

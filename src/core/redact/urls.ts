@@ -3,7 +3,15 @@ import { looksRandom } from "./randomness.js";
 import type { Span } from "./span.js";
 
 // People paste passwords unescaped, so the last `@` before the path ends one, and one may hold a `/`.
-const USER_INFO = /:\/\/([^\s/:"'`<>[\]]{0,256})(?::([^\s/"`]{1,2048}|[^\s@"`]{1,128}))?@(?=[\w[${<%/])/g;
+const PASSWORD_FORMS = [
+  /[^\s/@"`]{1,64}@[^\s/@"`.:]{1,32}\/[^\s/@"`]{1,64}/,
+  /[^\s/"`]{1,2048}/,
+  /[^\s@"`]{1,128}/,
+].map(({ source }) => source);
+const USER_INFO = new RegExp(
+  String.raw`://([^\s/:"'\x60<>[\]]{0,256})(?::(${PASSWORD_FORMS.join("|")}))?@(?=[\w[$<{%/])`,
+  "g",
+);
 const PORT_THEN_PATH = /^(?:\d{1,5}|\$\{?\w+\}?)(?:[/?#,]|['")\]])/;
 const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/webhookb2\/)([\w/@-]{20,})/gi;
