@@ -31,6 +31,7 @@ const WORD_INITIAL = [
   /sk-[A-Za-z0-9]{20,}(?![\w-])/,
   /(?:sk-(?:proj|svcacct|admin|or-v1)-|sb_secret_|sntry[su]_|pscale_(?:pw|tkn)_|tskey-[a-z]{3,8}-|nvapi-|ATATT3|PMAK-|hv[sbr]\.)[\w=-]{20,}/,
   /gh[pousr]_\w{36,}/,
+  /(?:dckr_pat|figd|glsa)_[\w-]{27,}|glc_[A-Za-z0-9+/=]{32,}|vc[piark]_[A-Za-z0-9]{20,}|dapi[0-9a-f]{32}/,
   /dp\.(?:pt|st|sa|ct)\.[\w.-]{30,}/,
   /SG\.[\w-]{16,32}\.[\w-]{16,}/,
   /1\/\/0[\w-]{40,}/,

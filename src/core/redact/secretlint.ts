@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { isPlaceholder } from "./placeholders.js";
 import type { Span } from "./span.js";
 
@@ -76,9 +77,19 @@ export function* findSecretlintSecrets(text: string): Iterable<Span> {
   }
 }
 
-/** Setting the preset up costs a hook more than all our own rules do. The bundler defers it behind `require`. */
+let rules: Rule[] | undefined;
+
+/**
+ * The preset stays out of the bundles: merely parsing it costs a hook more than running all our own rules.
+ * Node 21 to 22.11 cannot require an ES module. There our own rules stand alone, which know the same providers.
+ */
 function loadRules(): Rule[] {
-  return require("@secretlint/secretlint-rule-preset-recommend").rules;
+  try {
+    rules ??= createRequire(import.meta.filename)("@secretlint/secretlint-rule-preset-recommend").rules as Rule[];
+  } catch {
+    rules = [];
+  }
+  return rules;
 }
 
 function run(rule: Rule, content: string): Finding[] {

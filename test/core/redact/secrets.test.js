@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { findProviderKeys } from "../../../src/core/redact/provider-keys.js";
 import { redact } from "../../../src/core/redact/redact.js";
 import { DIGITS, HEX, noise, PEM_LINES, PROVIDER_KEYS, pemMarker } from "./fakes.js";
 
@@ -17,6 +18,10 @@ describe.each(Object.entries(PROVIDER_KEYS))("a key of %s", (_provider, key) => 
     for (const template of ["§", "Use § for now.", "fix/§", "/tmp/keys/§", '{"log":"a\\n§\\nb"}', "a\x1b[1m§\x1b[0m"]) {
       expect(redact(template.replace("§", key))).toBe(template.replace("§", GONE));
     }
+  });
+
+  test("is known to our own rules, for where secretlint cannot be loaded", () => {
+    expect([...findProviderKeys(key)]).toContainEqual([0, key.length]);
   });
 
   test("is found through colour codes and invisible characters", () => {
