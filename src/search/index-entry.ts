@@ -12,6 +12,8 @@ import { contentTerms, termsByWords } from "./terms.js";
 
 /** All that the index keeps of one file. Every text in it but the path is redacted. */
 export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validityContext"> {
+  /** Only where the path itself holds a secret. */
+  redactedPath?: string;
   stamp: string;
   role: NoteRole;
   created: number;
@@ -38,19 +40,17 @@ function searchableText(body: string, title: string): string {
     .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
 }
 
-function termsOf(note: Note, body: string): NoteTerms {
+function termsOf(note: Note): NoteTerms {
   const titles = [note.title, ...note.aliases].map((title) =>
     termsByWords(title)
       .map((word) => word.join("_"))
       .join(" "),
   );
   const folder = note.path.slice(0, note.path.lastIndexOf("/") + 1).replace(/^(?:notes|archive)\//, "");
-  const labels = contentTerms([...note.tags, redact(folder)].join(" "));
+  const labels = contentTerms([...note.tags, folder].join(" "));
   const titleTerms = new Set(contentTerms(note.title));
-  const nameTerms = contentTerms(redact(stemOf(note.path)).replaceAll("-", " ")).filter(
-    (term) => !titleTerms.has(term),
-  );
-  const text = [searchableText(body, note.title), redact(note.validityContext ?? ""), ...note.files].join("\n");
+  const nameTerms = contentTerms(stemOf(note.path).replaceAll("-", " ")).filter((term) => !titleTerms.has(term));
+  const text = [searchableText(note.body, note.title), note.validityContext, ...note.files].join("\n");
   return {
     titles: titles.join("\n"),
     labels: [...new Set(labels)].join(" "),
@@ -58,13 +58,14 @@ function termsOf(note: Note, body: string): NoteTerms {
   };
 }
 
-function redacted(note: Note): Note {
-  const one = (text: string | undefined): string | undefined => text && redact(text);
-  const each = (texts: string[]): string[] => texts.map((text) => redact(text));
+function redacted(note: Note, redactShort: (text: string) => string): Note {
+  const one = (text: string | undefined): string | undefined => text && redactShort(text);
+  const each = (texts: string[]): string[] => texts.map(redactShort);
   const body = redact(note.body);
   return {
     ...note,
     title: redact(note.title),
+    validityContext: one(note.validityContext),
     type: one(note.type),
     source: one(note.source),
     branch: one(note.branch),
@@ -80,38 +81,45 @@ function redacted(note: Note): Note {
   };
 }
 
+/** Tags, types and projects repeat from note to note. */
+function remembering(compute: (text: string) => string): (text: string) => string {
+  const results = new Map<string, string>();
+  return (text) => {
+    if (results.size > 2000) results.clear();
+    const result = results.get(text) ?? compute(text);
+    results.set(text, result);
+    return result;
+  };
+}
+
 /** A function that reads a file of the vault for the index, and answers undefined when it is gone. */
 export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
   const inMementoVault = isMementoVault(context);
-  const projects = new Map<string, string>();
-  const projectName = (written: string): string => {
-    let name = projects.get(written);
-    if (name === undefined) {
-      try {
-        name = projectOfNote(context, written);
-      } catch {
-        name = written;
-      }
-      name = redact(name).toLowerCase();
-      projects.set(written, name);
+  const redactShort = remembering(redact);
+  const projectName = remembering((written) => {
+    try {
+      return redact(projectOfNote(context, written)).toLowerCase();
+    } catch {
+      return redact(written).toLowerCase();
     }
-    return name;
-  };
+  });
   return (path) => {
     // Before the read, so that an edit in between shows as a change next time.
     const stats = statNote(context.vault, path);
     if (!stats?.isFile()) return undefined;
-    const note = redacted(readOrName(context.vault, path));
+    const note = redacted(readOrName(context.vault, path), redactShort);
     const { body, ...properties } = note;
+    const redactedPath = redact(path);
     return {
       ...properties,
       project: note.project && projectName(note.project),
+      redactedPath: redactedPath === path ? undefined : redactedPath,
       stamp: stampOf(stats),
       role: roleOf(path, note.type, inMementoVault),
       created: Math.round(note.date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
       modified: Math.round(stats.mtimeMs),
       preview: previewOf(body),
-      terms: termsOf(note, body),
+      terms: termsOf({ ...note, path: redactedPath }),
     };
   };
 }

@@ -7,16 +7,16 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
   notes: `(id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, role TEXT NOT NULL,
     title TEXT NOT NULL, folder TEXT NOT NULL, type TEXT, source TEXT, project TEXT, branch TEXT, certainty INTEGER,
     session TEXT, created INTEGER NOT NULL, modified INTEGER NOT NULL, tags TEXT NOT NULL, aliases TEXT NOT NULL,
-    preview TEXT NOT NULL, problem TEXT, successor INTEGER)`,
+    preview TEXT NOT NULL, problem TEXT, redacted_path TEXT, successor INTEGER)`,
   note_terms: "(note INTEGER PRIMARY KEY, titles TEXT NOT NULL, labels TEXT NOT NULL, body TEXT NOT NULL)",
-  terms: "(term TEXT PRIMARY KEY, notes INTEGER NOT NULL, heads INTEGER NOT NULL) WITHOUT ROWID",
+  terms: "(term TEXT PRIMARY KEY, notes INTEGER, heads INTEGER, labels INTEGER) WITHOUT ROWID",
   names: "(name TEXT, note INTEGER, is_file_name INTEGER NOT NULL, PRIMARY KEY (name, note)) WITHOUT ROWID",
   links: "(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, target INTEGER)",
   files: "(file TEXT, note INTEGER, PRIMARY KEY (file, note)) WITHOUT ROWID",
@@ -117,4 +117,8 @@ export function isDamage(error: unknown): boolean {
   return /malformed|not a database|corrupt|no such (?:table|column)|vtable constructor|file format/i.test(
     String(error),
   );
+}
+
+export function markRefreshed(database: Database, began: number): void {
+  database.run("UPDATE summary SET refreshed = ?", began);
 }

@@ -52,11 +52,11 @@ class Batch {
     const tokens = this.tally(terms, 1);
     const id = slot * SIZE_CLASSES + sizeClassOf(this.length - lengthBefore);
     database.run(
-      "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+      "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
       ...[id, path, entry.stamp, entry.role, entry.title, path.slice(0, Math.max(0, path.lastIndexOf("/")))],
       ...[entry.type, entry.source, entry.project, entry.branch, entry.certainty, entry.sessionId].map(orNull),
       ...[entry.created, entry.modified, JSON.stringify(entry.tags), JSON.stringify(entry.aliases)],
-      ...[entry.preview, orNull(entry.problem)],
+      ...[entry.preview, orNull(entry.problem), orNull(entry.redactedPath)],
     );
     database.run("INSERT INTO note_terms VALUES (?, ?, ?, ?)", id, terms.titles, terms.labels, terms.body);
     database.run("INSERT INTO postings (rowid, terms) VALUES (?, ?)", id, tokens);
@@ -76,12 +76,12 @@ class Batch {
 
   finish(): void {
     const { database } = this;
-    for (const [term, { notes, heads }] of this.frequencies) {
-      if (notes === 0 && heads === 0) continue;
+    for (const [term, { notes, heads, labels }] of this.frequencies) {
+      if (notes === 0 && heads === 0 && labels === 0) continue;
       database.run(
-        `INSERT INTO terms VALUES (?, ?, ?)
-         ON CONFLICT DO UPDATE SET notes = notes + excluded.notes, heads = heads + excluded.heads`,
-        ...[term, notes, heads],
+        `INSERT INTO terms VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+         SET notes = notes + excluded.notes, heads = heads + excluded.heads, labels = labels + excluded.labels`,
+        ...[term, notes, heads, labels],
       );
       if (notes < 0) database.run("DELETE FROM terms WHERE term = ? AND notes <= 0", term);
     }
@@ -97,11 +97,12 @@ class Batch {
 
   /** Counts a note in or out, and answers its tokens. */
   private tally(terms: NoteTerms, sign: 1 | -1): string {
-    const { all, head } = distinctTerms(terms);
+    const { all, head, label } = distinctTerms(terms);
     for (const term of all) {
-      const frequency = this.frequencies.get(term) ?? { notes: 0, heads: 0 };
+      const frequency = this.frequencies.get(term) ?? { notes: 0, heads: 0, labels: 0 };
       frequency.notes += sign;
       if (head.has(term)) frequency.heads += sign;
+      if (label.has(term)) frequency.labels += sign;
       this.frequencies.set(term, frequency);
     }
     this.notes += sign;

@@ -1,14 +1,17 @@
 import { isAbsolute, relative } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Database } from "../core/sqlite.js";
+import { matchText } from "./bm25.js";
+import { type Candidate, findCandidates, recallableIn } from "./candidates.js";
 import { findChanges } from "./changes.js";
-import { discardIndex, isDamage, openForWriting, readSummary } from "./index-file.js";
+import { discardIndex, isDamage, markRefreshed, openForWriting, readSummary } from "./index-file.js";
 import { applyChanges } from "./index-writer.js";
-import { frequenciesOf, notesWith, SIZE_CLASSES } from "./postings.js";
-import { contentTerms } from "./terms.js";
+import { distinctTerms } from "./postings.js";
+import { parseQuery, type Query } from "./query.js";
+import { shelfContexts } from "./shelves.js";
 
 export interface NoteIndex {
-  /** Brings the index up to date with all the files. */
+  /** Brings the index up to date with all the files, and with it those of the `extra_vaults` that hooks read. */
   refresh(): void;
   /** Brings it up to date with these files only. */
   update(paths: string[]): void;
@@ -19,28 +22,30 @@ export interface NoteIndex {
   close(): void;
 }
 
+const NEAREST = { postings: 2_000_000, lists: 600, bodyChars: 100_000 };
+
 function refresh(database: Database, context: Context): void {
   const began = Date.now();
   applyChanges(database, context, findChanges(database, context.vault));
-  database.run("UPDATE summary SET refreshed = ?", began);
+  markRefreshed(database, began);
 }
 
 function nearest(database: Database, text: string, project: string | undefined, limit: number): string[] {
-  const { notes, length } = readSummary(database);
-  const scores = new Map<number, number>();
-  for (const [term, frequency] of frequenciesOf(database, new Set(contentTerms(text)))) {
-    const weight = Math.log(1 + notes / frequency.notes);
-    for (const id of notesWith(database, term)) {
-      const size = (2 ** (id % SIZE_CLASSES) * notes) / (length + 1);
-      scores.set(id, (scores.get(id) ?? 0) + weight / (1 + size));
-    }
-  }
-  const sql = `SELECT notes.path FROM json_each(?1) AS ranked CROSS JOIN notes ON notes.id = ranked.value
-    WHERE role = 'note' AND successor IS NULL AND (?2 IS NULL OR project IS NULL OR project = ?2) LIMIT ?3`;
-  const ids = [...scores].sort((a, b) => b[1] - a[1]).map(([id]) => id);
-  return database
-    .all<{ path: string }>(sql, JSON.stringify(ids), project?.toLowerCase() ?? null, limit)
+  const query = parseQuery(database, text);
+  const effort = { ...NEAREST, pool: Math.max(50, 4 * limit) };
+  return findCandidates(database, query, recallableIn(project?.toLowerCase()), effort)
+    .filter((note) => note.successor === null)
+    .map((note) => ({ path: note.path, score: likeness(query, note) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, limit)
     .map(({ path }) => path);
+}
+
+/** A long text holds some words of every note, so what counts is also how much of the note it holds. */
+function likeness(query: Query, note: Candidate): number {
+  const { all } = distinctTerms(note);
+  const shared = [...all].filter((term) => query.spellings.has(term)).length;
+  return (matchText(query, note).score * shared) / (all.size + 5);
 }
 
 /** The index of `context.vault`. Whenever it turns out to be damaged, it is built again and the call repeated. */
@@ -69,7 +74,17 @@ export function openIndex(context: Context): NoteIndex {
   const column = (sql: string, value: string | number): string[] =>
     use((open) => open.all<{ value: string }>(sql, value).map((row) => row.value));
   return {
-    refresh: () => use((open) => refresh(open, context)),
+    refresh() {
+      use((open) => refresh(open, context));
+      for (const extra of shelfContexts(context, "recall").slice(1)) {
+        const index = openIndex(extra);
+        try {
+          index.refresh();
+        } finally {
+          index.close();
+        }
+      }
+    },
     update(paths) {
       const written = paths
         .map((path) => (isAbsolute(path) ? relative(context.vault, path) : path))

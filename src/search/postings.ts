@@ -24,11 +24,11 @@ export const splitTerms = (joined: string): string[] => joined.match(/[^ \n_]+/g
 /** A term of a title or a label is listed a second time, under this name. */
 export const headToken = (term: string): string => `_${term}`;
 
-export function distinctTerms({ titles, labels, body }: NoteTerms): { all: Set<string>; head: Set<string> } {
+export function distinctTerms({ titles, labels, body }: NoteTerms): Record<"all" | "head" | "label", Set<string>> {
   const head = new Set(splitTerms(`${titles} ${labels}`));
   const all = new Set(splitTerms(body));
   for (const term of head) all.add(term);
-  return { all, head };
+  return { all, head, label: new Set(splitTerms(labels)) };
 }
 
 export function notesWith(database: Database, token: string): number[] {
@@ -41,11 +41,13 @@ export interface Frequency {
   notes: number;
   /** How many of them hold it in a title or a label. */
   heads: number;
+  /** How many of those hold it in a label. */
+  labels: number;
 }
 
 /** Terms that no note holds are left out. */
 export function frequenciesOf(database: Database, terms: Iterable<string>): Map<string, Frequency> {
-  const sql = `SELECT json_group_array(json_array(term, json_object('notes', notes, 'heads', heads))) AS pairs
+  const sql = `SELECT json_group_array(json_array(term, json_object('notes', notes, 'heads', heads, 'labels', labels))) AS pairs
     FROM json_each(?) CROSS JOIN terms ON term = value`;
   return new Map(JSON.parse(database.get<{ pairs: string }>(sql, JSON.stringify([...terms]))?.pairs ?? "[]"));
 }

@@ -1,5 +1,18 @@
 /* Martin Porter's 1980 suffix stripping, for lower-case English words. */
 
+/** Forms that no suffix rule reaches. Those that are words of their own too (left, saw, bit) are not here. */
+const IRREGULAR = new Map(
+  `began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come caught:catch
+  children:child chose:choose chosen:choose drew:draw drawn:draw drove:drive ate:eat felt:feel flew:fly forgot:forget
+  forgotten:forget found:find froze:freeze frozen:freeze gave:give given:give goes:go going:go gone:go got:get
+  grew:grow grown:grow heard:hear held:hold hid:hide hidden:hide hung:hang indices:index kept:keep knew:know known:know
+  lost:lose made:make meant:mean met:meet paid:pay ran:run said:say seen:see sent:send shown:show sold:sell spent:spend
+  spoke:speak taken:take taught:teach thought:think threw:throw thrown:throw told:tell took:take went:go won:win
+  written:write wrote:write used:use uses:use using:use ids:id`
+    .split(/\s+/)
+    .map((pair) => pair.split(":") as [string, string]),
+);
+
 const DERIVED: Record<string, string> = {
   ational: "ate",
   tional: "tion",
@@ -58,7 +71,8 @@ function replaceEnding(word: string, ending: RegExp, replacements: Record<string
   return syllables(base) >= least ? base + (replacements[match[0]] ?? "") : word;
 }
 
-export function stem(word: string): string {
+export function stem(inflected: string): string {
+  const word = IRREGULAR.get(inflected) ?? inflected;
   if (word.length < 4) return word;
   let result = withoutInflection(word.replace(/(?<=.{3})is(?=(?:e[sdr]?|ing|ations?)$)/, "iz"));
   if (result.endsWith("y") && hasVowel(result.slice(0, -1))) result = `${result.slice(0, -1)}i`;

@@ -1,0 +1,102 @@
+import type { Database, SqlValue } from "../core/sqlite.js";
+import type { NoteRole } from "./note-role.js";
+import { headToken, type NoteTerms, notesWith, SIZE_CLASSES } from "./postings.js";
+import type { Query } from "./query.js";
+
+/** What ranking and recall need to know of a note. */
+export interface NoteCard {
+  id: number;
+  path: string;
+  /** The path as it may be shown to a model or logged. */
+  shownPath: string;
+  stamp: string;
+  role: NoteRole;
+  title: string;
+  preview: string;
+  project: string | null;
+  certainty: number | null;
+  created: number;
+  successor: number | null;
+}
+
+export const CARD_COLUMNS = `id, path, coalesce(redacted_path, path) AS shownPath, stamp, role, title, preview, project,
+  certainty, created, successor`;
+
+export type Candidate = NoteCard & NoteTerms;
+
+/** A condition on the table `notes`, with a `?` for each value. */
+export interface NoteFilter {
+  where: string;
+  values: SqlValue[];
+}
+
+/** Real notes that apply in `project`. With none, every project's. */
+export function recallableIn(project: string | undefined): NoteFilter {
+  return project === undefined
+    ? { where: "role = 'note'", values: [] }
+    : { where: "role = 'note' AND (project IS NULL OR project = ?)", values: [project] };
+}
+
+export interface Effort {
+  /** How many entries of the terms' lists are read, the most telling lists first. */
+  postings: number;
+  lists: number;
+  /** How many notes are then scored in full. */
+  pool: number;
+  /** How many characters of each one's terms. */
+  bodyChars: number;
+}
+
+/** The first `effort.pool` of these notes that pass the filter, in the order given. */
+export function loadCandidates(database: Database, ids: number[], filter: NoteFilter, effort: Effort): Candidate[] {
+  return database.all<Candidate>(
+    `SELECT ${CARD_COLUMNS}, titles, labels, substr(body, 1, ?) AS body
+     FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN notes ON id = wanted CROSS JOIN note_terms ON note = id
+     WHERE (${filter.where}) LIMIT ?`,
+    ...[effort.bodyChars, JSON.stringify(ids), ...filter.values, effort.pool],
+  );
+}
+
+function listsToRead(query: Query, effort: Effort): { token: string; gain: number; inHead: boolean }[] {
+  const lists = [];
+  for (const [text, { term, strength, notes, heads }] of query.spellings) {
+    const gain = term.weight * strength;
+    lists.push({ token: text, gain, inHead: false, size: notes });
+    if (heads > 0) lists.push({ token: headToken(text), gain, inHead: true, size: heads });
+  }
+  // Opening a list costs as much as reading a few hundred entries.
+  lists.sort((a, b) => b.gain / (b.size + 300) - a.gain / (a.size + 300));
+  let left = effort.postings;
+  return lists.slice(0, effort.lists).filter(({ size }, position) => {
+    left -= size;
+    return left >= 0 || position === 0;
+  });
+}
+
+/** The notes most likely to match, by a rough score that needs only the lists of the query's terms. */
+export function findCandidates(database: Database, query: Query, filter: NoteFilter, effort: Effort): Candidate[] {
+  const brevity = Array.from(
+    { length: SIZE_CLASSES },
+    (_, size) => 1 / (0.7 + (0.3 * 2 ** size) / query.averageLength),
+  );
+  const scores = new Map<number, number>();
+  for (const { token, gain, inHead } of listsToRead(query, effort)) {
+    const ids = notesWith(database, token);
+    for (let at = 0; at < ids.length; at++) {
+      const id = ids[at] as number;
+      scores.set(id, (scores.get(id) ?? 0) + (inHead ? gain : gain * (brevity[id % SIZE_CLASSES] as number)));
+    }
+  }
+  // Sorting the bare numbers is native, and tells where to cut before any comparison runs in JavaScript.
+  const ascending = Float64Array.from(scores.values()).sort();
+  for (let wanted = effort.pool * 2; ; wanted *= 8) {
+    const least = ascending[Math.max(0, ascending.length - wanted)] ?? 0;
+    const best: [number, number][] = [];
+    scores.forEach((score, id) => {
+      if (score >= least) best.push([id, score]);
+    });
+    const ids = best.sort((a, b) => b[1] - a[1]).map(([id]) => id);
+    const found = loadCandidates(database, ids, filter, effort);
+    if (found.length >= effort.pool || ids.length === scores.size) return found;
+  }
+}

@@ -1,0 +1,130 @@
+import type { TextMatch } from "./bm25.js";
+import type { Candidate } from "./candidates.js";
+import type { Frequency } from "./postings.js";
+import type { Query, QueryTerm } from "./query.js";
+import { rarity } from "./rarity.js";
+
+export interface Match {
+  note: Candidate;
+  text: TextMatch;
+}
+
+/** The signs that a note answers a query. None grows with the vault, and a longer query gains nothing by its length. */
+export interface Evidence {
+  /** The weight of the query that the note's titles, labels and opening hold, over the root of the whole. */
+  upFront: number;
+  /** The log of how many of the query's words the note holds. */
+  words: number;
+  /** The log of the weight that its titles and labels hold. */
+  head: number;
+  /** The share of its title, or of an alias, that the query covers. */
+  titleCovered: number;
+  /** The log of the weight of that title that the query leaves out. */
+  titleMissed: number;
+  /** 1 when the query names tags or folders and the note mentions none; half when only its body does. */
+  offTopic: number;
+  /** The share of the query that no note holds. */
+  unknown: number;
+  /** The log of its length: a long note holds more words by chance. */
+  length: number;
+  /** Its score over the best. */
+  nearBest: number;
+  /** How far it stands above the notes that match by chance. */
+  lead: number;
+}
+
+/** The places in the ranking whose scores stand for chance. */
+const RIVAL_PLACES = [5, 20];
+const SURE = 0.8;
+
+/** An identifier counts in full when it is there whole, and otherwise by its parts. */
+function wordShare<Term>(word: Term[], strengthOf: (term: Term) => number, weightOf: (term: Term) => number): number {
+  const whole = strengthOf(word[0] as Term);
+  if (word.length === 1) return whole;
+  let [held, all] = [0, 0];
+  for (const part of word.slice(1)) {
+    held += weightOf(part) * strengthOf(part);
+    all += weightOf(part);
+  }
+  return Math.max(whole, (0.9 * held) / all);
+}
+
+function titleCover(query: Query, titles: string, frequencies: Map<string, Frequency>): [number, number] {
+  const weightOf = (term: string): number => rarity(term, frequencies.get(term)?.notes ?? 0, query.notes);
+  const strengthOf = (term: string): number => query.spellings.get(term)?.strength ?? 0;
+  let best: [number, number] | undefined;
+  for (const title of titles.split("\n")) {
+    let [covered, all] = [0, 0];
+    for (const joined of new Set(title.split(" "))) {
+      const word = joined.split("_");
+      const weight = weightOf(word[0] as string);
+      covered += weight * wordShare(word, strengthOf, weightOf);
+      all += weight;
+    }
+    if (!best || covered / all > best[0]) best = [covered / all, all - covered];
+  }
+  // A title that the query does not touch is no better for being short, nor a very long one much worse.
+  const [share, missed] = best ?? [0, 0];
+  return [share, Math.min(24, share > 0 ? missed : Math.max(missed, 14))];
+}
+
+/** Notes that hold the same several words of the query are the same answer again, not rivals by chance. */
+function rivalScores(query: Query, matches: Match[]): number[] {
+  const answers = new Set<string>();
+  const rivals = matches.filter(({ text }) => {
+    const held = query.words.flatMap(([whole], position) => (text.held[(whole as QueryTerm).slot] ? position : []));
+    const answer = held.join();
+    if (held.length >= 3 && answers.has(answer)) return false;
+    answers.add(answer);
+    return true;
+  });
+  const last = matches.length > 20 ? rivals.at(-1) : undefined;
+  return RIVAL_PLACES.map((place) => (rivals[place] ?? (rivals.length > 5 ? last : undefined))?.text.score ?? 0);
+}
+
+/** A function that weighs any note, given the query's best `matches` in order and the frequencies of title terms. */
+export function evidenceReader(
+  query: Query,
+  matches: Match[],
+  frequencies: Map<string, Frequency>,
+): (match: Match) => Evidence {
+  let [weight, wordRarity, unknownRarity] = [4, 4, 0];
+  for (const term of query.terms) weight += term.weight;
+  for (const word of query.words) {
+    const whole = word[0] as QueryTerm;
+    wordRarity += whole.rarity;
+    if (!whole.known) unknownRarity += whole.rarity;
+  }
+  const topics = [...query.spellings.values()]
+    .filter(({ strength, labels, notes }) => strength > SURE && labels >= 2 && labels > notes / 4)
+    .map(({ term }) => term.slot);
+  const rivals = rivalScores(query, matches);
+  const bestScore = matches[0]?.text.score || 1;
+
+  return ({ note, text }) => {
+    let [upFront, head, words] = [0, 0, 0];
+    query.terms.forEach((term) => {
+      upFront += term.weight * (text.heldUpFront[term.slot] as number);
+      head += term.weight * (text.heldInHead[term.slot] as number);
+    });
+    const strengthOf = (term: QueryTerm): number => text.held[term.slot] as number;
+    query.words.forEach((word) => {
+      words += wordShare(word, strengthOf, (term) => term.rarity);
+    });
+    const lacksTopic = (held: number[]): number =>
+      topics.length > 0 && !topics.some((slot) => (held[slot] as number) > SURE) ? 0.5 : 0;
+    const [titleCovered, missed] = titleCover(query, note.titles, frequencies);
+    return {
+      upFront: upFront / Math.sqrt(weight),
+      words: Math.log1p(words),
+      head: Math.log(head + 2),
+      titleCovered,
+      titleMissed: Math.log(missed + 3),
+      offTopic: lacksTopic(text.held) + (note.labels ? lacksTopic(text.heldInHead) : 0),
+      unknown: unknownRarity / wordRarity,
+      length: Math.log(Math.min(200, Math.max(25, text.length))),
+      nearBest: text.score / bestScore,
+      lead: rivals.reduce((sum, rival) => sum + Math.log((text.score + 3) / (rival + 3)), 0),
+    };
+  };
+}

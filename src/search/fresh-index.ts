@@ -1,0 +1,66 @@
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { statOf } from "../core/files.js";
+import type { Database } from "../core/sqlite.js";
+import { findChanges } from "./changes.js";
+import { discardIndex, isDamage, markRefreshed, openForWriting } from "./index-file.js";
+import { type Shelf, shelfContexts } from "./shelves.js";
+
+async function openFresh(context: Context): Promise<Database> {
+  const database = openForWriting(context);
+  try {
+    const began = Date.now();
+    const changes = findChanges(database, context.vault);
+    if (changes.written.length + changes.removed.length > 0) {
+      // The parsers and the redactor cost more to load than all the rest of a search.
+      const { applyChanges } = await import("./index-writer.js");
+      applyChanges(database, context, changes);
+    }
+    markRefreshed(database, began);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+export function requireFolder({ vault }: Context): void {
+  if (statOf(vault)?.isDirectory()) return;
+  throw new MementoError(
+    "no-vault",
+    `There is no folder at ${vault}`,
+    "Run `memento install`, or name one with --dir.",
+  );
+}
+
+/** Runs `read` on the up-to-date index of `context.vault`. A damaged index is built again, and `read` repeated. */
+export async function withFreshIndex<T>(context: Context, read: (database: Database) => T | Promise<T>): Promise<T> {
+  requireFolder(context);
+  for (let isRetry = false; ; isRetry = true) {
+    let database: Database | undefined;
+    try {
+      database = await openFresh(context);
+      return await read(database);
+    } catch (error) {
+      if (isRetry || !isDamage(error)) throw error;
+    } finally {
+      database?.close();
+    }
+    discardIndex(context);
+  }
+}
+
+/** As `withFreshIndex`, on the vault and its `extra_vaults`. */
+export function withFreshShelves<T>(
+  context: Context,
+  purpose: "search" | "recall",
+  read: (shelves: Shelf[]) => T | Promise<T>,
+): Promise<T> {
+  const open = async ([next, ...rest]: Context[], shelves: Shelf[]): Promise<T> =>
+    next
+      ? withFreshIndex(next, (database) =>
+          open(rest, [...shelves, { vault: next.vault, isExtra: next !== context, database }]),
+        )
+      : read(shelves);
+  return open(shelfContexts(context, purpose), []);
+}

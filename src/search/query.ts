@@ -1,0 +1,112 @@
+import type { Database } from "../core/sqlite.js";
+import { CHATTY_STEMS } from "./common-words.js";
+import { readSummary } from "./index-file.js";
+import { type Frequency, frequenciesOf } from "./postings.js";
+import { rarity } from "./rarity.js";
+import { synonymsOf } from "./synonyms.js";
+import { termsByWords } from "./terms.js";
+
+export const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.4, subject: 0.2 };
+
+export interface QueryTerm {
+  text: string;
+  /** Its place in `Query.terms`. */
+  slot: number;
+  rarity: number;
+  /** Its rarity, less for pasted text and for a part of an identifier, more when it is repeated. */
+  weight: number;
+  /** Whether any note holds it, or a synonym. */
+  known: boolean;
+}
+
+/** A term of the index that answers to a term of the query. */
+export interface Spelling extends Frequency {
+  term: QueryTerm;
+  /** 1 for the term itself, less for a synonym. */
+  strength: number;
+}
+
+export interface Query {
+  terms: QueryTerm[];
+  spellings: Map<string, Spelling>;
+  /** The distinct words, each as its terms. */
+  words: QueryTerm[][];
+  /** The pairs of terms that follow each other, as `first.slot * terms.length + second.slot`. */
+  pairs: Set<number>;
+  /** The size of the vault. */
+  notes: number;
+  averageLength: number;
+}
+
+function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
+  const terms = new Map<string, QueryTerm>();
+  const words = new Map<QueryTerm, QueryTerm[]>();
+  const uses: number[] = [];
+  const neighbours: QueryTerm[] = [];
+  for (const [index, part] of text.split(/^ {0,3}```.*$/m).entries()) {
+    const emphasis = index % 2 === 1 ? EMPHASIS.pasted : 1;
+    let previous: QueryTerm | undefined;
+    for (const texts of termsByWords(part)) {
+      const word = texts.map((text, position) => {
+        const term = terms.get(text) ?? { text, slot: terms.size, rarity: 0, weight: 0, known: false };
+        terms.set(text, term);
+        term.weight = Math.max(term.weight, position > 0 ? emphasis * EMPHASIS.part : emphasis);
+        uses[term.slot] = (uses[term.slot] ?? 0) + 1;
+        return term;
+      });
+      const whole = word[0] as QueryTerm;
+      words.set(whole, word);
+      if (previous && previous !== whole) neighbours.push(previous, whole);
+      previous = word[word.length - 1];
+    }
+  }
+  for (const term of terms.values()) term.weight *= 1 + EMPHASIS.repeat * Math.min(2, Math.log2(uses[term.slot] ?? 1));
+  const pairs = new Set<number>();
+  for (let at = 0; at < neighbours.length; at += 2) {
+    pairs.add((neighbours[at] as QueryTerm).slot * terms.size + (neighbours[at + 1] as QueryTerm).slot);
+  }
+  return { terms: [...terms.values()], words: [...words.values()], pairs };
+}
+
+/** A word that notes often put in their titles names a subject; one that they use in passing does not. */
+function subjectFactor(frequency: Frequency | undefined): number {
+  return ((10 * ((frequency?.heads ?? 0) + 0.3)) / ((frequency?.notes ?? 0) + 3)) ** EMPHASIS.subject;
+}
+
+/** Reads any text as a query. Nothing in it is syntax. */
+export function parseQuery(database: Database, text: string): Query {
+  const { notes, length } = readSummary(database);
+  const { terms, words, pairs } = readWords(text);
+  const wanted = terms.map((term) => ({ term, text: term.text, strength: 1 }));
+  for (const term of terms) for (const [text, strength] of synonymsOf(term.text)) wanted.push({ term, text, strength });
+  const frequencies = frequenciesOf(database, new Set(wanted.map(({ text }) => text)));
+
+  const spellings = new Map<string, Spelling>();
+  const holders: number[] = [];
+  for (const { term, text, strength } of wanted) {
+    const frequency = frequencies.get(text);
+    if (!frequency || spellings.has(text)) continue;
+    spellings.set(text, { notes: frequency.notes, heads: frequency.heads, labels: frequency.labels, term, strength });
+    // A rare abbreviation of a common word is common.
+    holders[term.slot] = Math.max(holders[term.slot] ?? 0, frequency.notes * strength ** 3);
+    term.known = true;
+  }
+  for (const term of terms) {
+    term.rarity =
+      rarity(term.text, holders[term.slot] ?? 0, notes) * (CHATTY_STEMS.has(term.text) ? EMPHASIS.chatty : 1);
+    term.weight *= term.rarity * subjectFactor(frequencies.get(term.text));
+  }
+  return { terms, words, pairs, spellings, notes, averageLength: length / notes || 1 };
+}
+
+/** The query with more terms of the index, at a share of their full weight. */
+export function expandQuery(query: Query, added: [string, Frequency][], share: number): Query {
+  const [terms, spellings] = [[...query.terms], new Map(query.spellings)];
+  for (const [text, frequency] of added) {
+    const full = rarity(text, frequency.notes, query.notes);
+    const term = { text, slot: terms.length, rarity: full, weight: full * share, known: true };
+    terms.push(term);
+    spellings.set(text, { ...frequency, term, strength: 1 });
+  }
+  return { ...query, terms, spellings, pairs: new Set() };
+}

@@ -1,0 +1,124 @@
+import type { Database } from "../core/sqlite.js";
+import { matchText } from "./bm25.js";
+import { type Candidate, type Effort, findCandidates, loadCandidates, type NoteFilter } from "./candidates.js";
+import { CONFIDENT, confidenceOf, HOPELESS } from "./confidence.js";
+import { deepScores, hasDeepPath } from "./deep-path.js";
+import { type Evidence, evidenceReader, type Match } from "./evidence.js";
+import { bestFirst } from "./link-walks.js";
+import { frequenciesOf, splitTerms } from "./postings.js";
+import { parseQuery, type Query } from "./query.js";
+import { standingOf, type Viewpoint } from "./standing.js";
+
+export const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 0.5 };
+const LONGEST_SUCCESSION = 50;
+
+export interface RankOptions extends Viewpoint {
+  filter: NoteFilter;
+  effort: Effort & {
+    /** How many of the best matches are weighed and returned. */
+    weighed: number;
+  };
+}
+
+export interface RankedNote {
+  note: Candidate;
+  /** Orders the notes of one query. */
+  score: number;
+  /** How sure it is that the note answers the query, from 0 to 1 in any vault. */
+  confidence: number;
+  /** The part of `score` that is due to the note's project, age and role. */
+  standing: number;
+  evidence: Evidence;
+  /** The terms of the query that it holds. */
+  matched: string[];
+  /** The superseded note whose match it took over. */
+  replaces?: string;
+}
+
+export interface Ranking {
+  /** Best first. */
+  notes: RankedNote[];
+  path: "fast" | "deep";
+  query: Query;
+}
+
+function weigh(database: Database, query: Query, pool: Match[], chosen: Match[], viewpoint: Viewpoint): RankedNote[] {
+  const titleTerms = new Set(splitTerms(chosen.map(({ note }) => note.titles).join(" ")));
+  const evidenceOf = evidenceReader(query, pool, frequenciesOf(database, titleTerms));
+  return chosen.map((match) => {
+    const { note, text } = match;
+    const evidence = evidenceOf(match);
+    const standing = standingOf(note, viewpoint);
+    const fit = (1 + RANKING.title * evidence.titleCovered) * (1 - RANKING.offTopic * evidence.offTopic);
+    const matched = query.terms.filter((term) => text.held[term.slot]).map((term) => term.text);
+    return {
+      note,
+      score: text.score * fit * standing,
+      confidence: confidenceOf(evidence),
+      standing,
+      evidence,
+      matched,
+    };
+  });
+}
+
+function deepen(database: Database, query: Query, pool: Match[], ranked: RankedNote[], options: RankOptions) {
+  const scores = new Map(ranked.map(({ note, score, standing }) => [note.id, score / standing]));
+  const scale = Math.max(...scores.values());
+  const fused = deepScores(database, query, { matches: pool, scores }, options);
+  const ids = bestFirst(fused).map(([id]) => id);
+  const found = loadCandidates(database, ids, options.filter, { ...options.effort, pool: options.effort.weighed });
+  const matches = found.map((note) => ({ note, text: matchText(query, note) }));
+  return weigh(database, query, pool, matches, options).map((entry, place) => ({
+    ...entry,
+    score: (fused.get(entry.note.id) ?? 0) * scale * entry.standing,
+    confidence: confidenceOf(entry.evidence, place === 0 ? RANKING.deepSupport : 0),
+  }));
+}
+
+/** The last of a chain of notes that supersede each other, if it passes the filter. */
+function currentVersion(database: Database, old: Candidate, options: RankOptions): Candidate | undefined {
+  let id = old.successor;
+  for (let steps = 0; id !== null && steps < LONGEST_SUCCESSION; steps++) {
+    const next = database.get<{ successor: number | null }>("SELECT successor FROM notes WHERE id = ?", id)?.successor;
+    if (!next) return loadCandidates(database, [id], options.filter, options.effort)[0];
+    id = next;
+  }
+  return undefined;
+}
+
+/** A superseded note hands its match to its successor, and falls behind it. */
+function giveWay(database: Database, ranked: RankedNote[], options: RankOptions): RankedNote[] {
+  const byId = new Map(ranked.map((entry) => [entry.note.id, entry]));
+  for (const old of ranked) {
+    if (old.note.successor === null) continue;
+    byId.set(old.note.id, { ...old, score: old.score * RANKING.superseded, confidence: 0 });
+    const note = currentVersion(database, old.note, options);
+    if (!note) continue;
+    const own = byId.get(note.id);
+    const standing = standingOf(note, options);
+    const heir =
+      own && own.confidence >= old.confidence ? own : { ...old, note, standing, replaces: old.note.shownPath };
+    byId.set(note.id, { ...heir, score: Math.max(own?.score ?? 0, old.score, (old.score / old.standing) * standing) });
+  }
+  return [...byId.values()];
+}
+
+/** The notes that best match `text`. */
+export function rankNotes(database: Database, text: string, options: RankOptions): Ranking {
+  const query = parseQuery(database, text);
+  const pool = findCandidates(database, query, options.filter, options.effort)
+    .map((note) => ({ note, text: matchText(query, note) }))
+    .sort((a, b) => b.text.score - a.text.score);
+  const chosen = pool
+    .map((match) => ({ match, score: match.text.score * standingOf(match.note, options) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, options.effort.weighed)
+    .map(({ match }) => match);
+  const ranked = weigh(database, query, pool, chosen, options);
+  const surest = ranked.reduce((best, { confidence }) => Math.max(best, confidence), 0);
+  const isDeep = surest >= HOPELESS && surest < CONFIDENT && hasDeepPath(options.settings);
+  const notes = giveWay(database, isDeep ? deepen(database, query, pool, ranked, options) : ranked, options);
+  notes.sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? -1 : 1));
+  return { notes, path: isDeep ? "deep" : "fast", query };
+}

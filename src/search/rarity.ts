@@ -1,0 +1,19 @@
+import { COMMON_STEMS, FAMILIAR_STEMS } from "./common-words.js";
+
+/** What we assume before counting: as if the vault had this many more notes, with words at their usual rates. */
+export const PRIOR = { notes: 400, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
+
+/**
+ * How much it says that a note holds `term`: its inverse document frequency, steadied by a prior and capped, so that the
+ * same word weighs about the same among five notes and among 50,000.
+ */
+export function rarity(term: string, holders: number, notes: number): number {
+  const usual =
+    term.length === 1 || COMMON_STEMS.has(term)
+      ? PRIOR.commonRate
+      : FAMILIAR_STEMS.has(term)
+        ? PRIOR.familiarRate
+        : PRIOR.otherRate;
+  const rate = (holders + PRIOR.notes * usual) / (notes + PRIOR.notes);
+  return -Math.log(Math.max(rate, PRIOR.rarestRate));
+}

@@ -1,0 +1,55 @@
+import type { Candidate, NoteFilter } from "./candidates.js";
+import { type NoteRow, noteRows } from "./note-rows.js";
+import { rankNotes } from "./rank.js";
+import type { Shelf } from "./shelves.js";
+import type { Viewpoint } from "./standing.js";
+import { contentTerms } from "./terms.js";
+
+export interface SearchResult extends NoteRow {
+  score: number;
+  /** The folder, for a note from `extra_vaults`. */
+  vault?: string;
+}
+
+export interface SearchOptions extends Viewpoint {
+  limit: number;
+  filter?: NoteFilter;
+}
+
+const EVERY_NOTE: NoteFilter = { where: "1", values: [] };
+
+/** A query of stop words or signs alone (`where`, `<=>`) has no terms, and is looked for as it stands. */
+function literalMatches({ database }: Shelf, text: string, filter: NoteFilter, limit: number) {
+  const needle = text.trim().toLowerCase();
+  if (needle === "") return [];
+  return database
+    .all<Pick<Candidate, "id"> & { score: number }>(
+      `SELECT id, 1 + (instr(lower(title), ?) > 0) AS score FROM notes
+       WHERE instr(lower(title || ' ' || preview), ?) AND (${filter.where}) ORDER BY score DESC, length(title), path LIMIT ?`,
+      ...[needle, needle, ...filter.values, limit],
+    )
+    .map(({ id, score }) => ({ note: { id }, score }));
+}
+
+/** The best `limit` notes of all the shelves for `text`, best first. */
+export function searchNotes(shelves: Shelf[], text: string, options: SearchOptions): SearchResult[] {
+  const { limit, filter = EVERY_NOTE } = options;
+  const pool = Math.max(60, 2 * limit);
+  const effort = { postings: 400_000, lists: 200, pool, weighed: pool / 2, bodyChars: 2 ** 24 };
+  const hasTerms = contentTerms(text).length > 0;
+  const results = shelves.flatMap((shelf) => {
+    const found = hasTerms
+      ? rankNotes(shelf.database, text, { ...options, filter, effort }).notes.slice(0, limit)
+      : literalMatches(shelf, text, filter, limit);
+    const rows = noteRows(
+      shelf.database,
+      found.map(({ note }) => note.id),
+    );
+    return rows.map((row, place) => ({
+      ...row,
+      score: Number((found[place]?.score ?? 0).toPrecision(4)),
+      vault: shelf.isExtra ? shelf.vault : undefined,
+    }));
+  });
+  return results.sort((a, b) => b.score - a.score).slice(0, limit);
+}

@@ -1,0 +1,30 @@
+import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
+import { isInside, realPath, statOf } from "../core/files.js";
+import type { Database } from "../core/sqlite.js";
+
+/** A folder of notes with its open index: the vault, or one of `extra_vaults`. */
+export interface Shelf {
+  vault: string;
+  isExtra: boolean;
+  database: Database;
+}
+
+/** The vault, then those of `extra_vaults` that exist and may be used for this. Another `--dir` folder stands alone. */
+export function shelfContexts(context: Context, purpose: "search" | "recall"): Context[] {
+  const { settings, folders } = context;
+  if (settings.extra_vaults.length === 0 || realPath(context.vault) !== realPath(context.ownVault)) return [context];
+  const vaults = settings.extra_vaults
+    .filter(({ recall }) => recall || purpose === "search")
+    .map(({ path }) => realPath(expandPath(path, folders.home)))
+    .filter((vault) => !isInside(realPath(context.vault), vault) && isReachable(vault));
+  return [context, ...[...new Set(vaults)].map((vault) => ({ ...context, vault }))];
+}
+
+function isReachable(folder: string): boolean {
+  try {
+    return statOf(folder)?.isDirectory() === true;
+  } catch {
+    return false;
+  }
+}
