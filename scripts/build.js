@@ -14,6 +14,7 @@ const shared = {
   mainFields: ["module", "main"],
   external: ["@photostructure/sqlite"],
   logLevel: "warning",
+  define: { MEMENTO_VERSION: JSON.stringify(version), SECRETLINT_RULES_FILE: '"./secretlint-rules.cjs"' },
 };
 
 /** The YAML parser and the schema stay out of every hook, in a file that loads only after the settings changed. */
@@ -27,6 +28,12 @@ const lazySettingsParser = {
 };
 
 /** CommonJS starts faster than ESM, and a hook's time is mostly start-up. */
+const commonJs = { format: "cjs", outdir: "dist", outExtension: { ".js": ".cjs" } };
+
+function buildDispatcher() {
+  return build({ ...shared, ...commonJs, entryPoints: { memento: "src/cli/dispatch.ts" } });
+}
+
 function buildHooks() {
   const hooks = readdirSync("src/hooks/events").map((file) => [
     `hook-${file.replace(/\.ts$/, "")}`,
@@ -34,16 +41,14 @@ function buildHooks() {
   ]);
   return build({
     ...shared,
+    ...commonJs,
     entryPoints: {
       ...Object.fromEntries(hooks),
-      memento: "src/cli/dispatch.ts",
       "read-settings": "src/config/read-settings.ts",
+      "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
     },
-    format: "cjs",
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
     supported: { "dynamic-import": false },
-    define: { MEMENTO_VERSION: JSON.stringify(version), "import.meta.filename": "__filename" },
+    define: { ...shared.define, "import.meta.filename": "__filename" },
     plugins: [lazySettingsParser],
   });
 }
@@ -57,7 +62,6 @@ function buildPrograms() {
     splitting: true,
     outdir: "dist",
     outExtension: { ".js": ".mjs" },
-    define: { MEMENTO_VERSION: JSON.stringify(version) },
     banner: { js: 'import{createRequire as _cr}from"node:module";const require=_cr(import.meta.url);' },
   });
 }
@@ -74,5 +78,5 @@ function writeLicences(results) {
 }
 
 if (existsSync("dist")) rmSync("dist", { recursive: true });
-writeLicences(await Promise.all([buildHooks(), buildPrograms()]));
+writeLicences(await Promise.all([buildDispatcher(), buildHooks(), buildPrograms()]));
 chmodSync("dist/memento.cjs", 0o755);

@@ -11,7 +11,7 @@ export interface InstallRecord {
   installedAt: number;
   vault: string;
   claudePath?: string;
-  claudeFolder: string;
+  claudeFolders: string[];
   /** Files that we wrote outside our own folder, each with the fingerprint of what we wrote. */
   files: Record<string, string>;
   /** Folders that we had to make. */
@@ -23,6 +23,9 @@ export interface InstallRecord {
 }
 
 export const installRecordPath = (folders: Folders): string => join(folders.data, "install.json");
+
+/** The script that hooks and the link on the PATH run. It stays where it is across upgrades. */
+export const launcherPath = (folders: Folders): string => join(folders.data, "bin", "memento");
 
 export function readInstallRecord(folders: Folders): InstallRecord | undefined {
   return readRecord<InstallRecord>(installRecordPath(folders), INSTALL_FORMAT);

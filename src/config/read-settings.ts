@@ -3,8 +3,10 @@ import { isMap, isScalar } from "yaml";
 import { decodeText } from "../core/encoding.js";
 import { isObject, unlessMissing } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
+import { redact } from "../core/redact/redact.js";
 import { nearestSpelling } from "../core/text.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
+import { shortenPath } from "./folders.js";
 import { IGNORED_KEYS, RENAMED_KEYS } from "./schema/legacy.js";
 import { isSettingKey, SETTINGS_FORMAT, type SettingKey, type Settings, settingsSchema } from "./settings.js";
 
@@ -59,6 +61,10 @@ function readEntries(source: string): Entry[] {
   }
 }
 
+export function describeProblem({ file, line, message }: SettingProblem, home: string): string {
+  return `${shortenPath(file, home)}, line ${line}: ${redact(message)}`;
+}
+
 export function unknownKeyMessage(key: string): string {
   const nearest = nearestSpelling(key, Object.keys(settingsSchema.shape));
   return `${key} is not a setting${nearest ? ` (did you mean ${nearest}?)` : ""}`;
@@ -73,39 +79,44 @@ export function checkSetting(key: SettingKey, value: unknown): { value: unknown 
   return { error: `${field ? `${field}: ` : ""}${issue?.message}` };
 }
 
+type Verdict = { key: SettingKey; value: unknown } | { message: string; ignored?: boolean } | undefined;
+
+function judge(entry: Entry, siblings: Entry[]): Verdict {
+  const name = entry.key ?? "this line";
+  if ("error" in entry) return { message: `${name} is not valid YAML: ${entry.error}` };
+  if (entry.value === null) return undefined;
+  if (name === "format") {
+    return Number(entry.value) > SETTINGS_FORMAT ? { message: "this file is for a newer Memento" } : undefined;
+  }
+  const key = Object.hasOwn(RENAMED_KEYS, name) ? String(RENAMED_KEYS[name]) : name;
+  const isOutranked = key !== name && siblings.some((other) => other.key === key && "value" in other && other.value);
+  if (isOutranked) return undefined;
+  if (!isSettingKey(key)) {
+    const ignored = IGNORED_KEYS.test(key);
+    return { message: ignored ? `${key} has no effect here` : unknownKeyMessage(key), ignored };
+  }
+  const checked = checkSetting(key, entry.value);
+  return "error" in checked ? { message: `${name}: ${checked.error}` } : { key, value: checked.value };
+}
+
 /** Never throws: whatever is wrong becomes a problem, and its setting keeps the default. */
 export function readSettings(files: string[]): SettingsReport {
   const values: Record<string, unknown> = {};
   const origins: SettingsReport["origins"] = {};
   const problems: SettingProblem[] = [];
-
-  function take(file: string, entry: Entry, siblings: Entry[]): void {
-    const { key: name = "", line } = entry;
-    const report = (message: string, ignored?: boolean): void => {
-      problems.push({ file, line, key: entry.key, message, ignored });
-    };
-    if ("error" in entry) return report(`${name || "this line"} is not valid YAML: ${entry.error}`);
-    if (entry.value === null) return;
-    if (name === "format") {
-      if (Number(entry.value) > SETTINGS_FORMAT) report("this file is for a newer Memento");
-      return;
-    }
-    const key = Object.hasOwn(RENAMED_KEYS, name) ? String(RENAMED_KEYS[name]) : name;
-    if (key !== name && siblings.some((other) => other.key === key && "value" in other && other.value !== null)) return;
-    if (!isSettingKey(key)) {
-      return IGNORED_KEYS.test(key) ? report(`${key} has no effect here`, true) : report(unknownKeyMessage(key));
-    }
-    const checked = checkSetting(key, entry.value);
-    if ("error" in checked) return report(`${name}: ${checked.error}`);
-    values[key] = checked.value;
-    origins[key] = { file, line };
-  }
-
   for (const file of files) {
     try {
       const bytes = unlessMissing(() => readFileSync(file));
       const entries = bytes ? readEntries(decodeText(bytes)) : [];
-      for (const entry of entries) take(file, entry, entries);
+      for (const entry of entries) {
+        const verdict = judge(entry, entries);
+        if (!verdict) continue;
+        if ("message" in verdict) problems.push({ file, line: entry.line, key: entry.key, ...verdict });
+        else {
+          values[verdict.key] = verdict.value;
+          origins[verdict.key] = { file, line: entry.line };
+        }
+      }
     } catch (error) {
       problems.push({ file, line: 1, message: (error as Error).message });
     }

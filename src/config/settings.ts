@@ -19,3 +19,13 @@ export type SettingKey = keyof Settings;
 export function isSettingKey(key: string): key is SettingKey {
   return Object.hasOwn(settingsSchema.shape, key);
 }
+
+export function describeSetting(key: SettingKey): { description: string; default: unknown } {
+  const schema = settingsSchema.shape[key];
+  return { description: schema.description ?? "", default: schema.parse(undefined) ?? null };
+}
+
+export function showValue(value: unknown): string {
+  if (value === null) return "none";
+  return typeof value === "object" ? JSON.stringify(value).replaceAll('","', '", "') : String(value);
+}

@@ -2,6 +2,7 @@ export type ErrorCode =
   | "bad-input"
   | "busy"
   | "conflict"
+  | "daily-cap"
   | "git"
   | "model"
   | "newer-format"
@@ -38,8 +39,10 @@ const SYSTEM_HINTS: Record<string, string> = {
 };
 
 /** One line for a person: the cause, then the next step. */
-export function describeError(error: unknown): string {
-  const cause = (error instanceof Error ? error.message : String(error)).replace(/\s+/g, " ").trim();
+export function describeError(error: unknown, tidy = (cause: string): string => cause): string {
+  const cause = tidy(error instanceof Error ? error.message : String(error))
+    .replace(/\s+/g, " ")
+    .trim();
   const hint =
     error instanceof MementoError ? error.hint : (SYSTEM_HINTS[errorCode(error) ?? ""] ?? "Run `memento doctor`.");
   return `${cause.replace(/\.$/, "")}. ${hint}`;

@@ -45,6 +45,11 @@ export function cutToBytes(text: string, maxBytes: number): string {
   return kept;
 }
 
+/** One word to a POSIX shell, whatever it holds. */
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

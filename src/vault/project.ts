@@ -16,12 +16,12 @@ export interface Project {
   /** The top of the checkout at hand; a note's `files` are relative to it. */
   root: string;
   remote?: string;
-  /** Tells repositories without a remote apart, and keeps their paths out of the vault. */
-  checkout: string;
+  /** Tells repositories without a remote apart, without their paths. Absent when only the name is known. */
+  checkout?: string;
   ticketPattern?: string;
 }
 
-type Identity = Omit<Project, "ticketPattern">;
+type Identity = Omit<Project, "ticketPattern"> & { checkout: string };
 
 /** Where worktrees are usually kept. It names the project when the worktree is gone by the time we look. */
 const WORKTREE_FOLDER = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]+/;

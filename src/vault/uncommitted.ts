@@ -52,3 +52,17 @@ export function listChanges(context: Context): Change[] {
 export function forgetChanges(changes: Change[]): void {
   for (const { file } of changes) removeFile(file);
 }
+
+export const commitProblemPath = (context: Context): string => join(vaultStateFolder(context), "commit-problem.json");
+
+export function recordCommitProblem(context: Context, problem: string): void {
+  try {
+    writeRecord(commitProblemPath(context), CHANGE_FORMAT, { problem });
+  } catch {
+    // On a full disk the waiting changes still show in `status`.
+  }
+}
+
+export function readCommitProblem(context: Context): string | undefined {
+  return readRecord<{ problem: string }>(commitProblemPath(context), CHANGE_FORMAT)?.problem;
+}

@@ -79,16 +79,14 @@ export function* findSecretlintSecrets(text: string): Iterable<Span> {
 
 let rules: Rule[] | undefined;
 
-/**
- * The preset stays out of the bundles: merely parsing it costs a hook more than running all our own rules.
- * Node 21 to 22.11 cannot require an ES module. There our own rules stand alone, which know the same providers.
- */
+/** The preset's own bundle, filled in by the build. */
+declare const SECRETLINT_RULES_FILE: string | undefined;
+
+/** Loaded only when a trigger matches: merely parsing the preset costs a hook more than running all our own rules. */
 function loadRules(): Rule[] {
-  try {
-    rules ??= createRequire(import.meta.filename)("@secretlint/secretlint-rule-preset-recommend").rules as Rule[];
-  } catch {
-    rules = [];
-  }
+  const preset =
+    typeof SECRETLINT_RULES_FILE === "string" ? SECRETLINT_RULES_FILE : "@secretlint/secretlint-rule-preset-recommend";
+  rules ??= createRequire(import.meta.filename)(preset).rules as Rule[];
   return rules;
 }
 

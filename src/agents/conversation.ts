@@ -1,0 +1,16 @@
+export interface Passage {
+  speaker: "user" | "assistant" | "subagent" | "tool";
+  /** Redacted. */
+  text: string;
+  time: number;
+}
+
+/** As much of a session as one model call gets. */
+export interface DigestPart {
+  passages: Passage[];
+  /** Read or edited, relative to the repository. */
+  files: string[];
+  /** The last test run passed. */
+  testsPass: boolean;
+  committed: boolean;
+}

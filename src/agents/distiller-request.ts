@@ -1,0 +1,78 @@
+import * as z from "zod";
+import { redact } from "../core/redact/redact.js";
+import { cut, oneLine } from "../core/text.js";
+import { localDay } from "../core/time.js";
+import type { ModelRequest } from "../llm/model.js";
+import { NOTE_TYPES } from "../vault/draft.js";
+import type { Note } from "../vault/note.js";
+import { claimOf } from "../vault/note-text.js";
+import { stemOf } from "../vault/paths.js";
+import type { DigestPart } from "./conversation.js";
+import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
+import { PROMPT_OPENING } from "./prompt-opening.js";
+
+const NOTE_CHARS = 500;
+
+/** Evidence comes first, so that the claim is written with its grounds in view. */
+const answerSchema = z.object({
+  notes: z.array(
+    z.object({
+      evidence: z.array(z.string()),
+      title: z.string(),
+      body: z.string(),
+      type: z.enum(NOTE_TYPES),
+      certainty: z.number(),
+      validity_context: z.string(),
+      tags: z.array(z.string()),
+      files: z.array(z.string()),
+      related: z.array(z.string()),
+      supersedes: z.string(),
+    }),
+  ),
+});
+
+export interface Setting {
+  project: string;
+  branch?: string;
+  /** The session's first request, when this part starts after it. */
+  opening?: string;
+  partNumber: number;
+  parts: number;
+}
+
+/** No text can close or open one of our tags, and so speak as someone else. */
+const contained = (text: string): string =>
+  text.replace(
+    /<(?=\s*\/?\s*(?:conversation|existing_notes|existing_tags|session|note|user|assistant|subagent|tool)\b)/gi,
+    "‹",
+  );
+
+function describeNote(note: Note): string {
+  const facts = [note.type, note.certainty && `certainty ${note.certainty}`, note.date && localDay(note.date)].filter(
+    Boolean,
+  );
+  const lines = [
+    `name: ${stemOf(note.path)}`,
+    `title: ${note.title}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
+  ];
+  return `<note>\n${contained([...lines.map(redact), cut(oneLine(redact(claimOf(note.body))), NOTE_CHARS)].join("\n"))}\n</note>`;
+}
+
+export function buildRequest(part: DigestPart, setting: Setting, notes: Note[], tags: string[]): ModelRequest {
+  const about = [
+    `project: ${setting.project}`,
+    setting.branch && `branch: ${setting.branch}`,
+    part.passages[0] && `date: ${localDay(part.passages[0].time)}`,
+    setting.parts > 1 && `part: ${setting.partNumber} of ${setting.parts}`,
+    setting.opening && `It began, before the conversation below, with: ${setting.opening}`,
+  ];
+  const prompt = [
+    PROMPT_OPENING,
+    `<session>\n${contained(about.filter(Boolean).join("\n"))}\n</session>`,
+    `<existing_tags>${contained(redact(tags.join(", "))) || "none yet"}</existing_tags>`,
+    `<existing_notes>\n${notes.map(describeNote).join("\n") || "none on these topics"}\n</existing_notes>`,
+    `<conversation>\n${part.passages.map(({ speaker, text }) => `<${speaker}>${contained(text)}</${speaker}>`).join("\n")}\n</conversation>`,
+    "Give the notes that this conversation has earned, or an empty list.",
+  ];
+  return { system: DISTILLER_INSTRUCTIONS, prompt: prompt.join("\n\n"), schema: answerSchema };
+}

@@ -1,0 +1,42 @@
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { isObject } from "../core/files.js";
+import { openModel } from "../llm/backend.js";
+import { askWithinCaps } from "../llm/metered.js";
+import { type ModelRequest, WILL_RETRY } from "../llm/model.js";
+import type { Ledger } from "../queue/ledger.js";
+import type { Grounds } from "./check-drafts.js";
+import { buildRequest, type Setting } from "./distiller-request.js";
+import { notesNear } from "./known-notes.js";
+import { liftStatements } from "./offline.js";
+
+const TAGS_IN_PROMPT = 60;
+
+/** Proposes notes for one part of a session. Nothing that it says is trusted: see `checkDrafts`. */
+export interface Distiller {
+  backend: string;
+  propose(grounds: Grounds, setting: Setting): Promise<unknown[]>;
+}
+
+/** Exactly what a model is sent. */
+export function requestFor({ vault, index, part, project, sessionId }: Grounds, setting: Setting): ModelRequest {
+  return buildRequest(
+    part,
+    setting,
+    notesNear(vault, index, part, project.name, sessionId),
+    index.commonTags(TAGS_IN_PROMPT),
+  );
+}
+
+export async function openDistiller(context: Context, ledger: Ledger, modelName: string): Promise<Distiller> {
+  const model = await openModel(context, modelName);
+  if (!model) return { backend: "offline", propose: async ({ part }) => liftStatements(part) };
+  return {
+    backend: model.backend,
+    async propose(grounds, setting) {
+      const answer = await askWithinCaps(model, requestFor(grounds, setting), ledger, context.settings);
+      if (isObject(answer) && Array.isArray(answer.notes)) return answer.notes;
+      throw new MementoError("model", "The model's answer holds no list of notes", WILL_RETRY);
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { contentTerms } from "../search/terms.js";
+
+export interface Claim {
+  title: string;
+  body: string;
+  /** The quotes that it rests on. */
+  evidence: string;
+}
+
+const NEGATION = /\b(?:not|no|never|without|avoid|stop|drop|cannot)\b|n['’]t\b/i;
+
+const termsOf = (text: string): Set<string> => new Set(contentTerms(text));
+const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
+
+/** Dice's coefficient over the terms. */
+function likeness(a: string, b: string): number {
+  const [first, second] = [termsOf(a), termsOf(b)];
+  if (first.size + second.size === 0) return Number(a === b);
+  return (2 * shared(first, second)) / (first.size + second.size);
+}
+
+/** How much of `part` is said in `whole`. */
+export function coverage(part: string, whole: string): number {
+  const terms = termsOf(part);
+  return terms.size === 0 ? 0 : shared(terms, termsOf(whole)) / terms.size;
+}
+
+/** Nearly the same words can say the opposite, give another figure, or swap one name for another. */
+function saysSomethingElse(draft: Claim, known: Claim): boolean {
+  const knownText = `${known.title} ${known.body} ${known.evidence}`;
+  const figures = (text: string): string[] => text.match(/\d+(?:\.\d+)*/g) ?? [];
+  const knownFigures = new Set(figures(knownText));
+  const isNew = (figure: string): boolean => !knownFigures.has(figure);
+  const draftFigures = figures(`${draft.title} ${draft.body}`);
+  const dropsFigure = figures(`${known.title} ${known.body}`).some((figure) => !draftFigures.includes(figure));
+  if (figures(draft.title).some(isNew) || (draftFigures.some(isNew) && dropsFigure)) return true;
+  if (NEGATION.test(draft.title) !== NEGATION.test(known.title) && likeness(draft.title, known.title) > 0.85)
+    return true;
+  // A rewording changes the title's words freely; a swap changes one, and the same one in the body.
+  const swapsOneName =
+    coverage(draft.title, knownText) < 1 && coverage(known.title, `${draft.title} ${draft.body}`) < 1;
+  return swapsOneName && likeness(draft.title, known.title) >= 0.5 && likeness(draft.body, known.body) < 1;
+}
+
+/** `savedByHand` is for a note that the user saved in this very session: its wording is theirs, and may differ more. */
+export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = false } = {}): boolean {
+  const knownText = `${known.title} ${known.body} ${known.evidence}`;
+  // All that a lifted sentence says is in a note that quotes it.
+  if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9) return true;
+  if (saysSomethingElse(draft, known)) return false;
+  const titles = likeness(draft.title, known.title);
+  const bodies = likeness(draft.body, known.body);
+  if ((titles >= 0.8 && bodies >= 0.3) || (titles >= 0.5 && bodies >= 0.55) || (titles >= 0.25 && bodies >= 0.8))
+    return true;
+  const sameGrounds = draft.evidence !== "" && likeness(draft.evidence, known.evidence) >= 0.8;
+  if (sameGrounds && titles >= 0.5 && bodies >= 0.3) return true;
+  return savedByHand && (titles >= 0.6 || coverage(`${draft.title} ${draft.body}`, knownText) >= 0.5);
+}

@@ -1,0 +1,43 @@
+import { errorCode } from "../core/errors.js";
+import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
+import { markEnded, markOff } from "../queue/session-marks.js";
+import { wakeWorker } from "../queue/worker-process.js";
+import { admit } from "../triage/admission.js";
+import { logSession } from "../triage/session-line.js";
+import { nestedLogs, transcriptFile } from "../triage/transcript/subagent-logs.js";
+import { field } from "./payload.js";
+import type { HookCall } from "./run-hook.js";
+
+/** Past either, the line is left to the worker, which writes it moments later. */
+const MAX_BYTES_IN_HOOK = 3 * 1024 * 1024;
+const MAX_LOCK_WAIT_MS = 250;
+
+export async function captureFromHook(call: HookCall, trigger: JobRequest["trigger"]): Promise<undefined> {
+  const { context, sessionId, projectFolder: cwd, off } = call;
+  const hasEnded = trigger === "session-end";
+  if (off) {
+    // Only the hook can see these two; the sweep must not bring the session back later.
+    if (sessionId && (off === "disabled" || (off === "paused" && hasEnded))) {
+      markOff(context.folders, sessionId, hasEnded ? Date.now() : undefined);
+    }
+    return;
+  }
+  const file = transcriptFile(field(call.payload, "transcript_path") ?? "");
+  const job = file && enqueue(context, { trigger, transcript: file.path, sessionId, cwd });
+  if (sessionId && hasEnded) markEnded(context.folders, sessionId);
+  if (!file || !job) return;
+
+  let hasWork = true;
+  try {
+    const bytes = nestedLogs(file.path).reduce((sum, log) => sum + log.size, file.size);
+    if (bytes > MAX_BYTES_IN_HOOK) return;
+    const { session, refusal } = admit(context, file, { sessionId, cwd });
+    hasWork = !refusal;
+    if (refusal) removeJob(context.folders, job);
+    else await logSession(context, session, MAX_LOCK_WAIT_MS);
+  } catch (error) {
+    if (errorCode(error) !== "busy" && errorCode(error) !== "no-vault") throw error;
+  } finally {
+    if (hasWork) wakeWorker(context);
+  }
+}

@@ -1,0 +1,35 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Context } from "../config/context.js";
+import { launcherPath } from "../config/install-record.js";
+import { makePrivateFolder } from "../core/files.js";
+import { shellWord } from "../core/text.js";
+import { takeNotice } from "../queue/notice.js";
+import { markOff, markRunning, offUntil } from "../queue/session-marks.js";
+import { sweepRequest, wakeWorker } from "../queue/worker-process.js";
+import type { HookCall } from "./run-hook.js";
+
+/** Skills call `memento` by name, which must work though the user never put it on their PATH. */
+function offerCommand({ env, folders }: Context): void {
+  if (env.CLAUDE_ENV_FILE)
+    appendFileSync(env.CLAUDE_ENV_FILE, `\nexport PATH="$PATH":${shellWord(dirname(launcherPath(folders)))}\n`);
+}
+
+/** Capture's part of SessionStart: notes the session, starts the sweep, and returns a line if captures are failing. */
+export function startSession({ context, sessionId, off }: HookCall): string | undefined {
+  const { folders, env } = context;
+  if (sessionId) {
+    if (off === "disabled") markOff(folders, sessionId);
+    else if (offUntil(folders, sessionId) === Infinity) markOff(folders, sessionId, Date.now());
+    const pid = Number(env.CLAUDE_PID);
+    if (pid > 0 && (!off || off === "paused")) markRunning(folders, sessionId, pid);
+  }
+  offerCommand(context);
+  if (off) return undefined;
+  // Before the worker starts, so that this session hears of an earlier failure rather than racing a new one.
+  const notice = env.CLAUDE_CODE_SESSION_ATTENDED === "0" ? undefined : takeNotice(folders);
+  makePrivateFolder(folders.state);
+  writeFileSync(sweepRequest(folders), "", { mode: 0o600 });
+  wakeWorker(context);
+  return notice && `Memento: captures are failing. ${notice} See \`memento status\`.`;
+}

@@ -1,0 +1,62 @@
+import { accessSync, constants } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import type { Context } from "../config/context.js";
+import { type Environment, expandPath } from "../config/folders.js";
+import { readInstallRecord } from "../config/install-record.js";
+import { MementoError } from "../core/errors.js";
+import { statOf } from "../core/files.js";
+import type { Model } from "./model.js";
+
+export type Backend = { why: string } & (
+  | { name: "offline" }
+  | { name: "anthropic-api" }
+  /** Without a path it has gone missing, and jobs wait for it. */
+  | { name: "claude"; path?: string }
+);
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statOf(path)?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** Relative entries are passed over: they would run a program of whatever project we are in. */
+export function findOnPath(env: Environment, program: string): string | undefined {
+  return (env.PATH ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, program))
+    .find(isProgram);
+}
+
+export function findClaude({ env, folders, settings }: Context): string | undefined {
+  if (settings.claude_path) return [expandPath(settings.claude_path, folders.home)].find(isProgram);
+  const usual = [join(folders.home, ".local/bin/claude"), join(folders.claude, "local/claude")];
+  return [readInstallRecord(folders)?.claudePath, findOnPath(env, "claude"), ...usual].find(
+    (path) => path && isProgram(path),
+  );
+}
+
+export function chooseBackend(context: Context): Backend {
+  const { llm_backend: wanted, claude_path } = context.settings;
+  if (wanted === "offline" || wanted === "anthropic-api") return { name: wanted, why: "set by llm_backend" };
+  const path = findClaude(context);
+  if (path) return { name: "claude", path, why: wanted === "auto" ? `auto: found ${path}` : "set by llm_backend" };
+  // Falling back to offline now would spend the sessions on poorer notes.
+  const known = claude_path ?? readInstallRecord(context.folders)?.claudePath;
+  if (known || wanted === "claude") return { name: "claude", why: `${known ?? "claude"} is missing, so jobs wait` };
+  return { name: "offline", why: "auto: no claude found" };
+}
+
+/** Undefined for the offline back end. */
+export async function openModel(context: Context, name: string): Promise<Model | undefined> {
+  const backend = chooseBackend(context);
+  if (backend.name === "offline") return undefined;
+  if (backend.name === "anthropic-api") return (await import("./anthropic-api.js")).anthropicModel(context, name);
+  if (!backend.path)
+    throw new MementoError("no-backend", backend.why, "Install Claude Code, or set claude_path or llm_backend.");
+  return (await import("./claude-cli.js")).claudeModel(context, backend.path, name);
+}

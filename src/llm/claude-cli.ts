@@ -1,0 +1,69 @@
+import * as z from "zod";
+import type { Context } from "../config/context.js";
+import { isObject, parseJsonObject } from "../core/files.js";
+import { resolveLogin } from "./claude-login.js";
+import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
+import { type Run, runInGroup } from "./process-group.js";
+
+/** No hooks, MCP servers, CLAUDE.md, tools or saved transcript; the user's login still works. */
+const ISOLATION = ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"];
+
+/** `claude` fails a whole answer for one item that misses the schema, so for items the schema only advises. */
+function advisorySchema(schema: z.ZodType): string {
+  const { $schema: _rejectedByClaude, ...json } = z.toJSONSchema(schema, {
+    override({ jsonSchema, path }) {
+      if (!path.includes("items")) return;
+      if (jsonSchema.enum) jsonSchema.description = `One of: ${jsonSchema.enum.join(", ")}`;
+      for (const rule of ["required", "enum", "additionalProperties", "minimum", "maximum"]) delete jsonSchema[rule];
+    },
+  });
+  return JSON.stringify(json);
+}
+
+/** With `verbose` in the user's settings, the result is the last of an array of messages. */
+function resultOf(stdout: string): Record<string, unknown> | undefined {
+  const { printed } = parseJsonObject(`{"printed":${stdout}}`) ?? {};
+  const result = Array.isArray(printed) ? printed.at(-1) : printed;
+  return isObject(result) ? result : undefined;
+}
+
+function interpret({ stdout, stderr, exitCode, timedOut, summary }: Run, seconds: number): ModelResult {
+  if (timedOut) return { failure: `claude did not answer within ${seconds} seconds`, hint: WILL_RETRY };
+  const result = resultOf(stdout);
+  if (!result) {
+    const said = stderr.trim() || stdout.trim() || summary || "nothing";
+    return { failure: `claude gave no result (exit ${exitCode ?? "none"}): ${said}`, hint: WILL_RETRY };
+  }
+  const usd = typeof result.total_cost_usd === "number" ? result.total_cost_usd : undefined;
+  const said = String(result.result ?? result.subtype ?? "nothing");
+  if (result.is_error) {
+    const needsLogin = result.api_error_status === 401 || /not logged in|\/login/i.test(said);
+    const hint = needsLogin ? "Log in to claude, then run `memento work --retry`." : WILL_RETRY;
+    return {
+      usd,
+      failure: `claude failed${result.api_error_status ? ` (${result.api_error_status})` : ""}: ${said}`,
+      hint,
+    };
+  }
+  if (result.structured_output === undefined)
+    return { usd, failure: `claude answered in prose: ${said}`, hint: WILL_RETRY };
+  return { usd, answer: result.structured_output };
+}
+
+export async function claudeModel(context: Context, path: string, name: string): Promise<Model> {
+  const { env } = await resolveLogin(context, path);
+  const seconds = context.settings.llm_timeout_seconds;
+  return {
+    backend: "claude",
+    name,
+    async ask({ system, prompt, schema }) {
+      const options = ["--model", name, "--system-prompt", system, "--json-schema", advisorySchema(schema)];
+      const run = await runInGroup(context.folders, [path, ...ISOLATION, ...options], {
+        env,
+        input: prompt,
+        timeoutMs: seconds * 1000,
+      });
+      return interpret(run, seconds);
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { delimiter, dirname } from "node:path";
+import type { Context } from "../config/context.js";
+import type { Environment } from "../config/folders.js";
+import { WORKER_GUARD } from "../config/off-switches.js";
+import { parseJsonObject } from "../core/files.js";
+import { runInGroup } from "./process-group.js";
+
+const STATUS_TIMEOUT_MS = 20_000;
+
+/** What ties a process to the session whose hook started us. */
+const OF_THE_SESSION =
+  /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(?:SESSION_\w+|CHILD_SESSION|ENTRYPOINT|SSE_PORT)|PWD|OLDPWD)$/;
+
+export interface ClaudeLogin {
+  env: Environment;
+  /** Undefined when `claude` did not say. */
+  loggedIn?: boolean;
+  payer: string;
+}
+
+function isolatedEnvironment(env: Environment): Environment {
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !OF_THE_SESSION.test(name))),
+    // A `claude` that is a script needs Node, which a hook's PATH may lack.
+    PATH: [env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter),
+    [WORKER_GUARD]: "1",
+    // Otherwise an `@path` in the conversation makes it read that file and send it, unredacted.
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+    CLAUDE_CODE_MAX_RETRIES: "1",
+  };
+}
+
+async function askStatus({ folders }: Context, path: string, env: Environment): Promise<ClaudeLogin> {
+  const { stdout, exitCode } = await runInGroup(folders, [path, "auth", "status"], {
+    env,
+    timeoutMs: STATUS_TIMEOUT_MS,
+  });
+  const status = parseJsonObject(stdout);
+  const loggedIn = typeof status?.loggedIn === "boolean" ? status.loggedIn : exitCode === 1 ? false : undefined;
+  const method = typeof status?.authMethod === "string" ? ` (${status.authMethod})` : "";
+  return {
+    env,
+    loggedIn,
+    payer: loggedIn === false ? "nobody: claude is not logged in" : `claude's own login${method}`,
+  };
+}
+
+/**
+ * The environment to run `claude` in, and who pays for it. `claude` prefers an inherited key to its login, and that
+ * key is often a project's, so it gets the key only when it says that it has no login.
+ */
+export async function resolveLogin(context: Context, path: string, { alwaysAsk = false } = {}): Promise<ClaudeLogin> {
+  const { ANTHROPIC_API_KEY: key, ...withoutKey } = isolatedEnvironment(context.env);
+  const withKey = (why: string): ClaudeLogin => ({
+    env: { ...withoutKey, ANTHROPIC_API_KEY: key },
+    loggedIn: true,
+    payer: `the inherited ANTHROPIC_API_KEY (${why})`,
+  });
+  if (key && context.settings.use_inherited_api_key) return withKey("set by use_inherited_api_key");
+  if (!key && !alwaysAsk) return { env: withoutKey, payer: "claude's own login" };
+  const own = await askStatus(context, path, withoutKey);
+  return key && own.loggedIn === false ? withKey("claude has no login of its own") : own;
+}

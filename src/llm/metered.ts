@@ -1,0 +1,37 @@
+import type { Settings } from "../config/settings.js";
+import { MementoError } from "../core/errors.js";
+import type { Ledger } from "../queue/ledger.js";
+import type { Model, ModelRequest } from "./model.js";
+import { dollars, estimateCost } from "./prices.js";
+
+/** The daily cap that stands in the way of another call, if one does. */
+export function capReached(
+  ledger: Ledger,
+  { daily_call_limit, daily_cost_limit_usd }: Settings,
+): MementoError | undefined {
+  const { calls, usd } = ledger.spentToday();
+  const reached = (what: string, setting: string): MementoError =>
+    new MementoError("daily-cap", `Today's cap of ${what} is reached`, `Jobs wait for tomorrow, or raise ${setting}.`);
+  if (calls >= daily_call_limit) return reached(`${daily_call_limit} model calls`, "daily_call_limit");
+  return usd >= daily_cost_limit_usd ? reached(dollars(daily_cost_limit_usd), "daily_cost_limit_usd") : undefined;
+}
+
+/** Every model call goes through here: under the daily caps, and into the ledger. */
+export async function askWithinCaps(
+  model: Model,
+  request: ModelRequest,
+  ledger: Ledger,
+  settings: Settings,
+): Promise<unknown> {
+  const cap = capReached(ledger, settings);
+  if (cap) throw cap;
+  const call = ledger.startCall(
+    model.backend,
+    model.name,
+    estimateCost(model.name, request.system.length + request.prompt.length),
+  );
+  const result = await model.ask(request);
+  if (result.usd !== undefined && result.usd >= 0) ledger.settleCall(call, result.usd);
+  if ("failure" in result) throw new MementoError("model", result.failure, result.hint);
+  return result.answer;
+}

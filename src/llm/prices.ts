@@ -1,0 +1,30 @@
+const ALIASES: Record<string, string> = {
+  haiku: "claude-haiku-5-5",
+  sonnet: "claude-sonnet-5-6",
+  opus: "claude-opus-5-6",
+};
+
+/** Dollars per million tokens in and out, as Claude Code 2.1.358 bills them. */
+const PRICES: Record<string, [number, number]> = {
+  "claude-haiku-5-5": [0.1, 0.5],
+  "claude-sonnet-5-6": [2, 10],
+  "claude-opus-5-6": [4, 20],
+};
+/** A model that we do not know is taken to be dear, so that the cap errs on the user's side. */
+const UNKNOWN_PRICE: [number, number] = [10, 50];
+
+const CHARS_PER_TOKEN = 3;
+const TYPICAL_ANSWER_TOKENS = 1500;
+
+export const modelId = (name: string): string => (Object.hasOwn(ALIASES, name) ? String(ALIASES[name]) : name);
+
+export function priceOf(name: string, inputTokens: number, outputTokens: number): number {
+  const [input, output] = PRICES[modelId(name)] ?? UNKNOWN_PRICE;
+  return (inputTokens * input + outputTokens * output) / 1e6;
+}
+
+export function estimateCost(name: string, promptChars: number, calls = 1): number {
+  return priceOf(name, promptChars / CHARS_PER_TOKEN, calls * TYPICAL_ANSWER_TOKENS);
+}
+
+export const dollars = (usd: number): string => (usd > 0 && usd < 0.005 ? "under $0.01" : `$${usd.toFixed(2)}`);

@@ -1,0 +1,67 @@
+import { execa } from "execa";
+import type { Environment, Folders } from "../config/folders.js";
+import { modelFolder } from "../config/off-switches.js";
+import { makePrivateFolder } from "../core/files.js";
+import { endGroup, forgetGroup, rememberGroup } from "./stray-models.js";
+
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export interface Run {
+  stdout: string;
+  stderr: string;
+  exitCode?: number;
+  timedOut: boolean;
+  /** Why it could not start, or how it ended. */
+  summary?: string;
+}
+
+/** Runs a program in an empty folder and a process group of its own, which ends with it, on a time-out, or with us. */
+export async function runInGroup(
+  folders: Folders,
+  [program, ...args]: [string, ...string[]],
+  { env, input = "", timeoutMs }: { env: Environment; input?: string; timeoutMs: number },
+): Promise<Run> {
+  const cwd = modelFolder(folders);
+  makePrivateFolder(cwd);
+  const child = execa(program, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    input,
+    detached: true,
+    reject: false,
+    maxBuffer: MAX_OUTPUT_BYTES,
+  });
+  const { pid } = child;
+  const end = (): void => endGroup(pid);
+  const endAndDie = (signal: NodeJS.Signals): void => {
+    end();
+    process.kill(process.pid, signal);
+  };
+  let timedOut = false;
+  const timer = setTimeout(
+    () => {
+      timedOut = true;
+      end();
+      // A descendant that left the group could still hold the pipes open.
+      child.stdout.destroy();
+      child.stderr.destroy();
+    },
+    Math.min(timeoutMs, 2 ** 31 - 1),
+  );
+  child.once("exit", end);
+  for (const signal of ENDING_SIGNALS) process.once(signal, endAndDie);
+  try {
+    if (pid) rememberGroup(folders, pid);
+    const { stdout, stderr, exitCode, code, signal } = await child;
+    return { stdout: stdout ?? "", stderr: stderr ?? "", exitCode, timedOut, summary: code ?? signal };
+  } catch (error) {
+    end();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    for (const signal of ENDING_SIGNALS) process.off(signal, endAndDie);
+    if (pid) forgetGroup(folders, pid);
+  }
+}

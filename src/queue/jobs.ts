@@ -1,0 +1,128 @@
+import { rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Context } from "../config/context.js";
+import type { Folders } from "../config/folders.js";
+import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
+import { uniqueName } from "../core/fingerprint.js";
+import { redact } from "../core/redact/redact.js";
+import type { DatedDraft } from "../vault/draft.js";
+import type { Project } from "../vault/project.js";
+import { safeSessionId } from "./session-marks.js";
+
+const JOB_FORMAT = 1;
+
+export interface JobRequest {
+  trigger: "session-end" | "pre-compact" | "sweep" | "import" | "capture";
+  transcript: string;
+  sessionId?: string;
+  cwd?: string;
+  /** Distil entries that were captured before, too. */
+  redo?: boolean;
+  /** Distil it even if it is not substantial. */
+  force?: boolean;
+}
+
+/** What the distiller needs besides the digest. From here on the transcript is not read again. */
+export interface Distillation {
+  sessionId: string;
+  project: Project;
+  branch?: string;
+  /** What the session began with, for parts that start later. */
+  opening: string;
+  isContinuation: boolean;
+  parts: number;
+  partsDone: number;
+  /** The checked answer for the part in hand, kept until its notes are written. */
+  accepted?: { source: string; drafts: DatedDraft[] };
+  notes: string[];
+  dropped: Record<string, number>;
+}
+
+/** A hook only adds a job, or takes back its own; changing one takes the worker's lock. */
+export interface Job extends JobRequest {
+  id: string;
+  vault: string;
+  ownVault: string;
+  attempts: number;
+  notBefore?: number;
+  failed?: boolean;
+  /** Why it waits or failed. */
+  problem?: string;
+  distillation?: Distillation;
+}
+
+const queueFolder = (folders: Folders): string => join(folders.state, "queue");
+const jobPath = (folders: Folders, id: string): string => join(queueFolder(folders), `${id}.json`);
+const digestFolder = (folders: Folders, id: string): string => join(folders.state, "digests", id);
+
+/** Jobs run in the order of `time`. */
+export function enqueue({ folders, vault, ownVault }: Context, request: JobRequest, time?: number): Job {
+  const job: Job = {
+    ...request,
+    transcript: resolve(request.transcript),
+    sessionId: request.sessionId && safeSessionId(request.sessionId),
+    cwd: request.cwd && redact(request.cwd),
+    id: uniqueName(time),
+    vault,
+    ownVault,
+    attempts: 0,
+  };
+  saveJob(folders, job);
+  return job;
+}
+
+export function saveJob(folders: Folders, job: Job): void {
+  writeRecord(jobPath(folders, job.id), JOB_FORMAT, job);
+}
+
+export function removeJob(folders: Folders, job: Job): void {
+  removeFile(jobPath(folders, job.id));
+  if (job.distillation) removeDigest(folders, job.id);
+}
+
+export function removeDigest(folders: Folders, id: string): void {
+  rmSync(digestFolder(folders, id), { recursive: true, force: true });
+}
+
+/** Digests whose job is gone, as a kill between the two removals leaves them. */
+export function removeStrayDigests(folders: Folders): void {
+  const ids = new Set(listJobIds(folders));
+  for (const id of listFolder(join(folders.state, "digests"))) if (!ids.has(id)) removeDigest(folders, id);
+}
+
+export function listJobIds(folders: Folders): string[] {
+  return listFolder(queueFolder(folders))
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => name.slice(0, -".json".length))
+    .sort();
+}
+
+/** Undefined for a job that is gone, damaged or from a newer release: such a file is left alone, and `doctor` names it. */
+export function readJob(folders: Folders, id: string): Job | undefined {
+  try {
+    const job = readRecord<Job>(jobPath(folders, id), JOB_FORMAT);
+    return typeof job?.transcript === "string" && typeof job.vault === "string" ? job : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function listJobs(folders: Folders): Job[] {
+  return listJobIds(folders).flatMap((id) => readJob(folders, id) ?? []);
+}
+
+export const isDue = (job: Job): boolean => !job.failed && (job.notBefore ?? 0) <= Date.now();
+
+export function saveDigestPart(folders: Folders, id: string, index: number, part: object): void {
+  writeRecord(join(digestFolder(folders, id), `${index}.json`), JOB_FORMAT, part);
+}
+
+export function readDigestPart<Part extends object>(folders: Folders, id: string, index: number): Part | undefined {
+  return readRecord<Part>(join(digestFolder(folders, id), `${index}.json`), JOB_FORMAT);
+}
+
+/** Deferred jobs are pending too. */
+export function countJobs(jobs: Job[]): { pending: number; failed: number } {
+  const failed = jobs.filter((job) => job.failed).length;
+  return { pending: jobs.length - failed, failed };
+}

@@ -1,0 +1,164 @@
+import { closeSync, openSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { newerFormatError } from "../core/errors.js";
+import { makePrivateFolder, removeFile } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { Database, isCorruption } from "../core/sqlite.js";
+import { startOfDay } from "../core/time.js";
+import { vaultKey } from "../vault/identity.js";
+
+const LEDGER_FORMAT = 1;
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS entries (vault TEXT, id TEXT, job TEXT NOT NULL, PRIMARY KEY (vault, id)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS transcripts (vault TEXT, path TEXT, size INTEGER NOT NULL, PRIMARY KEY (vault, path)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS captures (
+    job TEXT PRIMARY KEY, vault TEXT NOT NULL, session TEXT NOT NULL, time INTEGER NOT NULL, project TEXT NOT NULL,
+    asked TEXT NOT NULL, outcome TEXT NOT NULL, notes INTEGER NOT NULL DEFAULT 0, dropped INTEGER NOT NULL DEFAULT 0);
+  CREATE INDEX IF NOT EXISTS captures_by_session ON captures (session);
+  CREATE TABLE IF NOT EXISTS calls (time INTEGER NOT NULL, backend TEXT NOT NULL, model TEXT NOT NULL, usd REAL NOT NULL);
+  CREATE INDEX IF NOT EXISTS calls_by_time ON calls (time);
+  PRAGMA user_version = ${LEDGER_FORMAT}`;
+
+export interface Capture {
+  session: string;
+  /** Of the conversation. */
+  time: number;
+  project: string;
+  asked: string;
+  outcome: string;
+  notes: number;
+  dropped: number;
+}
+
+export interface Spend {
+  calls: number;
+  usd: number;
+}
+
+export const ledgerPath = (folders: Folders): string => join(folders.state, "ledger.db");
+
+function connect(path: string): Database {
+  // SQLite gives its side files the mode of this one.
+  closeSync(openSync(path, "a", 0o600));
+  const database = new Database(path);
+  try {
+    if (database.version > LEDGER_FORMAT) throw newerFormatError(path);
+    database.useWriteAheadLog();
+    if (database.version < LEDGER_FORMAT) database.transaction(() => database.exec(SCHEMA));
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** What has been captured and what has been spent. Texts arrive redacted; paths are kept as fingerprints. */
+export class Ledger {
+  private readonly database: Database;
+  private readonly keys = new Map<string, string>();
+
+  constructor(folders: Folders) {
+    makePrivateFolder(folders.state);
+    const path = ledgerPath(folders);
+    try {
+      this.database = connect(path);
+    } catch (error) {
+      if (!isCorruption(error)) throw error;
+      // Capture must go on. Without the old ledger the duplicate check still keeps notes single.
+      renameSync(path, `${path}.damaged`);
+      for (const suffix of ["-wal", "-shm"]) removeFile(path + suffix);
+      this.database = connect(path);
+    }
+  }
+
+  /** A job that starts over after a crash finds its own claims still open. */
+  isClaimed(vault: string, entry: string, job = ""): boolean {
+    const sql = "SELECT 1 FROM entries WHERE vault = ? AND id = ? AND job != ?";
+    return this.database.get(sql, this.keyOf(vault), entry, job) !== undefined;
+  }
+
+  claim(vault: string, entries: Iterable<string>, job: string): void {
+    this.database.transaction(() => {
+      for (const entry of entries)
+        this.database.run("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", this.keyOf(vault), entry, job);
+    });
+  }
+
+  hasRead(vault: string, file: { path: string; size: number }): boolean {
+    const sql = "SELECT 1 FROM transcripts WHERE vault = ? AND path = ? AND size = ?";
+    return this.database.get(sql, this.keyOf(vault), fingerprint(file.path), file.size) !== undefined;
+  }
+
+  markRead(vault: string, file: { path: string; size: number }): void {
+    this.database.run(
+      "REPLACE INTO transcripts VALUES (?, ?, ?)",
+      this.keyOf(vault),
+      fingerprint(file.path),
+      file.size,
+    );
+  }
+
+  /** Whether the session was logged as it stood at `time`. */
+  hasCapture(vault: string, session: string, time: number): boolean {
+    const sql = "SELECT 1 FROM captures WHERE session = ? AND vault = ? AND time = ?";
+    return this.database.get(sql, session, this.keyOf(vault), time) !== undefined;
+  }
+
+  recordCapture(
+    vault: string,
+    job: string,
+    { session, time, project, asked, outcome }: Omit<Capture, "notes" | "dropped">,
+  ): void {
+    const sql =
+      "REPLACE INTO captures (job, vault, session, time, project, asked, outcome) VALUES (?, ?, ?, ?, ?, ?, ?)";
+    this.database.run(sql, job, this.keyOf(vault), session, time, project, asked, outcome);
+  }
+
+  finishCapture(job: string, outcome: string, notes: number, dropped: number): void {
+    this.database.run(
+      "UPDATE captures SET outcome = ?, notes = ?, dropped = ? WHERE job = ?",
+      outcome,
+      notes,
+      dropped,
+      job,
+    );
+  }
+
+  /** A row a session, newest first, with its latest outcome. */
+  captures(vault: string, { since = 0, limit = -1 }): Capture[] {
+    return this.database.all(
+      `SELECT session, max(time) AS time, project, asked, outcome, sum(notes) AS notes, sum(dropped) AS dropped
+       FROM (SELECT * FROM captures WHERE vault = ? AND time >= ? ORDER BY job DESC LIMIT -1)
+       GROUP BY session ORDER BY time DESC LIMIT ?`,
+      this.keyOf(vault),
+      since,
+      limit,
+    );
+  }
+
+  /** A call is entered at its estimate before it is made, so that a crash cannot hide it from the cap. */
+  startCall(backend: string, model: string, estimatedUsd: number): number {
+    return this.database.run("INSERT INTO calls VALUES (?, ?, ?, ?)", Date.now(), backend, model, estimatedUsd);
+  }
+
+  settleCall(call: number, usd: number): void {
+    this.database.run("UPDATE calls SET usd = ? WHERE rowid = ?", usd, call);
+  }
+
+  spentToday(): Spend {
+    const sql = "SELECT count(*) AS calls, total(usd) AS usd FROM calls WHERE time >= ? AND time < ?";
+    return this.database.get<Spend>(sql, startOfDay(Date.now()), startOfDay(Date.now(), 1)) ?? { calls: 0, usd: 0 };
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  private keyOf(vault: string): string {
+    const key = this.keys.get(vault) ?? vaultKey(vault);
+    this.keys.set(vault, key);
+    return key;
+  }
+}

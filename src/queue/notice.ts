@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { readRecord, removeFile, writeRecord } from "../core/files.js";
+
+/* The line that tells the user that captures are failing: once, until they have worked again. */
+
+const NOTICE_FORMAT = 1;
+
+interface Notice {
+  text: string;
+  shown?: boolean;
+}
+
+const noticePath = (folders: Folders): string => join(folders.state, "notice.json");
+
+export function raiseNotice(folders: Folders, text: string): void {
+  if (!readRecord<Notice>(noticePath(folders), NOTICE_FORMAT)?.shown)
+    writeRecord(noticePath(folders), NOTICE_FORMAT, { text });
+}
+
+export function clearNotice(folders: Folders): void {
+  removeFile(noticePath(folders));
+}
+
+export function takeNotice(folders: Folders): string | undefined {
+  const notice = readRecord<Notice>(noticePath(folders), NOTICE_FORMAT);
+  if (!notice || notice.shown) return undefined;
+  writeRecord(noticePath(folders), NOTICE_FORMAT, { ...notice, shown: true });
+  return notice.text;
+}

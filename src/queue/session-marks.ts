@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { listFolder, readRecord, removeFile, statOf, writeRecord } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { isRunning, processIdentity } from "../core/process-identity.js";
+import { redact } from "../core/redact/redact.js";
+import { DAY_MS } from "../core/time.js";
+
+/* What hooks must know of a session, in small files: opening the ledger would cost them too much time. */
+
+const MARK_FORMAT = 1;
+const KEEP_MS = 90 * DAY_MS;
+const KEEP_LINES = 40;
+
+/** An id goes into file names, patterns and Markdown, so an odd one is replaced by its fingerprint. */
+export function safeSessionId(id: string): string {
+  return /^[\w-]{1,80}$/.test(id) && redact(id) === id ? id : fingerprint(id);
+}
+
+const marksFolder = (folders: Folders): string => join(folders.state, "sessions");
+const markPath = (folders: Folders, id: string, kind: "process" | "off" | "lines"): string =>
+  join(marksFolder(folders), `${safeSessionId(id)}.${kind}.json`);
+
+export function markRunning(folders: Folders, id: string, pid: number): void {
+  writeRecord(markPath(folders, id, "process"), MARK_FORMAT, { process: processIdentity(pid) });
+}
+
+export function markEnded(folders: Folders, id: string): void {
+  removeFile(markPath(folders, id, "process"));
+}
+
+export function sessionState(folders: Folders, id: string): "running" | "ended" | "unknown" {
+  const mark = readRecord<{ process: string }>(markPath(folders, id, "process"), MARK_FORMAT);
+  return !mark ? "unknown" : isRunning(mark.process) ? "running" : "ended";
+}
+
+/** Keeps all that the session has said by `until` out of every later capture. Without it, all that it will say too. */
+export function markOff(folders: Folders, id: string, until?: number): void {
+  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until });
+}
+
+export function offUntil(folders: Folders, id: string): number {
+  const mark = readRecord<{ until?: number }>(markPath(folders, id, "off"), MARK_FORMAT);
+  return mark ? (mark.until ?? Infinity) : 0;
+}
+
+/** Fingerprints of the lines that we wrote for a session, which tell them from lines the user has changed. */
+export function readOwnLines(folders: Folders, id: string): string[] {
+  return readRecord<{ lines: string[] }>(markPath(folders, id, "lines"), MARK_FORMAT)?.lines ?? [];
+}
+
+export function rememberOwnLines(folders: Folders, id: string, known: string[], lines: string[]): void {
+  const added = lines.filter((line) => !known.includes(line));
+  if (added.length > 0)
+    writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, { lines: [...known, ...added].slice(-KEEP_LINES) });
+}
+
+/** A mark that switches a session off is kept for good. */
+export function pruneSessionMarks(folders: Folders): void {
+  for (const name of listFolder(marksFolder(folders))) {
+    const path = join(marksFolder(folders), name);
+    if (!name.endsWith(".off.json") && Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+  }
+}

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import type { Context } from "../config/context.js";
+import type { Folders } from "../config/folders.js";
+import { tryLock } from "../core/lock.js";
+import { packagePath } from "../core/package.js";
+
+export const workerLock = (folders: Folders): string => join(folders.state, "worker.lock");
+
+/** Left by SessionStart for a worker that is already running. */
+export const sweepRequest = (folders: Folders): string => join(folders.state, "sweep-requested");
+
+/** The collector would otherwise let a long transcript's garbage pile up. */
+export const WORKER_NODE_FLAGS = ["--max-semi-space-size=4"];
+
+/**
+ * Starts the worker, detached, unless one is running: that one looks at the queue again after it lets go of its lock.
+ * The lock is taken first and handed over, so that a burst of hooks starts one process.
+ */
+export function wakeWorker({ env, folders, vault, ownVault }: Context): void {
+  const lock = tryLock(workerLock(folders));
+  if (!lock) return;
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const worker = spawn(process.execPath, [...WORKER_NODE_FLAGS, packagePath("dist", "worker.mjs"), vault, ownVault], {
+    cwd: folders.state,
+    detached: true,
+    stdio: "ignore",
+    // The launcher hides extra certificates from hooks, which they slow down; the worker may need them.
+    env: { NODE_EXTRA_CA_CERTS: env.MEMENTO_EXTRA_CA_CERTS, ...env },
+  });
+  worker.on("error", () => lock.release());
+  if (worker.pid) lock.handTo(worker.pid);
+  worker.unref();
+}

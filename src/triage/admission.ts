@@ -1,0 +1,40 @@
+import { isAbsolute } from "node:path";
+import { PROMPT_OPENING } from "../agents/prompt-opening.js";
+import type { Context } from "../config/context.js";
+import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/off-switches.js";
+import { offUntil } from "../queue/session-marks.js";
+import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
+import type { TranscriptFile } from "./transcript/events.js";
+
+export type Refusal = "empty" | "switched off" | "excluded" | "unattended" | "Memento's own";
+
+function refusalOf(context: Context, session: Session): Refusal | undefined {
+  if (isEmpty(session)) return "empty";
+  if (session.firstPrompt?.startsWith(PROMPT_OPENING) || isModelFolder(context.folders, session.folder))
+    return "Memento's own";
+  if (session.unattended && context.settings.skip_unattended) return "unattended";
+  // A session that went into an excluded folder talks about it too.
+  const places = [session.folder, ...session.folders, ...session.filesEdited, ...session.filesRead];
+  return places.some((place) => isAbsolute(place) && isExcluded(context, place)) ? "excluded" : undefined;
+}
+
+/** Reads a session without what was said while Memento was switched off, and says whether it may be captured at all. */
+export function admit(
+  context: Context,
+  file: TranscriptFile,
+  hints: SessionHints,
+): { session: Session; refusal?: Refusal } {
+  const pauses = readPauses(context.folders);
+  let withheld = false;
+  const readAfter = (start: number): Session =>
+    summarise(file, hints, ({ time }) => {
+      const isOff = time <= start || fallsInPause(pauses, time);
+      withheld ||= isOff;
+      return !isOff;
+    });
+  let session = readAfter(hints.sessionId ? offUntil(context.folders, hints.sessionId) : 0);
+  const start = hints.sessionId ? 0 : offUntil(context.folders, session.id);
+  if (start > 0) session = readAfter(start);
+  const refusal = refusalOf(context, session);
+  return { session, refusal: refusal === "empty" && withheld ? "switched off" : refusal };
+}

@@ -1,0 +1,34 @@
+import { basename, join } from "node:path";
+import type { Context } from "../config/context.js";
+import { listFolder } from "../core/files.js";
+import type { TranscriptFile } from "./transcript/events.js";
+import { isSubagentLog, transcriptFile } from "./transcript/subagent-logs.js";
+
+export type Agent = "claude" | "codex";
+
+function collect(folder: string, depth: number): TranscriptFile[] {
+  try {
+    return listFolder(folder).flatMap((name) => {
+      const path = join(folder, name);
+      if (name.endsWith(".jsonl")) return isSubagentLog(name) ? [] : (transcriptFile(path) ?? []);
+      return depth > 0 ? collect(path, depth - 1) : [];
+    });
+  } catch {
+    // One closed folder must not hide the others.
+    return [];
+  }
+}
+
+export function historyFolder({ env, folders }: Context, agent: Agent): string {
+  return agent === "claude"
+    ? join(folders.claude, "projects")
+    : join(env.CODEX_HOME || join(folders.home, ".codex"), "sessions");
+}
+
+/** An agent's transcripts on this machine: Claude Code files them by project, Codex by year, month and day. */
+export function listHistory(context: Context, agent: Agent): TranscriptFile[] {
+  return collect(historyFolder(context, agent), agent === "claude" ? 1 : 3);
+}
+
+/** Claude Code names a transcript after its session. */
+export const sessionIdOf = ({ path }: TranscriptFile): string => basename(path, ".jsonl");

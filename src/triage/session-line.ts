@@ -1,0 +1,81 @@
+import type { Context } from "../config/context.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { redact } from "../core/redact/redact.js";
+import { cut, oneLine, plural } from "../core/text.js";
+import { localClock, localDay } from "../core/time.js";
+import { readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
+import { writeVault } from "../vault/door.js";
+import { asInlineText } from "../vault/plain-text.js";
+import { findProject, findTicket, type Project, projectLink } from "../vault/project.js";
+import { updateProjectIndex } from "../vault/project-index.js";
+import { addListItem } from "../vault/sections.js";
+import type { Session } from "./session.js";
+
+const ASKED_CHARS = 120;
+const OUTCOME_CHARS = 140;
+
+export const branchOf = ({ branch }: Session): string | undefined =>
+  branch && branch !== "HEAD" ? cut(oneLine(redact(branch)), 120) : undefined;
+
+export const askedOf = ({ asked }: Session, max = ASKED_CHARS): string => cut(oneLine(redact(asked ?? "")), max);
+
+/** The reply's opening sentences, without its Markdown: "Fixed." alone would say nothing. */
+function outcomeOf({ lastReply = "" }: Session): string {
+  const lines = cut(redact(lastReply), 4000)
+    .replace(/```[\s\S]*?(?:```|$)/g, "")
+    .split("\n");
+  const prose = lines.filter((line) => !/^\s*(?:#{1,6} |\||[-=*_]{3})/.test(line));
+  const text = oneLine(
+    (prose.some((line) => line.trim()) ? prose : lines).map((line) => line.replace(/^\s*(?:[-*>]|#+) /, "")).join(" "),
+  ).replaceAll("**", "");
+  const end = /^.{40,}?(?:[.!?](?= |$)|[。！？])/.exec(text)?.[0] ?? text;
+  return cut(end, OUTCOME_CHARS);
+}
+
+/** Replaces the session's line if it is as we wrote it. One that the user changed is theirs, and stays. */
+function putLine(text: string, section: string, line: string, isThisSession: RegExp, ownLines: string[]): string {
+  const lines = text.split(/\r?\n/).filter((candidate) => isThisSession.test(candidate));
+  if (lines.includes(line)) return text;
+  const ours = lines.findLast((candidate) => ownLines.includes(fingerprint(candidate)));
+  if (ours) {
+    const at = text.lastIndexOf(ours);
+    return text.slice(0, at) + line + text.slice(at + ours.length);
+  }
+  return lines.length > 0 && ownLines.includes(fingerprint(line)) ? text : addListItem(text, section, line);
+}
+
+/** Writes the session's line in the daily log and in its project's index. Doing it again changes nothing. */
+export function logSession(context: Context, session: Session, waitMs?: number): Promise<Project> {
+  const day = localDay(session.lastActive);
+  const branch = branchOf(session);
+  const edits = session.filesEdited.length > 0 ? `, ${plural(session.filesEdited.length, "file")} edited` : "";
+  const counts = plural(session.exchanges, "exchange") + edits;
+  const story = [askedOf(session), outcomeOf(session)].map(asInlineText).filter(Boolean).join(" → ");
+  const id = `\`${session.id}\``;
+
+  return writeVault(
+    context,
+    (writer) => {
+      // Under the lock, so that two new projects of one name cannot both take it.
+      const project = findProject(context, session.folder);
+      const where = projectLink(context.vault, project.name) + (branch ? ` (${asInlineText(branch)})` : "");
+      const dailyLine = [`- ${localClock(session.lastActive)} ${id} ${where}`, counts, story]
+        .filter(Boolean)
+        .join(" — ");
+      const indexLine = `- ${day} ${id} — ${story ? `${story} (${counts})` : counts}`;
+      const ownLines = readOwnLines(context.folders, session.id);
+      rememberOwnLines(context.folders, session.id, ownLines, [dailyLine, indexLine].map(fingerprint));
+
+      writer.describe(`Log session ${session.id.slice(0, 8)} in ${project.name}`);
+      writer.update(`fleeting/${day}.md`, (text = `# ${day}\n`) =>
+        putLine(text, "Sessions", dailyLine, new RegExp(`^- \\d\\d:\\d\\d ${id}`), ownLines),
+      );
+      const section = asInlineText(findTicket(project, branch) ?? "Sessions");
+      updateProjectIndex(writer, project, (text) =>
+        putLine(text, section, indexLine, new RegExp(`^- ${day} ${id}`), ownLines),
+      );
+      return project;
+    },
+    waitMs,
+  );
+}

@@ -1,0 +1,85 @@
+import { basename } from "node:path";
+import { safeSessionId } from "../queue/session-marks.js";
+import type { SessionEvent, SessionFacts, TranscriptFile } from "./transcript/events.js";
+import { readTranscript } from "./transcript/read.js";
+
+/** Commands whose arguments set up Claude Code rather than ask for anything. */
+const HOUSEKEEPING =
+  /^\/(?:model|effort|rename|resume|theme|compact|add-dir|config|mcp|plugin|permissions|export|login|color|fast)$/;
+
+/** A session at a glance. Texts are raw: redact before use. */
+export interface Session extends SessionFacts {
+  id: string;
+  file: TranscriptFile;
+  /** Where it was launched. */
+  folder: string;
+  exchanges: number;
+  firstPrompt?: string;
+  /** The first thing asked for and not taken back, which may be a command's arguments. */
+  asked?: string;
+  lastReply?: string;
+  filesEdited: string[];
+  filesRead: string[];
+  lastActive: number;
+  /** Which of its events may be captured. */
+  admits: (event: SessionEvent) => boolean;
+}
+
+export interface SessionHints {
+  sessionId?: string;
+  cwd?: string;
+}
+
+export function requestOf(event: SessionEvent): string | undefined {
+  if (event.kind === "prompt") return event.text;
+  return event.kind === "command" && event.args && !HOUSEKEEPING.test(event.name)
+    ? `${event.name} ${event.args}`
+    : undefined;
+}
+
+/** One pass over the transcript, which holds on to no more than a few texts. */
+export function summarise(
+  file: TranscriptFile,
+  hints: SessionHints = {},
+  admits: Session["admits"] = () => true,
+): Session {
+  const { events, facts } = readTranscript(file);
+  const edited = new Set<string>();
+  const read = new Set<string>();
+  const requests: { turn: number; text: string }[] = [];
+  let exchanges = 0;
+  let firstPrompt: string | undefined;
+  let lastReply: { turn: number; text: string } | undefined;
+  let lastActive = 0;
+  for (const event of events) {
+    if (!admits(event)) continue;
+    const request = requestOf(event);
+    // Only a run of rewinds at the very start makes a later request the first.
+    if (request && requests.length < 20) requests.push({ turn: event.turn, text: request });
+    if (request || event.kind !== "command") lastActive = Math.max(lastActive, event.time);
+    if (event.kind === "prompt") {
+      exchanges++;
+      firstPrompt ??= event.text;
+    } else if (event.kind === "reply") lastReply = event;
+    else if (event.kind === "edit" && !event.failed) edited.add(event.path);
+    else if (event.kind === "read" && !event.failed) read.add(event.path);
+  }
+  const isKept = ({ turn }: { turn: number }): boolean => !facts.abandonedTurns.has(turn);
+  return {
+    ...facts,
+    id: safeSessionId(hints.sessionId ?? facts.sessionId ?? basename(file.path, ".jsonl")),
+    file,
+    folder: facts.folders.values().next().value ?? hints.cwd ?? "",
+    exchanges,
+    firstPrompt,
+    asked: requests.find(isKept)?.text,
+    lastReply: lastReply && isKept(lastReply) ? lastReply.text : undefined,
+    filesEdited: [...edited].sort(),
+    filesRead: [...read].sort(),
+    lastActive: lastActive || file.modified,
+    admits,
+  };
+}
+
+export const isEmpty = (session: Session): boolean =>
+  !session.asked && session.exchanges + session.filesEdited.length === 0;

@@ -1,0 +1,32 @@
+import type { Context } from "../config/context.js";
+import { readInstallRecord } from "../config/install-record.js";
+import { fallsInPause, readPauses } from "../config/off-switches.js";
+import { MINUTE_MS } from "../core/time.js";
+import { enqueue, listJobs } from "../queue/jobs.js";
+import type { Ledger } from "../queue/ledger.js";
+import { pruneSessionMarks, sessionState } from "../queue/session-marks.js";
+import { listHistory, sessionIdOf } from "./history.js";
+import { loggedByMementoVault } from "./memento-vault-log.js";
+
+/** Queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code is killed. */
+export function sweep(context: Context, ledger: Ledger): void {
+  const { folders, settings } = context;
+  const installedAt = readInstallRecord(folders)?.installedAt;
+  if (installedAt === undefined) return;
+  const pauses = readPauses(folders);
+  const queued = new Set(listJobs(folders).map((job) => job.transcript));
+  let theirs: Map<string, number> | undefined;
+  for (const file of listHistory(context, "claude")) {
+    if (file.modified < installedAt || queued.has(file.path) || ledger.hasRead(context.vault, file)) continue;
+    if (fallsInPause(pauses, file.modified)) continue;
+    const sessionId = sessionIdOf(file);
+    const state = sessionState(folders, sessionId);
+    if (state === "running") continue;
+    if (state === "unknown") {
+      theirs ??= loggedByMementoVault(context.vault);
+      if (Date.now() - file.modified < settings.sweep_idle_minutes * MINUTE_MS || theirs.has(sessionId)) continue;
+    }
+    enqueue(context, { trigger: "sweep", transcript: file.path, sessionId }, file.modified);
+  }
+  pruneSessionMarks(folders);
+}

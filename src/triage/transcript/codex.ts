@@ -1,0 +1,112 @@
+import { isAbsolute, join } from "node:path";
+import { isObject, parseJsonObject } from "../../core/files.js";
+import { fingerprint } from "../../core/fingerprint.js";
+import {
+  type Entry,
+  type Happening,
+  type SessionEvent,
+  type SessionFacts,
+  type TranscriptFile,
+  textOf,
+  timeOf,
+} from "./events.js";
+import { readEntries } from "./json-lines.js";
+
+const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command"]);
+
+export const isCodexRollout = (first: Entry | undefined): boolean => isObject(first?.payload);
+
+/** A command is a line, or the arguments of a shell that end in one. */
+const commandLine = (command: unknown): string => textOf(Array.isArray(command) ? command.at(-1) : command);
+
+function shellResult(command: string, output: string): Happening | undefined {
+  const structured = parseJsonObject(output);
+  const exitCode = isObject(structured?.metadata)
+    ? structured.metadata.exit_code
+    : /^(?:Process exited with code|Exit code:) (\d+)/m.exec(output)?.[1];
+  if (exitCode === undefined) return undefined;
+  const printed = textOf(structured?.output) || output.slice(output.indexOf("Output:\n") + "Output:\n".length);
+  return { kind: "shell", command, output: printed, failed: Number(exitCode) !== 0 };
+}
+
+/** Newer versions report a call twice, as an event and as a response item; whichever tells its outcome first closes it. */
+function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<Happening | undefined> {
+  const pending = open.get(payload.call_id);
+  const close = (happening: Happening | undefined): Happening | undefined => {
+    if (happening) open.delete(payload.call_id);
+    return happening;
+  };
+  const edit = (path: string, failed: boolean): Happening | undefined =>
+    close({ kind: "edit", path: isAbsolute(path) ? path : join(folder, path), failed, text: "" });
+  switch (payload.type) {
+    // Messages in the user's role also carry AGENTS.md and the environment; this event has only what was typed.
+    case "user_message":
+      yield { kind: "prompt", text: textOf(payload.message).trim() };
+      break;
+    case "agent_message":
+      yield { kind: "reply", text: textOf(payload.message).trim() };
+      break;
+    case "web_search_end":
+      yield { kind: "search" };
+      break;
+    case "function_call": {
+      const input = parseJsonObject(textOf(payload.arguments));
+      if (SHELL_TOOLS.has(textOf(payload.name))) open.set(payload.call_id, commandLine(input?.cmd ?? input?.command));
+      break;
+    }
+    case "custom_tool_call":
+      if (payload.name === "apply_patch") open.set(payload.call_id, textOf(payload.input));
+      break;
+    case "function_call_output":
+      if (pending) yield close(shellResult(pending, textOf(payload.output)));
+      break;
+    case "exec_command_end":
+      if (pending)
+        yield close({
+          kind: "shell",
+          command: pending,
+          output: textOf(payload.aggregated_output),
+          failed: payload.exit_code !== 0,
+        });
+      break;
+    case "patch_apply_end":
+      for (const path of Object.keys(isObject(payload.changes) ? payload.changes : {}))
+        yield edit(path, payload.success !== true);
+      break;
+    case "custom_tool_call_output":
+      for (const [, path = ""] of pending?.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)/gm) ?? []) {
+        yield edit(path, !textOf(payload.output).includes("Success."));
+      }
+  }
+}
+
+export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator<SessionEvent> {
+  const open = new Map<unknown, string>();
+  let time = file.modified;
+  let turn = -1;
+  let folder = "";
+  for (const entry of readEntries(file, facts)) {
+    const { payload } = entry;
+    if (!isObject(payload)) continue;
+    time = timeOf(entry, time);
+    if (entry.type === "session_meta" && !facts.sessionId) {
+      facts.sessionId = textOf(payload.id) || undefined;
+      facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
+      facts.unattended = payload.originator === "codex_exec";
+    }
+    if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;
+    if (folder) facts.folders.add(folder);
+    if (payload.type === "thread_rolled_back") {
+      for (let left = Number(payload.num_turns), last = turn; left > 0 && last >= 0; last--) {
+        if (!facts.abandonedTurns.has(last)) left--;
+        facts.abandonedTurns.add(last);
+      }
+    }
+    for (const happening of happeningsOf(payload, open, folder)) {
+      if (!happening || (happening.kind !== "edit" && "text" in happening && !happening.text)) continue;
+      if (happening.kind === "prompt") turn++;
+      // Rollouts have no entry ids.
+      yield { ...happening, id: `codex-${fingerprint(JSON.stringify([entry.timestamp, payload]))}`, time, turn };
+    }
+  }
+}

@@ -1,0 +1,54 @@
+/** What happened in a session, in the same terms for every agent. Texts are raw: redact before use. */
+export type Happening =
+  | { kind: "prompt"; text: string }
+  | { kind: "command"; name: string; args: string }
+  /** What the person said when approving or rejecting a tool call, or answering the agent's question. */
+  | { kind: "comment"; text: string; isCorrection: boolean }
+  | { kind: "reply"; text: string }
+  | { kind: "plan"; text: string }
+  /** A subagent's last word. */
+  | { kind: "report"; text: string }
+  | { kind: "edit"; path: string; failed: boolean; text: string }
+  | { kind: "read"; path: string; failed: boolean }
+  | { kind: "search" }
+  | { kind: "shell"; command: string; output: string; failed: boolean; byPerson?: boolean };
+
+export type SessionEvent = Happening & {
+  /** The transcript entry's uuid, which a resume or a fork keeps. */
+  id: string;
+  time: number;
+  /** Which prompt it follows from, counted from 0; -1 before the first. */
+  turn: number;
+  bySubagent?: boolean;
+};
+
+/** Complete once the events have been read to the end. */
+export interface SessionFacts {
+  sessionId?: string;
+  /** The launch folder first. */
+  folders: Set<string>;
+  branch?: string;
+  /** No person was at the keyboard for any of it. */
+  unattended?: boolean;
+  /** The turns that a rewind took back. */
+  abandonedTurns: Set<number>;
+  entries: number;
+  damagedLines: number;
+}
+
+export interface TranscriptFile {
+  path: string;
+  /** Reading stops here, so that two passes over a growing file agree. */
+  size: number;
+  modified: number;
+}
+
+export type Entry = Record<string, unknown>;
+
+export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
+
+/** An entry without a usable time takes that of the one before. */
+export function timeOf(entry: Entry, fallback: number): number {
+  const time = Date.parse(textOf(entry.timestamp));
+  return time > 0 && time < Date.UTC(9999, 0) ? time : fallback;
+}

@@ -1,0 +1,21 @@
+import { MementoError } from "../../core/errors.js";
+import { LIMITS, tooLarge } from "../../core/limits.js";
+import { readClaudeCode } from "./claude-code.js";
+import { isCodexRollout, readCodex } from "./codex.js";
+import type { SessionEvent, SessionFacts, TranscriptFile } from "./events.js";
+import { firstEntry } from "./json-lines.js";
+import { transcriptFile } from "./subagent-logs.js";
+
+export function openTranscript(path: string): TranscriptFile {
+  const file = transcriptFile(path);
+  if (!file) throw new MementoError("not-found", `There is no transcript at ${path}`, "Name a session's .jsonl file.");
+  if (file.size > LIMITS.transcriptBytes) throw tooLarge(path, LIMITS.transcriptBytes, "Split it at a line break.");
+  return file;
+}
+
+/** Streams a Claude Code transcript, subagents included, or a Codex rollout. */
+export function readTranscript(file: TranscriptFile): { events: Iterable<SessionEvent>; facts: SessionFacts } {
+  const facts: SessionFacts = { folders: new Set(), abandonedTurns: new Set(), entries: 0, damagedLines: 0 };
+  const read = isCodexRollout(firstEntry(file)) ? readCodex : readClaudeCode;
+  return { events: read(file, facts), facts };
+}

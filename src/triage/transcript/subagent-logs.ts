@@ -1,0 +1,32 @@
+import { basename, dirname, join } from "node:path";
+import { listFolder, statOf } from "../../core/files.js";
+import type { TranscriptFile } from "./events.js";
+import { firstEntry } from "./json-lines.js";
+
+export const isSubagentLog = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
+
+export function transcriptFile(path: string): TranscriptFile | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
+}
+
+/** The logs in `<session id>/subagents/`, at any depth. */
+export function nestedLogs(transcript: string): TranscriptFile[] {
+  const collect = (folder: string): TranscriptFile[] =>
+    listFolder(folder)
+      .sort()
+      .flatMap((name) =>
+        isSubagentLog(name) ? (transcriptFile(join(folder, name)) ?? []) : collect(join(folder, name)),
+      );
+  return collect(join(transcript.replace(/\.jsonl$/, ""), "subagents"));
+}
+
+/** Claude Code 2.0 wrote subagents' logs beside the sessions, each naming its parent inside. */
+export function siblingLogs(transcript: string, sessionId: string): TranscriptFile[] {
+  if (isSubagentLog(transcript)) return [];
+  return listFolder(dirname(transcript))
+    .filter(isSubagentLog)
+    .sort()
+    .flatMap((name) => transcriptFile(join(dirname(transcript), name)) ?? [])
+    .filter((log) => firstEntry(log)?.sessionId === sessionId);
+}

@@ -1,0 +1,71 @@
+import { isObject } from "../../core/files.js";
+import { type Entry, type Happening, textOf } from "./events.js";
+import { blocksOf, messageText } from "./typed-text.js";
+
+const REFUSED = /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this))/;
+const REFUSAL_REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
+const ANSWERS = /^User has answered your questions?: ([\s\S]+?)(?:\. You can now continue[\s\S]*)?$/;
+
+interface Call {
+  name: string;
+  input: Entry;
+}
+
+function writtenText(input: Entry): string {
+  return [input, ...blocksOf(input.edits)].map((edit) => textOf(edit.content ?? edit.new_string)).join("\n");
+}
+
+function outcomeOf({ name, input }: Call, output: string, failed: boolean): Happening | undefined {
+  const path = textOf(input.file_path ?? input.notebook_path);
+  switch (name) {
+    case "Edit":
+    case "MultiEdit":
+    case "Write":
+    case "NotebookEdit":
+      return path ? { kind: "edit", path, failed, text: writtenText(input) } : undefined;
+    case "Read":
+      return path ? { kind: "read", path, failed } : undefined;
+    case "Grep":
+    case "Glob":
+    case "WebSearch":
+    case "WebFetch":
+      return { kind: "search" };
+    case "Bash":
+      return failed && REFUSED.test(output)
+        ? undefined
+        : { kind: "shell", command: textOf(input.command), output, failed };
+    case "ExitPlanMode":
+      return !failed && input.plan ? { kind: "plan", text: textOf(input.plan) } : undefined;
+    case "Task":
+    case "Agent":
+      return failed || !output || /^(?:Async agent launched|Spawned)/.test(output)
+        ? undefined
+        : { kind: "report", text: output };
+    case "AskUserQuestion":
+      return failed ? undefined : { kind: "comment", text: ANSWERS.exec(output)?.[1] ?? output, isCorrection: false };
+    default:
+      return undefined;
+  }
+}
+
+/** Joins calls to their results, which can come in any order. A call with no result did not happen. */
+export class ToolCalls {
+  private readonly open = new Map<unknown, Call>();
+  wasUsed = false;
+
+  start(block: Entry): void {
+    this.wasUsed = true;
+    this.open.set(block.id, { name: textOf(block.name), input: isObject(block.input) ? block.input : {} });
+  }
+
+  *finish(block: Entry): Generator<Happening> {
+    const call = this.open.get(block.tool_use_id);
+    this.open.delete(block.tool_use_id);
+    const failed = block.is_error === true;
+    const output = messageText(block.content);
+    const outcome = call && outcomeOf(call, output, failed);
+    if (outcome) yield outcome;
+    const reason = failed && REFUSED.test(output) ? REFUSAL_REASON.exec(output)?.[1] : undefined;
+    if (reason) yield { kind: "comment", text: reason.trim(), isCorrection: true };
+  }
+}

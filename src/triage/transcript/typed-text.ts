@@ -1,0 +1,56 @@
+import { isObject } from "../../core/files.js";
+import { type Happening, textOf } from "./events.js";
+
+const ADDED_ELEMENTS = ["system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook"];
+const NOT_TYPED = /^(?:<local-command-|<bash-std(?:out|err)>|<teammate-message|\[Request interrupted by user)/;
+
+export function blocksOf(content: unknown): Record<string, unknown>[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isObject) : [];
+}
+
+export function inside(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).trim() : undefined;
+}
+
+function withoutElement(text: string, tag: string): string {
+  let kept = "";
+  let from = 0;
+  for (let start = text.indexOf(`<${tag}>`); start >= 0; start = text.indexOf(`<${tag}>`, from)) {
+    const end = text.indexOf(`</${tag}>`, start);
+    if (end < 0) break;
+    kept += text.slice(from, start);
+    from = end + tag.length + 3;
+  }
+  return kept + text.slice(from);
+}
+
+/** The text of a message, without what Claude Code or an editor added to it. */
+export function messageText(content: unknown): string {
+  return blocksOf(content)
+    .filter((block) => block.type === "text")
+    .map((block) => ADDED_ELEMENTS.reduce(withoutElement, textOf(block.text)).trim())
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** What a message in the user's role really is: much of it was typed by nobody. */
+export function readUserMessage(content: unknown, origin: unknown): Happening | undefined {
+  const text = messageText(content);
+  if (text.startsWith("<task-notification>")) {
+    const result = inside(text, "result");
+    return result ? { kind: "report", text: result } : undefined;
+  }
+  if ((isObject(origin) && origin.kind !== "human") || NOT_TYPED.test(text)) return undefined;
+  if (/^<command-(?:name|message)>/.test(text)) {
+    const name = inside(text, "command-name") ?? inside(text, "command-message") ?? "";
+    return { kind: "command", name: name.replace(/^\/?/, "/"), args: inside(text, "command-args") ?? "" };
+  }
+  if (text.startsWith("<bash-input>")) {
+    return { kind: "shell", command: inside(text, "bash-input") ?? "", output: "", failed: false, byPerson: true };
+  }
+  if (text) return { kind: "prompt", text };
+  return blocksOf(content).some((block) => block.type === "image") ? { kind: "prompt", text: "[Image]" } : undefined;
+}

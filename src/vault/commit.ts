@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { removeFile } from "../core/files.js";
+import { withLock } from "../core/lock.js";
+import { cut } from "../core/text.js";
+import { problemText } from "../queue/activity-log.js";
+import { withVaultLock } from "./door.js";
+import { type Git, gitIn } from "./git.js";
+import { clearOurStaleLocks, markingGitRun } from "./git-locks.js";
+import { commitsTo, vaultStateFolder } from "./identity.js";
+import { type Change, commitProblemPath, forgetChanges, listChanges, recordCommitProblem } from "./uncommitted.js";
+
+const LOCK_WAIT_MS = 120_000;
+const SUBJECT_CHARS = 72;
+const LISTED_CHANGES = 50;
+const FROM_STDIN = ["--pathspec-from-file=-", "--pathspec-file-nul"];
+
+const IN_PROGRESS = {
+  MERGE_HEAD: "a merge is in progress",
+  "rebase-merge": "a rebase is in progress",
+  "rebase-apply": "a rebase is in progress",
+  CHERRY_PICK_HEAD: "a cherry-pick is in progress",
+  REVERT_HEAD: "a revert is in progress",
+  BISECT_LOG: "a bisect is in progress",
+  "index.lock": "index.lock is held",
+};
+
+export interface CommitResult {
+  committed: string[];
+  /** Why the writes wait for a later commit. */
+  problem?: string;
+}
+
+/** Notes say more than log lines, so the last of them leads. */
+function messageFor(changes: Change[]): string {
+  const subjects = [...new Set(changes.map((change) => change.subject))];
+  const lead = subjects.findLast((subject) => !subject.startsWith("Log ")) ?? subjects.at(-1) ?? "";
+  const subject = cut(lead, SUBJECT_CHARS);
+  const listed = subjects.filter((other) => other !== subject).map((other) => `- ${other}`);
+  const more = listed.length > LISTED_CHANGES ? [`- and ${listed.length - LISTED_CHANGES} more`] : [];
+  return [subject, "", ...listed.slice(0, LISTED_CHANGES), ...more].join("\n").trim();
+}
+
+/** Signing could ask for a passphrase with nobody there; an identity is lent only where git has none. */
+async function commitSettings(git: Git): Promise<string[]> {
+  const known = await git(["config", "--get-regexp", "^user\\.(name|email)$"]).catch(() => "");
+  return [
+    "commit.gpgsign=false",
+    ...(/^user\.name \S/m.test(known) ? [] : ["user.name=Memento"]),
+    ...(/^user\.email \S/m.test(known) ? [] : ["user.email=memento@localhost"]),
+  ];
+}
+
+async function commit(context: Context, changes: Change[]): Promise<string[]> {
+  const git = gitIn(context.vault, context.env);
+  const [gitFolder = "", prefix = ""] = (await git(["rev-parse", "--absolute-git-dir", "--show-prefix"])).split("\n");
+  const mark = join(vaultStateFolder(context), "git-running.json");
+  await clearOurStaleLocks(mark, gitFolder);
+  const obstacle = Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)));
+  if (obstacle)
+    throw new MementoError("git", `Not committed yet: ${obstacle[1]}`, "It is committed once that is over.");
+
+  // Asking git leaves out what is unchanged, ignored or gone again.
+  const written = new Set(changes.flatMap((change) => change.paths));
+  const status = await git([
+    "status",
+    "--porcelain",
+    "-z",
+    "--branch",
+    "--no-renames",
+    "--untracked-files=all",
+    "--",
+    ".",
+  ]);
+  const changed = status
+    .split("\0")
+    .slice(1)
+    .map((entry) => ({ isNew: entry.startsWith("??"), path: entry.slice(3 + prefix.length) }))
+    .filter(({ path }) => written.has(path));
+  if (changed.length === 0) return [];
+
+  const paths = changed.map(({ path }) => path);
+  const added = changed
+    .filter(({ isNew }) => isNew)
+    .map(({ path }) => path)
+    .join("\0");
+  const committer = gitIn(context.vault, context.env, await commitSettings(git));
+  if (added) await markingGitRun(mark, () => git(["add", "--verbose", ...FROM_STDIN], added));
+  try {
+    await markingGitRun(mark, () =>
+      committer(["commit", "--only", "--message", messageFor(changes), ...FROM_STDIN], paths.join("\0")),
+    );
+  } catch (error) {
+    // Left staged, they would slip into the user's next commit.
+    if (added)
+      await markingGitRun(mark, () => git(["rm", "--cached", "--force", ...FROM_STDIN], added)).catch(() => "");
+    throw error;
+  }
+  return paths;
+}
+
+/** Commits the files that we wrote, and nothing else. It never throws: what cannot be committed now waits for the next call. */
+export async function commitPending(context: Context): Promise<CommitResult> {
+  try {
+    if (!commitsTo(context) || listChanges(context).length === 0) return { committed: [] };
+    return await withLock(join(vaultStateFolder(context), "commit.lock"), LOCK_WAIT_MS, async () => {
+      // Under the write lock, every listed change is also on disk.
+      const changes = await withVaultLock(context, LOCK_WAIT_MS, () => listChanges(context));
+      const committed = changes.length > 0 ? await commit(context, changes) : [];
+      forgetChanges(changes);
+      removeFile(commitProblemPath(context));
+      return { committed };
+    });
+  } catch (error) {
+    const problem = problemText(error);
+    recordCommitProblem(context, problem);
+    return { committed: [], problem };
+  }
+}

@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Context } from "../config/context.js";
+import { readInstallRecord } from "../config/install-record.js";
+import { MementoError } from "../core/errors.js";
+import { listFolder, realPath } from "../core/files.js";
+import { packagePath } from "../core/package.js";
+import { findRepository } from "../core/repository.js";
+import { type CommitResult, commitPending } from "./commit.js";
+import { writeVault } from "./door.js";
+import { gitIn } from "./git.js";
+import { hasVaultMarker, VAULT_FORMAT, VAULT_MARKER } from "./identity.js";
+
+function templateFiles(): { path: string; text: string }[] {
+  const template = packagePath("vault-template");
+  return readdirSync(template, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((file) => ({
+      // npm renames or drops a packed `.gitignore`.
+      path: relative(template, file).replace(/^gitignore$/, ".gitignore"),
+      text: readFileSync(file, "utf8"),
+    }));
+}
+
+/** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
+export async function hasRepository({ vault, folders, env }: Context): Promise<boolean> {
+  const repository = findRepository(vault, folders.home);
+  if (!repository || repository.root === realPath(vault)) return repository !== undefined;
+  const ignored = await gitIn(vault, env)(["status", "--porcelain", "--ignored=matching", "--", VAULT_MARKER]);
+  return !ignored.startsWith("!!");
+}
+
+/** Makes the folder a vault in a git repository. A file that is there stays as it is; a vault is furnished only once. */
+export async function createVault(context: Context): Promise<CommitResult> {
+  mkdirSync(context.vault, { recursive: true, mode: 0o700 });
+  if (!hasVaultMarker(context.vault)) {
+    await writeVault({ ...context, ownVault: context.vault }, (writer) => {
+      writer.describe("Set up the Memento vault");
+      for (const { path, text } of templateFiles()) writer.create(path, text);
+      writer.create(VAULT_MARKER, `${JSON.stringify({ format: VAULT_FORMAT })}\n`);
+    });
+  }
+  if (!(await hasRepository(context))) await gitIn(context.vault, context.env, ["init.defaultBranch=main"])(["init"]);
+  return commitPending(context);
+}
+
+/** Before a write. An installed vault that is gone may be on a disk that is not mounted, so it is not made anew. */
+export async function ensureVault(context: Context): Promise<void> {
+  const { vault, ownVault, folders } = context;
+  const exists = existsSync(vault);
+  if (exists && (vault !== ownVault || listFolder(vault).length > 0)) return;
+  if (readInstallRecord(folders)?.vault === vault) {
+    throw new MementoError(
+      "no-vault",
+      `The vault at ${vault} is missing`,
+      "Restore it, or run `memento install` for a new one.",
+    );
+  }
+  if (vault !== ownVault)
+    throw new MementoError("no-vault", `There is no folder ${vault}`, "Create it, or check --dir.");
+  await createVault(context);
+}

@@ -1,0 +1,42 @@
+import * as z from "zod";
+
+export const NOTE_TYPES = ["decision", "discovery", "pattern", "bugfix", "tool"] as const;
+
+const words = z.string("must be text").trim().min(1, "must not be empty");
+const list = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(z.string(), "must be a list of texts"),
+);
+const CERTAINTY = "must be a whole number from 1 to 5";
+
+const details = {
+  type: z.enum(NOTE_TYPES, `must be one of ${NOTE_TYPES.join(", ")}`),
+  tags: list,
+  certainty: z.int(CERTAINTY).min(1, CERTAINTY).max(5, CERTAINTY),
+  validity_context: z.string("must be text"),
+  evidence: list,
+  files: list,
+  related: list,
+  supersedes: z.string("must be a note's name"),
+};
+
+const draftSchema = z.object(details, "must be an object").partial().extend({ title: words, body: words });
+
+/** The one shape in which notes are proposed. */
+export type Draft = z.output<typeof draftSchema>;
+
+/** A draft with the time of the conversation that it came from. */
+export type DatedDraft = Draft & { time?: number };
+
+/** With `lenient`, a detail that is wrong is left out instead: nobody is there to correct a model. */
+export function parseDraft(input: unknown, { lenient = false } = {}): { draft: Draft } | { problem: string } {
+  const isUsable = ([key, value]: [string, unknown]): boolean =>
+    value !== null &&
+    !(lenient && Object.hasOwn(details, key) && !details[key as keyof typeof details].safeParse(value).success);
+  const isRecord = typeof input === "object" && input !== null && !Array.isArray(input);
+  const result = draftSchema.safeParse(isRecord ? Object.fromEntries(Object.entries(input).filter(isUsable)) : input);
+  if (result.success) return { draft: result.data };
+  return {
+    problem: result.error.issues.map(({ path, message }) => `${String(path[0] ?? "a draft")} ${message}`).join("; "),
+  };
+}

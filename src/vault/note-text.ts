@@ -1,0 +1,39 @@
+import { Document, isSeq } from "yaml";
+import { localStamp } from "../core/time.js";
+
+type Value = string | number | string[] | Date | undefined;
+
+/** Quoted wherever YAML 1.1 or 1.2 would read something else than the text, since readers of both exist. */
+function yamlLine(key: string, value: Exclude<Value, undefined>): string {
+  if (value instanceof Date) return `${key}: ${localStamp(value.getTime())}\n`;
+  const document = new Document({ [key]: value }, { compat: "yaml-1.1" });
+  const node = document.get(key, true);
+  if (isSeq(node)) node.flow = true;
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false });
+}
+
+/** A frontmatter block with a line for each property that has a value. */
+export function formatFrontmatter(properties: Record<string, Value>): string {
+  const lines = Object.entries(properties).map(([key, value]) => (value === undefined ? "" : yamlLine(key, value)));
+  return `---\n${lines.join("")}---\n`;
+}
+
+/** The text below the frontmatter. Its parts are Markdown that is safe to place. */
+export function formatBody(body: string, quotes: string[], links: string[]): string {
+  const quoted = quotes.map((quote) => quote.replace(/^/gm, "> ").replace(/^> $/gm, ">"));
+  const sections = [
+    body,
+    ...(quotes.length > 0 ? ["## Evidence", ...quoted] : []),
+    ...(links.length > 0 ? ["## Related", links.map((link) => `- ${link}`).join("\n")] : []),
+  ];
+  return `\n${sections.join("\n\n")}\n`;
+}
+
+/** What a note claims: its body without the evidence and the links. */
+export function claimOf(body: string): string {
+  return (body.split(/^## (?:Evidence|Related)\s*$/m)[0] ?? "").trim();
+}
+
+export function quotesOf(body: string): string {
+  return (/^## Evidence\s*$([\s\S]*?)(?=^## |$(?![\s\S]))/m.exec(body)?.[1] ?? "").replace(/^> ?/gm, "").trim();
+}

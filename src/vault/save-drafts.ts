@@ -1,0 +1,52 @@
+import type { Context } from "../config/context.js";
+import { findRepository } from "../core/repository.js";
+import { commitPending } from "./commit.js";
+import { ensureVault } from "./create.js";
+import { type Draft, parseDraft } from "./draft.js";
+import { slugify } from "./file-name.js";
+import { isMementoVault } from "./identity.js";
+import { findProject } from "./project.js";
+import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
+
+export interface SaveOptions {
+  /** Where the author is working, which gives the project and the branch. */
+  folder: string;
+  /** Another project's name, or null for notes that apply everywhere. */
+  project?: string | null;
+  sessionId?: string;
+}
+
+export interface SaveResult {
+  saved: SavedNote[];
+  /** `draft` counts from 1. */
+  rejected: { draft: number; problem: string }[];
+  commitProblem?: string;
+}
+
+function placeOf(context: Context, { folder, project: named }: SaveOptions): Pick<Origin, "project" | "branch"> {
+  // Someone's own folder of Markdown gets no project index unless a project is asked for.
+  if (named === null || (named === undefined && !isMementoVault(context))) return {};
+  const project = findProject(context, folder);
+  if (named === undefined || named === project.name)
+    return { project, branch: findRepository(folder, context.folders.home)?.branch };
+  return { project: { name: slugify(named, "misc"), root: project.root } };
+}
+
+/** Saves and commits drafts that a person or their agent wrote. One that is not valid does not stop the others. */
+export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
+  const drafts: Draft[] = [];
+  const rejected: SaveResult["rejected"] = [];
+  proposals.forEach((proposal, index) => {
+    const parsed = parseDraft(proposal);
+    if ("draft" in parsed) drafts.push(parsed.draft);
+    else rejected.push({ draft: index + 1, problem: parsed.problem });
+  });
+  if (drafts.length === 0) return { saved: [], rejected };
+  await ensureVault(context);
+  const saved = await saveNotes(context, drafts, {
+    source: "manual",
+    sessionId: options.sessionId,
+    ...placeOf(context, options),
+  });
+  return { saved, rejected, commitProblem: (await commitPending(context)).problem };
+}

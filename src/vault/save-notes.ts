@@ -1,0 +1,161 @@
+import { isAbsolute, normalize, relative } from "node:path";
+import type { Context } from "../config/context.js";
+import { isInside, realPath } from "../core/files.js";
+import { LIMITS, tooLarge } from "../core/limits.js";
+import { redact } from "../core/redact/redact.js";
+import { cut, oneLine, plural } from "../core/text.js";
+import { type VaultWriter, writeVault } from "./door.js";
+import type { DatedDraft } from "./draft.js";
+import { slugify } from "./file-name.js";
+import { linkTarget } from "./links.js";
+import { parseNote, readNoteText } from "./note.js";
+import { claimOf, formatBody, formatFrontmatter } from "./note-text.js";
+import { listNotePaths, nameKey, stemOf } from "./paths.js";
+import { asBodyText } from "./plain-text.js";
+import { findTicket, type Project, projectLink } from "./project.js";
+import { linkFromProject } from "./project-index.js";
+import { normaliseTags } from "./tags.js";
+
+const MAX_TITLE_CHARS = 500;
+const UNLINKABLE = /[[\]|#^]/;
+
+export interface Origin {
+  source: string;
+  /** Without one, the notes apply everywhere. */
+  project?: Project;
+  branch?: string;
+  sessionId?: string;
+}
+
+export interface SavedNote {
+  path: string;
+  title: string;
+  /** False when the very same note was there already. */
+  created: boolean;
+}
+
+/** The vault's files by the name that a link would use. */
+type Names = Map<string, string>;
+
+const line = (text: string): string => oneLine(redact(text));
+
+/** Compares wording alone: which links resolve can differ between two saves of one draft. */
+const wording = (text: string): string => text.replace(/\[|\]|\\/g, "").replace(/\s+/g, " ");
+
+function isSameNote(vault: string, path: string, title: string, body: string, origin: Origin): boolean {
+  try {
+    const note = parseNote(path, readNoteText(vault, path));
+    return (
+      note.title === title && note.project === origin.project?.name && wording(claimOf(note.body)) === wording(body)
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** Names are unique across the vault, ignoring case, since a bare link could otherwise reach either file. */
+function place(title: string, names: Names, isSame: (path: string) => boolean): SavedNote {
+  const slug = slugify(title, "note");
+  for (let number = 1; ; number++) {
+    const stem = number === 1 ? slug : `${slug}-${number}`;
+    const taken = names.get(nameKey(stem));
+    if (taken && !isSame(taken)) continue;
+    names.set(nameKey(stem), taken ?? `notes/${stem}.md`);
+    return { path: taken ?? `notes/${stem}.md`, title, created: !taken };
+  }
+}
+
+/** Finds a note by its name, path or title. */
+export function findByName(names: Names, reference: string): string | undefined {
+  const target = linkTarget(reference);
+  const path = names.get(nameKey(stemOf(target))) ?? names.get(slugify(reference, "/"));
+  return path && !UNLINKABLE.test(stemOf(path)) ? path : undefined;
+}
+
+export const namesOf = (vault: string): Names =>
+  new Map(listNotePaths(vault).map((path) => [nameKey(stemOf(path)), path]));
+
+/** Paths outside the repository mean nothing on another machine. */
+function repositoryFiles(files: string[], project: Project | undefined): string[] {
+  const relativeFiles = files.map(line).map((file) => {
+    if (!isAbsolute(file)) return normalize(file);
+    const inside = project && [file, realPath(file)].find((spelling) => isInside(project.root, spelling));
+    return inside ? relative(project.root, inside) : "..";
+  });
+  return [...new Set(relativeFiles.filter((file) => file && !/^(?:\.\.?|~)(?:\/|$)/.test(file)))];
+}
+
+function noteText(
+  { vault, settings }: Context,
+  draft: DatedDraft,
+  saved: SavedNote,
+  origin: Origin,
+  names: Names,
+): string {
+  const { project } = origin;
+  const resolve = (reference: string): string | undefined => {
+    const path = findByName(names, reference);
+    return path && path !== saved.path ? stemOf(path) : undefined;
+  };
+  const superseded = draft.supersedes ? resolve(draft.supersedes) : undefined;
+  const related = new Set(
+    [superseded, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
+  );
+  const files = repositoryFiles(draft.files ?? [], project);
+  const branch = origin.branch && line(origin.branch);
+  const frontmatter = formatFrontmatter({
+    title: saved.title,
+    type: draft.type ?? "discovery",
+    tags: normaliseTags(draft.tags ?? [], settings.tag_aliases),
+    source: origin.source,
+    certainty: draft.certainty,
+    "validity-context": line(draft.validity_context ?? "") || undefined,
+    supersedes: superseded && `[[${superseded}]]`,
+    project: project?.name,
+    branch: branch || undefined,
+    ticket: project && findTicket(project, branch),
+    files: files.length > 0 ? files : undefined,
+    date: new Date(draft.time ?? Date.now()),
+    session_id: origin.sessionId && line(origin.sessionId),
+  });
+  const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
+  const links = [...[...related].map((stem) => `[[${stem}]]`), ...(project ? [projectLink(vault, project.name)] : [])];
+  return frontmatter + formatBody(asBodyText(redact(draft.body), resolve), quotes, links);
+}
+
+function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): SavedNote[] {
+  const { context } = writer;
+  const { project } = origin;
+  const names = namesOf(context.vault);
+  if (project) names.set(nameKey(project.name), names.get(nameKey(project.name)) ?? `projects/${project.name}.md`);
+  const placed = drafts.map((draft) => {
+    const title = cut(line(draft.title), MAX_TITLE_CHARS) || "Untitled";
+    const body = asBodyText(redact(draft.body));
+    return { draft, saved: place(title, names, (path) => isSameNote(context.vault, path, title, body, origin)) };
+  });
+  const fresh = placed
+    .filter(({ saved }) => saved.created)
+    .map(({ draft, saved }) => ({ ...saved, text: noteText(context, draft, saved, origin, names) }));
+  const oversized = fresh.find(({ text }) => Buffer.byteLength(text) > LIMITS.noteBytes);
+  if (oversized)
+    throw tooLarge(`The note "${cut(oversized.title, 60)}"`, LIMITS.noteBytes, "Split it. Nothing was saved.");
+
+  const subject = `Add ${plural(placed.length, "note")}${project ? ` on ${project.name}` : ""}`;
+  writer.describe(`${subject}: ${placed.map(({ saved }) => saved.title).join("; ")}`);
+  for (const { path, text } of fresh) writer.create(path, text);
+  if (project)
+    linkFromProject(
+      writer,
+      project,
+      placed.map(({ saved }) => stemOf(saved.path)),
+    );
+  return placed.map(({ saved }) => saved);
+}
+
+/**
+ * Turns drafts into redacted, linked notes, whoever proposed them. Saving the same drafts again adds nothing, and
+ * finishes what an interrupted save began. The caller commits.
+ */
+export async function saveNotes(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
+  return drafts.length === 0 ? [] : writeVault(context, (writer) => write(writer, drafts, origin));
+}

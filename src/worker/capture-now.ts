@@ -1,0 +1,126 @@
+import { requestFor } from "../agents/distiller.js";
+import type { Context } from "../config/context.js";
+import { whyOff } from "../config/off-switches.js";
+import { MementoError } from "../core/errors.js";
+import { redact } from "../core/redact/redact.js";
+import { chooseBackend } from "../llm/backend.js";
+import type { ModelRequest } from "../llm/model.js";
+import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
+import { askedOf, branchOf } from "../triage/session-line.js";
+import { firstEntry } from "../triage/transcript/json-lines.js";
+import { openTranscript } from "../triage/transcript/read.js";
+import { settingOf } from "./distil.js";
+import { drainInForeground } from "./foreground.js";
+import { OPENING_CHARS, rehearse, type Triage } from "./prepare.js";
+import { Workshop } from "./workshop.js";
+
+export interface CaptureReport {
+  session_id: string;
+  project: string;
+  exchanges: number;
+  first_prompt: string | null;
+  files_edited: string[];
+  substantial: boolean;
+  reasons: string[];
+  /** Why no model was, or would be, asked. */
+  skipped: string | null;
+  backend: string;
+  notes: string[];
+  dropped: Record<string, number>;
+  damaged_lines: number;
+  /** What keeps the job in the queue, or its notes from being committed. */
+  problem: string | null;
+}
+
+export interface CaptureOptions {
+  dryRun?: boolean;
+  redo?: boolean;
+  force?: boolean;
+  onWait(): void;
+  /** In a dry run, gets each request that a model would be sent. */
+  onRequest?(request: ModelRequest): void;
+}
+
+function reportOn(context: Context, { session, project, decision, refusal }: Triage, job?: Job): CaptureReport {
+  return {
+    session_id: session.id,
+    project: project.name,
+    exchanges: session.exchanges,
+    first_prompt: session.firstPrompt === undefined ? null : redact(session.firstPrompt),
+    files_edited: session.filesEdited.map(redact),
+    substantial: decision?.substantial ?? false,
+    reasons: decision?.reasons ?? [`the session is ${refusal}`],
+    skipped: refusal ?? decision?.skipped ?? null,
+    backend: chooseBackend(context).name,
+    notes: job?.distillation?.notes ?? [],
+    dropped: job?.distillation?.dropped ?? {},
+    damaged_lines: session.damagedLines,
+    problem: job?.problem ?? null,
+  };
+}
+
+function showRequests(
+  context: Context,
+  workshop: Workshop,
+  { session, project, decision }: Triage,
+  show: (request: ModelRequest) => void,
+): void {
+  if (!decision || decision.skipped) return;
+  let parts = 0;
+  for (const _ of decision.digest()) parts++;
+  const about = {
+    project,
+    branch: branchOf(session),
+    opening: askedOf(session, OPENING_CHARS),
+    isContinuation: decision.isContinuation,
+    parts,
+  };
+  let number = 0;
+  for (const part of decision.digest()) {
+    const grounds = { vault: context.vault, index: workshop.index(context), project, sessionId: session.id, part };
+    show(requestFor(grounds, settingOf(about, number++)));
+  }
+}
+
+/** Captures one transcript in the foreground. `queued` says that it did not finish, and waits for another try. */
+export async function captureNow(
+  context: Context,
+  transcript: string,
+  options: CaptureOptions,
+): Promise<CaptureReport & { queued?: boolean }> {
+  const file = openTranscript(transcript);
+  if (file.size > 0 && typeof firstEntry(file)?.type !== "string") {
+    throw new MementoError(
+      "bad-input",
+      `${transcript} is not a Claude Code or Codex transcript`,
+      "Name a session's .jsonl file.",
+    );
+  }
+  const request: JobRequest = { trigger: "capture", transcript, redo: options.redo, force: options.force };
+  const off = whyOff(context);
+  if (options.dryRun || off) {
+    const workshop = new Workshop(context);
+    try {
+      const triage = rehearse(context, workshop, request);
+      if (off) return reportOn(context, { ...triage, decision: undefined, refusal: "switched off" });
+      if (options.onRequest) showRequests(context, workshop, triage, options.onRequest);
+      return reportOn(context, triage);
+    } finally {
+      workshop.close();
+    }
+  }
+
+  const outcome: { job?: Job; triage?: Triage } = {};
+  const { commitProblems } = await drainInForeground(context, options.onWait, () => {
+    const { id } = enqueue(context, request);
+    return {
+      only: (job) => job.id === id,
+      onTriaged: (job, triage) => Object.assign(outcome, { job, triage }),
+      onSettled: (job) => Object.assign(outcome, { job }),
+    };
+  });
+  if (!outcome.triage)
+    throw new MementoError("busy", outcome.job?.problem ?? "Memento was paused", "The job stays in the queue.");
+  const report = reportOn(context, outcome.triage, outcome.job);
+  return { ...report, queued: report.problem !== null, problem: report.problem ?? [...commitProblems][0] ?? null };
+}

@@ -1,0 +1,91 @@
+import { checkDrafts, type Grounds } from "../agents/check-drafts.js";
+import type { DigestPart } from "../agents/conversation.js";
+import type { Distiller } from "../agents/distiller.js";
+import type { Setting } from "../agents/distiller-request.js";
+import type { Context } from "../config/context.js";
+import { isExcluded } from "../config/off-switches.js";
+import { MementoError } from "../core/errors.js";
+import { logActivity } from "../queue/activity-log.js";
+import { type Distillation, type Job, readDigestPart, removeJob, saveJob } from "../queue/jobs.js";
+import { ensureVault } from "../vault/create.js";
+import { saveNotes } from "../vault/save-notes.js";
+import type { Workshop } from "./workshop.js";
+
+type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
+
+export function settingOf({ project, branch, opening, isContinuation, parts }: About, index: number): Setting {
+  return {
+    project: project.name,
+    branch,
+    opening: isContinuation || index > 0 ? opening : undefined,
+    partNumber: index + 1,
+    parts,
+  };
+}
+
+async function askAndCheck(
+  context: Context,
+  workshop: Workshop,
+  job: Job,
+  work: Distillation,
+  distiller: Distiller,
+): Promise<void> {
+  const part = readDigestPart<DigestPart>(context.folders, job.id, work.partsDone);
+  if (!part)
+    throw new MementoError("not-found", "Its stored digest is gone", "Run `memento capture --redo` on its transcript.");
+  const grounds: Grounds = {
+    vault: context.vault,
+    index: workshop.index(context),
+    project: work.project,
+    sessionId: work.sessionId,
+    part,
+  };
+  const proposals = await distiller.propose(grounds, settingOf(work, work.partsDone));
+  // The user may have written notes while a model was thinking.
+  if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
+  const { drafts, dropped } = checkDrafts(proposals, grounds);
+  for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
+  work.accepted = {
+    source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
+    drafts,
+  };
+  saveJob(context.folders, job);
+}
+
+function finish({ folders }: Context, workshop: Workshop, job: Job, work: Distillation, outcome: string): true {
+  const dropped = Object.values(work.dropped).reduce((sum, count) => sum + count, 0);
+  workshop.ledger.finishCapture(job.id, outcome, work.notes.length, dropped);
+  logActivity(folders, outcome, { session: work.sessionId, notes: work.notes, dropped: work.dropped });
+  removeJob(folders, job);
+  return true;
+}
+
+/**
+ * Takes a prepared job one part further, and answers whether it is finished. The checked answer is journalled before
+ * its notes are written, so after a crash the same notes are written, and the model is not asked for others.
+ */
+export async function distilNextPart(
+  context: Context,
+  workshop: Workshop,
+  job: Job,
+  work: Distillation,
+  openDistiller: () => Promise<Distiller>,
+): Promise<boolean> {
+  if (isExcluded(context, work.project.root)) return finish(context, workshop, job, work, "excluded");
+  if (work.partsDone < work.parts) {
+    await ensureVault(context);
+    if (!work.accepted) await askAndCheck(context, workshop, job, work, await openDistiller());
+    const { drafts = [], source = "session" } = work.accepted ?? {};
+    const saved = await saveNotes(context, drafts, {
+      source,
+      project: work.project,
+      branch: work.branch,
+      sessionId: work.sessionId,
+    });
+    const paths = saved.map((note) => note.path);
+    workshop.index(context).update(paths);
+    Object.assign(work, { accepted: undefined, partsDone: work.partsDone + 1, notes: [...work.notes, ...paths] });
+    saveJob(context.folders, Object.assign(job, { attempts: 0, problem: undefined }));
+  }
+  return work.partsDone >= work.parts && finish(context, workshop, job, work, "distilled");
+}

@@ -1,0 +1,32 @@
+import type { Context } from "../config/context.js";
+import { isLocked, type Lock, waitForLock } from "../core/lock.js";
+import { isDue, listJobs } from "../queue/jobs.js";
+import { wakeWorker, workerLock } from "../queue/worker-process.js";
+import { Drain, type DrainOptions } from "./drain.js";
+import { Workshop } from "./workshop.js";
+
+export function waitForWorker({ folders }: Context, onWait: () => void): Promise<Lock> {
+  if (isLocked(workerLock(folders))) onWait();
+  return waitForLock(workerLock(folders), Infinity);
+}
+
+/** Has a command do its own jobs in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
+export async function drainInForeground(
+  context: Context,
+  onWait: () => void,
+  begin: (workshop: Workshop) => DrainOptions,
+): Promise<Drain> {
+  const lock = await waitForWorker(context, onWait);
+  let workshop: Workshop | undefined;
+  try {
+    workshop = new Workshop(context);
+    const drain = new Drain(context, workshop, begin(workshop));
+    await drain.run();
+    return drain;
+  } finally {
+    workshop?.close();
+    lock.release();
+    const isFromHook = (trigger: string): boolean => trigger !== "import" && trigger !== "capture";
+    if (listJobs(context.folders).some((job) => isDue(job) && isFromHook(job.trigger))) wakeWorker(context);
+  }
+}

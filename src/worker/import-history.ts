@@ -1,0 +1,146 @@
+import { DISTILLER_INSTRUCTIONS } from "../agents/distiller-instructions.js";
+import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
+import { fallsInPause, readPauses } from "../config/off-switches.js";
+import { statOf } from "../core/files.js";
+import { DAY_MS } from "../core/time.js";
+import { chooseBackend } from "../llm/backend.js";
+import { estimateCost } from "../llm/prices.js";
+import { problemText } from "../queue/activity-log.js";
+import { enqueue, type Job, listJobs } from "../queue/jobs.js";
+import { sessionState } from "../queue/session-marks.js";
+import { type Agent, listHistory, sessionIdOf } from "../triage/history.js";
+import type { TranscriptFile } from "../triage/transcript/events.js";
+import { findProject } from "../vault/project.js";
+import { drainInForeground } from "./foreground.js";
+import { rehearse } from "./prepare.js";
+import { makeDue } from "./setback.js";
+import { Workshop } from "./workshop.js";
+
+export interface ImportScope {
+  from: Agent;
+  days: number;
+  /** A project's name or folder. */
+  project?: string;
+}
+
+export interface ImportPlan {
+  sessions: { transcript: string; time: number }[];
+  /** Jobs that an earlier import left unfinished. */
+  resumed: number;
+  substantial: number;
+  calls: number;
+  usd: number;
+  unreadable: string[];
+}
+
+export interface ImportResult {
+  imported: number;
+  notes: number;
+  waiting: number;
+  problems: string[];
+}
+
+const isImport = (context: Context, job: Job): boolean => job.trigger === "import" && job.vault === context.vault;
+
+function projectNamed(context: Context, nameOrFolder: string): string {
+  const folder = expandPath(nameOrFolder, context.folders.home, ".");
+  const isFolder = /[/~]|^\.+$/.test(nameOrFolder) && (statOf(folder)?.isDirectory() ?? true);
+  return isFolder ? findProject(context, folder).name : nameOrFolder.toLowerCase();
+}
+
+/** Reads the history and says what importing it would take. It changes nothing. */
+export function planImport(
+  context: Context,
+  scope: ImportScope,
+  onProgress: (done: number, total: number) => void,
+): ImportPlan {
+  const { folders, vault, settings } = context;
+  const since = Date.now() - scope.days * DAY_MS;
+  const wanted = scope.project && projectNamed(context, scope.project);
+  const jobs = listJobs(folders);
+  const queued = new Set(jobs.map((job) => job.transcript));
+  const pauses = readPauses(folders);
+  const unfinished = jobs.filter((job) => isImport(context, job));
+  const plan: ImportPlan = {
+    sessions: [],
+    resumed: unfinished.length,
+    substantial: 0,
+    calls: 0,
+    usd: 0,
+    unreadable: [],
+  };
+  const usesModel = chooseBackend(context).name !== "offline";
+  const workshop = new Workshop(context);
+  const addCall = (chars: number): void => {
+    plan.calls++;
+    plan.usd += estimateCost(settings.import_model, chars + DISTILLER_INSTRUCTIONS.length);
+  };
+
+  const consider = (file: TranscriptFile): void => {
+    const { session, project, decision } = rehearse(context, workshop, { trigger: "import", transcript: file.path });
+    const isTheirs = workshop.loggedByMementoVault(vault).has(session.id);
+    if (!decision || isTheirs || session.lastActive < since || (wanted && project.name.toLowerCase() !== wanted))
+      return;
+    if (decision.skipped && workshop.ledger.hasCapture(vault, session.id, session.lastActive)) return;
+    plan.sessions.push({ transcript: file.path, time: session.lastActive });
+    if (decision.skipped) return;
+    plan.substantial++;
+    if (usesModel)
+      for (const part of decision.digest()) addCall(part.passages.reduce((sum, { text }) => sum + text.length, 0));
+  };
+
+  try {
+    const files = listHistory(context, scope.from).filter(
+      (file) =>
+        file.modified >= since &&
+        !queued.has(file.path) &&
+        !fallsInPause(pauses, file.modified) &&
+        sessionState(folders, sessionIdOf(file)) !== "running",
+    );
+    files.forEach((file, index) => {
+      try {
+        consider(file);
+      } catch (error) {
+        plan.unreadable.push(problemText(error));
+      }
+      onProgress(index + 1, files.length);
+    });
+  } finally {
+    workshop.close();
+  }
+  // The size of an unfinished job's parts is not looked up: half the limit is the typical one.
+  const partsLeft = unfinished.reduce(
+    (sum, { distillation: work }) => sum + (work ? work.parts - work.partsDone : 1),
+    0,
+  );
+  if (usesModel) for (let part = 0; part < partsLeft; part++) addCall(settings.digest_part_chars / 2);
+  plan.sessions.sort((a, b) => a.time - b.time);
+  return plan;
+}
+
+/** Queues the whole plan before it starts, oldest first, so that an interrupted import goes on where it stopped. */
+export async function runImport(
+  context: Context,
+  plan: ImportPlan,
+  { onWait, onProgress }: { onWait(): void; onProgress(done: number, total: number): void },
+): Promise<ImportResult> {
+  const result = { imported: 0, notes: 0, waiting: 0 };
+  const problems = new Set<string>();
+  const { commitProblems } = await drainInForeground(context, onWait, () => {
+    const unfinished = listJobs(context.folders).filter((job) => isImport(context, job));
+    for (const job of unfinished) makeDue(context, job);
+    for (const { transcript, time } of plan.sessions) enqueue(context, { trigger: "import", transcript }, time);
+    const total = unfinished.length + plan.sessions.length;
+    return {
+      only: (job) => isImport(context, job),
+      onSettled(job) {
+        result[job.problem ? "waiting" : "imported"]++;
+        result.notes += job.distillation?.notes.length ?? 0;
+        if (job.problem) problems.add(job.problem);
+        onProgress(result.imported + result.waiting, total);
+      },
+    };
+  });
+  return { ...result, problems: [...problems, ...commitProblems] };
+}

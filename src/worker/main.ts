@@ -1,0 +1,25 @@
+import { loadContext } from "../config/context.js";
+import { findFolders } from "../config/folders.js";
+import { errorCode } from "../core/errors.js";
+import { adoptLock, waitForLock } from "../core/lock.js";
+import { logActivity, problemText } from "../queue/activity-log.js";
+import { raiseNotice } from "../queue/notice.js";
+import { workerLock } from "../queue/worker-process.js";
+import { workShift } from "./shift.js";
+
+/** The hook that started us may not have handed over its lock yet. */
+const HANDOVER_WAIT_MS = 3000;
+
+const folders = findFolders(process.env);
+try {
+  const lock = await waitForLock(workerLock(folders), HANDOVER_WAIT_MS, adoptLock);
+  // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
+  const [, , vault, ownVault] = process.argv;
+  await workShift(await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault), lock);
+} catch (error) {
+  if (errorCode(error) !== "busy") {
+    logActivity(folders, "worker failed", { problem: problemText(error) });
+    raiseNotice(folders, problemText(error));
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,124 @@
+import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
+import { logActivity } from "../queue/activity-log.js";
+import { type Job, type JobRequest, removeDigest, removeJob, saveDigestPart, saveJob } from "../queue/jobs.js";
+import { admit, type Refusal } from "../triage/admission.js";
+import { type Decision, decide } from "../triage/decision.js";
+import type { Session } from "../triage/session.js";
+import { askedOf, branchOf, logSession } from "../triage/session-line.js";
+import { openTranscript } from "../triage/transcript/read.js";
+import { ensureVault } from "../vault/create.js";
+import { findProject, type Project } from "../vault/project.js";
+import type { Workshop } from "./workshop.js";
+
+export const OPENING_CHARS = 400;
+
+export type Triage = { session: Session; project: Project } & (
+  | { refusal: Refusal; decision?: undefined }
+  | { refusal?: undefined; decision: Decision }
+);
+
+type Request = JobRequest & { id?: string };
+
+function decideOn(
+  context: Context,
+  workshop: Workshop,
+  request: Request,
+  session: Session,
+  project: Project,
+): Decision {
+  const loggedUntil = workshop.loggedByMementoVault(context.vault).get(session.id) ?? 0;
+  return decide(
+    context,
+    session,
+    {
+      project,
+      isCaptured: ({ id, time }) =>
+        !request.redo && (time <= loggedUntil || workshop.ledger.isClaimed(context.vault, id, request.id)),
+      index: () => workshop.index(context),
+    },
+    request.force,
+  );
+}
+
+/** What capturing would do, without doing any of it. */
+export function rehearse(context: Context, workshop: Workshop, request: Request): Triage {
+  const { session, refusal } = admit(context, openTranscript(request.transcript), request);
+  const project = findProject(context, session.folder);
+  return refusal
+    ? { session, project, refusal }
+    : { session, project, decision: decideOn(context, workshop, request, session, project) };
+}
+
+/** A line that is in the log, or that the user took out of it, is written again only when the session has gone on. */
+function isLogged(context: Context, workshop: Workshop, job: Job, session: Session): boolean {
+  if (session.lastActive <= (workshop.loggedByMementoVault(context.vault).get(session.id) ?? 0)) return true;
+  const isRevisit = job.trigger === "sweep" || job.trigger === "import";
+  return isRevisit && workshop.ledger.hasCapture(context.vault, session.id, session.lastActive);
+}
+
+function storeDigest(context: Context, job: Job, session: Session, project: Project, decision: Decision): void {
+  removeDigest(context.folders, job.id);
+  let parts = 0;
+  for (const part of decision.digest()) saveDigestPart(context.folders, job.id, parts++, part);
+  job.distillation = {
+    sessionId: session.id,
+    project: { ...project, root: redact(project.root) },
+    branch: branchOf(session),
+    opening: askedOf(session, OPENING_CHARS),
+    isContinuation: decision.isContinuation,
+    parts,
+    partsDone: 0,
+    notes: [],
+    dropped: {},
+  };
+}
+
+/**
+ * A job's first step, which needs no model: the line, the decision and the stored digest. A job with nothing to
+ * distil ends here. Each write can be repeated, and the job file changes last, so a crash only starts it over.
+ */
+export async function prepare(context: Context, workshop: Workshop, job: Job): Promise<Triage> {
+  const { folders, vault } = context;
+  const { ledger } = workshop;
+  const file = openTranscript(job.transcript);
+  const { session, refusal } = admit(context, file, job);
+  if (refusal) {
+    ledger.markRead(vault, file);
+    removeJob(folders, job);
+    return { session, project: findProject(context, session.folder), refusal };
+  }
+
+  await ensureVault(context);
+  const project = isLogged(context, workshop, job, session)
+    ? findProject(context, session.folder)
+    : await logSession(context, session);
+  const decision = decideOn(context, workshop, job, session, project);
+  const outcome = decision.skipped ?? "waiting";
+  if (outcome !== "nothing new" || !ledger.hasCapture(vault, session.id, session.lastActive)) {
+    ledger.recordCapture(vault, job.id, {
+      session: session.id,
+      time: session.lastActive,
+      project: project.name,
+      asked: askedOf(session),
+      outcome,
+    });
+  }
+  // Entries that are passed over stay unclaimed: they count if the session is resumed and grows.
+  if (!decision.skipped) {
+    ledger.claim(vault, decision.newEntries, job.id);
+    const prepared = { ...job, transcript: redact(job.transcript), attempts: 0, problem: undefined };
+    storeDigest(context, prepared, session, project, decision);
+    saveJob(folders, prepared);
+    Object.assign(job, prepared);
+  } else removeJob(folders, job);
+  ledger.markRead(vault, file);
+  logActivity(folders, "triaged", {
+    session: session.id,
+    trigger: job.trigger,
+    outcome,
+    reasons: decision.reasons,
+    damagedLines: session.damagedLines,
+  });
+  return { session, project, decision };
+}

@@ -1,0 +1,38 @@
+import type { Context } from "../config/context.js";
+import { errorCode } from "../core/errors.js";
+import { MINUTE_MS, startOfDay } from "../core/time.js";
+import { logActivity, problemText } from "../queue/activity-log.js";
+import { type Job, saveJob } from "../queue/jobs.js";
+import { raiseNotice } from "../queue/notice.js";
+
+const BACK_OFF_MINUTES = [1, 5, 30, 120, 360, 720];
+/** Nothing is wrong with the job, so these use up none of its tries. */
+const WAITS = new Set(["no-backend", "no-vault", "daily-cap", "busy", "newer-format", "ENOSPC"]);
+/** Another try would meet the same. */
+const FINAL = new Set(["not-found", "too-large"]);
+
+/** Keeps a job whose step failed: it waits, or after its last try is parked. `wasTried` is false when it only shares another's fate. */
+export function setBack({ folders, settings }: Context, job: Job, error: unknown, wasTried = true): void {
+  const code = errorCode(error) ?? "";
+  const isWaiting = WAITS.has(code) || !wasTried;
+  if (!isWaiting) job.attempts++;
+  const minutes = BACK_OFF_MINUTES[Math.max(0, job.attempts - 1)] ?? BACK_OFF_MINUTES.at(-1) ?? 0;
+  job.notBefore = code === "daily-cap" ? startOfDay(Date.now(), 1) : Date.now() + minutes * MINUTE_MS;
+  job.failed = FINAL.has(code) || (!isWaiting && job.attempts >= settings.llm_max_attempts);
+  job.problem = problemText(error);
+  try {
+    saveJob(folders, job);
+    if (code !== "daily-cap" && code !== "busy") raiseNotice(folders, job.problem);
+  } catch {
+    // On a full disk the job stays as it was, which is due.
+  }
+  if (wasTried)
+    logActivity(folders, job.failed ? "failed" : "deferred", {
+      session: job.distillation?.sessionId ?? job.sessionId,
+      problem: job.problem,
+    });
+}
+
+export function makeDue({ folders }: Context, job: Job): void {
+  if (job.failed || job.notBefore) saveJob(folders, { ...job, failed: false, notBefore: undefined });
+}

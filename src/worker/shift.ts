@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import type { Context } from "../config/context.js";
+import { isPaused } from "../config/off-switches.js";
+import { removeFile } from "../core/files.js";
+import { type Lock, tryLock } from "../core/lock.js";
+import { logActivity, problemText } from "../queue/activity-log.js";
+import { isDue, listJobIds, readJob } from "../queue/jobs.js";
+import { sweepRequest, workerLock } from "../queue/worker-process.js";
+import { sweep } from "../triage/sweep.js";
+import { commitsTo } from "../vault/identity.js";
+import { listChanges } from "../vault/uncommitted.js";
+import { Drain, type DrainOptions } from "./drain.js";
+import { Workshop } from "./workshop.js";
+
+/** A chore that fails must not keep the queue from being worked on. */
+function attempt({ folders }: Context, chore: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    logActivity(folders, `${chore} failed`, { problem: problemText(error) });
+  }
+}
+
+async function workOnce(context: Context, options: DrainOptions): Promise<Drain> {
+  const { folders, vault } = context;
+  const workshop = new Workshop(context);
+  try {
+    if (existsSync(sweepRequest(folders))) {
+      attempt(context, "sweep", () => sweep(context, workshop.ledger));
+      removeFile(sweepRequest(folders));
+    }
+    // First too: a session that has just started is waiting for it, and model calls can take minutes.
+    const refresh = (): void => attempt(context, "indexing", () => existsSync(vault) && workshop.index(context, 0));
+    refresh();
+    const drain = new Drain(context, workshop, options);
+    await drain.run();
+    if (drain.seen.size > 0) refresh();
+    return drain;
+  } finally {
+    workshop.close();
+  }
+}
+
+export function hasDueJobs({ folders }: Context, except = new Set<string>()): boolean {
+  const isWanted = (id: string): boolean => {
+    const job = except.has(id) ? undefined : readJob(folders, id);
+    return job !== undefined && isDue(job);
+  };
+  return !isPaused(folders) && listJobIds(folders).some(isWanted);
+}
+
+/** What a hook left for a worker that it found running. */
+function hasNewWork(context: Context, { seen, commitProblems }: Drain): boolean {
+  const hasUncommitted = commitsTo(context) && commitProblems.size === 0 && listChanges(context).length > 0;
+  return existsSync(sweepRequest(context.folders)) || hasUncommitted || hasDueJobs(context, seen);
+}
+
+/** All that the worker does, until nothing is due. It releases `firstLock`, and gives the problems that keep writes uncommitted. */
+export async function workShift(context: Context, firstLock: Lock, options: DrainOptions = {}): Promise<string[]> {
+  for (let lock: Lock | undefined = firstLock; ; ) {
+    const { release } = lock;
+    const drain = await workOnce(context, options).finally(release);
+    // Looking only after the release closes the gap in which a hook sees the lock held and starts nobody.
+    lock = hasNewWork(context, drain) ? tryLock(workerLock(context.folders)) : undefined;
+    if (!lock) return [...drain.commitProblems];
+  }
+}

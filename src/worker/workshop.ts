@@ -1,0 +1,40 @@
+import type { Context } from "../config/context.js";
+import { MINUTE_MS } from "../core/time.js";
+import { Ledger } from "../queue/ledger.js";
+import { type NoteIndex, openIndex } from "../search/note-index.js";
+import { loggedByMementoVault } from "../triage/memento-vault-log.js";
+
+/** A full refresh looks at every note, so a long run of jobs shares one for this long. */
+const INDEX_FRESH_MS = MINUTE_MS / 6;
+
+/** What jobs share while one process works through them, opened when first needed. */
+export class Workshop {
+  readonly ledger: Ledger;
+  private readonly indexes = new Map<string, { index: NoteIndex; refreshedAt: number }>();
+  private readonly earlierLogs = new Map<string, Map<string, number>>();
+
+  constructor(context: Context) {
+    this.ledger = new Ledger(context.folders);
+  }
+
+  index(context: Context, maxAgeMs = INDEX_FRESH_MS): NoteIndex {
+    const entry = this.indexes.get(context.vault) ?? { index: openIndex(context), refreshedAt: 0 };
+    this.indexes.set(context.vault, entry);
+    if (Date.now() - entry.refreshedAt >= maxAgeMs) {
+      entry.index.refresh();
+      entry.refreshedAt = Date.now();
+    }
+    return entry.index;
+  }
+
+  loggedByMementoVault(vault: string): Map<string, number> {
+    const logged = this.earlierLogs.get(vault) ?? loggedByMementoVault(vault);
+    this.earlierLogs.set(vault, logged);
+    return logged;
+  }
+
+  close(): void {
+    for (const { index } of this.indexes.values()) index.close();
+    this.ledger.close();
+  }
+}
