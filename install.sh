@@ -1,0 +1,31 @@
+#!/bin/sh
+# Builds this checkout, then hands over to `memento install`, which does the work.
+set -eu
+here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+
+for tool in node npm git; do
+  command -v "$tool" >/dev/null || { echo "install.sh: $tool is not on the PATH. Install it, then run this again." >&2; exit 1; }
+done
+node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor >= 2019 ? 0 : 1)' ||
+  { echo "install.sh: Node $(node --version) is too old. Install 20.19 or newer." >&2; exit 1; }
+
+demo=yes
+for argument in "$@"; do
+  case $argument in
+    --dry-run) demo=no; export npm_config_cache="$here/.cache/npm" ;;
+    --json | --help | -h) demo=no ;;
+  esac
+done
+
+echo "Building Memento…" >&2
+if ! cmp -s "$here/package-lock.json" "$here/node_modules/.installed-lock"; then
+  (cd "$here" && npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error >&2)
+  cp "$here/package-lock.json" "$here/node_modules/.installed-lock"
+fi
+node "$here/scripts/build.js"
+
+node "$here/dist/memento.cjs" install "$@"
+if [ "$demo" = yes ]; then
+  echo
+  node "$here/dist/memento.cjs" demo
+fi

@@ -1,0 +1,62 @@
+import { plural } from "../../core/text.js";
+import { chooseBackend } from "../../llm/backend.js";
+import { type CaptureReport, captureNow } from "../../worker/capture-now.js";
+import type { Invocation } from "../command.js";
+
+interface Options {
+  dryRun?: boolean;
+  showPrompt?: boolean;
+  redo?: boolean;
+  force?: boolean;
+}
+
+const EXPLANATIONS: Record<string, string> = {
+  empty: "Nothing to capture: no prompt, command arguments or edit.",
+  "switched off": "Not captured: Memento is, or at the time was, paused or disabled.",
+  excluded: "Not captured: it touches a folder in `exclude`.",
+  unattended: "Not captured: it ran unattended, and `skip_unattended` is on.",
+  "Memento's own": "Not captured: it is Memento's own model call.",
+  "not substantial": "A line in the log, and no notes. --force distils it anyway.",
+  "nothing new": "Nothing new since it was last captured. --redo distils it again.",
+  "already answered": "No model call: it only asked what notes already answer.",
+};
+
+function describe(report: CaptureReport, backend: string, isDryRun: boolean): (string | false)[] {
+  const dropped = Object.entries(report.dropped).map(([reason, count]) => `${count} (${reason})`);
+  const outcome = isDryRun
+    ? `Would be distilled by ${backend}.`
+    : `${plural(report.notes.length, "note")} by ${backend}`;
+  return [
+    `Session ${report.session_id} in ${report.project}: ${plural(report.exchanges, "exchange")}, ${plural(report.files_edited.length, "file")} edited`,
+    report.damaged_lines > 0 && `Passed over ${plural(report.damaged_lines, "damaged line")}.`,
+    `${report.substantial ? "Substantial" : "Not substantial"}: ${report.reasons.join("; ")}`,
+    report.skipped ? (EXPLANATIONS[report.skipped] ?? report.skipped) : outcome,
+    ...report.notes.map((path) => `  ${path}`),
+    dropped.length > 0 && `Drafts dropped: ${dropped.join(", ")}`,
+  ];
+}
+
+export default async function capture({
+  context,
+  args: [file = ""],
+  options,
+  output,
+}: Invocation<Options>): Promise<void> {
+  const dryRun = Boolean(options.dryRun || options.showPrompt);
+  const prompts: { system: string; prompt: string }[] = [];
+  const { queued, ...report } = await captureNow(context, file, {
+    ...options,
+    dryRun,
+    onWait: () => output.note("Waiting for the running worker…"),
+    onRequest: options.showPrompt ? ({ system, prompt }) => void prompts.push({ system, prompt }) : undefined,
+  });
+  const { name, why } = chooseBackend(context);
+  const summary = describe(report, `${name} (${why})`, dryRun);
+  if (options.showPrompt) {
+    output.note(summary.filter(Boolean).join("\n"));
+    const show = ({ system, prompt }: (typeof prompts)[number], index: number): string =>
+      `===== call ${index + 1} of ${prompts.length}: system =====\n${system}\n===== call ${index + 1} of ${prompts.length}: user =====\n${prompt}`;
+    output.result({ ...report, prompts }, () => prompts.map(show));
+  } else output.result(report, () => summary);
+  if (report.problem) output[queued ? "fail" : "note"](report.problem);
+}

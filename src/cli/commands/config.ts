@@ -1,0 +1,69 @@
+import { settingsFiles, shortenPath } from "../../config/folders.js";
+import { describeProblem, readSettings, unknownKeyMessage } from "../../config/read-settings.js";
+import {
+  describeSetting,
+  isSettingKey,
+  SETTING_GROUPS,
+  type SettingKey,
+  type Settings,
+  showValue,
+} from "../../config/settings.js";
+import { parseSettingValue, writeSetting } from "../../config/write-setting.js";
+import { MementoError } from "../../core/errors.js";
+import { redact } from "../../core/redact/redact.js";
+import type { Invocation } from "../command.js";
+
+const ACTIONS = ["list", "get", "set", "unset", "explain"];
+
+function visible(settings: Settings, key: SettingKey): unknown {
+  const value = settings[key] ?? null;
+  if (typeof value !== "string") return value;
+  return key === "llm_api_key" ? "[REDACTED]" : redact(value);
+}
+
+function keyOf(typed: string | undefined, action: string): SettingKey {
+  if (typed === undefined)
+    throw new MementoError("bad-input", `config ${action} needs a setting's name`, "`memento config` lists them.");
+  if (!isSettingKey(typed))
+    throw new MementoError("bad-input", unknownKeyMessage(typed), "`memento config` lists them all.");
+  return typed;
+}
+
+export default function config({ context: { folders }, args, output }: Invocation): void {
+  // `config KEY` and `config KEY VALUE` are short for `get` and `set`.
+  const [action = "list", name, typed] =
+    args[0] === undefined || ACTIONS.includes(args[0]) ? args : [args.length > 1 ? "set" : "get", ...args];
+  if (action === "set" || action === "unset") {
+    const key = keyOf(name, action);
+    if (action === "set" && typed === undefined)
+      throw new MementoError("bad-input", `config set ${key} needs a value`, `See \`memento config explain ${key}\`.`);
+    writeSetting(folders.settingsFile, key, action === "set" ? parseSettingValue(key, typed ?? "") : undefined);
+  }
+
+  const { settings, origins, problems } = readSettings(settingsFiles(folders));
+  for (const problem of problems) if (!problem.ignored) output.note(describeProblem(problem, folders.home));
+  const line = (key: SettingKey): string => `${key}: ${showValue(visible(settings, key))}`;
+  if (action === "list" || (name === undefined && action !== "set")) {
+    const groups = Object.entries(SETTING_GROUPS).map(([group, shape]) => ({
+      group,
+      keys: Object.keys(shape) as SettingKey[],
+    }));
+    const row = (key: SettingKey): string =>
+      `  ${origins[key] ? output.style("bold", line(key)) : line(key)}${action === "explain" ? `\n      ${describeSetting(key).description}` : ""}`;
+    const values = Object.fromEntries(groups.flatMap(({ keys }) => keys.map((key) => [key, visible(settings, key)])));
+    output.result(values, () => [
+      `# ${shortenPath(folders.settingsFile, folders.home)}`,
+      ...groups.flatMap(({ group, keys }) => ["", group, ...keys.map(row)]),
+    ]);
+    return;
+  }
+
+  const key = keyOf(name, action);
+  const [value, origin, about] = [visible(settings, key), origins[key], describeSetting(key)];
+  output.result({ key, value, ...about, file: origin?.file ?? null }, () => {
+    if (action === "get") return [value === null ? "" : showValue(value)];
+    if (action !== "explain") return [line(key)];
+    const source = origin ? `Set in ${shortenPath(origin.file, folders.home)}, line ${origin.line}.` : "Not set.";
+    return [line(key), about.description, `Default: ${showValue(about.default)}. ${source}`];
+  });
+}

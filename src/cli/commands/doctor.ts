@@ -1,0 +1,22 @@
+import { plural } from "../../core/text.js";
+import { type Diagnosis, examine } from "../../setup/doctor/examine.js";
+import type { Invocation } from "../command.js";
+
+const MARKS = { ok: ["green", "✓"], note: ["yellow", "!"], problem: ["red", "✗"] } as const;
+
+export default async function doctor({ context, options, output }: Invocation<{ fix?: boolean }>): Promise<void> {
+  const checks = await examine(context, options.fix === true);
+  const problems = checks.filter(({ level }) => level === "problem");
+  const show = ({ name, level, detail, mend, fixed }: Diagnosis): string =>
+    `${output.style(MARKS[level][0], MARKS[level][1])} ${name.padEnd(9)} ${detail}${fixed ? " (fixed)" : ""}${mend ? `\n${" ".repeat(12)}${mend}` : ""}`;
+  const fixable =
+    !options.fix && problems.some((problem) => problem.fix)
+      ? " `memento doctor --fix` mends what is safe to mend."
+      : "";
+  output.result({ ok: problems.length === 0, checks }, () => [
+    ...checks.map(show),
+    "",
+    problems.length === 0 ? "All is well." : `${plural(problems.length, "problem")}.${fixable}`,
+  ]);
+  if (problems.length > 0) process.exitCode = 1;
+}

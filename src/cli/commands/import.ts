@@ -1,0 +1,62 @@
+import { whyOff } from "../../config/off-switches.js";
+import { MementoError } from "../../core/errors.js";
+import { plural } from "../../core/text.js";
+import { dollars } from "../../llm/prices.js";
+import { type ImportPlan, type ImportScope, planImport, runImport } from "../../worker/import-history.js";
+import type { Invocation } from "../command.js";
+import { confirm, hasTerminal } from "../confirm.js";
+
+type Options = ImportScope & { dryRun?: boolean; yes?: boolean };
+
+function describe(plan: ImportPlan, { context: { settings }, options }: Invocation<Options>): string[] {
+  const found = `${plural(plan.sessions.length, "session")} from the last ${plural(options.days, "day")}`;
+  const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${settings.import_model}.`;
+  const isOverCap = plan.calls > settings.daily_call_limit || plan.usd > settings.daily_cost_limit_usd;
+  return [
+    `${found}, ${plan.substantial} of them substantial${plan.resumed > 0 ? `, and ${plan.resumed} left from an earlier import` : ""}.`,
+    plan.calls > 0 ? cost : "Estimated cost: $0.00, with no model calls.",
+    ...(isOverCap ? ["That is over the daily cap, so the rest follows in the background on the next days."] : []),
+  ];
+}
+
+export default async function importHistory(invocation: Invocation<Options>): Promise<void> {
+  const { context, options, output } = invocation;
+  const off = whyOff(context);
+  if (off) {
+    const hint = off === "paused" ? "Run `memento resume` first." : "Unset MEMENTO_DISABLE first.";
+    throw new MementoError(
+      "bad-input",
+      `Nothing is imported while Memento is ${off === "paused" ? off : "disabled"}`,
+      hint,
+    );
+  }
+  const plan = planImport(context, options, (done, total) => hasTerminal() && output.progress("Reading", done, total));
+  for (const problem of plan.unreadable) output.note(`Passed over: ${problem}`);
+  const { sessions, resumed, substantial, calls, usd } = plan;
+  const estimate = { sessions: sessions.length, resumed, substantial, calls, estimated_usd: usd };
+  const nothingDone = { ...estimate, imported: 0, notes: 0, waiting: 0 };
+  if (sessions.length + resumed === 0) {
+    return output.result(nothingDone, () => [`No sessions to import from the last ${plural(options.days, "day")}.`]);
+  }
+  if (options.dryRun) return output.result(nothingDone, () => describe(plan, invocation));
+
+  output.note(describe(plan, invocation).join("\n"));
+  if (!options.yes && hasTerminal()) {
+    if (!(await confirm("Import them?"))) return output.result(nothingDone, () => ["Nothing was imported."]);
+  } else if (!options.yes && calls > 0) {
+    throw new MementoError(
+      "bad-input",
+      "This import calls a model, and there is no terminal to ask in",
+      "Add --yes to go ahead.",
+    );
+  }
+  const { problems, ...result } = await runImport(context, plan, {
+    onWait: () => output.note("Waiting for the running worker…"),
+    onProgress: (done, total) => output.progress("Importing", done, total),
+  });
+  output.result({ ...estimate, ...result }, () => [
+    `Imported ${plural(result.imported, "session")} and wrote ${plural(result.notes, "note")}.`,
+    result.waiting > 0 && `${result.waiting} more wait in the queue.`,
+  ]);
+  for (const problem of problems.slice(0, 5)) output.note(problem);
+}

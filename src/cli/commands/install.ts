@@ -1,0 +1,51 @@
+import { readInstallRecord } from "../../config/install-record.js";
+import { VERSION } from "../../core/package.js";
+import { chooseBackend } from "../../llm/backend.js";
+import { ClaudeSettings } from "../../setup/claude-settings.js";
+import { planInstall } from "../../setup/install.js";
+import { isMementoVaults } from "../../setup/registration.js";
+import { listHistory } from "../../triage/history.js";
+import type { Invocation } from "../command.js";
+import { confirm } from "../confirm.js";
+import { followPlan } from "../show-plan.js";
+
+const IMPORT_DAYS = 30;
+
+interface Options {
+  yes?: boolean;
+  dryRun?: boolean;
+  captureOnly?: boolean;
+}
+
+async function offerImport(invocation: Invocation<Options>): Promise<void> {
+  const { context, options, output } = invocation;
+  if (output.json || listHistory(context, "claude").length === 0) return;
+  // It can cost money, so --yes does not stand for a yes here.
+  if (
+    !options.yes &&
+    (await confirm(`Look at importing your last ${IMPORT_DAYS} days of sessions? You see the cost first.`))
+  ) {
+    const { default: importHistory } = await import("./import.js");
+    await importHistory({ ...invocation, options: { from: "claude", days: IMPORT_DAYS } });
+  } else console.log("`memento import` brings in your past sessions, and shows the cost first.");
+}
+
+export default async function install(invocation: Invocation<Options>): Promise<void> {
+  const { context, options, output } = invocation;
+  const dryRun = options.dryRun === true;
+  const isFirst = !readInstallRecord(context.folders);
+  const hasTheirHooks = new ClaudeSettings(context.folders.claude).hooks().some(isMementoVaults);
+  const replaceMementoVault =
+    hasTheirHooks &&
+    (options.yes ||
+      (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
+  const plan = await planInstall(context, { recall: options.captureOnly ? "off" : undefined, replaceMementoVault });
+  await followPlan(plan, dryRun, output, () => {
+    const { name, why } = chooseBackend(context);
+    return [
+      ...(plan.steps.length === 0 ? [`Memento ${VERSION} is installed and up to date.`] : []),
+      `Back end: ${name} (${why})`,
+    ];
+  });
+  if (isFirst && !dryRun) await offerImport(invocation);
+}

@@ -1,0 +1,11 @@
+import { setPaused } from "../../config/off-switches.js";
+import type { Invocation } from "../command.js";
+
+export default function pause({ context, output }: Invocation): void {
+  const changed = setPaused(context.folders, true);
+  output.result({ paused: true }, () => [
+    changed
+      ? "Paused. Nothing said from now until `memento resume` is captured, and nothing is recalled."
+      : "Already paused.",
+  ]);
+}

@@ -1,0 +1,48 @@
+import { decodeText } from "../../core/encoding.js";
+import { MementoError } from "../../core/errors.js";
+import { readAll } from "../../core/stdin.js";
+import { saveDrafts } from "../../vault/save-drafts.js";
+import type { Invocation } from "../command.js";
+
+const SHAPE = 'Pipe in {"notes": [{"title": "…", "body": "…"}]}.';
+
+async function readProposals(): Promise<unknown[]> {
+  const text = process.stdin.isTTY ? "" : decodeText(await readAll(process.stdin));
+  if (text.trim() === "") throw new MementoError("bad-input", "There are no drafts on standard input", SHAPE);
+  let input: unknown;
+  try {
+    input = JSON.parse(text);
+  } catch (error) {
+    // The parser's own message quotes a cut piece of the input, which could be half a secret.
+    const position = /position \d+/.exec((error as Error).message)?.[0];
+    throw new MementoError(
+      "bad-input",
+      `Standard input is not valid JSON${position ? ` (at ${position})` : ""}`,
+      SHAPE,
+      error,
+    );
+  }
+  const notes = (input as { notes?: unknown } | null)?.notes;
+  if (!Array.isArray(notes)) throw new MementoError("bad-input", "Standard input has no list of notes", SHAPE);
+  return notes;
+}
+
+export default async function save({
+  context,
+  options,
+  output,
+}: Invocation<{ session?: string; project?: string; global?: boolean }>): Promise<void> {
+  const { saved, rejected, commitProblem } = await saveDrafts(context, await readProposals(), {
+    folder: context.env.CLAUDE_PROJECT_DIR || process.cwd(),
+    project: options.global ? null : options.project,
+    sessionId: options.session || context.env.CLAUDE_CODE_SESSION_ID,
+  });
+  const pathsOf = (created: boolean): string[] =>
+    saved.filter((note) => note.created === created).map((note) => note.path);
+  output.result({ notes: pathsOf(true), existing: pathsOf(false), rejected }, () =>
+    saved.map(({ path, created }) => `${created ? "Saved" : "Already there:"} ${path}`),
+  );
+  if (commitProblem) output.note(commitProblem);
+  for (const { draft, problem } of rejected)
+    output.fail(`Draft ${draft} was not saved: ${problem}. Correct it and send it again.`);
+}

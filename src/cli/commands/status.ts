@@ -1,0 +1,67 @@
+import { shortenPath } from "../../config/folders.js";
+import { cut, plural } from "../../core/text.js";
+import { dollars } from "../../llm/prices.js";
+import { readStatus, type Status } from "../../setup/status.js";
+import type { Invocation } from "../command.js";
+
+const BARS = "▂▃▄▅▆▇█";
+const LISTED_CAUSES = 5;
+
+function sparkline(counts: number[]): string {
+  const most = Math.max(...counts);
+  return counts.map((count) => (count === 0 ? "▁" : BARS.charAt(Math.ceil((count / most) * BARS.length) - 1))).join("");
+}
+
+const minuteOf = (stamp: string): string => stamp.slice(0, 16).replace("T", " ");
+
+function problemLines({ failures, commit_problem, settings_problems }: Status): string[] {
+  const causes = [...new Set(failures.map(({ cause }) => cause))].slice(0, LISTED_CAUSES).map((cause) => {
+    const jobs = failures.filter((failure) => failure.cause === cause);
+    const [nextTry] = jobs.flatMap((job) => job.next_try ?? []).sort();
+    return `${plural(jobs.length, "job")} ${nextTry ? `deferred until ${minuteOf(nextTry)}` : "failed"}: ${cause}`;
+  });
+  return [...causes, ...(commit_problem ? [commit_problem] : []), ...settings_problems];
+}
+
+function captureLine({ date, project, asked, outcome, notes, dropped }: Status["last_captures"][number]): string {
+  const result =
+    notes > 0 || outcome === "distilled"
+      ? plural(notes, "note") + (dropped > 0 ? `, ${dropped} dropped` : "")
+      : outcome;
+  return `  ${minuteOf(date)}  ${project}  ${cut(asked, 50)} (${result})`;
+}
+
+export default async function status({ context, output }: Invocation): Promise<void> {
+  const report = await readStatus(context);
+  const { spend, queue, activity, last_captures } = report;
+  const row = (label: string, text: string): string => `${output.style("bold", label.padEnd(9))} ${text}`;
+  const counts = activity.map(({ sessions }) => sessions);
+  const problems = problemLines(report);
+  const contents = report.vault_exists ? plural(report.notes, "note") : "missing: run `memento install`";
+  output.result(report, () => [
+    row(
+      "Vault",
+      `${shortenPath(report.vault, context.folders.home)} (${contents}${report.uncommitted > 0 ? `, ${plural(report.uncommitted, "file")} to commit` : ""})`,
+    ),
+    report.off && row("Capture", output.style("yellow", report.off)),
+    row("Back end", `${report.backend} (${report.backend_reason})`),
+    row("Paid by", report.payer),
+    row(
+      "Today",
+      `${spend.calls} of ${spend.call_limit} model calls, ${dollars(spend.usd)} of ${dollars(spend.usd_limit)}`,
+    ),
+    row(
+      "Queue",
+      `${queue.pending} pending, ${queue.failed} failed${report.worker_running ? "; the worker is running" : ""}`,
+    ),
+    row(
+      "30 days",
+      `${sparkline(counts)}  ${plural(
+        counts.reduce((sum, count) => sum + count),
+        "session",
+      )}`,
+    ),
+    ...(problems.length > 0 ? ["", output.style("red", "Problems"), ...problems.map((line) => `  ${line}`)] : []),
+    ...(last_captures.length > 0 ? ["", output.style("bold", "Last captures"), ...last_captures.map(captureLine)] : []),
+  ]);
+}

@@ -1,0 +1,8 @@
+export const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
+
+/** False without a terminal, where nothing is asked. */
+export async function confirm(question: string, initialValue = true): Promise<boolean> {
+  if (!hasTerminal()) return false;
+  const prompts = await import("@clack/prompts");
+  return (await prompts.confirm({ message: question, initialValue, output: process.stderr })) === true;
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { existsSync } from "node:fs";
+
+/* The executable. A hook loads its own small bundle and nothing else; all other commands load the command line's. */
+
+const [, , command, event = ""] = process.argv;
+const hook = `${__dirname}/hook-${event}.cjs`;
+
+if (command !== "hook" || event === "" || event.startsWith("-")) {
+  const cli = "./cli.mjs";
+  import(cli);
+} else if (/^[a-z-]+$/.test(event) && existsSync(hook)) {
+  require(hook);
+} else {
+  // It still exits 0: a failing hook would get in the user's way.
+  console.error(`memento: there is no hook called ${event}. See \`memento hook --help\`.`);
+}

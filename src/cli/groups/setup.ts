@@ -1,0 +1,53 @@
+import { type Command, Option } from "commander";
+import { addCommand } from "../command.js";
+
+const CONFIG_EXAMPLES = `
+Examples:
+  memento config                          every setting and its value
+  memento config get llm_backend
+  memento config set exclude "[~/clients]"
+  memento config unset exclude
+  memento config explain daily_call_limit`;
+
+export function addSetupCommands(program: Command): void {
+  addCommand(
+    program,
+    "install",
+    "install or upgrade the program, vault, hooks and skills",
+    () => import("../commands/install.js"),
+  )
+    .option("-y, --yes", "accept every offer that costs nothing")
+    .option("--dry-run", "list what would change, and change nothing")
+    .option("--capture-only", "leave out the hooks that recall notes")
+    .addOption(new Option("--experimental", "changes nothing").hideHelp());
+  addCommand(
+    program,
+    "uninstall",
+    "remove what install added; the vault stays",
+    () => import("../commands/uninstall.js"),
+  )
+    .option("-y, --yes", "do not ask")
+    .option("--dry-run", "list what would be removed, and change nothing");
+  addCommand(program, "doctor", "check every link of the chain", () => import("../commands/doctor.js")).option(
+    "--fix",
+    "mend what is safe to mend",
+  );
+  addCommand(
+    program,
+    "status",
+    "show the vault, recent captures, the queue and today's spend",
+    () => import("../commands/status.js"),
+  );
+  addCommand(
+    program,
+    "config [action] [key] [value]",
+    "get, set and explain settings",
+    () => import("../commands/config.js"),
+  ).addHelpText("after", CONFIG_EXAMPLES);
+  addCommand(
+    program,
+    "demo",
+    "capture a sample session into a scratch vault, with no model",
+    () => import("../commands/demo.js"),
+  ).option("--keep", "keep the scratch vault");
+}

@@ -1,0 +1,17 @@
+import { describeError, errorCode } from "../core/errors.js";
+import { buildProgram } from "./program.js";
+
+// A reader that has had enough, such as `head`, is no failure.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    if (errorCode(error) !== "EPIPE") process.exitCode = 1;
+  });
+}
+
+try {
+  await buildProgram().parseAsync();
+} catch (error) {
+  const { redact } = await import("../core/redact/redact.js");
+  process.stderr.write(`memento: ${describeError(error, redact)}\n`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,16 @@
+import { carryOut, type Plan } from "../setup/plan.js";
+import type { Output } from "./output.js";
+
+/** Carries a plan out, or in a dry run only lists it. `closing` is asked for afterwards. */
+export async function followPlan(plan: Plan, dryRun: boolean, output: Output, closing: () => string[]): Promise<void> {
+  const steps = plan.steps.map(({ description }) => description);
+  if (!dryRun)
+    await carryOut(plan, (description) => output.json || console.log(`${output.style("green", "✓")} ${description}`));
+  output.result({ dry_run: dryRun, steps, remarks: plan.remarks }, () => [
+    ...(dryRun && steps.length > 0
+      ? ["Dry run. These steps would be taken:", ...steps.map((step) => `  ${step}`)]
+      : []),
+    ...closing(),
+    ...plan.remarks,
+  ]);
+}

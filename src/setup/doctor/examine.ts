@@ -1,0 +1,57 @@
+import type { Context } from "../../config/context.js";
+import { MementoError } from "../../core/errors.js";
+import { problemText } from "../../queue/activity-log.js";
+import { checkBackend, checkQueue } from "./capture-checks.js";
+import type { Check, Finding } from "./finding.js";
+import { checkHooks, checkNode, checkProgram, checkSettings, checkSkills } from "./installation-checks.js";
+import { checkGit, checkIndex, checkVault } from "./vault-checks.js";
+
+/** In the order in which a session passes through them. */
+const CHECKS: Record<string, Check> = {
+  node: checkNode,
+  program: checkProgram,
+  hooks: checkHooks,
+  skills: checkSkills,
+  settings: checkSettings,
+  queue: checkQueue,
+  backend: checkBackend,
+  vault: checkVault,
+  git: checkGit,
+  index: checkIndex,
+};
+
+export type Diagnosis = Finding & { name: string; fixed?: boolean };
+
+async function run(check: Check, context: Context): Promise<Finding[]> {
+  try {
+    return await check(context);
+  } catch (error) {
+    return [
+      error instanceof MementoError
+        ? { level: "problem", detail: error.message, mend: error.hint }
+        : { level: "problem", detail: problemText(error) },
+    ];
+  }
+}
+
+/** With `fix`, a check that could be mended is run again, so the report is of the result. */
+export async function examine(context: Context, fix: boolean): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  for (const [name, check] of Object.entries(CHECKS)) {
+    const found = await run(check, context);
+    const fixable = fix ? found.filter((finding) => finding.fix) : [];
+    const mendThenCheck: Check = async () => {
+      for (const finding of fixable) await finding.fix?.();
+      return check(context);
+    };
+    const findings = fixable.length > 0 ? await run(mendThenCheck, context) : found;
+    diagnoses.push(
+      ...findings.map((finding) => ({
+        ...finding,
+        name,
+        fixed: (fixable.length > 0 && finding.level === "ok") || undefined,
+      })),
+    );
+  }
+  return diagnoses;
+}

@@ -1,0 +1,102 @@
+import { existsSync } from "node:fs";
+import type { Context } from "../../config/context.js";
+import { settingsFiles, shortenPath } from "../../config/folders.js";
+import { launcherPath, readInstallRecord } from "../../config/install-record.js";
+import { describeProblem, readSettings } from "../../config/read-settings.js";
+import { findOnPath } from "../../llm/backend.js";
+import { ClaudeSettings } from "../claude-settings.js";
+import { planInstall } from "../install.js";
+import { shippedFiles } from "../owned-files.js";
+import { carryOut } from "../plan.js";
+import { installedProgram } from "../program-copy.js";
+import { isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
+import { type Check, type Finding, ok } from "./finding.js";
+
+/** Repairs an install, and never makes one: nor a vault, whose disk may only be unmounted. */
+function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
+  const vault = readInstallRecord(context.folders)?.vault;
+  const fix = async (): Promise<void> => carryOut(await planInstall({ ...context, vault: vault ?? context.vault }, {}));
+  return { mend: "Run `memento install`.", fix: vault && existsSync(vault) ? fix : undefined };
+}
+
+export const checkNode: Check = () => {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  const detail = `${process.version} at ${process.execPath}`;
+  return major > 20 || (major === 20 && minor >= 19)
+    ? ok(detail)
+    : [{ level: "problem", detail, mend: "Install Node 20.19 or newer." }];
+};
+
+export const checkProgram: Check = (context) => {
+  const { folders, env } = context;
+  const record = readInstallRecord(folders);
+  if (!record || ![launcherPath(folders), installedProgram(folders)].every((path) => existsSync(path))) {
+    return [
+      {
+        level: "problem",
+        detail: record ? "the installed program is incomplete" : "not installed",
+        ...reinstall(context),
+      },
+    ];
+  }
+  const findings = ok(`${record.version} in ${shortenPath(folders.data, folders.home)}`);
+  if (!findOnPath(env, "memento")) {
+    findings.push({
+      level: "note",
+      detail: "memento is not on the PATH",
+      mend: 'Add this to your shell profile: export PATH="$HOME/.local/bin:$PATH"',
+    });
+  }
+  return findings;
+};
+
+export const checkHooks: Check = (context) => {
+  const { folders } = context;
+  const settings = new ClaudeSettings(folders.claude);
+  const wanted = wantedHooks(folders, readInstallRecord(folders)?.recall ?? "command");
+  const events = (hooks: typeof wanted): string => hooks.map(({ event }) => event).join(", ");
+  const missing = missingHooks(settings, wanted);
+  const file = shortenPath(settings.path, folders.home);
+  const findings: Finding[] =
+    missing.length > 0
+      ? [{ level: "problem", detail: `not in ${file}: ${events(missing)}`, ...reinstall(context) }]
+      : ok(events(wanted));
+  if (settings.values.disableAllHooks === true)
+    findings.push({ level: "problem", detail: "disableAllHooks is on", mend: `Remove it from ${file}.` });
+  if (settings.hooks().some(isMementoVaults)) {
+    findings.push({
+      level: "note",
+      detail: "memento-vault's hooks capture sessions too",
+      mend: "`memento install --yes` replaces them.",
+    });
+  }
+  return findings;
+};
+
+export const checkSkills: Check = (context) => {
+  const missing = shippedFiles(context.folders.claude).filter(({ path }) => !existsSync(path));
+  const detail = `missing: ${missing.map(({ path }) => shortenPath(path, context.folders.home)).join(", ")}`;
+  return missing.length > 0 ? [{ level: "note", detail, ...reinstall(context) }] : ok("all present");
+};
+
+export const checkSettings: Check = ({ folders }) => {
+  const files = settingsFiles(folders).filter((file) => existsSync(file));
+  const { problems } = readSettings(files);
+  const findings = problems
+    .filter((problem) => !problem.ignored)
+    .map(
+      (problem): Finding => ({
+        level: "problem",
+        detail: describeProblem(problem, folders.home),
+        mend: "Correct that line. Until then it is passed over.",
+      }),
+    );
+  if (findings.length === 0)
+    findings.push(
+      ...ok(files.map((file) => shortenPath(file, folders.home)).join(", then ") || "all at their defaults"),
+    );
+  const ignored = new Set(problems.filter((problem) => problem.ignored).map((problem) => problem.key));
+  if (ignored.size > 0)
+    findings.push({ level: "note", detail: `ignored, since they mean nothing here: ${[...ignored].join(", ")}` });
+  return findings;
+};

@@ -1,0 +1,171 @@
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import type { Context } from "../config/context.js";
+import { expandPath, shortenPath } from "../config/folders.js";
+import { type InstallRecord, launcherPath, readInstallRecord, writeInstallRecord } from "../config/install-record.js";
+import { writeSetting } from "../config/write-setting.js";
+import { MementoError } from "../core/errors.js";
+import { readText, realPath, statOf } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { VERSION } from "../core/package.js";
+import { findClaude, findOnPath } from "../llm/backend.js";
+import { createVault, hasRepository } from "../vault/create.js";
+import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
+import { ClaudeSettings } from "./claude-settings.js";
+import {
+  entryAt,
+  isAsWritten,
+  isLinkTo,
+  noteMissingFolders,
+  removeOwnedFile,
+  shippedFiles,
+  writeOwnedFile,
+} from "./owned-files.js";
+import type { Plan } from "./plan.js";
+import { copyProgram, isProgramCurrent } from "./program-copy.js";
+import { isMementoVaults, registerHooks, wantedHooks } from "./registration.js";
+
+export interface InstallOptions {
+  /** Without it, an earlier install's choice stands. */
+  recall?: InstallRecord["recall"];
+  replaceMementoVault?: boolean;
+}
+
+interface Planner {
+  context: Context;
+  record: InstallRecord;
+  short(path: string): string;
+  step(description: string, run: () => unknown): void;
+  remark(text: string): void;
+}
+
+function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
+  if (!isProgramCurrent(folders))
+    step(`Install Memento ${VERSION} in ${short(folders.data)}`, () => copyProgram(folders));
+  const bin = join(folders.home, ".local", "bin");
+  const link = join(bin, "memento");
+  if (!entryAt(link)) {
+    noteMissingFolders(record, bin);
+    step(`Link ${short(link)}`, () => {
+      mkdirSync(bin, { recursive: true });
+      symlinkSync(launcherPath(folders), link);
+    });
+  } else if (!isLinkTo(link, launcherPath(folders))) {
+    remark(`${short(link)} is another program's, and stays. Ours is ${short(launcherPath(folders))}.`);
+    return;
+  }
+  record.link = link;
+  if (!(env.PATH ?? "").split(delimiter).some((folder) => folder && realPath(folder) === realPath(bin))) {
+    remark('To run `memento` by name, add this to your shell profile: export PATH="$HOME/.local/bin:$PATH"');
+  }
+}
+
+async function planVault({ context, record, short, step, remark }: Planner): Promise<void> {
+  const { vault, folders, settings } = context;
+  if (statOf(vault)?.isFile())
+    throw new MementoError(
+      "bad-input",
+      `${vault} is a file, so it cannot be the vault`,
+      "Set MEMENTO_VAULT_PATH to a folder.",
+    );
+  checkVaultFormat(vault);
+  if (!hasVaultMarker(vault) || !(await hasRepository(context))) {
+    step(
+      existsSync(vault) ? `Add what is missing to the vault in ${short(vault)}` : `Create the vault in ${short(vault)}`,
+      async () => {
+        const { problem } = await createVault(context);
+        if (problem) remark(problem);
+      },
+    );
+  }
+  // Hooks do not see the variable of the shell that installed them.
+  if (vault === expandPath(settings.vault_path, folders.home)) return;
+  const file = folders.settingsFile;
+  const isOurs = !entryAt(file) || isAsWritten(record, file);
+  noteMissingFolders(record, dirname(file));
+  step(`Set vault_path in ${short(file)}`, () => {
+    writeSetting(file, "vault_path", vault);
+    if (isOurs) record.files[file] = fingerprint(readText(file) ?? "");
+  });
+}
+
+function planSkills({ context: { folders }, record, short, step, remark }: Planner): void {
+  const shipped = shippedFiles(folders.claude);
+  for (const { path, text } of shipped) {
+    if (entryAt(path) && !isAsWritten(record, path)) {
+      if (readText(path) !== text) remark(`${short(path)} is yours, and stays. For ours, remove it and install again.`);
+    } else if (readText(path) !== text) step(`Write ${short(path)}`, () => writeOwnedFile(record, path, text));
+  }
+  const isRetired = (path: string): boolean =>
+    path !== folders.settingsFile && path.startsWith(folders.claude) && !shipped.some((file) => file.path === path);
+  for (const path of Object.keys(record.files).filter(isRetired)) {
+    if (isAsWritten(record, path)) step(`Remove ${short(path)}`, () => removeOwnedFile(record, path));
+  }
+}
+
+function planHooks(
+  { context: { folders }, record, short, step, remark }: Planner,
+  settings: ClaudeSettings,
+  options: InstallOptions,
+): void {
+  const wanted = wantedHooks(folders, record.recall);
+  const replaced = options.replaceMementoVault ? settings.remove(isMementoVaults) : [];
+  if (settings.hooks().some(isMementoVaults)) {
+    remark(
+      "memento-vault's hooks are still registered, so sessions are captured twice. `memento install --yes` replaces them.",
+    );
+  }
+  registerHooks(settings, wanted);
+  record.createdInSettings = [...new Set([...record.createdInSettings, ...settings.created])];
+  settings.prune(record.createdInSettings);
+  if (!settings.isChanged) return;
+  const events = wanted.map(({ event }) => event).join(", ");
+  const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
+  step(`Register hooks in ${short(settings.path)}: ${events}${instead}`, () => settings.save());
+}
+
+/** Throws, with nothing changed, when the install cannot succeed. An install that is up to date has no steps. */
+export async function planInstall(context: Context, options: InstallOptions): Promise<Plan> {
+  const { folders, env, vault } = context;
+  if (!findOnPath(env, "git"))
+    throw new MementoError("git", "git is not on the PATH", "Install git, then run this again.");
+  const settings = new ClaudeSettings(folders.claude);
+  const earlier = readInstallRecord(folders);
+  const record: InstallRecord = {
+    installedAt: Date.now(),
+    files: {},
+    folders: [],
+    createdInSettings: [],
+    ...structuredClone(earlier),
+    version: VERSION,
+    vault,
+    claudePath: findClaude(context) ?? earlier?.claudePath,
+    claudeFolders: [...new Set([...(earlier?.claudeFolders ?? []), folders.claude])],
+    recall: options.recall ?? earlier?.recall ?? "command",
+  };
+  for (const folder of [folders.data, folders.state, folders.cache, folders.claude]) noteMissingFolders(record, folder);
+
+  const plan: Plan = { steps: [], remarks: [] };
+  const planner: Planner = {
+    context: { ...context, ownVault: vault },
+    record,
+    short: (path) => shortenPath(path, folders.home),
+    // The record follows each step, so that an install that stops half-way can be undone.
+    step: (description, run) =>
+      plan.steps.push({
+        description,
+        async run() {
+          await run();
+          writeInstallRecord(folders, record);
+        },
+      }),
+    remark: (text) => plan.remarks.push(text),
+  };
+  planCommand(planner);
+  await planVault(planner);
+  planSkills(planner);
+  planHooks(planner, settings, options);
+  const isRecorded = (["vault", "claudePath", "recall"] as const).every((key) => record[key] === earlier?.[key]);
+  if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});
+  return plan;
+}

@@ -1,0 +1,57 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { InstallRecord } from "../config/install-record.js";
+import { readText, removeFile, replaceFile } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { packagePath } from "../core/package.js";
+import { filesBelow } from "./program-copy.js";
+
+/* Files outside our own folders. One is ours only while it holds exactly what we wrote. */
+
+type Ownership = Pick<InstallRecord, "files" | "folders">;
+
+export function shippedFiles(claudeFolder: string): { path: string; text: string }[] {
+  return ["skills", "agents"].flatMap((kind) =>
+    filesBelow(packagePath(kind)).map((file) => ({
+      path: join(claudeFolder, kind, file),
+      text: readFileSync(packagePath(kind, file), "utf8"),
+    })),
+  );
+}
+
+export const entryAt = (path: string) => lstatSync(path, { throwIfNoEntry: false });
+
+export const isLinkTo = (path: string, target: string): boolean =>
+  entryAt(path)?.isSymbolicLink() === true && readlinkSync(path) === target;
+
+export function isAsWritten({ files }: Ownership, path: string): boolean {
+  return entryAt(path)?.isFile() === true && fingerprint(readText(path) ?? "") === files[path];
+}
+
+/** Notes which of the folders down to `folder` are not there yet, and so are ours to remove again. */
+export function noteMissingFolders(record: Ownership, folder: string): void {
+  for (let path = folder; !existsSync(path); path = dirname(path))
+    if (!record.folders.includes(path)) record.folders.push(path);
+}
+
+export function writeOwnedFile(record: Ownership, path: string, text: string): void {
+  noteMissingFolders(record, dirname(path));
+  mkdirSync(dirname(path), { recursive: true });
+  replaceFile(path, text);
+  record.files[path] = fingerprint(text);
+}
+
+export function removeOwnedFile(record: Ownership, path: string): void {
+  if (isAsWritten(record, path)) removeFile(path);
+  delete record.files[path];
+}
+
+export function removeEmptyFolders(folders: string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    try {
+      rmdirSync(folder);
+    } catch {
+      // It is gone, or holds something of the user's.
+    }
+  }
+}

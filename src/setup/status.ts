@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import type { Context } from "../config/context.js";
+import { settingsFiles } from "../config/folders.js";
+import { whyOff } from "../config/off-switches.js";
+import { describeProblem, readSettings } from "../config/read-settings.js";
+import { isLocked } from "../core/lock.js";
+import { localDay, localStamp, startOfDay } from "../core/time.js";
+import { describePayer } from "../llm/payer.js";
+import { countJobs, listJobs } from "../queue/jobs.js";
+import { Ledger, ledgerPath } from "../queue/ledger.js";
+import { workerLock } from "../queue/worker-process.js";
+import { roleOf } from "../search/note-role.js";
+import { isMementoVault } from "../vault/identity.js";
+import { listNotePaths } from "../vault/paths.js";
+import { listChanges, readCommitProblem } from "../vault/uncommitted.js";
+
+const ACTIVITY_DAYS = 30;
+const RECENT_CAPTURES = 5;
+
+function readLedger({ folders, vault }: Context) {
+  const ledger = existsSync(ledgerPath(folders)) ? new Ledger(folders) : undefined;
+  try {
+    const days = Array.from({ length: ACTIVITY_DAYS }, (_, day) => startOfDay(Date.now(), day + 1 - ACTIVITY_DAYS));
+    const sessionDays = (ledger?.captures(vault, { since: days[0] }) ?? []).map(({ time }) => localDay(time));
+    return {
+      recent: ledger?.captures(vault, { limit: RECENT_CAPTURES }) ?? [],
+      activity: days
+        .map(localDay)
+        .map((day) => ({ day, sessions: sessionDays.filter((other) => other === day).length })),
+      spent: ledger?.spentToday() ?? { calls: 0, usd: 0 },
+    };
+  } finally {
+    ledger?.close();
+  }
+}
+
+/** Its field names are those of `status --json`. */
+export async function readStatus(context: Context) {
+  const { folders, vault, settings } = context;
+  const jobs = listJobs(folders);
+  const { recent, activity, spent } = readLedger(context);
+  const { backend, payer } = await describePayer(context);
+  const isOurs = isMementoVault(context);
+  const uncommitted = new Set(listChanges(context).flatMap((change) => change.paths)).size;
+  return {
+    vault,
+    vault_exists: existsSync(vault),
+    notes: listNotePaths(vault).filter((path) => roleOf(path, undefined, isOurs) === "note").length,
+    off: whyOff(context) ?? null,
+    backend: backend.name,
+    backend_reason: backend.why,
+    payer,
+    spend: { ...spent, call_limit: settings.daily_call_limit, usd_limit: settings.daily_cost_limit_usd },
+    queue: countJobs(jobs),
+    worker_running: isLocked(workerLock(folders)),
+    failures: jobs
+      .filter((job) => job.problem)
+      .map((job) => ({
+        session_id: job.distillation?.sessionId ?? job.sessionId ?? null,
+        cause: job.problem ?? "",
+        attempts: job.attempts,
+        next_try: job.failed ? null : localStamp(job.notBefore ?? Date.now()),
+      })),
+    uncommitted,
+    commit_problem: (uncommitted > 0 && readCommitProblem(context)) || null,
+    settings_problems: readSettings(settingsFiles(folders))
+      .problems.filter((problem) => !problem.ignored)
+      .map((problem) => describeProblem(problem, folders.home)),
+    last_captures: recent.map(({ session, time, ...rest }) => ({
+      session_id: session,
+      date: localStamp(time),
+      ...rest,
+    })),
+    activity,
+  };
+}
+
+export type Status = Awaited<ReturnType<typeof readStatus>>;
