@@ -1,8 +1,10 @@
 import { Command } from "commander";
 import { VERSION } from "../core/package.js";
 import { addCaptureCommands } from "./groups/capture.js";
+import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
 import { addSetupCommands } from "./groups/setup.js";
+import { addUpkeepCommands } from "./groups/upkeep.js";
 
 const EXAMPLES = `
 Examples:
@@ -31,6 +33,8 @@ export function buildProgram(): Command {
     .addHelpText("after", EXAMPLES);
   addSetupCommands(program.commandsGroup("Set up:"));
   addCaptureCommands(program.commandsGroup("Capture:"));
+  addFindCommands(program.commandsGroup("Find:"));
+  addUpkeepCommands(program.commandsGroup("Keep true:"));
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;
 }

@@ -18,6 +18,8 @@ export interface InstallRecord {
   folders: string[];
   /** Which of `file`, `hooks` and `hooks.<Event>` Claude Code's settings lacked before we came. */
   createdInSettings: string[];
+  /** Each file in which we registered the MCP server, with which of `file` and `mcpServers` it lacked. */
+  serverFiles?: Record<string, string[]>;
   link?: string;
   recall: "off" | "command" | "warm";
 }

@@ -24,34 +24,40 @@ export interface HookAnswer {
 
 type Handler = (call: HookCall) => Promise<HookAnswer | undefined> | HookAnswer | undefined;
 
-async function answer(handler: Handler): Promise<HookAnswer | undefined> {
-  const payload = await readPayload();
-  if (!payload) return undefined;
-  const { env } = process;
-  const context = await loadContext(env);
+export function hookCall(context: Context, payload: Payload): HookCall {
+  const { env } = context;
   const cwd = field(payload, "cwd");
   const isSkipped = context.settings.skip_unattended && env.CLAUDE_CODE_SESSION_ATTENDED === "0";
   const off = whyOff(context, env.CLAUDE_PROJECT_DIR || undefined, cwd) ?? (isSkipped ? "unattended" : undefined);
-  if (off === "worker") return undefined;
-  return handler({
+  return {
     context,
     payload,
     sessionId: field(payload, "session_id"),
     projectFolder: env.CLAUDE_PROJECT_DIR || cwd,
     off,
-  });
+  };
+}
+
+/** What Claude Code reads from a hook. Empty for silence. */
+export function hookOutput(event: string, { context, message }: HookAnswer = {}): string {
+  if (!context && !message) return "";
+  const hookSpecificOutput = context ? { hookEventName: event, additionalContext: context } : undefined;
+  return `${JSON.stringify({ systemMessage: message, hookSpecificOutput })}\n`;
+}
+
+export function logHookFailure(event: string, error: unknown): void {
+  logActivity(findFolders(process.env), "hook failed", { hook: event, problem: problemText(error) });
 }
 
 /** The one way through a hook: read, handle, print, and exit 0 whatever happens. */
 export async function runHook(event: string, handler: Handler): Promise<never> {
   try {
-    const { context, message } = (await answer(handler)) ?? {};
-    if (context || message) {
-      const hookSpecificOutput = context ? { hookEventName: event, additionalContext: context } : undefined;
-      writeFileSync(1, `${JSON.stringify({ systemMessage: message, hookSpecificOutput })}\n`);
-    }
+    const payload = await readPayload();
+    const call = payload && hookCall(await loadContext(process.env), payload);
+    const output = call && call.off !== "worker" ? hookOutput(event, await handler(call)) : "";
+    if (output) writeFileSync(1, output);
   } catch (error) {
-    logActivity(findFolders(process.env), "hook failed", { hook: event, problem: problemText(error) });
+    logHookFailure(event, error);
   } finally {
     process.exit(0);
   }

@@ -8,7 +8,7 @@ export const BM25 = {
   label: 0.6,
   openingTerms: 30,
   passageTerms: 30,
-  passageShare: 0.65,
+  passageShare: 0.7,
   phrase: 0.25,
 };
 

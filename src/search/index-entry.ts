@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { isMementoVault } from "../vault/identity.js";
+import { maskCode } from "../vault/markdown-code.js";
 import { type Note, parseNote, readNote } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
@@ -58,10 +59,26 @@ function termsOf(note: Note): NoteTerms {
   };
 }
 
+/** The targets of `[text](other-note.md)`, which Obsidian counts as links too. */
+function markdownLinks(body: string): string[] {
+  if (!body.includes(".md")) return [];
+  return [...maskCode(body).matchAll(/\]\(<?\/?([^():#\n]{1,500})\.md(?:#[^)\n]{0,200})?>?\)/g)].map(
+    ([, target = ""]) => {
+      try {
+        return decodeURIComponent(target);
+      } catch {
+        return target;
+      }
+    },
+  );
+}
+
 function redacted(note: Note, redactShort: (text: string) => string): Note {
   const one = (text: string | undefined): string | undefined => text && redactShort(text);
   const each = (texts: string[]): string[] => texts.map(redactShort);
   const body = redact(note.body);
+  // A link may lie inside a private passage.
+  const isPublic = (link: string): boolean => body === note.body || body.includes(link) || !note.body.includes(link);
   return {
     ...note,
     title: redact(note.title),
@@ -75,8 +92,7 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     aliases: each(note.aliases),
     files: each(note.files),
     supersedes: each(note.supersedes),
-    // A link may lie inside a private passage.
-    links: each(note.links.filter((link) => body === note.body || body.includes(link) || !note.body.includes(link))),
+    links: [...each(note.links.filter(isPublic)), ...markdownLinks(body)],
     body,
   };
 }

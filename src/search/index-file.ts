@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 2;
+export const INDEX_FORMAT = 3;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
@@ -24,6 +24,8 @@ const TABLES = {
 
 const LOOKUPS = [
   "notes (project, created) WHERE project IS NOT NULL",
+  "notes (project, created) WHERE certainty >= 4",
+  "notes (project, created) WHERE role = 'open-work'",
   "notes (session) WHERE session IS NOT NULL",
   "names (note)",
   "links (source_note)",
@@ -56,7 +58,7 @@ export function readSummary(database: Database): IndexSummary {
   return summary;
 }
 
-function isCurrent(database: Database, context: Context): boolean {
+export function isCurrent(database: Database, context: Context): boolean {
   return database.version === INDEX_FORMAT && readSummary(database).recipe === recipeOf(context);
 }
 

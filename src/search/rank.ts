@@ -1,6 +1,13 @@
 import type { Database } from "../core/sqlite.js";
 import { matchText } from "./bm25.js";
-import { type Candidate, type Effort, findCandidates, loadCandidates, type NoteFilter } from "./candidates.js";
+import {
+  type Candidate,
+  type Effort,
+  findCandidates,
+  loadCandidates,
+  type NoteCard,
+  type NoteFilter,
+} from "./candidates.js";
 import { CONFIDENT, confidenceOf, HOPELESS } from "./confidence.js";
 import { deepScores, hasDeepPath } from "./deep-path.js";
 import { type Evidence, evidenceReader, type Match } from "./evidence.js";
@@ -77,11 +84,16 @@ function deepen(database: Database, query: Query, pool: Match[], ranked: RankedN
 }
 
 /** The last of a chain of notes that supersede each other, if it passes the filter. */
-function currentVersion(database: Database, old: Candidate, options: RankOptions): Candidate | undefined {
+export function currentVersion(
+  database: Database,
+  old: NoteCard,
+  filter: NoteFilter,
+  effort: Effort,
+): Candidate | undefined {
   let id = old.successor;
   for (let steps = 0; id !== null && steps < LONGEST_SUCCESSION; steps++) {
     const next = database.get<{ successor: number | null }>("SELECT successor FROM notes WHERE id = ?", id)?.successor;
-    if (!next) return loadCandidates(database, [id], options.filter, options.effort)[0];
+    if (!next) return loadCandidates(database, [id], filter, effort)[0];
     id = next;
   }
   return undefined;
@@ -93,7 +105,7 @@ function giveWay(database: Database, ranked: RankedNote[], options: RankOptions)
   for (const old of ranked) {
     if (old.note.successor === null) continue;
     byId.set(old.note.id, { ...old, score: old.score * RANKING.superseded, confidence: 0 });
-    const note = currentVersion(database, old.note, options);
+    const note = currentVersion(database, old.note, options.filter, options.effort);
     if (!note) continue;
     const own = byId.get(note.id);
     const standing = standingOf(note, options);

@@ -1,10 +1,7 @@
-import { mkdirSync, readFileSync, readlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { decodeEditable } from "../core/encoding.js";
-import { MementoError } from "../core/errors.js";
-import { isObject, realPath, removeFile, replaceFile, statOf, unlessMissing } from "../core/files.js";
+import { join } from "node:path";
+import { isObject } from "../core/files.js";
 import { appendJson, removeJson } from "./json-edit.js";
+import { JsonFile } from "./json-file.js";
 
 export type Handler = Record<string, unknown>;
 
@@ -14,43 +11,10 @@ export interface Hook {
   handler: Handler;
 }
 
-const EMPTY = "{}\n";
-
-/** Where a symlink points, even at a file that is not there yet. */
-function targetOf(path: string): string {
-  try {
-    return realPath(resolve(realPath(dirname(path)), readlinkSync(path)));
-  } catch {
-    return path;
-  }
-}
-
-/** Claude Code's `settings.json`, edited in memory until it is saved. */
-export class ClaudeSettings {
-  readonly path: string;
-  /** Which of `file`, `hooks` and `hooks.<Event>` had to be made. */
-  readonly created: string[] = [];
-  private readonly original: Buffer | undefined;
-  private readonly encode: (text: string) => Buffer;
-  private readonly originalText: string;
-  private text: string;
-
+/** Claude Code's `settings.json`. */
+export class ClaudeSettings extends JsonFile {
   constructor(claudeFolder: string) {
-    this.path = join(claudeFolder, "settings.json");
-    this.original = unlessMissing(() => readFileSync(this.path));
-    const { text, encode } = decodeEditable(this.original ?? Buffer.alloc(0));
-    this.encode = encode;
-    this.text = this.originalText = text.trim() === "" ? EMPTY : text;
-    if (!this.original) this.created.push("file");
-    this.validate();
-  }
-
-  get values(): Record<string, unknown> {
-    return parse(this.text) as Record<string, unknown>;
-  }
-
-  get isChanged(): boolean {
-    return this.text !== this.originalText;
+    super(join(claudeFolder, "settings.json"));
   }
 
   hooks(): (Hook & { group: number; index: number })[] {
@@ -97,44 +61,13 @@ export class ClaudeSettings {
       this.text = removeJson(this.text, ["hooks"]);
   }
 
-  /** Writes through a symlink, and keeps the file's mode. */
-  save({ removeIfEmpty = false } = {}): void {
-    if (!this.isChanged) return;
-    this.validate();
-    const file = targetOf(this.path);
-    if (removeIfEmpty && this.text === EMPTY) {
-      removeFile(file);
-      return;
-    }
-    mkdirSync(dirname(file), { recursive: true });
-    const isAsRead = (): boolean => unlessMissing(() => readFileSync(file))?.toString() === this.original?.toString();
-    const mode = statOf(file)?.mode;
-    if (!replaceFile(file, this.encode(this.text), { mode: mode && mode & 0o777, durable: true, confirm: isAsRead })) {
-      throw new MementoError("conflict", `${this.path} changed meanwhile`, "Run the command again.");
-    }
-  }
-
   private events(): Record<string, unknown[]> {
     return (this.values.hooks ?? {}) as Record<string, unknown[]>;
   }
 
-  private validate(): void {
-    const errors: ParseError[] = [];
-    const values: unknown = parse(this.text, errors);
-    const refuse = (why: string): never => {
-      throw new MementoError(
-        "bad-input",
-        `${this.path} ${why}`,
-        "Mend it and run the command again; nothing was changed.",
-      );
-    };
-    const [error] = errors;
-    if (error)
-      refuse(
-        `is not valid JSON (${printParseErrorCode(error.error)}, line ${this.text.slice(0, error.offset).split("\n").length})`,
-      );
-    const hooks = isObject(values) ? (values.hooks === undefined ? {} : values.hooks) : refuse("is not a JSON object");
-    if (!isObject(hooks) || !Object.values(hooks).every(Array.isArray))
-      refuse("has `hooks` that are not lists by event");
+  protected flaw({ hooks = {} }: Record<string, unknown>): string | undefined {
+    return isObject(hooks) && Object.values(hooks).every(Array.isArray)
+      ? undefined
+      : "has `hooks` that are not lists by event";
   }
 }

@@ -21,7 +21,8 @@ import {
   shippedFiles,
   writeOwnedFile,
 } from "./owned-files.js";
-import type { Plan } from "./plan.js";
+import type { Plan, Planner } from "./plan.js";
+import { planServer } from "./plan-server.js";
 import { copyProgram, isProgramCurrent } from "./program-copy.js";
 import { isMementoVaults, registerHooks, wantedHooks } from "./registration.js";
 
@@ -29,14 +30,6 @@ export interface InstallOptions {
   /** Without it, an earlier install's choice stands. */
   recall?: InstallRecord["recall"];
   replaceMementoVault?: boolean;
-}
-
-interface Planner {
-  context: Context;
-  record: InstallRecord;
-  short(path: string): string;
-  step(description: string, run: () => unknown): void;
-  remark(text: string): void;
 }
 
 function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
@@ -164,6 +157,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   planCommand(planner);
   await planVault(planner);
   planSkills(planner);
+  await planServer(planner);
   planHooks(planner, settings, options);
   const isRecorded = (["vault", "claudePath", "recall"] as const).every((key) => record[key] === earlier?.[key]);
   if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});

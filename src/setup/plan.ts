@@ -1,8 +1,20 @@
+import type { Context } from "../config/context.js";
+import type { InstallRecord } from "../config/install-record.js";
+
 /** What `install` or `uninstall` will do. It is worked out in full before anything changes, which is also the dry run. */
 export interface Plan {
   steps: { description: string; run(): unknown }[];
   /** What is left as it is, or is up to the user. */
   remarks: string[];
+}
+
+/** What each part of an install's plan works with. */
+export interface Planner {
+  context: Context;
+  record: InstallRecord;
+  short(path: string): string;
+  step(description: string, run: () => unknown): void;
+  remark(text: string): void;
 }
 
 export async function carryOut({ steps }: Plan, onDone: (description: string) => void = () => {}): Promise<void> {

@@ -6,6 +6,7 @@ import { installRecordPath, launcherPath, readInstallRecord } from "../config/in
 import { isInside, listFolder, removeFile } from "../core/files.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { ClaudeSettings } from "./claude-settings.js";
+import { readServers, removeServer, serversFile } from "./mcp-servers.js";
 import { isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
 import type { Plan } from "./plan.js";
 import { removeProgram } from "./program-copy.js";
@@ -30,6 +31,10 @@ export function planUninstall(context: Context): Plan {
     step(`Remove our hooks from ${short(settings.path)}`, () =>
       settings.save({ removeIfEmpty: created.includes("file") }),
     );
+  }
+  for (const file of new Set([...Object.keys(record?.serverFiles ?? {}), serversFile(context)])) {
+    if (!readServers(file)?.isOurs) continue;
+    step(`Remove the MCP server from ${short(file)}`, () => removeServer(file, record?.serverFiles?.[file]));
   }
   if (!record) return plan;
 

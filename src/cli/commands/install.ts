@@ -15,6 +15,8 @@ interface Options {
   yes?: boolean;
   dryRun?: boolean;
   captureOnly?: boolean;
+  warm?: boolean;
+  recall?: boolean;
 }
 
 async function offerImport(invocation: Invocation<Options>): Promise<void> {
@@ -39,7 +41,8 @@ export default async function install(invocation: Invocation<Options>): Promise<
     hasTheirHooks &&
     (options.yes ||
       (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
-  const plan = await planInstall(context, { recall: options.captureOnly ? "off" : undefined, replaceMementoVault });
+  const recall = options.captureOnly ? "off" : options.warm ? "warm" : options.recall ? "command" : undefined;
+  const plan = await planInstall(context, { recall, replaceMementoVault });
   await followPlan(plan, dryRun, output, () => {
     const { name, why } = chooseBackend(context);
     return [

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { addCommand } from "../command.js";
 
 export function addProgramCommands(program: Command): void {
   // Declared for the help alone: the executable sends a hook to its own bundle.
@@ -8,4 +9,10 @@ export function addProgramCommands(program: Command): void {
     .description(
       "Handle a Claude Code hook, with its payload on standard input: session-start, prompt, tool, pre-compact or session-end.",
     );
+  addCommand(
+    program,
+    "mcp",
+    "serve the vault over MCP, on standard input and output",
+    () => import("../commands/mcp.js"),
+  );
 }

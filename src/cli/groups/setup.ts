@@ -18,7 +18,11 @@ export function addSetupCommands(program: Command): void {
   )
     .option("-y, --yes", "accept every offer that costs nothing")
     .option("--dry-run", "list what would change, and change nothing")
-    .option("--capture-only", "leave out the hooks that recall notes")
+    .option("--capture-only", "leave out the hooks that recall notes, and the MCP server")
+    .addOption(new Option("--warm", "recall through the running MCP server, which is faster").conflicts("captureOnly"))
+    .addOption(
+      new Option("--recall", "go back to the default: recall through command hooks").conflicts(["captureOnly", "warm"]),
+    )
     .addOption(new Option("--experimental", "changes nothing").hideHelp());
   addCommand(
     program,

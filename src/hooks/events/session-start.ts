@@ -1,4 +1,22 @@
-import { runHook } from "../run-hook.js";
+import { readInstallRecord } from "../../config/install-record.js";
+import { onStart } from "../../recall/on-start.js";
+import { OpenShelves } from "../../recall/open-shelves.js";
+import { field } from "../payload.js";
+import { recallCall } from "../recall.js";
+import { type HookCall, logHookFailure, runHook } from "../run-hook.js";
 import { startSession } from "../start-session.js";
 
-runHook("SessionStart", (call) => ({ message: startSession(call) }));
+/** Capture needs this hook too, so a capture-only install keeps it and leaves out only the briefing. */
+function briefing(hook: HookCall): string | undefined {
+  try {
+    const call = recallCall(hook, new OpenShelves());
+    if (!call || readInstallRecord(hook.context.folders)?.recall === "off") return undefined;
+    return onStart(call, field(hook.payload, "source"));
+  } catch (error) {
+    logHookFailure("SessionStart", error);
+    return undefined;
+  }
+}
+
+// The briefing comes first, before the worker competes for the processor.
+runHook("SessionStart", (call) => ({ context: briefing(call), message: startSession(call) }));

@@ -3,7 +3,7 @@ import { MementoError } from "../../core/errors.js";
 import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
-import { checkHooks, checkNode, checkProgram, checkSettings, checkSkills } from "./installation-checks.js";
+import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
 import { checkGit, checkIndex, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
@@ -11,6 +11,7 @@ const CHECKS: Record<string, Check> = {
   node: checkNode,
   program: checkProgram,
   hooks: checkHooks,
+  mcp: checkServer,
   skills: checkSkills,
   settings: checkSettings,
   queue: checkQueue,

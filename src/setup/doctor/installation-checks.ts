@@ -6,6 +6,7 @@ import { describeProblem, readSettings } from "../../config/read-settings.js";
 import { findOnPath } from "../../llm/backend.js";
 import { ClaudeSettings } from "../claude-settings.js";
 import { planInstall } from "../install.js";
+import { readServers, serversFile } from "../mcp-servers.js";
 import { shippedFiles } from "../owned-files.js";
 import { carryOut } from "../plan.js";
 import { installedProgram } from "../program-copy.js";
@@ -71,6 +72,18 @@ export const checkHooks: Check = (context) => {
     });
   }
   return findings;
+};
+
+export const checkServer: Check = (context) => {
+  const recall = readInstallRecord(context.folders)?.recall ?? "off";
+  if (recall === "off") return [];
+  const file = serversFile(context);
+  const place = shortenPath(file, context.folders.home);
+  if (readServers(file)?.isOurs)
+    return ok(`registered in ${place}${recall === "warm" ? ", and answers the recall hooks" : ""}`);
+  return [
+    { level: recall === "warm" ? "problem" : "note", detail: `not registered in ${place}`, ...reinstall(context) },
+  ];
 };
 
 export const checkSkills: Check = (context) => {

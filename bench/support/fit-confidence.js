@@ -1,0 +1,89 @@
+/* Fits the weights of src/search/confidence.ts. It never reads the held-out prompts. Usage: node <this file> <data> */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { load } from "./load.js";
+import { projectVaults, recallCases, smallerVaults } from "./recall-sets.js";
+
+const RIDGE = 0.5;
+/** The threshold keeps this share of the silent prompts silent: a margin over the 95% that is promised. */
+const SILENCE = 0.965;
+
+const data = process.argv[2] ?? process.env.MEMENTO_TEST_DATA;
+const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
+const { loadContext } = await load("src/config/context.ts");
+const { withFreshIndex } = await load("src/search/fresh-index.ts");
+const { rankNotes } = await load("src/search/rank.ts");
+const { PROMPT_EFFORT } = await load("src/recall/prompt.ts");
+const { essenceOf } = await load("src/recall/prompt-text.ts");
+
+/** Each prompt with the evidence for its best matches. */
+async function weighAll(set, importance) {
+  const prompts = [];
+  for (const { vault, cases } of set) {
+    const context = await loadContext({ HOME: scratch }, vault);
+    const options = { settings: context.settings, now: 0, filter: { where: "1", values: [] }, effort: PROMPT_EFFORT };
+    await withFreshIndex(context, (database) => {
+      for (const { prompt, relevant } of cases) {
+        const isSilent = relevant.length === 0;
+        const rows = rankNotes(database, essenceOf(prompt), options).notes.map(({ note, evidence }) => {
+          const isRight = relevant.includes(note.path);
+          // A wrong note beside a right one costs little, and may merely be unlabelled. A broken silence costs most.
+          return { signs: { ...evidence, bias: 1 }, isRight, weight: importance * (isSilent ? 2 : isRight ? 1 : 0.3) };
+        });
+        prompts.push({ isSilent, rows });
+      }
+    });
+  }
+  return prompts;
+}
+
+const logOdds = (weights, signs) => Object.keys(weights).reduce((sum, name) => sum + weights[name] * signs[name], 0);
+
+/** Gauss-Jordan elimination on rows that end in their right-hand side. */
+function solve(matrix) {
+  for (const [at, pivot] of matrix.entries()) {
+    for (const row of matrix.filter((other) => other !== pivot)) {
+      const factor = row[at] / pivot[at];
+      for (const column of row.keys()) row[column] -= factor * pivot[column];
+    }
+  }
+  return matrix.map((row, at) => row.at(-1) / row[at]);
+}
+
+/** Logistic regression by Newton's method. */
+function fit(rows) {
+  const names = Object.keys(rows[0].signs);
+  const weights = Object.fromEntries(names.map((name) => [name, 0]));
+  for (let step = 0; step < 12; step++) {
+    const ridge = (name) => (name === "bias" ? 0 : RIDGE / 5);
+    const system = names.map((a) => [...names.map((b) => (a === b ? ridge(a) : 0)), ridge(a) * weights[a]]);
+    for (const { signs, isRight, weight } of rows) {
+      const chance = 1 / (1 + Math.exp(-logOdds(weights, signs)));
+      for (const [i, a] of names.entries()) {
+        for (const [j, b] of names.entries()) system[i][j] += weight * chance * (1 - chance) * signs[a] * signs[b];
+        system[i][names.length] += weight * (chance - Number(isRight)) * signs[a];
+      }
+    }
+    for (const [at, change] of solve(system).entries()) weights[names[at]] -= change;
+  }
+  return weights;
+}
+
+const { tuning, added } = recallCases(data);
+const cases = [...tuning, ...added];
+const silent = cases.filter(({ relevant }) => relevant.length === 0);
+const whole = await weighAll([{ vault: join(data, "notes-til"), cases }], 1);
+const small = [8, 150].flatMap((size) => smallerVaults(data, scratch, cases, size));
+const projects = [1, 6, 24].flatMap((size) => projectVaults(scratch, size, silent));
+const others = await weighAll([...small, ...projects], 0.35);
+rmSync(scratch, { recursive: true });
+
+const weights = fit([...whole, ...others].flatMap(({ rows }) => rows));
+const loudest = whole
+  .filter(({ isSilent }) => isSilent)
+  .map(({ rows }) => Math.max(...rows.map(({ signs }) => logOdds(weights, signs))))
+  .sort((a, b) => a - b);
+const place = Math.floor(SILENCE * loudest.length);
+weights.bias -= (loudest[place - 1] + loudest[place]) / 2;
+for (const [name, weight] of Object.entries(weights)) console.log(`${name}: ${weight.toFixed(2)},`);

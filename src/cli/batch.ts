@@ -1,0 +1,23 @@
+import { createInterface } from "node:readline";
+import { MementoError } from "../core/errors.js";
+import { parseJsonObject } from "../core/files.js";
+import type { Output } from "./output.js";
+
+/** The words of a command's arguments, which `--batch` does without. */
+export function requireText(args: string[], what: string): string {
+  if (args.length === 0) throw new MementoError("bad-input", `No ${what} was given`, "Give one, or use --batch.");
+  return args.join(" ");
+}
+
+/** Answers each JSON line of standard input with one, as it comes. A bad line gets an `error`, so the two stay in step. */
+export async function answerLines(field: string, output: Output, answer: (text: string) => unknown): Promise<void> {
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    number++;
+    if (line.trim() === "") continue;
+    const text = parseJsonObject(line)?.[field];
+    const error = `Line ${number} is not an object with a "${field}".`;
+    if (typeof text !== "string") output.fail(error);
+    process.stdout.write(`${JSON.stringify(typeof text === "string" ? answer(text) : { error })}\n`);
+  }
+}

@@ -1,0 +1,59 @@
+import { whyOff } from "../../config/off-switches.js";
+import { oneLine } from "../../core/text.js";
+import { injected, silence } from "../../recall/answer.js";
+import { rounded } from "../../recall/audit-log.js";
+import { describeReason, type Explanation, explain } from "../../recall/explain.js";
+import { findPlace } from "../../recall/place.js";
+import { type PromptAnswer, recallForPrompt } from "../../recall/prompt.js";
+import { withFreshShelves } from "../../search/fresh-index.js";
+import { idOf } from "../../vault/paths.js";
+import { answerLines, requireText } from "../batch.js";
+import type { Invocation } from "../command.js";
+
+interface Options {
+  batch?: boolean;
+  explain?: boolean;
+}
+
+function explanationLines({ reason, path, candidates }: Explanation): string[] {
+  return [
+    `Why: ${describeReason(reason)}${path ? ` (${path} path)` : ""}.`,
+    ...candidates.flatMap(({ verdict, confidence = 0, score = 0, standing = 1, title_covered = 0, ...note }) => [
+      `  ${verdict.padEnd(10)} ${confidence.toFixed(2)}  ${oneLine(note.path)}`,
+      `${" ".repeat(19)}score ${score.toFixed(1)}, standing ${standing.toFixed(2)}, ` +
+        `title ${Math.round(title_covered * 100)}% covered, matched ${note.matched.join(" ")}` +
+        (note.replaces ? ` in ${oneLine(note.replaces)}, which it supersedes` : ""),
+    ]),
+  ];
+}
+
+export default async function recall({ context, args, options, output }: Invocation<Options>): Promise<void> {
+  const prompt = options.batch ? "" : requireText(args, "prompt");
+  const folder = context.env.CLAUDE_PROJECT_DIR || process.cwd();
+  const place = findPlace(context, folder);
+  const off = whyOff(context, folder) ?? (context.settings.prompt_recall ? undefined : "switched-off");
+  const resultOf = (answer: PromptAnswer) => ({
+    notes: injected(answer).map(({ note: { path, title }, vault, confidence }) => ({
+      id: idOf(path),
+      path,
+      title,
+      confidence: rounded(confidence),
+      vault,
+    })),
+    text: answer.text,
+    explain: options.explain ? explain(answer) : undefined,
+  });
+
+  await withFreshShelves(context, "recall", async (shelves) => {
+    const answerTo = (text: string): PromptAnswer =>
+      off ? silence(off) : recallForPrompt(context, shelves, { prompt: text, place, seen: new Set(), now: Date.now() });
+    if (options.batch) return answerLines("prompt", output, (text) => resultOf(answerTo(text)));
+    const answer = answerTo(prompt);
+    const result = resultOf(answer);
+    output.result(result, () => [
+      answer.text || undefined,
+      ...(result.explain ? explanationLines(result.explain) : []),
+    ]);
+    if (!answer.text && !options.explain && !output.json) output.note(`Nothing: ${describeReason(answer.reason)}.`);
+  });
+}

@@ -1,0 +1,10 @@
+import { onPrompt } from "../../recall/on-prompt.js";
+import { OpenShelves } from "../../recall/open-shelves.js";
+import { field } from "../payload.js";
+import { recallCall } from "../recall.js";
+import { runHook } from "../run-hook.js";
+
+runHook("UserPromptSubmit", (hook) => {
+  const call = recallCall(hook, new OpenShelves());
+  return call && { context: onPrompt(call, field(hook.payload, "prompt") ?? "") };
+});

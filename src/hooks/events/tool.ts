@@ -1,0 +1,9 @@
+import { onRead } from "../../recall/on-read.js";
+import { OpenShelves } from "../../recall/open-shelves.js";
+import { fileBeingRead, recallCall } from "../recall.js";
+import { runHook } from "../run-hook.js";
+
+runHook("PreToolUse", (hook) => {
+  const [call, file] = [recallCall(hook, new OpenShelves()), fileBeingRead(hook)];
+  return call && file ? { context: onRead(call, file) } : undefined;
+});

@@ -1,0 +1,18 @@
+import { isObject } from "../core/files.js";
+import type { RecallCall } from "../recall/hook-call.js";
+import type { OpenShelves } from "../recall/open-shelves.js";
+import { field } from "./payload.js";
+import type { HookCall } from "./run-hook.js";
+
+/** A hook's call as recall sees it. Undefined where Memento is switched off. */
+export function recallCall(call: HookCall, shelves: OpenShelves): RecallCall | undefined {
+  const { context, payload, sessionId, projectFolder, off } = call;
+  if (off) return undefined;
+  const folder = projectFolder ?? process.cwd();
+  return { context, shelves, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
+}
+
+export function fileBeingRead({ payload }: HookCall): string | undefined {
+  const { tool_name: tool, tool_input: input } = payload;
+  return tool === "Read" && isObject(input) ? field(input, "file_path") : undefined;
+}

@@ -1,0 +1,24 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { loadContext } from "../config/context.js";
+import { findFolders } from "../config/folders.js";
+import { VERSION } from "../core/package.js";
+import { logActivity, problemText } from "../queue/activity-log.js";
+import type { ToolSet } from "./tool.js";
+import { addHookTool } from "./tools/hook.js";
+import { addSearchTool } from "./tools/search.js";
+
+const TOOL_SETS: ToolSet[] = [addSearchTool, addHookTool];
+
+/** Serves on standard input and output, which are all that keep the process alive. */
+export async function serve(dir: string | undefined): Promise<void> {
+  // Claude Code does not start a server again, so nothing that goes wrong in one call may end this one.
+  const survive = (error: unknown): void =>
+    logActivity(findFolders(process.env), "server error", { problem: problemText(error) });
+  process.on("uncaughtException", survive).on("unhandledRejection", survive);
+
+  const server = new McpServer({ name: "memento", version: VERSION });
+  for (const addTools of TOOL_SETS) addTools(server, () => loadContext(process.env, dir));
+  // Past its usual limit on a message the transport would close for good, over one huge paste.
+  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: Infinity }));
+}

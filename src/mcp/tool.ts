@@ -1,0 +1,19 @@
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Context } from "../config/context.js";
+import { describeError } from "../core/errors.js";
+import { redact } from "../core/redact/redact.js";
+
+/** Adds tools to the server. Each call loads its context anew, since settings change while the server lives. */
+export type ToolSet = (server: McpServer, loadContext: () => Promise<Context>) => void;
+
+export const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
+
+/** The result of `work` as JSON, or its failure as one line that the agent can act on. */
+export async function jsonResult(work: () => Promise<unknown>): Promise<CallToolResult> {
+  try {
+    return textResult(JSON.stringify(await work()));
+  } catch (error) {
+    return { ...textResult(describeError(error, redact)), isError: true };
+  }
+}

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { recallCall } from "../../hooks/recall.js";
+import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
+import { onPrompt } from "../../recall/on-prompt.js";
+import { onRead } from "../../recall/on-read.js";
+import { OpenShelves } from "../../recall/open-shelves.js";
+import { type ToolSet, textResult } from "../tool.js";
+
+const optional = z.string().optional();
+
+/** The warm path: the prompt and file hooks, answered by a process that is already running. */
+export const addHookTool: ToolSet = (server, loadContext) => {
+  const shelves = new OpenShelves();
+  server.registerTool(
+    "memento_hook",
+    {
+      description: "For Claude Code's hooks only. To find notes, use memento_search.",
+      inputSchema: { prompt: optional, file_path: optional, session_id: optional, agent_id: optional, cwd: optional },
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+    async (payload) => {
+      const event = payload.file_path ? "PreToolUse" : "UserPromptSubmit";
+      try {
+        const call = recallCall(hookCall(await loadContext(), payload), shelves);
+        const context =
+          call && (payload.file_path ? onRead(call, payload.file_path) : onPrompt(call, payload.prompt ?? ""));
+        return textResult(hookOutput(event, { context }));
+      } catch (error) {
+        // Claude Code would show an error result to the user at every prompt.
+        logHookFailure(event, error);
+        return textResult("");
+      }
+    },
+  );
+};

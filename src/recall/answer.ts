@@ -1,0 +1,50 @@
+import type { NoteCard } from "../search/candidates.js";
+import { isUnchanged } from "../search/changes.js";
+import type { Shelf } from "../search/shelves.js";
+import { nameOf, type ShownNote } from "./frame.js";
+
+/** What became of a note that was considered. */
+export type Verdict = "injected" | "weak" | "superseded" | "seen" | "changed" | "no-room";
+
+export interface Considered extends ShownNote {
+  verdict: Verdict;
+  score?: number;
+  confidence?: number;
+}
+
+/** What to inject, and why. `text` is empty when the answer is silence. */
+export interface Answer<Note extends Considered = Considered> {
+  text: string;
+  reason: string;
+  /** Best first. */
+  considered: Note[];
+}
+
+export const silence = (reason: string): Answer<never> => ({ text: "", reason, considered: [] });
+
+export const injected = <Note extends Considered>({ considered }: Answer<Note>): Note[] =>
+  considered.filter(({ verdict }) => verdict === "injected");
+
+export const onShelf = (note: NoteCard, { vault, isExtra }: Shelf): ShownNote => ({
+  note,
+  vault: isExtra ? vault : undefined,
+});
+
+/**
+ * Of the notes that deserve it, keeps the first `most` that the session has not seen and whose files are still as the
+ * index has them. The others get their verdicts.
+ */
+export function pickNotes<Note extends Considered>(
+  considered: Note[],
+  { most, seen, vault }: { most: number; seen: ReadonlySet<string>; vault: string },
+): Note[] {
+  const picked: Note[] = [];
+  for (const entry of considered) {
+    if (entry.verdict !== "injected") continue;
+    if (seen.has(nameOf(entry))) entry.verdict = "seen";
+    else if (picked.length >= most) entry.verdict = "no-room";
+    else if (!isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp)) entry.verdict = "changed";
+    else picked.push(entry);
+  }
+  return picked;
+}

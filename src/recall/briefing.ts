@@ -1,0 +1,82 @@
+import type { Context } from "../config/context.js";
+import { DAY_MS } from "../core/time.js";
+import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
+import type { Shelf } from "../search/shelves.js";
+import { isMementoVault } from "../vault/identity.js";
+import { type Considered, onShelf, pickNotes } from "./answer.js";
+import { ageOf, defuse, noteLines } from "./frame.js";
+import type { Place } from "./place.js";
+import { coreText, lastSessions, writtenText } from "./standing-text.js";
+
+/** In characters. Together they stay well under the 10,000 that Claude Code takes from a hook. */
+export const BRIEFING_CAPS = { core: 3000, memory: 2000, openWork: 1200, sessionLine: 220, notes: 1200 };
+const SESSIONS = 3;
+const NONE: ReadonlySet<string> = new Set();
+
+export interface Briefing {
+  body: string;
+  considered: Considered[];
+}
+
+type ProjectNote = NoteCard & { type: string | null; branch: string | null; backlinks: number };
+
+/** Sure, recent, on this branch, a decision, or built upon by other notes. */
+function usefulness(note: ProjectNote, place: Place, now: number): number {
+  const recency = 0.5 ** (Math.max(0, now - note.created) / (30 * DAY_MS));
+  const onBranch = note.branch === place.branch && !/^(?:main|master)$/.test(note.branch ?? "");
+  const lasting = note.type === "decision" || note.type === "pattern";
+  return (
+    (note.certainty ?? 3) / 2 + 1.5 * recency + Number(onBranch) + Number(lasting) / 2 + Math.log1p(note.backlinks) / 2
+  );
+}
+
+function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Considered[] {
+  const newest = (condition: string): string => `SELECT * FROM (SELECT id FROM notes
+    WHERE project = ?1 AND ${condition} AND role = 'note' AND successor IS NULL ORDER BY created DESC LIMIT ?2)`;
+  const notes = shelf.database.all<ProjectNote>(
+    `SELECT ${CARD_COLUMNS}, type, branch,
+       (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
+     FROM notes WHERE id IN (${newest("1")} UNION ${newest("certainty >= 4")})`,
+    ...[place.project, 15 + most],
+  );
+  return notes.map((note) => ({ ...onShelf(note, shelf), score: usefulness(note, place, now), verdict: "injected" }));
+}
+
+function openWork({ database }: Shelf, { project, branch }: Place): (Considered & { branch: string | null })[] {
+  const sql = `SELECT ${CARD_COLUMNS}, branch FROM notes WHERE role = 'open-work' AND project = ? AND successor IS NULL
+    ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
+  return database
+    .all<ProjectNote>(sql, project, branch ?? null)
+    .map((note) => ({ note, branch: note.branch, verdict: "injected" }));
+}
+
+const section = (heading: string, text: string): string[] => (text ? [`[${defuse(heading)}]\n${text}`] : []);
+
+/** What a session in `place` should know from the start. `shelves` may be empty: the rest is read from the files. */
+export function brief(context: Context, shelves: Shelf[], place: Place, now: number): Briefing {
+  const { vault, settings } = context;
+  const isOurs = isMementoVault(context);
+  const work = shelves.filter((shelf) => !shelf.isExtra).flatMap((shelf) => openWork(shelf, place));
+  const workSections = pickNotes(work, { most: 1, seen: NONE, vault }).flatMap(({ note, branch }) =>
+    section(
+      `Open work${branch ? ` on ${branch}` : ""}: ${note.title.slice(0, 120)} (${ageOf(note.created, now)}, ${note.shownPath})`,
+      writtenText(vault, note.path, BRIEFING_CAPS.openWork),
+    ),
+  );
+
+  const most = settings.briefing_max_notes;
+  const notes = shelves.flatMap((shelf) => usefulNotes(shelf, place, now, most));
+  notes.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const picked = pickNotes(notes, { most, seen: NONE, vault });
+  const [shown, lines] = noteLines(picked, BRIEFING_CAPS.notes, now);
+  for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
+
+  const sections = [
+    isOurs ? coreText(vault, BRIEFING_CAPS.core) : "",
+    ...section("memory.md", isOurs ? writtenText(vault, "memory.md", BRIEFING_CAPS.memory) : ""),
+    ...section(`Last sessions in ${place.name}`, lastSessions(vault, place.name, SESSIONS, BRIEFING_CAPS.sessionLine)),
+    ...workSections,
+    ...section(`Notes on ${place.name}`, lines),
+  ];
+  return { body: sections.filter(Boolean).join("\n\n"), considered: [...work, ...notes] };
+}

@@ -1,0 +1,21 @@
+import { type Answer, type Considered, pickNotes } from "./answer.js";
+import { frame, noteLines } from "./frame.js";
+
+interface Budget {
+  most: number;
+  /** For the whole text, frame included. */
+  chars: number;
+  seen: ReadonlySet<string>;
+  vault: string;
+  now: number;
+}
+
+/** The framed lines for those of the `considered` notes that deserve one and fit. */
+export function compose<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
+  const picked = pickNotes(considered, budget);
+  const [shown, lines] = noteLines(picked, budget.chars - frame(budget.vault, heading).length, budget.now);
+  for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
+  if (shown.length > 0) return { text: frame(budget.vault, heading + lines), reason: "match", considered };
+  const held = considered.find(({ verdict }) => verdict !== "weak" && verdict !== "superseded");
+  return { text: "", reason: held?.verdict ?? (considered.length > 0 ? "weak" : "no-match"), considered };
+}

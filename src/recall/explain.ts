@@ -1,0 +1,72 @@
+import { CONFIDENT } from "../search/confidence.js";
+import type { Verdict } from "./answer.js";
+import { rounded } from "./audit-log.js";
+import type { PromptAnswer } from "./prompt.js";
+
+/** What the reasons of the audit log and of `recall --explain` mean. */
+const REASONS: Record<string, string> = {
+  match: "a note matched",
+  briefing: "the briefing",
+  frozen: "the session's briefing again",
+  empty: "the prompt is empty",
+  confirmation: "the prompt is a confirmation",
+  "slash-command": "the prompt is a slash command",
+  notification: "nobody typed the prompt",
+  "no-match": "no note matched",
+  weak: `no match reached a confidence of ${CONFIDENT}`,
+  seen: "the session has had it already",
+  changed: "the note changed since it was indexed",
+  "no-room": "no room within the caps",
+  "no-vault": "the vault is missing",
+  "no-index": "the index is being built",
+  "ignored-file": "a vendored, lock or configuration file",
+  "in-vault": "the file is a note",
+  "outside-project": "the file is outside the project",
+  cached: "the file was read before",
+  cooldown: "another file just got notes",
+  "session-cap": "the session's file reads have had their share",
+  worker: "Memento's own model is running",
+  disabled: "MEMENTO_DISABLE is set",
+  paused: "Memento is paused",
+  excluded: "this folder is excluded",
+  "switched-off": "prompt_recall is off",
+};
+
+export const describeReason = (reason: string): string => REASONS[reason] ?? reason;
+
+export interface ExplainedNote {
+  path: string;
+  vault?: string;
+  verdict: Verdict;
+  confidence?: number;
+  score?: number;
+  /** The factor in `score` for the note's project and age. */
+  standing?: number;
+  /** The share of its title that the prompt covers. */
+  title_covered?: number;
+  /** The prompt's terms that it holds, as stems. */
+  matched: string[];
+  replaces?: string;
+}
+
+export interface Explanation {
+  reason: string;
+  path?: PromptAnswer["path"];
+  threshold: number;
+  candidates: ExplainedNote[];
+}
+
+export function explain({ reason, path, considered }: PromptAnswer): Explanation {
+  const candidates = considered.map((entry) => ({
+    path: entry.note.shownPath,
+    vault: entry.vault,
+    verdict: entry.verdict,
+    confidence: rounded(entry.confidence),
+    score: rounded(entry.score),
+    standing: rounded(entry.standing),
+    title_covered: rounded(entry.evidence.titleCovered),
+    matched: entry.matched,
+    replaces: entry.replaces,
+  }));
+  return { reason, path, threshold: CONFIDENT, candidates };
+}

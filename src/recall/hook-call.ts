@@ -1,0 +1,37 @@
+import type { Context } from "../config/context.js";
+import { statOf } from "../core/files.js";
+import { wakeWorker } from "../queue/worker-process.js";
+import type { Shelf } from "../search/shelves.js";
+import { type Answer, silence } from "./answer.js";
+import type { OpenShelves } from "./open-shelves.js";
+import { type FileLimits, recollect, type SessionMemory } from "./session-memory.js";
+
+/** One moment of a session, whether it reaches us through a command hook or the MCP server. */
+export interface RecallCall {
+  context: Context;
+  shelves: OpenShelves;
+  sessionId?: string;
+  /** Set inside a subagent, which has its own context. */
+  agentId?: string;
+  /** Where the session was launched. */
+  folder: string;
+  now: number;
+}
+
+export const fileLimits = ({ settings }: Context): FileLimits => ({
+  injections: settings.tool_context_max_injections,
+  cooldownMs: settings.tool_context_cooldown * 1000,
+});
+
+export const memoryOf = ({ context, sessionId, agentId }: RecallCall): SessionMemory =>
+  recollect(context.folders, sessionId, fileLimits(context), agentId);
+
+export const hasVault = ({ vault }: Context): boolean => statOf(vault)?.isDirectory() === true;
+
+/** Answers from the index as it is, and has the worker bring it up to date when the files have moved on. */
+export function answerFromIndex({ context, shelves }: RecallCall, ask: (shelves: Shelf[]) => Answer): Answer {
+  if (!hasVault(context)) return silence("no-vault");
+  const { result = silence("no-index"), isStale } = shelves.use(context, ask);
+  if (isStale || result.considered.some(({ verdict }) => verdict === "changed")) wakeWorker(context);
+  return result;
+}

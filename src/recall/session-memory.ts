@@ -1,0 +1,107 @@
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, statOf } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { DAY_MS } from "../core/time.js";
+
+/*
+ * What recall has told one session, a JSON line for each event. Hooks of one session run at the same time, so the file
+ * is only ever appended to, and of two events that claim the same note or the same turn the earlier line wins.
+ */
+
+const MEMORY_FORMAT = 1;
+const KEEP_MS = 30 * DAY_MS;
+
+export interface Briefed {
+  /** Without the date and the frame. */
+  body: string;
+  /** Its notes, by name, and their files with the stamps that they had. */
+  names: string[];
+  notes: [file: string, stamp: string][];
+}
+
+export type SessionEvent =
+  | { event: "compacted" }
+  | ({ event: "briefing" } & Briefed)
+  | { event: "prompt"; names: string[] }
+  | { event: "file"; names: string[]; file: string; agent?: string; at: number; claim?: string };
+
+export interface FileLimits {
+  injections: number;
+  cooldownMs: number;
+}
+
+export interface SessionMemory {
+  /** The notes that this agent has had since the last compaction. A subagent starts with none. */
+  seen: Set<string>;
+  /** Fingerprints of the files that it has read since. */
+  files: Set<string>;
+  /** The claims of the file reads that got notes, and the time of the last. */
+  claims: string[];
+  lastClaimAt: number;
+  briefed?: Briefed;
+}
+
+const memoryFolder = (folders: Folders): string => join(folders.state, "recall");
+const memoryPath = (folders: Folders, sessionId: string): string =>
+  join(memoryFolder(folders), `${fingerprint(sessionId)}.jsonl`);
+
+export function remember(folders: Folders, sessionId: string | undefined, event: SessionEvent): void {
+  if (!sessionId) return;
+  makePrivateFolder(memoryFolder(folders));
+  appendFileSync(memoryPath(folders, sessionId), `\n${JSON.stringify({ format: MEMORY_FORMAT, ...event })}`, {
+    mode: 0o600,
+  });
+}
+
+export function whyLimited(
+  memory: SessionMemory,
+  limits: FileLimits,
+  at: number,
+): "session-cap" | "cooldown" | undefined {
+  if (memory.claims.length >= limits.injections) return "session-cap";
+  return Math.abs(at - memory.lastClaimAt) < limits.cooldownMs ? "cooldown" : undefined;
+}
+
+export function recollect(
+  folders: Folders,
+  sessionId: string | undefined,
+  limits: FileLimits,
+  agent = "",
+): SessionMemory {
+  const memory: SessionMemory = { seen: new Set(), files: new Set(), claims: [], lastClaimAt: 0 };
+  const seenByAgent = new Map([[agent, memory.seen]]);
+  for (const line of (sessionId && readText(memoryPath(folders, sessionId)))?.split("\n") ?? []) {
+    const record = line && parseJsonObject(line);
+    if (!record || record.format !== MEMORY_FORMAT) continue;
+    const entry = record as SessionEvent;
+    if (entry.event === "compacted") {
+      seenByAgent.get("")?.clear();
+      if (agent === "") memory.files.clear();
+      memory.claims = [];
+      continue;
+    }
+    const reader = (entry.event === "file" && entry.agent) || "";
+    const seen = seenByAgent.get(reader) ?? new Set();
+    seenByAgent.set(reader, seen);
+    if (entry.event === "briefing") memory.briefed = entry;
+    if (entry.event === "file") {
+      if (entry.claim) {
+        if (whyLimited(memory, limits, entry.at) || entry.names.some((name) => seen.has(name))) continue;
+        memory.claims.push(entry.claim);
+        memory.lastClaimAt = entry.at;
+      }
+      if (reader === agent) memory.files.add(entry.file);
+    }
+    for (const name of entry.names) seen.add(name);
+  }
+  return memory;
+}
+
+export function forgetOldSessions(folders: Folders): void {
+  for (const name of listFolder(memoryFolder(folders))) {
+    const path = join(memoryFolder(folders), name);
+    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+  }
+}

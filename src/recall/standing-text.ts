@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "../core/encoding.js";
+import { listFolder, statOf } from "../core/files.js";
+import { LIMITS } from "../core/limits.js";
+import { redact } from "../core/redact/redact.js";
+import { cut } from "../core/text.js";
+import { withoutComments } from "../search/preview.js";
+import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { resolveInVault } from "../vault/paths.js";
+import { projectIndexPath } from "../vault/project.js";
+import { defuse } from "./frame.js";
+
+/* The parts of a briefing that are read from the files themselves, and so need no index. */
+
+const MOST_CORE_FILES = 12;
+/** How much more than its cap is redacted of a text, so that the cut never lands inside an unseen secret. */
+const REDACTION_MARGIN = 12_000;
+
+/** A file without its frontmatter and comments. One that cannot be read leaves the rest of the briefing standing. */
+function bodyOf(vault: string, path: string): string {
+  try {
+    if (!statOf(join(vault, path))) return "";
+    const file = resolveInVault(vault, path);
+    const stats = statOf(file);
+    if (!stats?.isFile() || stats.size > LIMITS.noteBytes) return "";
+    const text = decodeText(readFileSync(file));
+    return withoutComments(text.slice(findFrontmatter(text)?.bodyStart ?? 0));
+  } catch {
+    return "";
+  }
+}
+
+const safe = (text: string, chars: number): string =>
+  cut(defuse(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
+
+/** What the person wrote in a file, within `chars`. Headings with nothing under them, as in a starter file, are dropped. */
+export function writtenText(vault: string, path: string, chars: number): string {
+  const kept: string[] = [];
+  let headings: string[] = [];
+  for (const line of bodyOf(vault, path)
+    .slice(0, chars + REDACTION_MARGIN)
+    .split(/\r?\n/)) {
+    const marks = /^#{1,6}(?= |$)/.exec(line)?.[0];
+    if (marks) headings = [...headings.filter((heading) => heading.indexOf(" ") < marks.length), line];
+    else if (line.trim() !== "") kept.push(...headings.splice(0), line.trimEnd());
+  }
+  return kept.length > 0 ? safe(kept.join("\n"), chars) : "";
+}
+
+/** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
+export function coreText(vault: string, chars: number): string {
+  const files = listFolder(join(vault, "core"))
+    .filter((name) => /^[^.].*\.md$/i.test(name))
+    .sort()
+    .map((name) => ({ name, text: writtenText(vault, `core/${name}`, chars) }))
+    .filter(({ text }) => text !== "")
+    .slice(0, MOST_CORE_FILES)
+    .map(({ name, text }) => ({ text: `[core/${safe(name, 80)}]\n${text}` }));
+  let left = chars;
+  for (const [place, file] of files.toSorted((a, b) => a.text.length - b.text.length).entries()) {
+    file.text = cut(file.text, Math.floor(left / (files.length - place)) - 1);
+    left -= file.text.length + 1;
+  }
+  return files.map(({ text }) => text).join("\n");
+}
+
+/** The newest session lines of a project's index, without their ids. */
+export function lastSessions(vault: string, project: string, count: number, lineChars: number): string {
+  const lines = bodyOf(vault, projectIndexPath(project)).match(/^- \d{4}-\d\d-\d\d `[^`\n]*` .*/gm) ?? [];
+  const days = lines.map((line) => line.slice(2, 12)).sort();
+  const since = days.at(-count) ?? "";
+  // Ticket sections put the lines out of order; within a day, the later line is the later session.
+  return lines
+    .filter((line) => line.slice(2, 12) >= since)
+    .sort((a, b) => Number(a.slice(2, 12) > b.slice(2, 12)) - Number(a.slice(2, 12) < b.slice(2, 12)))
+    .slice(-count)
+    .reverse()
+    .map((line) => safe(line.replace(/ `[^`]*`/, "").replace(/\\(?=[!-/:-@[-`{-~])/g, ""), lineChars))
+    .join("\n");
+}

@@ -1,0 +1,50 @@
+import { execa } from "execa";
+import { launcherPath } from "../config/install-record.js";
+import { McpServers, readServers, removeServer, SERVER_NAME, serversFile } from "./mcp-servers.js";
+import type { Planner } from "./plan.js";
+
+/** The first Claude Code with hooks of type `mcp_tool`. */
+const WARM_SINCE = "2.1.118";
+
+async function whyNotWarm({ context, record }: Planner): Promise<string | undefined> {
+  if (!record.claudePath) return "Claude Code was not found";
+  const options = { env: context.env, extendEnv: false, reject: false, timeout: 20_000, stdin: "ignore" } as const;
+  const version = /\d+\.\d+\.\d+/.exec((await execa(record.claudePath, ["--version"], options)).stdout ?? "")?.[0];
+  if (version && version.localeCompare(WARM_SINCE, "en", { numeric: true }) >= 0) return undefined;
+  return `it needs Claude Code ${WARM_SINCE} or newer, and this is ${version ?? "of no known version"}`;
+}
+
+/** Registers the MCP server, or takes it out. Where the warm path cannot work, it settles `record` on command hooks. */
+export async function planServer(planner: Planner): Promise<void> {
+  const { context, record, short, step, remark } = planner;
+  const file = serversFile(context);
+  const servers = readServers(file);
+  if (record.recall === "off") {
+    if (servers?.isOurs)
+      step(`Remove the MCP server from ${short(file)}`, () => removeServer(file, record.serverFiles?.[file]));
+    return;
+  }
+
+  const launcher = launcherPath(context.folders);
+  const isUsable = servers !== undefined && (servers.isOurs || servers.command === undefined);
+  if (!isUsable) {
+    const why = servers ? `already has a server called ${SERVER_NAME}` : "cannot be read as JSON";
+    remark(`${short(file)} ${why}, so our MCP server is not registered.`);
+  } else if (servers.command !== launcher) {
+    step(`Register the MCP server in ${short(file)}`, () => {
+      const current = new McpServers(file);
+      current.add(launcher);
+      current.save();
+      record.serverFiles = {
+        ...record.serverFiles,
+        [file]: [...(record.serverFiles?.[file] ?? []), ...current.created],
+      };
+    });
+  }
+
+  if (record.recall !== "warm") return;
+  const obstacle = isUsable ? await whyNotWarm(planner) : "it needs the MCP server";
+  if (!obstacle) return;
+  record.recall = "command";
+  remark(`The warm path stays off: ${obstacle}. Recall works through command hooks.`);
+}
