@@ -19,15 +19,15 @@ export const branchOf = ({ branch }: Session): string | undefined =>
 
 export const askedOf = ({ asked }: Session, max = ASKED_CHARS): string => cut(oneLine(redact(asked ?? "")), max);
 
-/** The reply's opening sentences, without its Markdown: "Fixed." alone would say nothing. */
+/** The reply's opening sentences, without its Markdown or its cheers: "Fixed." alone would say nothing. */
 function outcomeOf({ lastReply = "" }: Session): string {
   const lines = cut(redact(lastReply), 4000)
     .replace(/```[\s\S]*?(?:```|$)/g, "")
     .split("\n");
   const prose = lines.filter((line) => !/^\s*(?:#{1,6} |\||[-=*_]{3})/.test(line));
   const text = oneLine(
-    (prose.some((line) => line.trim()) ? prose : lines).map((line) => line.replace(/^\s*(?:[-*>]|#+) /, "")).join(" "),
-  ).replaceAll("**", "");
+    (prose.some((line) => line.trim()) ? prose : lines).map((line) => line.replace(/^\s*(?:[-*>]|#+|\d+\.) /, "")).join(" "),
+  ).replaceAll("**", "").replace(/^(?:\S+ )?\w+! (?=\S)/, "");
   const end = /^.{40,}?(?:[.!?](?= |$)|[。！？])/.exec(text)?.[0] ?? text;
   return cut(end, OUTCOME_CHARS);
 }
