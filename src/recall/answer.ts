@@ -2,6 +2,7 @@ import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
 import type { Shelf } from "../search/shelves.js";
 import { nameOf, type ShownNote } from "./frame.js";
+import type { Place } from "./place.js";
 
 /** What became of a note that was considered. */
 export type Verdict = "injected" | "weak" | "superseded" | "seen" | "changed" | "no-room";
@@ -25,9 +26,10 @@ export const silence = (reason: string): Answer<never> => ({ text: "", reason, c
 export const injected = <Note extends Considered>({ considered }: Answer<Note>): Note[] =>
   considered.filter(({ verdict }) => verdict === "injected");
 
-export const onShelf = (note: NoteCard, { vault, isExtra }: Shelf): ShownNote => ({
+export const onShelf = (note: NoteCard, { vault, isExtra }: Shelf, { project }: Place): ShownNote => ({
   note,
   vault: isExtra ? vault : undefined,
+  origin: note.project && note.project !== project ? note.project : undefined,
 });
 
 /**

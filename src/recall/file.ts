@@ -61,7 +61,7 @@ function notesOnArea(context: Context, shelf: Shelf, { path, place, now }: FileR
   return rankNotes(shelf.database, subjects.join(" "), options).notes.map((entry): Considered => {
     const { note, score, confidence } = entry;
     const verdict = note.successor !== null ? "superseded" : isAbout(entry) ? "injected" : "weak";
-    return { ...onShelf(note, shelf), score, confidence, verdict };
+    return { ...onShelf(note, shelf, place), score, confidence, verdict };
   });
 }
 
@@ -76,7 +76,7 @@ export function recallForFile(context: Context, shelves: Shelf[], request: FileR
   };
   for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
     for (const { shelf, filter } of filtered) {
-      for (const note of notesNaming(shelf, file, filter)) consider({ ...onShelf(note, shelf), verdict: "injected" });
+      for (const note of notesNaming(shelf, file, filter)) consider({ ...onShelf(note, shelf, place), verdict: "injected" });
     }
   }
   if ([...considered.keys()].filter((name) => !seen.has(name)).length < most) {

@@ -13,6 +13,8 @@ export interface ShownNote {
   note: NoteCard;
   /** The folder, for a note from `extra_vaults`. */
   vault?: string;
+  /** Its project, where that is not the session's. */
+  origin?: string;
 }
 
 /** Text that can neither close our frame nor open a tag of its own. */
@@ -38,7 +40,7 @@ export const nameOf = ({ note, vault }: ShownNote): string => (vault ? `${vault}
 
 function factsOf(shown: ShownNote, now: number): string {
   const { certainty, created } = shown.note;
-  const facts = [certainty && `certainty ${certainty}/5`, ageOf(created, now), nameOf(shown).replaceAll("\n", " ")];
+  const facts = [shown.origin && `from ${cut(shown.origin, 40)}`, certainty && `certainty ${certainty}/5`, ageOf(created, now), nameOf(shown).replaceAll("\n", " ")];
   return defuse(` (${facts.filter(Boolean).join(", ")})`);
 }
 

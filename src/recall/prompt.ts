@@ -40,7 +40,7 @@ export function recallForPrompt(context: Context, shelves: Shelf[], request: Pro
     const options = { settings, now, project: place.project, filter: notesFor(place, shelf), effort: PROMPT_EFFORT };
     const ranking = rankNotes(shelf.database, text, options);
     if (ranking.path === "deep") path = "deep";
-    return ranking.notes.map((entry) => ({ ...entry, ...onShelf(entry.note, shelf) }));
+    return ranking.notes.map((entry) => ({ ...entry, ...onShelf(entry.note, shelf, place) }));
   });
   // A runner-up goes only with a sure note that is new to the session, or a repeated prompt would get ever weaker ones.
   const bar = ranked.some((entry) => entry.confidence >= CONFIDENT && !seen.has(nameOf(entry)))

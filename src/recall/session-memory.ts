@@ -23,6 +23,7 @@ export interface Briefed {
 
 export type SessionEvent =
   | { event: "compacted" }
+  | { event: "attendance"; isSkipped: boolean }
   | ({ event: "briefing" } & Briefed)
   | { event: "prompt"; names: string[] }
   | { event: "file"; names: string[]; file: string; agent?: string; at: number; claim?: string };
@@ -41,6 +42,8 @@ export interface SessionMemory {
   claims: string[];
   lastClaimAt: number;
   briefed?: Briefed;
+  /** Whether `skip_unattended` applies. Claude Code tells that to hooks, but not to the MCP server. */
+  isSkipped?: boolean;
 }
 
 const memoryFolder = (folders: Folders): string => join(folders.state, "recall");
@@ -76,6 +79,10 @@ export function recollect(
     const record = line && parseJsonObject(line);
     if (!record || record.format !== MEMORY_FORMAT) continue;
     const entry = record as SessionEvent;
+    if (entry.event === "attendance") {
+      memory.isSkipped = entry.isSkipped;
+      continue;
+    }
     if (entry.event === "compacted") {
       seenByAgent.get("")?.clear();
       if (agent === "") memory.files.clear();

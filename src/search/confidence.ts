@@ -2,18 +2,18 @@ import type { Evidence } from "./evidence.js";
 
 /** A logistic model. `node bench/support/fit-confidence.js` fits it again, on the tuning prompts only. */
 const WEIGHTS: Evidence = {
-  upFront: 1.57,
-  words: 2.4,
-  titleMissed: -0.91,
-  offTopic: -3.06,
-  unknown: -3.07,
-  length: -0.79,
-  nearBest: 2.2,
-  lead: 1.69,
-  head: -1.29,
-  titleCovered: 1.63,
+  upFront: 1.32,
+  words: 2.52,
+  head: -0.93,
+  titleCovered: 2.28,
+  titleMissed: -0.51,
+  offTopic: -3.04,
+  unknown: -2.65,
+  length: -0.96,
+  nearBest: 3.36,
+  lead: 1.56,
 };
-const BIAS = -4.2;
+const BIAS = -6.37;
 
 /** From here up a match is sure enough to speak of. Between the two it is unsure, and worth the deep path. */
 export const CONFIDENT = 0.5;

@@ -1,6 +1,7 @@
 import { readInstallRecord } from "../../config/install-record.js";
 import { onStart } from "../../recall/on-start.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
+import { remember } from "../../recall/session-memory.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";
 import { type HookCall, logHookFailure, runHook } from "../run-hook.js";
@@ -8,9 +9,13 @@ import { startSession } from "../start-session.js";
 
 /** Capture needs this hook too, so a capture-only install keeps it and leaves out only the briefing. */
 function briefing(hook: HookCall): string | undefined {
+  const { context, sessionId, off } = hook;
   try {
+    if (context.settings.skip_unattended) {
+      remember(context.folders, sessionId, { event: "attendance", isSkipped: off === "unattended" });
+    }
     const call = recallCall(hook, new OpenShelves());
-    if (!call || readInstallRecord(hook.context.folders)?.recall === "off") return undefined;
+    if (!call || readInstallRecord(context.folders)?.recall === "off") return undefined;
     return onStart(call, field(hook.payload, "source"));
   } catch (error) {
     logHookFailure("SessionStart", error);

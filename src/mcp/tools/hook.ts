@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { recallCall } from "../../hooks/recall.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
+import { memoryOf } from "../../recall/hook-call.js";
 import { onPrompt } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
@@ -22,8 +23,8 @@ export const addHookTool: ToolSet = (server, loadContext) => {
       const event = payload.file_path ? "PreToolUse" : "UserPromptSubmit";
       try {
         const call = recallCall(hookCall(await loadContext(), payload), shelves);
-        const context =
-          call && (payload.file_path ? onRead(call, payload.file_path) : onPrompt(call, payload.prompt ?? ""));
+        if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
+        const context = payload.file_path ? onRead(call, payload.file_path) : onPrompt(call, payload.prompt ?? "");
         return textResult(hookOutput(event, { context }));
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.
