@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { load } from "./load.js";
 import { projectVaults, recallCases, smallerVaults } from "./recall-sets.js";
 
-const RIDGE = 0.5;
-/** The threshold keeps this share of the silent prompts silent: a margin over the 95% that is promised. */
-const SILENCE = 0.965;
+const RIDGE = 0.1;
+/** The share of the silent prompts that must stay silent. Half of those that we added are near misses on purpose. */
+const SILENCE = { whole: 0.955, small: 0.975 };
 
 const data = process.argv[2] ?? process.env.MEMENTO_TEST_DATA;
 const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
@@ -26,11 +26,18 @@ async function weighAll(set, importance) {
     await withFreshIndex(context, (database) => {
       for (const { prompt, relevant } of cases) {
         const isSilent = relevant.length === 0;
-        const rows = rankNotes(database, essenceOf(prompt), options).notes.map(({ note, evidence }) => {
-          const isRight = relevant.includes(note.path);
-          // A wrong note beside a right one costs little, and may merely be unlabelled. A broken silence costs most.
-          return { signs: { ...evidence, bias: 1 }, isRight, weight: importance * (isSilent ? 2 : isRight ? 1 : 0.3) };
-        });
+        const rows = rankNotes(database, essenceOf(prompt), options).notes.map(
+          ({ note, evidence: { smallVault, ...signs } }) => {
+            const isRight = relevant.includes(note.path);
+            // A wrong note beside a right one costs little, and may merely be unlabelled. A broken silence costs most.
+            return {
+              signs: { ...signs, bias: 1 },
+              smallVault,
+              isRight,
+              weight: importance * (isSilent ? 2 : isRight ? 1 : 0.3),
+            };
+          },
+        );
         prompts.push({ isSilent, rows });
       }
     });
@@ -56,7 +63,7 @@ function fit(rows) {
   const names = Object.keys(rows[0].signs);
   const weights = Object.fromEntries(names.map((name) => [name, 0]));
   for (let step = 0; step < 12; step++) {
-    const ridge = (name) => (name === "bias" ? 0 : RIDGE / 5);
+    const ridge = (name) => (name === "bias" ? 0 : RIDGE);
     const system = names.map((a) => [...names.map((b) => (a === b ? ridge(a) : 0)), ridge(a) * weights[a]]);
     for (const { signs, isRight, weight } of rows) {
       const chance = 1 / (1 + Math.exp(-logOdds(weights, signs)));
@@ -80,10 +87,15 @@ const others = await weighAll([...small, ...projects], 0.35);
 rmSync(scratch, { recursive: true });
 
 const weights = fit([...whole, ...others].flatMap(({ rows }) => rows));
-const loudest = whole
-  .filter(({ isSilent }) => isSilent)
-  .map(({ rows }) => Math.max(...rows.map(({ signs }) => logOdds(weights, signs))))
-  .sort((a, b) => a - b);
-const place = Math.floor(SILENCE * loudest.length);
-weights.bias -= (loudest[place - 1] + loudest[place]) / 2;
+/** The most that may be added to the log odds, in units of `unitOf(row)`, with `share` of the silent prompts still silent. */
+function headroom(prompts, share, unitOf) {
+  const rooms = prompts
+    .filter(({ isSilent }) => isSilent)
+    .map(({ rows }) => Math.min(...rows.map((row) => -logOdds(weights, row.signs) / unitOf(row))))
+    .sort((a, b) => b - a);
+  const place = Math.ceil(share * rooms.length);
+  return (rooms[place - 1] + rooms[place]) / 2;
+}
+weights.bias += headroom(whole, SILENCE.whole, () => 1);
+weights.smallVault = headroom(others, SILENCE.small, (row) => row.smallVault);
 for (const [name, weight] of Object.entries(weights)) console.log(`${name}: ${weight.toFixed(2)},`);

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 /* A set is a list of `{ vault, cases }`, and a case is `{ kind, prompt, relevant }`. */
 
 export const readJsonLines = (path) => readFileSync(path, "utf8").trim().split("\n").map(JSON.parse);
-const ownData = (name) => readJsonLines(join(import.meta.dirname, "../data", name));
+export const ownData = (name) => readJsonLines(join(import.meta.dirname, "../data", name));
 
 export function seededRandom(seed = 1) {
   let state = seed;

@@ -39,7 +39,11 @@ function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Con
      FROM notes WHERE id IN (${newest("1")} UNION ${newest("certainty >= 4")})`,
     ...[place.project, 15 + most],
   );
-  return notes.map((note) => ({ ...onShelf(note, shelf, place), score: usefulness(note, place, now), verdict: "injected" }));
+  return notes.map((note) => ({
+    ...onShelf(note, shelf, place),
+    score: usefulness(note, place, now),
+    verdict: "injected",
+  }));
 }
 
 function openWork({ database }: Shelf, { project, branch }: Place): (Considered & { branch: string | null })[] {

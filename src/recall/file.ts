@@ -76,7 +76,8 @@ export function recallForFile(context: Context, shelves: Shelf[], request: FileR
   };
   for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
     for (const { shelf, filter } of filtered) {
-      for (const note of notesNaming(shelf, file, filter)) consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+      for (const note of notesNaming(shelf, file, filter))
+        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
     }
   }
   if ([...considered.keys()].filter((name) => !seen.has(name)).length < most) {

@@ -40,7 +40,12 @@ export const nameOf = ({ note, vault }: ShownNote): string => (vault ? `${vault}
 
 function factsOf(shown: ShownNote, now: number): string {
   const { certainty, created } = shown.note;
-  const facts = [shown.origin && `from ${cut(shown.origin, 40)}`, certainty && `certainty ${certainty}/5`, ageOf(created, now), nameOf(shown).replaceAll("\n", " ")];
+  const facts = [
+    shown.origin && `from ${cut(shown.origin, 40)}`,
+    certainty && `certainty ${certainty}/5`,
+    ageOf(created, now),
+    nameOf(shown).replaceAll("\n", " "),
+  ];
   return defuse(` (${facts.filter(Boolean).join(", ")})`);
 }
 

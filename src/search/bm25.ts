@@ -3,12 +3,12 @@ import type { Query, QueryTerm } from "./query.js";
 
 export const BM25 = {
   k1: 1.2,
-  b: 0.65,
-  title: 0.55,
+  b: 0.55,
+  title: 0.7,
   label: 0.6,
   openingTerms: 30,
   passageTerms: 30,
-  passageShare: 0.7,
+  passageShare: 0.65,
   phrase: 0.25,
 };
 

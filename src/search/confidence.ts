@@ -2,18 +2,19 @@ import type { Evidence } from "./evidence.js";
 
 /** A logistic model. `node bench/support/fit-confidence.js` fits it again, on the tuning prompts only. */
 const WEIGHTS: Evidence = {
-  upFront: 1.32,
-  words: 2.52,
-  head: -0.93,
-  titleCovered: 2.28,
-  titleMissed: -0.51,
-  offTopic: -3.04,
-  unknown: -2.65,
-  length: -0.96,
-  nearBest: 3.36,
-  lead: 1.56,
+  upFront: 1.53,
+  words: 2.63,
+  head: -1.18,
+  titleCovered: 2.51,
+  titleMissed: -0.63,
+  offTopic: -2.99,
+  unknown: -2.63,
+  length: -1.04,
+  nearBest: 3.33,
+  lead: 1.45,
+  smallVault: 0.96,
 };
-const BIAS = -6.37;
+const BIAS = -5.68;
 
 /** From here up a match is sure enough to speak of. Between the two it is unsure, and worth the deep path. */
 export const CONFIDENT = 0.5;

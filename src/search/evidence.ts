@@ -9,7 +9,7 @@ export interface Match {
   text: TextMatch;
 }
 
-/** The signs that a note answers a query. None grows with the vault, and a longer query gains nothing by its length. */
+/** The signs that a note answers a query. They mean the same in any vault, and none is the query's length. */
 export interface Evidence {
   /** The weight of the query that the note's titles, labels and opening hold, over the root of the whole. */
   upFront: number;
@@ -31,6 +31,8 @@ export interface Evidence {
   nearBest: number;
   /** How far it stands above the notes that match by chance. */
   lead: number;
+  /** From 0 at 2,000 notes and more to 1 at one note: among fewer notes, less matches by chance. */
+  smallVault: number;
 }
 
 /** The places in the ranking whose scores stand for chance. */
@@ -124,6 +126,7 @@ export function evidenceReader(
       unknown: unknownRarity / wordRarity,
       length: Math.log(Math.min(200, Math.max(25, text.length))),
       nearBest: text.score / bestScore,
+      smallVault: Math.max(0, Math.log(2010 / (query.notes + 10)) / Math.log(2010 / 11)),
       lead: rivals.reduce((sum, rival) => sum + Math.log((text.score + 3) / (rival + 3)), 0),
     };
   };

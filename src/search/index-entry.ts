@@ -41,6 +41,13 @@ function searchableText(body: string, title: string): string {
     .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
 }
 
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+
+/** So that "the outage in March 2026" finds a note of that month. */
+function monthOf(time: number | undefined): string {
+  return time === undefined ? "" : `${MONTHS[new Date(time).getMonth()]} ${new Date(time).getFullYear()}`;
+}
+
 function termsOf(note: Note): NoteTerms {
   const titles = [note.title, ...note.aliases].map((title) =>
     termsByWords(title)
@@ -51,7 +58,9 @@ function termsOf(note: Note): NoteTerms {
   const labels = contentTerms([...note.tags, folder].join(" "));
   const titleTerms = new Set(contentTerms(note.title));
   const nameTerms = contentTerms(stemOf(note.path).replaceAll("-", " ")).filter((term) => !titleTerms.has(term));
-  const text = [searchableText(note.body, note.title), note.validityContext, ...note.files].join("\n");
+  const text = [searchableText(note.body, note.title), note.validityContext, ...note.files, monthOf(note.date)].join(
+    "\n",
+  );
   return {
     titles: titles.join("\n"),
     labels: [...new Set(labels)].join(" "),

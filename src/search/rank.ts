@@ -16,7 +16,7 @@ import { frequenciesOf, splitTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
 import { standingOf, type Viewpoint } from "./standing.js";
 
-export const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 0.5 };
+export const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
 const LONGEST_SUCCESSION = 50;
 
 export interface RankOptions extends Viewpoint {
@@ -76,11 +76,13 @@ function deepen(database: Database, query: Query, pool: Match[], ranked: RankedN
   const ids = bestFirst(fused).map(([id]) => id);
   const found = loadCandidates(database, ids, options.filter, { ...options.effort, pool: options.effort.weighed });
   const matches = found.map((note) => ({ note, text: matchText(query, note) }));
-  return weigh(database, query, pool, matches, options).map((entry, place) => ({
-    ...entry,
-    score: (fused.get(entry.note.id) ?? 0) * scale * entry.standing,
-    confidence: confidenceOf(entry.evidence, place === 0 ? RANKING.deepSupport : 0),
-  }));
+  return weigh(database, query, pool, matches, options).map((entry) => {
+    const share = fused.get(entry.note.id) ?? 0;
+    // Only what the second opinions add to a note counts as support.
+    const gain = Math.max(0, share - entry.score / entry.standing / scale);
+    const confidence = confidenceOf(entry.evidence, RANKING.deepSupport * gain);
+    return { ...entry, score: share * scale * entry.standing, confidence };
+  });
 }
 
 /** The last of a chain of notes that supersede each other, if it passes the filter. */

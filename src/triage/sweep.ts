@@ -5,6 +5,7 @@ import { MINUTE_MS } from "../core/time.js";
 import { enqueue, listJobs } from "../queue/jobs.js";
 import type { Ledger } from "../queue/ledger.js";
 import { pruneSessionMarks, sessionState } from "../queue/session-marks.js";
+import { forgetOldSessions } from "../recall/session-memory.js";
 import { listHistory, sessionIdOf } from "./history.js";
 import { loggedByMementoVault } from "./memento-vault-log.js";
 
@@ -29,4 +30,5 @@ export function sweep(context: Context, ledger: Ledger): void {
     enqueue(context, { trigger: "sweep", transcript: file.path, sessionId }, file.modified);
   }
   pruneSessionMarks(folders);
+  forgetOldSessions(folders);
 }

@@ -1,0 +1,106 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { againstBareNode, profileNode, timeProcess } from "./support/measure.js";
+import { FILES, growVault, PROJECT, promptsFor } from "./support/scaled-vault.js";
+
+const MEMENTO = join(import.meta.dirname, "../dist/memento.cjs");
+const SIZES = (process.env.MEMENTO_BENCH_NOTES ?? "1700,17000,50000").split(",").map(Number);
+const WARM_CALLS = 61;
+
+/** A hook may start the worker, which must not slow down the next measurement. */
+async function workerGone(home) {
+  const lock = join(home, ".local/state/memento/worker.lock");
+  while (statSync(lock, { throwIfNoEntry: false }) && readdirSync(lock).length > 0) await sleep(10);
+}
+
+async function timeHooks({ home, project, prompts }) {
+  const options = { env: { HOME: home }, cwd: project };
+  const time = (event, payloadOf) =>
+    againstBareNode(async () => {
+      const session = { session_id: crypto.randomUUID(), cwd: project };
+      const input = JSON.stringify({ ...session, ...payloadOf() });
+      const ms = timeProcess(process.execPath, [MEMENTO, "hook", event], { ...options, input });
+      await workerGone(home);
+      return ms;
+    });
+  const inTurn = (items) => {
+    let next = 0;
+    return () => items[next++ % items.length];
+  };
+  const file = inTurn(FILES);
+  const timings = {
+    briefing: await time("session-start", () => ({ source: "startup" })),
+    "file read": await time("tool", () => ({ tool_name: "Read", tool_input: { file_path: join(project, file()) } })),
+  };
+  for (const [kind, texts] of Object.entries(prompts)) {
+    const prompt = inTurn(texts);
+    timings[kind] = await time("prompt", () => ({ prompt: prompt() }));
+  }
+  return Object.fromEntries(Object.entries(timings).map(([name, { ratio }]) => [name, ratio]));
+}
+
+/** Times whole round trips to `memento mcp`, as Claude Code makes them. */
+async function timeWarmPath({ home, project, prompts }) {
+  const server = spawn(process.execPath, [MEMENTO, "mcp"], { env: { HOME: home }, cwd: project });
+  const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  let id = 0;
+  async function request(method, params) {
+    const start = performance.now();
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
+    await replies.next();
+    return performance.now() - start;
+  }
+  await request("initialize", {
+    protocolVersion: "2025-11-25",
+    capabilities: {},
+    clientInfo: { name: "bench", version: "1" },
+  });
+  const texts = [...prompts["short prompt"], ...prompts["long prompt"]];
+  const timing = await againstBareNode(async (run) => {
+    const input = { prompt: texts[(run * 7) % texts.length], session_id: crypto.randomUUID(), cwd: project };
+    const ms = await request("tools/call", { name: "memento_hook", arguments: input });
+    await workerGone(home);
+    return ms;
+  }, WARM_CALLS);
+  const status = process.platform === "linux" ? readFileSync(`/proc/${server.pid}/status`, "utf8") : "";
+  server.stdin.end();
+  await once(server, "exit");
+  return { ...timing, "peak MB": status && Math.round(/VmHWM:\s*(\d+)/.exec(status)[1] / 1024) };
+}
+
+export default async function recallSpeed({ data, table }) {
+  const home = mkdtempSync(join(tmpdir(), "memento-bench-"));
+  const bench = { home, project: join(home, PROJECT), prompts: promptsFor(data) };
+  const [indexing, hooks, warm] = [[], [], []];
+  try {
+    mkdirSync(bench.project);
+    for (const notes of SIZES) {
+      growVault(join(home, "memento"), notes, data);
+      const { ms, megabytes } = profileNode([MEMENTO, "reindex"], { env: { HOME: home } });
+      const folder = join(home, ".cache/memento/index");
+      const bytes = readdirSync(folder).reduce((sum, name) => sum + statSync(join(folder, name)).size, 0);
+      indexing.push({
+        notes,
+        seconds: (ms / 1000).toFixed(1),
+        "ms a note": (ms / notes).toFixed(2),
+        "peak MB": megabytes,
+        "file MB": Math.round(bytes / 2 ** 20),
+      });
+      hooks.push({ notes, ...(await timeHooks(bench)) });
+      warm.push({ notes, ...(await timeWarmPath(bench)) });
+    }
+    const log = readFileSync(join(home, ".local/state/memento/logs/recall.jsonl"), "utf8");
+    if (log.includes('"no-index"') || !log.includes('"match"'))
+      throw new Error("The hooks did not do their real work.");
+  } finally {
+    rmSync(home, { recursive: true, maxRetries: 5 });
+  }
+  table("Indexing. Target: linear, and under 400 MB at 50,000", indexing);
+  table("Command hooks, in times `node -e 0`. Target: 2.2", hooks);
+  table("Warm prompt recall. Targets at 17,000: a ratio of 0.25, 120 MB", warm);
+}
