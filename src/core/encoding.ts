@@ -12,11 +12,11 @@ export interface EditableText {
   encode(text: string): Buffer;
 }
 
-function decodeUtf16(bytes: Buffer, bigEndian: boolean): EditableText {
+function decodeUtf16(bytes: Buffer, bigEndian: boolean, mark = "\ufeff"): EditableText {
   const swap = (buffer: Buffer): Buffer => (bigEndian ? Buffer.from(buffer).swap16() : buffer);
   return {
-    text: swap(bytes.subarray(2)).toString("utf16le"),
-    encode: (text) => swap(Buffer.from(`\ufeff${text}`, "utf16le")),
+    text: swap(bytes.subarray(2 * mark.length)).toString("utf16le"),
+    encode: (text) => swap(Buffer.from(mark + text, "utf16le")),
   };
 }
 
@@ -36,10 +36,13 @@ function decodeMixed(bytes: Buffer): EditableText {
   return { text, encode };
 }
 
-/** Decodes UTF-8, UTF-16 with a byte order mark or Latin-1 so that it can be written back. The mark is kept aside. */
+/** Decodes UTF-8, UTF-16 or Latin-1 so that it can be written back. A byte order mark is kept aside. */
 export function decodeEditable(bytes: Buffer): EditableText {
   const start = bytes.toString("hex", 0, 3);
   if (/^(fffe|feff)/.test(start) && bytes.length % 2 === 0) return decodeUtf16(bytes, start.startsWith("feff"));
+  // Without a mark, UTF-16 shows in a zero byte beside each of its first letters.
+  const unmarked = bytes.length % 2 === 0 && /^(?:(00(?!00)..){2}|(?:(?!00)..00){2})/.exec(bytes.toString("hex", 0, 4));
+  if (unmarked) return decodeUtf16(bytes, unmarked[1] !== undefined, "");
   const mark = bytes.subarray(0, start === "efbbbf" ? 3 : 0);
   const rest = bytes.subarray(mark.length);
   const { text, encode } = isUtf8(rest)

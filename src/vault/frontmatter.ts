@@ -1,4 +1,5 @@
 import matter from "gray-matter";
+import { MementoError } from "../core/errors.js";
 import { isObject } from "../core/files.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
@@ -22,6 +23,8 @@ const engines = {
 /** YAML can be valid and still mislead: it takes the ` #42` of an unquoted title for a comment. */
 function restoreBareText(properties: Record<string, unknown>, source: string): void {
   const lines = readPropertyLines(source);
+  // The same befalls `tags: #one #two`.
+  if (typeof lines.tags === "string" && /^(?:[\w/-]+,? +){0,50}#\S/.test(lines.tags)) properties.tags = lines.tags;
   const byMementoVault = "source" in lines && /^\d{4}-\d\d-\d\dT\d\d:\d\d$/.test(String(lines.date));
   for (const key of ["title", "validity-context", "branch"]) {
     const [parsed, line] = [properties[key], lines[key]];
@@ -32,7 +35,9 @@ function restoreBareText(properties: Record<string, unknown>, source: string): v
   }
 }
 
-export function parseFrontmatter(text: string): ParsedText {
+export function parseFrontmatter(saved: string): ParsedText {
+  // Old Mac editors end lines with a carriage return alone.
+  const text = saved.replace(/\r(?!\n)/g, "\n");
   const block = findFrontmatter(text);
   if (!block) return { properties: {}, body: text };
   const body = text.slice(block.bodyStart);
@@ -46,4 +51,16 @@ export function parseFrontmatter(text: string): ParsedText {
     // Prose between two horizontal rules is part of the note.
     return { properties, body: Object.keys(properties).length > 0 ? body : text, problem: (error as Error).message };
   }
+}
+
+/** For text that is about to be written: false when it has no frontmatter, and a refusal when that is broken. */
+export function hasValidFrontmatter(text: string): boolean {
+  const { body, problem } = parseFrontmatter(text);
+  if (body.length === text.length) return false;
+  if (problem === undefined) return true;
+  throw new MementoError(
+    "bad-input",
+    `The frontmatter is not valid YAML (${problem})`,
+    "Correct it; nothing was written.",
+  );
 }

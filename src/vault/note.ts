@@ -1,12 +1,17 @@
-import { readFileSync, statSync } from "node:fs";
 import { decodeText } from "../core/encoding.js";
-import { LIMITS, tooLarge } from "../core/limits.js";
 import { oneLine } from "../core/text.js";
+import { readDate } from "./dates.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { unquote } from "./frontmatter-block.js";
-import { findLinks, linkTarget } from "./links.js";
+import { findLinks, linkTarget, WIKILINK } from "./links.js";
 import { maskCode } from "./markdown-code.js";
-import { idOf, resolveInVault, stemOf } from "./paths.js";
+import { readNoteBytes } from "./note-file.js";
+import { idOf, nameKey, stemOf } from "./paths.js";
+
+const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
+const INLINE_TAG = /(?<=^|\s)#[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,100}/gu;
+/** An indented line that is no list item. */
+const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*/gm;
 
 /** Any Markdown file, as read. What it does not say is undefined. */
 export interface Note {
@@ -30,7 +35,7 @@ export interface Note {
   /** Link targets as written, from the body and the properties. */
   links: string[];
   body: string;
-  /** Why the frontmatter is not valid YAML. */
+  /** What is wrong with the frontmatter. */
   problem?: string;
 }
 
@@ -43,31 +48,62 @@ function listOf(value: unknown, separator: RegExp): string[] {
   return items.flatMap((item) => textOf(typeof item === "string" ? unquote(item.trim()) : item) ?? []);
 }
 
-/** A date with no zone is local time, as Obsidian shows it. */
-function dateOf(value: unknown): number | undefined {
-  const text = textOf(value)?.replace(/^\[\[|\]\]$/g, "");
-  if (!text || !/\d{4}/.test(text)) return undefined;
-  const time = Date.parse(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00` : text);
-  return Number.isNaN(time) ? undefined : time;
+/** Every text in a property. YAML reads an unquoted `[[link]]` as a list in a list, so that is put back. */
+function textsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === "string") return [value];
+  if (typeof value !== "object" || value === null || depth > 4) return [];
+  const [inner] = Array.isArray(value) && value.length === 1 ? value : [];
+  if (Array.isArray(inner) && inner.every((part) => typeof part === "string")) return [`[[${inner.join(", ")}]]`];
+  return Object.values(value).flatMap((item) => textsIn(item, depth + 1));
+}
+
+/** The first of the date properties that can be read. */
+function dateOf(properties: Record<string, unknown>): { date?: number; problem?: string } {
+  let problem: string | undefined;
+  for (const key of DATE_KEYS) {
+    const text = textOf(textsIn(properties[key])[0]);
+    const date = text ? readDate(linkTarget(text)) : undefined;
+    if (typeof date === "number") return { date };
+    if (date === "ambiguous") problem ??= `${key}: ${text} could be day first or month first; write it as YYYY-MM-DD`;
+  }
+  return { problem };
+}
+
+function inlineTags(prose: string): string[] {
+  if (!/(?:^|\s)#[^\s#]/.test(prose)) return [];
+  const text = prose.replace(WIKILINK, "").replace(INDENTED_CODE, "");
+  return [...text.matchAll(INLINE_TAG)].map(([tag]) => tag).filter((tag) => !/^#[\d/-]+$/.test(tag));
+}
+
+/** Tags ignore case; the first spelling stands. */
+function distinctTags(written: string[]): string[] {
+  const tags = new Map<string, string>();
+  for (const tag of written.map((text) => text.replace(/^#/, ""))) {
+    if (tag && !tags.has(nameKey(tag))) tags.set(nameKey(tag), tag);
+  }
+  return [...tags.values()];
+}
+
+function openingHeading(body: string): string | undefined {
+  const [, marked, underlined] = /^(?:# +(\S.*)|(\S.*)\r?\n=+[ \t]*(?:\r?\n|$))/.exec(body.trimStart()) ?? [];
+  return textOf(marked ?? underlined)?.replace(/ #+$/, "");
 }
 
 export function parseNote(path: string, text: string): Note {
-  const { properties, body, problem } = parseFrontmatter(text);
+  const { properties: written, body, problem } = parseFrontmatter(text);
+  // People capitalise keys; where both spellings are there, the lower-case one stands.
+  const lowerCased = Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]);
+  const properties: Record<string, unknown> = { ...Object.fromEntries(lowerCased), ...written };
   const prose = maskCode(body);
-  const heading = /^# +\S.*/m.exec(prose);
-  const opensWithHeading = heading && prose.slice(0, heading.index).trim() === "";
-  const headingText = opensWithHeading ? body.slice(heading.index + 2, heading.index + heading[0].length) : undefined;
   const certainty = Number.parseInt(String(properties.certainty), 10);
   const linksOf = (value: unknown): string[] => listOf(value, /(?<=\]\]"?),/).map(linkTarget);
-  const propertyText = Object.values(properties)
-    .flat()
-    .filter((value) => typeof value === "string");
+  const dated = dateOf(properties);
   return {
     id: idOf(path),
     path,
-    title: textOf(properties.title) ?? textOf(headingText) ?? stemOf(path),
+    title: textOf(properties.title) ?? openingHeading(body) ?? stemOf(path),
     type: textOf(properties.type),
-    tags: [...new Set(listOf(properties.tags ?? properties.tag, /[,\s]+/).map((tag) => tag.replace(/^#/, "")))],
+    tags: distinctTags([...listOf(properties.tags ?? properties.tag, /[,;\s]+/), ...inlineTags(prose)]),
     aliases: listOf(properties.aliases ?? properties.alias, /,/),
     source: textOf(properties.source),
     certainty: certainty >= 1 && certainty <= 5 ? certainty : undefined,
@@ -76,18 +112,16 @@ export function parseNote(path: string, text: string): Note {
     project: linksOf(properties.project)[0],
     branch: textOf(properties.branch),
     files: listOf(properties.files, /,/),
-    date: dateOf(properties.date) ?? dateOf(properties.created),
+    date: dated.date,
     sessionId: textOf(properties.session_id),
-    links: findLinks([prose, ...propertyText].join("\n")),
+    links: findLinks([prose, ...textsIn(written)].join("\n")),
     body,
-    problem,
+    problem: problem ?? dated.problem,
   };
 }
 
 export function readNoteText(vault: string, path: string): string {
-  const file = resolveInVault(vault, path);
-  if (statSync(file).size > LIMITS.noteBytes) throw tooLarge(path, LIMITS.noteBytes, "Split it into smaller notes.");
-  return decodeText(readFileSync(file));
+  return decodeText(readNoteBytes(vault, path));
 }
 
 export function readNote(vault: string, path: string): Note {
