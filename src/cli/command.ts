@@ -33,3 +33,8 @@ export function positiveInteger(typed: string): number {
   if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
   return Number(typed);
 }
+
+export const repeated = (typed: string, earlier: string[] = []): string[] => [...earlier, typed];
+
+export const examples = (...calls: string[]): string =>
+  `\nExample${calls.length > 1 ? "s" : ""}:\n${calls.map((call) => `  memento ${call}`).join("\n")}`;

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../core/package.js";
 import { addCaptureCommands } from "./groups/capture.js";
+import { addEditCommands } from "./groups/edit.js";
 import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
 import { addSetupCommands } from "./groups/setup.js";
@@ -10,7 +11,14 @@ const EXAMPLES = `
 Examples:
   memento demo                      see a session become notes, in a scratch vault
   memento status                    what was captured, what waits, what it cost
-  memento import --days 14          bring in your recent sessions`;
+  memento import --days 14          bring in your recent sessions
+  memento search redis --since 30d  find notes by their words
+  memento ls --tag agent            review what agents wrote
+  memento cat deploy-on-tuesdays    read a note, by name, path or title
+  memento new "Deploy on Tuesdays"  write one yourself
+  memento ls --dir ~/Documents      any folder of Markdown works
+
+\`memento COMMAND --help\` gives a command's options.`;
 
 export function buildProgram(): Command {
   const program = new Command("memento")
@@ -34,6 +42,7 @@ export function buildProgram(): Command {
   addSetupCommands(program.commandsGroup("Set up:"));
   addCaptureCommands(program.commandsGroup("Capture:"));
   addFindCommands(program.commandsGroup("Find:"));
+  addEditCommands(program.commandsGroup("Edit:"));
   addUpkeepCommands(program.commandsGroup("Keep true:"));
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;

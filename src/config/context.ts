@@ -22,3 +22,6 @@ export async function loadContext(env: Environment, dir?: string): Promise<Conte
     : expandPath(settings.vault_path, folders.home);
   return { env, folders, settings, ownVault, vault: dir ? typed(dir) : ownVault };
 }
+
+/** Claude Code sets both for the commands that it runs; any other agent or script can set the first. */
+export const isRunByAgent = ({ env }: Context): boolean => Boolean(env.AI_AGENT || env.CLAUDECODE);

@@ -11,7 +11,7 @@ interface Named {
 }
 
 /** As Obsidian does: the exact path, then the one beside the linking note, then the shortest that fits. */
-function chooseTarget(written: string, from: string, named: Map<string, number>): number | null {
+export function chooseTarget<T>(written: string, from: string, named: Map<string, T>): T | null {
   const wanted = nameKey(idOf(written));
   const exact = named.get(wanted) ?? named.get(posix.join(nameKey(posix.dirname(from)), wanted));
   if (exact !== undefined) return exact;

@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Database } from "../core/sqlite.js";
+import { AGENT_TAG } from "../vault/tags.js";
 import { matchText } from "./bm25.js";
 import { type Candidate, findCandidates, recallableIn } from "./candidates.js";
 import { findChanges } from "./changes.js";
@@ -95,7 +96,7 @@ export function openIndex(context: Context): NoteIndex {
     pathsOfSession: (sessionId) => column("SELECT path AS value FROM notes WHERE session = ? ORDER BY path", sessionId),
     commonTags: (limit) =>
       column(
-        `SELECT tag.value FROM notes, json_each(tags) AS tag WHERE role = 'note'
+        `SELECT tag.value FROM notes, json_each(tags) AS tag WHERE role = 'note' AND tag.value != '${AGENT_TAG}'
          GROUP BY tag.value ORDER BY count(*) DESC, tag.value LIMIT ?`,
         limit,
       ),

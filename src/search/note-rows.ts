@@ -10,6 +10,7 @@ export interface NoteRow {
   tags: string[];
   type: string | null;
   project: string | null;
+  source: string | null;
   /** The ids of the notes that it links to, and that link to it. */
   links: string[];
   backlinks: string[];
@@ -19,7 +20,7 @@ export interface NoteRow {
 }
 
 type StoredRow = Record<"path" | "title" | "folder" | "tags" | "links" | "backlinks" | "preview", string> &
-  Pick<NoteRow, "type" | "project"> & { created: number; modified: number };
+  Pick<NoteRow, "type" | "project" | "source"> & { created: number; modified: number };
 
 const linked = (from: string, to: string): string => `(
   SELECT json_group_array(DISTINCT other.path) FROM links JOIN notes AS other ON other.id = links.${to}
@@ -28,7 +29,7 @@ const linked = (from: string, to: string): string => `(
 /** The rows of these notes of the index, in the order given. */
 export function noteRows(database: Database, ids: number[]): NoteRow[] {
   const rows = database.all<StoredRow>(
-    `SELECT path, title, folder, tags, type, project, ${linked("source_note", "target")} AS links,
+    `SELECT path, title, folder, tags, type, project, source, ${linked("source_note", "target")} AS links,
        ${linked("target", "source_note")} AS backlinks, created, modified, preview
      FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN notes ON notes.id = wanted`,
     JSON.stringify(ids),

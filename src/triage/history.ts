@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { listFolder } from "../core/files.js";
@@ -32,3 +33,9 @@ export function listHistory(context: Context, agent: Agent): TranscriptFile[] {
 
 /** Claude Code names a transcript after its session. */
 export const sessionIdOf = ({ path }: TranscriptFile): string => basename(path, ".jsonl");
+
+/** A skill knows its session's id, and not where the transcript is. Anything else is taken as a path. */
+export function transcriptNamed(context: Context, name: string): string {
+  if (!/^[\w-]+$/.test(name) || existsSync(name)) return name;
+  return listHistory(context, "claude").find((file) => sessionIdOf(file) === name)?.path ?? name;
+}

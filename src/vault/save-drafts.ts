@@ -7,13 +7,19 @@ import { slugify } from "./file-name.js";
 import { isMementoVault } from "./identity.js";
 import { findProject } from "./project.js";
 import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
+import { AGENT_TAG } from "./tags.js";
 
 export interface SaveOptions {
   /** Where the author is working, which gives the project and the branch. */
   folder: string;
   /** Another project's name, or null for notes that apply everywhere. */
   project?: string | null;
+  /** In place of the one that is checked out. */
+  branch?: string;
   sessionId?: string;
+  /** `manual` unless given. */
+  source?: string;
+  byAgent?: boolean;
 }
 
 export interface SaveResult {
@@ -32,21 +38,24 @@ function placeOf(context: Context, { folder, project: named }: SaveOptions): Pic
   return { project: { name: slugify(named, "misc"), root: project.root } };
 }
 
+const taggedAsAgents = (draft: Draft): Draft => ({ ...draft, tags: [AGENT_TAG, ...(draft.tags ?? [])] });
+
 /** Saves and commits drafts that a person or their agent wrote. One that is not valid does not stop the others. */
 export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
   const drafts: Draft[] = [];
   const rejected: SaveResult["rejected"] = [];
   proposals.forEach((proposal, index) => {
     const parsed = parseDraft(proposal);
-    if ("draft" in parsed) drafts.push(parsed.draft);
+    if ("draft" in parsed) drafts.push(options.byAgent ? taggedAsAgents(parsed.draft) : parsed.draft);
     else rejected.push({ draft: index + 1, problem: parsed.problem });
   });
   if (drafts.length === 0) return { saved: [], rejected };
   await ensureVault(context);
   const saved = await saveNotes(context, drafts, {
-    source: "manual",
+    source: options.source ?? "manual",
     sessionId: options.sessionId,
     ...placeOf(context, options),
+    ...(options.branch ? { branch: options.branch } : {}),
   });
   return { saved, rejected, commitProblem: (await commitPending(context)).problem };
 }

@@ -16,7 +16,7 @@ import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
 import { normaliseTags } from "./tags.js";
 
-const MAX_TITLE_CHARS = 500;
+export const MAX_TITLE_CHARS = 500;
 const UNLINKABLE = /[[\]|#^]/;
 
 export interface Origin {
@@ -74,6 +74,15 @@ export function findByName(names: Names, reference: string): string | undefined 
 
 export const namesOf = (vault: string): Names =>
   new Map(listNotePaths(vault).map((path) => [nameKey(stemOf(path)), path]));
+
+/** For `asBodyText`: the name to link by, if the vault has such a note. */
+export function linkResolver(vault: string): (target: string) => string | undefined {
+  const names = namesOf(vault);
+  return (target) => {
+    const path = findByName(names, target);
+    return path && stemOf(path);
+  };
+}
 
 /** Paths outside the repository mean nothing on another machine. */
 function repositoryFiles(files: string[], project: Project | undefined): string[] {

@@ -1,5 +1,6 @@
 import { plural } from "../../core/text.js";
 import { chooseBackend } from "../../llm/backend.js";
+import { transcriptNamed } from "../../triage/history.js";
 import { type CaptureReport, captureNow } from "../../worker/capture-now.js";
 import type { Invocation } from "../command.js";
 
@@ -44,7 +45,7 @@ export default async function capture({
 }: Invocation<Options>): Promise<void> {
   const dryRun = Boolean(options.dryRun || options.showPrompt);
   const prompts: { system: string; prompt: string }[] = [];
-  const { queued, ...report } = await captureNow(context, file, {
+  const { queued, ...report } = await captureNow(context, transcriptNamed(context, file), {
     ...options,
     dryRun,
     onWait: () => output.note("Waiting for the running worker…"),

@@ -1,6 +1,8 @@
+import { isRunByAgent } from "../../config/context.js";
 import { decodeText } from "../../core/encoding.js";
 import { MementoError } from "../../core/errors.js";
 import { readAll } from "../../core/stdin.js";
+import { saveOpenWork } from "../../notes/open-work.js";
 import { saveDrafts } from "../../vault/save-drafts.js";
 import type { Invocation } from "../command.js";
 
@@ -27,13 +29,26 @@ async function readProposals(): Promise<unknown[]> {
   return notes;
 }
 
-export default async function save({
-  context,
-  options,
-  output,
-}: Invocation<{ session?: string; project?: string; global?: boolean }>): Promise<void> {
-  const { saved, rejected, commitProblem } = await saveDrafts(context, await readProposals(), {
-    folder: context.env.CLAUDE_PROJECT_DIR || process.cwd(),
+interface Options {
+  session?: string;
+  project?: string;
+  global?: boolean;
+  openWork?: boolean;
+}
+
+export default async function save({ context, options, output }: Invocation<Options>): Promise<void> {
+  const proposals = await readProposals();
+  const author = { folder: context.env.CLAUDE_PROJECT_DIR || process.cwd(), byAgent: isRunByAgent(context) };
+  if (options.openWork) {
+    const { path, replaced, commitProblem } = await saveOpenWork(context, proposals, author);
+    output.result({ notes: path ? [path] : [], existing: [], rejected: [], replaced }, () => [
+      path ? `Saved ${path}` : "No work is open here now.",
+    ]);
+    if (commitProblem) output.note(commitProblem);
+    return;
+  }
+  const { saved, rejected, commitProblem } = await saveDrafts(context, proposals, {
+    ...author,
     project: options.global ? null : options.project,
     sessionId: options.session || context.env.CLAUDE_CODE_SESSION_ID,
   });

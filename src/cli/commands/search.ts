@@ -1,11 +1,13 @@
-import { oneLine } from "../../core/text.js";
+import { filterFor } from "../../notes/selection.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { type SearchResult, searchNotes } from "../../search/search.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
+import { type FilterOptions, selectionOf } from "../filter-options.js";
+import { resultLines } from "../note-lines.js";
 
-interface Options {
+interface Options extends FilterOptions {
   limit: number;
   batch?: boolean;
 }
@@ -13,17 +15,19 @@ interface Options {
 export default async function search({ context, args, options, output }: Invocation<Options>): Promise<void> {
   const query = options.batch ? "" : requireText(args, "query");
   const { project } = findPlace(context, process.cwd());
+  const filter = filterFor(context, selectionOf(context, options));
   await withFreshShelves(context, "search", async (shelves) => {
     const find = (text: string): SearchResult[] =>
-      searchNotes(shelves, text, { settings: context.settings, project, now: Date.now(), limit: options.limit });
+      searchNotes(shelves, text, {
+        settings: context.settings,
+        project,
+        now: Date.now(),
+        limit: options.limit,
+        filter,
+      });
     if (options.batch) return answerLines("query", output, find);
     const results = find(query);
-    output.result(results, () =>
-      results.flatMap(({ title, path, vault, preview }) => [
-        `${output.style("bold", title)}  ${output.style("dim", oneLine(vault ? `${vault}/${path}` : path))}`,
-        preview ? `  ${preview}` : undefined,
-      ]),
-    );
+    output.result(results, () => resultLines(results, query, output));
     if (results.length === 0 && !output.json) output.note("No note matches.");
   });
 }

@@ -5,7 +5,7 @@ export function addCaptureCommands(program: Command): void {
   addCommand(
     program,
     "capture <file>",
-    "log a transcript and distil it into notes, now",
+    "log a transcript, by path or session id, and distil it into notes",
     () => import("../commands/capture.js"),
   )
     .option("--dry-run", "say what would happen and why, and change nothing")
@@ -16,6 +16,12 @@ export function addCaptureCommands(program: Command): void {
     .option("--session <id>", "the session that they come from (default: the one this runs in)")
     .option("--project <name>", "the project that they belong to (default: the current folder's)")
     .option("--global", "they apply to every project")
+    .addOption(
+      new Option("--open-work", "the one draft is what is left to do on this branch; none closes it").conflicts([
+        "project",
+        "global",
+      ]),
+    )
     .addHelpText(
       "after",
       `\nExample:\n  echo '{"notes": [{"title": "Deploy on Tuesdays", "body": "Support is fully staffed then."}]}' | memento save`,

@@ -1,13 +1,35 @@
 import type { Command } from "commander";
-import { addCommand, positiveInteger } from "../command.js";
+import { addCommand, examples, positiveInteger, repeated } from "../command.js";
+
+function addFilters(command: Command): Command {
+  return command
+    .option("--tag <tag>", "only with this tag; repeat it to ask for several", repeated)
+    .option("--folder <folder>", "only in this folder of the vault, or below it")
+    .option("--type <type>", "only of this type, such as decision or bugfix")
+    .option("--project <name>", "only of this project; . is the current folder's")
+    .option("--source <source>", "only from this source, such as session, manual or mcp")
+    .option("--since <when>", "only dated since then: 2026-01-31, 7d, 12h, yesterday");
+}
 
 export function addFindCommands(program: Command): void {
-  addCommand(program, "search [query...]", "find notes by their words", () => import("../commands/search.js"))
+  addFilters(
+    addCommand(program, "search [query...]", "find notes by their words", () => import("../commands/search.js")),
+  )
     .option("--limit <n>", "the most results", positiveInteger, 10)
-    .option("--batch", 'answer each {"query"} line of standard input with a JSON line');
+    .option("--batch", 'answer each {"query"} line of standard input with a JSON line')
+    .addHelpText("after", examples('search "connection pool" --type bugfix', "search cents --project shop-api --json"));
   addCommand(program, "recall [prompt...]", "show what a prompt would be given", () => import("../commands/recall.js"))
     .option("--explain", "say why, with the notes that were considered")
     .option("--batch", 'answer each {"prompt"} line of standard input with a JSON line');
+  addFilters(addCommand(program, "ls", "list notes, newest first", () => import("../commands/ls.js")))
+    .option("--limit <n>", "the most notes", positiveInteger)
+    .addHelpText("after", examples("ls --tag agent --since 7d", "ls --project . --type decision"));
+  addCommand(
+    program,
+    "cat <note>",
+    "print a note, named by its id, path, file name or title",
+    () => import("../commands/cat.js"),
+  ).addHelpText("after", examples("cat deploy-on-tuesdays", 'cat "Deploy on Tuesdays" --json'));
   addCommand(program, "log", "show what recall injected, and when it kept silent", () => import("../commands/log.js"))
     .option("--limit <n>", "how many of the newest entries", positiveInteger, 20)
     .option("--session <id>", "only this session, by the start of its id");

@@ -4,7 +4,7 @@ import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
-import { checkGit, checkIndex, checkVault } from "./vault-checks.js";
+import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
 const CHECKS: Record<string, Check> = {
@@ -19,6 +19,7 @@ const CHECKS: Record<string, Check> = {
   vault: checkVault,
   git: checkGit,
   index: checkIndex,
+  notes: checkNotes,
 };
 
 export type Diagnosis = Finding & { name: string; fixed?: boolean };

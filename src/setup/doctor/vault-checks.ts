@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { shortenPath } from "../../config/folders.js";
-import { plural } from "../../core/text.js";
+import { cut, oneLine, plural } from "../../core/text.js";
+import { withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, indexPath, isDamage, openForReading } from "../../search/index-file.js";
 import { openIndex } from "../../search/note-index.js";
 import { commitPending } from "../../vault/commit.js";
@@ -73,4 +74,26 @@ export const checkIndex: Check = (context) => {
     if (isDamage(error)) return [damaged];
     throw error;
   }
+};
+
+const LISTED_NOTES = 20;
+
+/** Such a note is still listed and searched, so this is worth knowing and breaks nothing. */
+export const checkNotes: Check = async (context) => {
+  if (!existsSync(context.vault)) return [];
+  const flawed = await withFreshIndex(context, (database) =>
+    database.all<{ path: string; problem: string }>(
+      "SELECT path, problem FROM notes WHERE problem IS NOT NULL ORDER BY path",
+    ),
+  );
+  if (flawed.length === 0) return ok("all frontmatter is valid");
+  const details = flawed.slice(0, LISTED_NOTES).map(({ path, problem }) => oneLine(`${path}: ${cut(problem, 120)}`));
+  if (flawed.length > LISTED_NOTES) details.push(`and ${flawed.length - LISTED_NOTES} more`);
+  const mend =
+    "Correct the frontmatter in an editor; a value with a colon needs quotes. Until then it is read line by line.";
+  return details.map((detail, place) => ({
+    level: "note",
+    detail,
+    mend: place === details.length - 1 ? mend : undefined,
+  }));
 };

@@ -1,0 +1,28 @@
+import type { Context } from "../config/context.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import { commitPending } from "../vault/commit.js";
+import { type VaultWriter, writeVault } from "../vault/door.js";
+import { isMementoVault } from "../vault/identity.js";
+
+export interface Edited {
+  path: string;
+  /** A secret or private text was taken out of what was added. */
+  redacted?: boolean;
+  /** Why the edit is written, but waits for a later commit. */
+  commitProblem?: string;
+}
+
+/** Hooks read the index as it is, so a write brings it up to date. If that fails, the write still stands. */
+export async function refreshForHooks(context: Context): Promise<void> {
+  if (isMementoVault(context)) await withFreshIndex(context, () => {}).catch(() => {});
+}
+
+/** One edit, from the vault's lock to its commit. */
+export async function editVault<Result extends object>(
+  context: Context,
+  work: (writer: VaultWriter) => Result | Promise<Result>,
+): Promise<Result & Pick<Edited, "commitProblem">> {
+  const result = await writeVault(context, work);
+  await refreshForHooks(context);
+  return { ...result, commitProblem: (await commitPending(context)).problem };
+}

@@ -1,0 +1,89 @@
+import { isAbsolute, posix, relative } from "node:path";
+import { MementoError } from "../core/errors.js";
+import { realPath } from "../core/files.js";
+import type { Database } from "../core/sqlite.js";
+import { cut, nearestSpelling, oneLine } from "../core/text.js";
+import { linkTarget } from "../vault/links.js";
+import { idOf, resolveInVault, stemOf } from "../vault/paths.js";
+
+const LISTED_CANDIDATES = 10;
+/** Comparing spellings takes time in proportion to their length. */
+const SUGGESTED_FOR_CHARS = 200;
+
+export interface NamedNote {
+  path: string;
+  title: string;
+  aliases: string[];
+  /** The name that recall gave it, where the path holds a secret. */
+  redactedPath?: string | null;
+}
+
+/** Titles are the same whatever their case, spacing and Unicode form. */
+export const titleKey = (title: string): string => title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+
+export function indexedNames(database: Database): NamedNote[] {
+  const found = database.get<{ notes: string }>(
+    `SELECT json_group_array(json_object(
+       'path', path, 'title', title, 'aliases', json(aliases), 'redactedPath', redacted_path)) AS notes FROM notes`,
+  );
+  return JSON.parse(found?.notes ?? "[]");
+}
+
+/** A reference as the vault would spell it. One that is a path out of the vault is refused. */
+export function inVaultTerms(vault: string, reference: string): string {
+  const text = /^!?\[\[.*\]\]$/.test(reference) ? linkTarget(reference) : reference;
+  if (/^\.\.?\//.test(text)) {
+    resolveInVault(vault, text);
+    return posix.normalize(text);
+  }
+  const inside = isAbsolute(text) ? relative(realPath(vault), realPath(text)) : text;
+  // A title may open with a slash.
+  return inside.startsWith("../") ? text : inside;
+}
+
+/** From the most exact way to name a note to the least. The first that fits any note decides. */
+function waysToName(reference: string): ((note: NamedNote) => boolean)[] {
+  const [id, title] = [titleKey(idOf(reference)), titleKey(reference)];
+  return [
+    ({ path }) => path === reference || idOf(path) === reference,
+    ({ path, redactedPath }) => titleKey(idOf(path)) === id || idOf(redactedPath ?? path) === idOf(reference),
+    ({ path }) => titleKey(idOf(path)).endsWith(`/${id}`),
+    (note) => titleKey(note.title) === title,
+    ({ aliases }) => aliases.some((alias) => titleKey(alias) === title),
+  ];
+}
+
+function nearest(reference: string, notes: NamedNote[]): string | undefined {
+  const wanted = titleKey(idOf(reference));
+  if (wanted === "" || wanted.length > SUGGESTED_FOR_CHARS) return undefined;
+  const paths = new Map(
+    notes.flatMap(({ path, title }) =>
+      [title, stemOf(path), idOf(path)].map((name) => [titleKey(name), path] as const),
+    ),
+  );
+  const names = [...paths.keys()];
+  const words = wanted.split(/[\s/-]+/);
+  const holdingIt = names.filter((name) => words.every((word) => name.includes(word)));
+  return paths.get(nearestSpelling(wanted, names) ?? holdingIt.sort((a, b) => a.length - b.length)[0] ?? "");
+}
+
+/** The one note that an id, a path, a file name, a title or an alias names. */
+export function chooseNote<Note extends NamedNote>(
+  reference: string,
+  notes: Note[],
+  missing = { what: "note", hint: "Find it with `memento search`." },
+): Note {
+  const shown = `"${cut(oneLine(reference), 200)}"`;
+  for (const fits of waysToName(reference)) {
+    const found = notes.filter(fits);
+    if (found[0] && found.length === 1) return found[0];
+    if (found.length === 0) continue;
+    const ids = found.map(({ path }) => oneLine(idOf(path))).sort();
+    const more = ids.length > LISTED_CANDIDATES ? `, and ${ids.length - LISTED_CANDIDATES} more` : "";
+    const listed = ids.slice(0, LISTED_CANDIDATES).join(", ") + more;
+    throw new MementoError("bad-input", `${shown} fits ${ids.length} notes: ${listed}`, "Name one by its path.");
+  }
+  const suggestion = nearest(reference, notes);
+  const hint = suggestion ? `Did you mean ${oneLine(idOf(suggestion))}?` : missing.hint;
+  throw new MementoError("not-found", `No ${missing.what} is called ${shown}`, hint);
+}

@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { isAbsolute } from "node:path";
+import type { Context } from "../config/context.js";
+import { decodeText } from "../core/encoding.js";
+import { isInside, realPath } from "../core/files.js";
+import type { Database } from "../core/sqlite.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import { type NoteRow, noteRows } from "../search/note-rows.js";
+import { shelfContexts } from "../search/shelves.js";
+import { readNoteBytes } from "../vault/note-file.js";
+import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
+
+export interface OpenedNote extends NoteRow {
+  /** The whole file, frontmatter included. */
+  text: string;
+  /** SHA-256 of the file's bytes. */
+  hash: string;
+}
+
+export const hashOf = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
+
+function pathIn(database: Database, vault: string, reference: string): string {
+  const name = inVaultTerms(vault, reference);
+  const exact = database.get<{ path: string }>("SELECT path FROM notes WHERE path IN (?, ?)", name, `${name}.md`);
+  return (exact ?? chooseNote(name, indexedNames(database))).path;
+}
+
+/** The path of the note that `reference` names. */
+export function findNote(context: Context, reference: string): Promise<string> {
+  return withFreshIndex(context, (database) => pathIn(database, context.vault, reference));
+}
+
+/** Search and recall name a note of `extra_vaults` by its absolute path, so that opens here too. */
+export function openNote(context: Context, reference: string): Promise<OpenedNote> {
+  const shelves = isAbsolute(reference) ? shelfContexts(context, "search") : [];
+  const shelf = shelves.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
+  return withFreshIndex(shelf, (database) => {
+    const path = pathIn(database, shelf.vault, reference);
+    const ids = database.all<{ id: number }>("SELECT id FROM notes WHERE path = ?", path).map(({ id }) => id);
+    const bytes = readNoteBytes(shelf.vault, path);
+    return { ...(noteRows(database, ids)[0] as NoteRow), text: decodeText(bytes), hash: hashOf(bytes) };
+  });
+}

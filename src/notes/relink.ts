@@ -1,0 +1,101 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import { chooseTarget, linkName } from "../search/link-graph.js";
+import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { findLinkPlaces, type LinkPlace } from "../vault/links.js";
+import { maskCode } from "../vault/markdown-code.js";
+import { idOf, nameKey, stemOf } from "../vault/paths.js";
+
+/** memento-vault names the superseded note without brackets. */
+const BARE_SUPERSEDES = /(?<=^supersedes: {1,4}["']?)[^\s"'[][^\r\n"']*/m;
+
+type Resolver = (target: string, from: string) => string | null;
+
+/** Resolves as the index does, but from file names alone: a link by title or alias outlives any move. */
+function resolverFor(paths: string[]): Resolver {
+  const byName = new Map<string, Map<string, string>>();
+  const rank = (path: string): number => path.length + (path.startsWith("archive/") ? 10_000 : 0);
+  for (const path of paths.toSorted((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1))) {
+    byName.set(linkName(path), (byName.get(linkName(path)) ?? new Map()).set(nameKey(idOf(path)), path));
+  }
+  return (target, from) =>
+    chooseTarget(target.replace(/^\/+/, ""), from, byName.get(linkName(target)) ?? new Map<string, string>());
+}
+
+const asAddress = (path: string): string =>
+  path.replace(/[ %()]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
+
+/** Keeps each link of a vault pointing where it did, across the move of one note. */
+export class Relinker {
+  private readonly before: Resolver;
+  private readonly after: Resolver;
+
+  constructor(
+    private readonly vault: string,
+    paths: string[],
+    private readonly from: string,
+    private readonly to: string,
+  ) {
+    this.before = resolverFor(paths);
+    this.after = resolverFor(paths.map((path) => this.moved(path)));
+  }
+
+  moved(path: string): string {
+    return path === this.from ? this.to : path;
+  }
+
+  /** The text of the note that was at `path`, with only the names in its links changed. */
+  rewrite(path: string, text: string): string {
+    const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
+    const frontmatter = text.slice(0, bodyStart);
+    const places = findLinkPlaces(frontmatter + maskCode(text.slice(bodyStart)));
+    const bare = BARE_SUPERSEDES.exec(frontmatter);
+    if (bare) places.push({ kind: "wiki", start: bare.index, end: bare.index + bare[0].length, target: bare[0] });
+    let [result, done] = ["", 0];
+    for (const place of places.sort((a, b) => a.start - b.start)) {
+      const isSingleQuoted = place.start < bodyStart && /'(?:\[\[)?$/.test(text.slice(place.start - 3, place.start));
+      const target = isSingleQuoted ? place.target.replaceAll("''", "'") : place.target;
+      const name = place.start < done ? undefined : this.newName({ ...place, target }, path);
+      if (name === undefined) continue;
+      const written = place.kind === "markdown" ? asAddress(name) : name;
+      result += text.slice(done, place.start) + (isSingleQuoted ? written.replaceAll("'", "''") : written);
+      done = place.end;
+    }
+    return result + text.slice(done);
+  }
+
+  private newName(place: LinkPlace, path: string): string | undefined {
+    const { kind, target } = place;
+    const isRelative = kind === "markdown" ? !target.startsWith("/") : /^\.\.?\//.test(target);
+    const beside = posix.join(posix.dirname(path), target);
+    const isAffected = path === this.from || [this.from, this.to].some((end) => linkName(end) === linkName(target));
+    if (!isAffected) return undefined;
+    // A path from the note's own folder is read that way by GitHub and editors too, and may lead to an attachment.
+    const file = isRelative && [beside, `${beside}.md`].find((candidate) => this.existed(candidate));
+    const name = file ? this.relativeName(file, place, path) : this.vaultName(target, path);
+    if (name === undefined) return undefined;
+    const spelled = /\.md$/i.test(target) ? name : idOf(name);
+    return spelled === target ? undefined : spelled;
+  }
+
+  private existed(path: string): boolean {
+    return path === this.from || (path !== this.to && existsSync(join(this.vault, path)));
+  }
+
+  private relativeName(file: string, { kind, target }: LinkPlace, path: string): string | undefined {
+    const folder = posix.dirname(this.moved(path));
+    if (file !== this.from && folder === posix.dirname(path)) return undefined;
+    const name = posix.relative(join(this.vault, folder), join(this.vault, this.moved(file))) || ".";
+    return !name.startsWith(".") && (kind === "wiki" || target.startsWith("./")) ? `./${name}` : name;
+  }
+
+  private vaultName(target: string, path: string): string | undefined {
+    const meant = this.before(target, path);
+    if (meant === null) return undefined;
+    const [wanted, source] = [this.moved(meant), this.moved(path)];
+    if (this.after(target, source) === wanted) return undefined;
+    if (target.startsWith("/")) return `/${wanted}`;
+    const short = `${stemOf(wanted)}.md`;
+    return !target.includes("/") && this.after(short, source) === wanted ? short : wanted;
+  }
+}

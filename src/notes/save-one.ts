@@ -1,0 +1,22 @@
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { type SaveOptions, saveDrafts } from "../vault/save-drafts.js";
+import type { SavedNote } from "../vault/save-notes.js";
+import { refreshForHooks } from "./edit.js";
+
+/** Saves one draft of an agent's, and throws if it is not valid. */
+export async function saveOne(
+  context: Context,
+  draft: unknown,
+  options: SaveOptions,
+): Promise<SavedNote & { commitProblem?: string }> {
+  const { saved, rejected, commitProblem } = await saveDrafts(context, [draft], { ...options, byAgent: true });
+  if (!saved[0])
+    throw new MementoError(
+      "bad-input",
+      `The note was not saved: ${rejected[0]?.problem}`,
+      "Correct it and send it again.",
+    );
+  await refreshForHooks(context);
+  return { ...saved[0], commitProblem };
+}

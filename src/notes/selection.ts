@@ -1,0 +1,76 @@
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { startOfDay } from "../core/time.js";
+import type { NoteFilter } from "../search/candidates.js";
+import { readDate } from "../vault/dates.js";
+import { projectOfNote } from "../vault/project.js";
+
+/** What a listing or a search is narrowed to. A note must pass every part. */
+export interface Selection {
+  /** `a` also selects `a/b`. */
+  tags?: string[];
+  /** With its subfolders. */
+  folder?: string;
+  type?: string;
+  /** A name, or the absolute path of a checkout. */
+  project?: string;
+  source?: string;
+  /** A date, `today`, `yesterday`, or an age such as `7d`. */
+  since?: string;
+}
+
+const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
+
+function startOf(since: string, now: number): number {
+  const text = since.trim().toLowerCase();
+  if (text === "today" || text === "yesterday") return startOfDay(now, text === "today" ? 0 : -1);
+  const [, count, unit = ""] = /^(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|m|months?|y|years?)(?: ago)?$/.exec(text) ?? [];
+  const time = count ? now - Number(count) * (HOURS_IN[unit.charAt(0)] ?? 0) * 3_600_000 : readDate(text);
+  if (typeof time === "number") return time;
+  throw new MementoError(
+    "bad-input",
+    time === "ambiguous" ? `"${since}" could be day first or month first` : `"${since}" is neither a date nor an age`,
+    "Write it like 2026-01-31, 7d or yesterday.",
+  );
+}
+
+/** SQLite ignores the case of ASCII letters only, so each letter becomes a class of both its cases. */
+function caselessGlob(text: string): string {
+  return [...text]
+    .map((character) => {
+      const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
+      const letters = [...cases].filter((letter) => [...letter].length === 1).join("");
+      return cases.size > 1 || "*?[".includes(character) ? `[${letters}]` : character;
+    })
+    .join("");
+}
+
+/** `column` is one of `names`, or lies below one as a subfolder or a nested tag does. */
+function within(column: string, names: string[]): NoteFilter {
+  const spellings = new Set(names.flatMap((name) => [name.normalize("NFC"), name.normalize("NFD")]));
+  const values = [...spellings].map((name) => `${caselessGlob(name)}/*`);
+  return { where: `(${values.map(() => `${column} || '/' GLOB ?`).join(" OR ")})`, values };
+}
+
+function tagged({ settings }: Context, written: string): NoteFilter {
+  const tag = written.trim().replace(/^#/, "").toLowerCase();
+  const alias = Object.hasOwn(settings.tag_aliases, tag) ? [String(settings.tag_aliases[tag])] : [];
+  const { where, values } = within("tag.value", [tag, ...alias]);
+  return { where: `EXISTS (SELECT 1 FROM json_each(notes.tags) AS tag WHERE ${where})`, values };
+}
+
+export function filterFor(
+  context: Context,
+  { tags = [], type, project, source, since, ...rest }: Selection,
+): NoteFilter {
+  const folder = rest.folder?.replace(/^(?:\.?\/)+|\/+$|^\.$/g, "");
+  const parts = [
+    ...tags.map((tag) => tagged(context, tag)),
+    folder && within("notes.folder", [folder]),
+    type && within("notes.type", [type]),
+    source && within("notes.source", [source]),
+    project && { where: "notes.project = ?", values: [projectOfNote(context, project).toLowerCase()] },
+    since && { where: "notes.created >= ?", values: [startOf(since, Date.now())] },
+  ].filter((part) => typeof part === "object");
+  return { where: parts.map(({ where }) => where).join(" AND ") || "1", values: parts.flatMap(({ values }) => values) };
+}

@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { listFolder } from "../core/files.js";
+import { requireFolder } from "../search/fresh-index.js";
+import type { VaultWriter } from "../vault/door.js";
+import { readNote } from "../vault/note.js";
+import { idOf, listNotePaths, stemOf } from "../vault/paths.js";
+import { refuseSymlink } from "./chosen-path.js";
+import { type Edited, editVault } from "./edit.js";
+import { chooseNote, inVaultTerms, type NamedNote } from "./names.js";
+import { findNote } from "./open-note.js";
+
+/** Obsidian's own trash folder. */
+const TRASH = ".trash";
+/** A file that is trashed while an earlier one of its name lies there is numbered. */
+const NUMBER = /\.trashed-(\d+)(?=\.[^./]*$|$)/;
+
+const numberOf = (path: string): number => Number(NUMBER.exec(path)?.[1] ?? 1);
+
+export interface TrashedNote extends NamedNote {
+  /** Where it lies now. `path` is where it goes back to. */
+  trashed: string;
+}
+
+/** Moves a file into the trash, in the same folders, and answers where it lies. */
+export function moveToTrash(writer: VaultWriter, path: string): string {
+  const { dir, base, name, ext } = posix.parse(`${TRASH}/${path}`);
+  const earlier = listFolder(join(writer.context.vault, dir)).filter((entry) => entry.replace(NUMBER, "") === base);
+  const last = Math.max(0, ...earlier.map(numberOf));
+  const trashed = `${dir}/${last === 0 ? base : `${name}.trashed-${last + 1}${ext}`}`;
+  writer.move(path, trashed);
+  return trashed;
+}
+
+export async function trashNote(context: Context, reference: string): Promise<Edited & { trashed: string }> {
+  const path = await findNote(context, reference);
+  refuseSymlink(context.vault, path);
+  return editVault(context, (writer) => {
+    writer.describe(`Trash ${idOf(path)}`);
+    return { path, trashed: moveToTrash(writer, path) };
+  });
+}
+
+function namesOf(vault: string, trashed: string, path: string): Pick<NamedNote, "title" | "aliases"> {
+  try {
+    const { title, aliases } = readNote(vault, trashed);
+    return { title: title === stemOf(trashed) ? stemOf(path) : title, aliases };
+  } catch {
+    return { title: stemOf(path), aliases: [] };
+  }
+}
+
+/** What can be restored: for each path, the note that was trashed last. */
+export function listTrash(context: Context): TrashedNote[] {
+  requireFolder(context);
+  const files = listNotePaths(join(context.vault, TRASH)).sort((a, b) => numberOf(a) - numberOf(b));
+  const newest = new Map(files.map((file) => [file.replace(NUMBER, ""), `${TRASH}/${file}`]));
+  return [...newest]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([path, trashed]) => ({ path, trashed, ...namesOf(context.vault, trashed, path) }));
+}
+
+export function restoreNote(context: Context, reference: string): Promise<Edited> {
+  const name = inVaultTerms(context.vault, reference);
+  return editVault(context, (writer) => {
+    const notes = listTrash(context);
+    const missing = { what: "note in the trash", hint: "`memento restore` lists them." };
+    const { path, trashed } = notes.find((note) => note.trashed === name) ?? chooseNote(name, notes, missing);
+    if (existsSync(join(context.vault, path)))
+      throw new MementoError("conflict", `Another note is at ${path} now`, "Move it with `memento mv` first.");
+    writer.describe(`Restore ${idOf(path)}`);
+    writer.move(trashed, path);
+    return { path };
+  });
+}

@@ -1,0 +1,37 @@
+import { isMap, isNode, isScalar } from "yaml";
+import { parseYamlDocument } from "../core/yaml.js";
+import { findFrontmatter } from "./frontmatter-block.js";
+import { formatFrontmatter } from "./note-text.js";
+import { lineEndOf } from "./sections.js";
+
+type Properties = Parameters<typeof formatFrontmatter>[0];
+
+/** The stretch of whole lines that each top-level property takes, by its lower-cased key. */
+function propertyRanges(source: string): Map<string, [start: number, end: number]> {
+  const { contents } = parseYamlDocument(source, "failsafe");
+  const ranges = new Map<string, [number, number]>();
+  for (const { key, value } of isMap(contents) ? contents.items : []) {
+    if (!isScalar(key)) continue;
+    const end = Math.max(key.range[1], isNode(value) ? value.range[1] : 0);
+    ranges.set(String(key.value).toLowerCase(), [key.range[0], source.indexOf("\n", end - 1) + 1]);
+  }
+  return ranges;
+}
+
+/** Sets `values`, and adds those `defaults` that are missing, in a note with valid frontmatter. Other lines stay as they are. */
+export function setProperties(text: string, values: Properties, defaults: Properties = {}): string {
+  const block = findFrontmatter(text);
+  if (!block) return setProperties(`---\n---\n${text}`, values, defaults);
+  let { source } = block;
+  const put = (key: string, value: Properties[string], replaces: boolean): void => {
+    const range = propertyRanges(source).get(key);
+    if (value === undefined || (range && !replaces)) return;
+    const line = formatFrontmatter({ [key]: value })
+      .slice(4, -4)
+      .replaceAll("\n", lineEndOf(text));
+    source = range ? source.slice(0, range[0]) + line + source.slice(range[1]) : source + line;
+  };
+  for (const [key, value] of Object.entries(values)) put(key, value, true);
+  for (const [key, value] of Object.entries(defaults)) put(key, value, false);
+  return text.slice(0, block.start) + source + text.slice(block.start + block.source.length);
+}
