@@ -5,10 +5,25 @@ import { findFolders } from "../config/folders.js";
 import { VERSION } from "../core/package.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import type { ToolSet } from "./tool.js";
+import { addAppendTool } from "./tools/append.js";
+import { addCaptureTool } from "./tools/capture.js";
+import { addGetTool } from "./tools/get.js";
 import { addHookTool } from "./tools/hook.js";
+import { addListTool } from "./tools/list.js";
 import { addSearchTool } from "./tools/search.js";
+import { addStatusTool } from "./tools/status.js";
+import { addStoreTool } from "./tools/store.js";
 
-const TOOL_SETS: ToolSet[] = [addSearchTool, addHookTool];
+const TOOL_SETS: ToolSet[] = [
+  addSearchTool,
+  addGetTool,
+  addListTool,
+  addStoreTool,
+  addAppendTool,
+  addCaptureTool,
+  addStatusTool,
+  addHookTool,
+];
 
 /** Serves on standard input and output, which are all that keep the process alive. */
 export async function serve(dir: string | undefined): Promise<void> {

@@ -1,6 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
 import { describeError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 
@@ -17,3 +18,11 @@ export async function jsonResult(work: () => Promise<unknown>): Promise<CallTool
     return { ...textResult(describeError(error, redact)), isError: true };
   }
 }
+
+export const READS = { readOnlyHint: true, openWorldHint: false };
+/** No tool replaces or removes what is there. */
+export const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
+
+/** Where the agent works: the folder that it names, or the one that its client started the server in. */
+export const workingFolder = ({ env, folders }: Context, cwd?: string): string =>
+  expandPath(cwd || env.CLAUDE_PROJECT_DIR || ".", folders.home, ".");

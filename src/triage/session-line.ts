@@ -26,8 +26,12 @@ function outcomeOf({ lastReply = "" }: Session): string {
     .split("\n");
   const prose = lines.filter((line) => !/^\s*(?:#{1,6} |\||[-=*_]{3})/.test(line));
   const text = oneLine(
-    (prose.some((line) => line.trim()) ? prose : lines).map((line) => line.replace(/^\s*(?:[-*>]|#+|\d+\.) /, "")).join(" "),
-  ).replaceAll("**", "").replace(/^(?:\S+ )?\w+! (?=\S)/, "");
+    (prose.some((line) => line.trim()) ? prose : lines)
+      .map((line) => line.replace(/^\s*(?:[-*>]|#+|\d+\.) /, ""))
+      .join(" "),
+  )
+    .replaceAll("**", "")
+    .replace(/^(?:\S+ )?\w+! (?=\S)/, "");
   const end = /^.{40,}?(?:[.!?](?= |$)|[。！？])/.exec(text)?.[0] ?? text;
   return cut(end, OUTCOME_CHARS);
 }
@@ -44,13 +48,28 @@ function putLine(text: string, section: string, line: string, isThisSession: Reg
   return lines.length > 0 && ownLines.includes(fingerprint(line)) ? text : addListItem(text, section, line);
 }
 
-/** Writes the session's line in the daily log and in its project's index. Doing it again changes nothing. */
+/** What a line says. Its texts are redacted, and `counts` and `story` are safe to place in Markdown. */
+export interface SessionLine {
+  id: string;
+  folder: string;
+  lastActive: number;
+  branch?: string;
+  counts: string;
+  story: string;
+}
+
 export function logSession(context: Context, session: Session, waitMs?: number): Promise<Project> {
-  const day = localDay(session.lastActive);
-  const branch = branchOf(session);
   const edits = session.filesEdited.length > 0 ? `, ${plural(session.filesEdited.length, "file")} edited` : "";
   const counts = plural(session.exchanges, "exchange") + edits;
   const story = [askedOf(session), outcomeOf(session)].map(asInlineText).filter(Boolean).join(" → ");
+  const { id, folder, lastActive } = session;
+  return logLine(context, { id, folder, lastActive, branch: branchOf(session), counts, story }, waitMs);
+}
+
+/** Writes a session's line in the daily log and in its project's index. Doing it again changes nothing. */
+export function logLine(context: Context, session: SessionLine, waitMs?: number): Promise<Project> {
+  const { branch, counts, story } = session;
+  const day = localDay(session.lastActive);
   const id = `\`${session.id}\``;
 
   return writeVault(

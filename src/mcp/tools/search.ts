@@ -2,24 +2,25 @@ import * as z from "zod";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { searchNotes } from "../../search/search.js";
-import { jsonResult, type ToolSet } from "../tool.js";
+import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
 export const addSearchTool: ToolSet = (server, loadContext) => {
   server.registerTool(
     "memento_search",
     {
-      description: "Search the user's notes from earlier sessions: decisions, fixes and discoveries. Best match first.",
+      description:
+        "Search the user's notes from earlier sessions: decisions, fixes and discoveries. Use it before deciding or debugging something that may have come up before. Gives short results, best first; read one with memento_get.",
       inputSchema: {
         query: z.string().describe("Words, a question, an error message or an identifier"),
         limit: z.int().min(1).max(50).default(5),
         cwd: z.string().optional().describe("The working directory, whose project's notes rank first"),
       },
-      annotations: { readOnlyHint: true, openWorldHint: false },
+      annotations: READS,
     },
     ({ query, limit, cwd }) =>
       jsonResult(async () => {
         const context = await loadContext();
-        const { project } = findPlace(context, cwd || context.env.CLAUDE_PROJECT_DIR || process.cwd());
+        const { project } = findPlace(context, workingFolder(context, cwd));
         const options = { settings: context.settings, project, now: Date.now(), limit };
         const results = await withFreshShelves(context, "search", (shelves) => searchNotes(shelves, query, options));
         return results.map(({ path, title, score, preview, vault }) => ({

@@ -1,0 +1,57 @@
+import * as z from "zod";
+import type { Context } from "../../config/context.js";
+import { findRepository } from "../../core/repository.js";
+import { saveOne } from "../../notes/save-one.js";
+import { NOTE_TYPES } from "../../vault/draft.js";
+import type { SaveOptions } from "../../vault/save-drafts.js";
+import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
+
+const inputSchema = {
+  title: z.string().describe("The claim itself, such as: Sum cart totals in integer cents"),
+  body: z.string().describe("One idea and its reason, in a few sentences that make sense without this conversation"),
+  note_type: z.enum(NOTE_TYPES).default("discovery"),
+  tags: z.array(z.string()).optional(),
+  certainty: z
+    .int()
+    .min(1)
+    .max(5)
+    .optional()
+    .describe("1 speculative, 2 observed, 3 confirmed, 4 shipped, 5 established"),
+  validity_context: z.string().optional().describe("What would have to change for the note to be wrong"),
+  supersedes: z.string().optional().describe("The path or name of a note that this one makes obsolete"),
+  files: z.array(z.string()).optional().describe("The repository's files that it is about"),
+  project: z
+    .string()
+    .optional()
+    .describe('The working directory or a project\'s name; "" if it holds everywhere. Default: the current repository'),
+  branch: z.string().optional(),
+  session_id: z.string().optional(),
+};
+
+/** Some clients start the server in the home folder, which is no project. */
+function placeOf(context: Context, project: string | undefined): Pick<SaveOptions, "folder" | "project"> {
+  if (project && /^(?:\/|(?:~|\.\.?)(?:\/|$))/.test(project)) return { folder: workingFolder(context, project) };
+  const folder = workingFolder(context);
+  if (project !== undefined) return { folder, project: project || null };
+  return { folder, project: findRepository(folder, context.folders.home) ? undefined : null };
+}
+
+export const addStoreTool: ToolSet = (server, loadContext) => {
+  server.registerTool(
+    "memento_store",
+    {
+      description:
+        "Save one note for later sessions: a settled decision, a root cause, a surprise or a standing preference. Search first, and skip what a note already says.",
+      inputSchema,
+      annotations: { ...ADDS, idempotentHint: true },
+    },
+    ({ note_type: type, project, branch, session_id, ...draft }) =>
+      jsonResult(async () => {
+        const context = await loadContext();
+        const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
+        const options = { ...placeOf(context, project), branch, sessionId, source: "mcp" };
+        const { commitProblem, ...saved } = await saveOne(context, { ...draft, type }, options);
+        return { ...saved, idempotent: saved.created ? undefined : true, warning: commitProblem };
+      }),
+  );
+};
