@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
@@ -53,17 +54,30 @@ function buildHooks() {
   });
 }
 
+const esModules = {
+  format: "esm",
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
+  banner: { js: 'import{createRequire as _cr}from"node:module";const require=_cr(import.meta.url);' },
+};
+
 /** Split at each dynamic import, so that a command loads only what it uses. */
 function buildPrograms() {
-  return build({
-    ...shared,
-    entryPoints: { cli: "src/cli/main.ts", worker: "src/worker/main.ts" },
-    format: "esm",
-    splitting: true,
-    outdir: "dist",
-    outExtension: { ".js": ".mjs" },
-    banner: { js: 'import{createRequire as _cr}from"node:module";const require=_cr(import.meta.url);' },
-  });
+  const entryPoints = { cli: "src/cli/main.ts", worker: "src/worker/main.ts" };
+  return build({ ...shared, ...esModules, entryPoints, splitting: true });
+}
+
+/** Built apart, since every file that it shared with the commands would be one more for them to load. */
+function buildLibrary() {
+  return build({ ...shared, ...esModules, entryPoints: { index: "src/index.ts" }, keepNames: true });
+}
+
+/** Only these files are public, and their types refer to nothing else. */
+function writeDeclarations() {
+  const files = ["src/index.ts", "src/library/types.ts", "src/core/errors.ts"];
+  const flags = "--ignoreConfig --declaration --emitDeclarationOnly --noCheck --noResolve --module nodenext";
+  const args = ["node_modules/typescript/bin/tsc", ...files, ...flags.split(" "), "--outDir", "dist/types"];
+  execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 }
 
 function writeLicences(results) {
@@ -78,5 +92,6 @@ function writeLicences(results) {
 }
 
 if (existsSync("dist")) rmSync("dist", { recursive: true });
-writeLicences(await Promise.all([buildDispatcher(), buildHooks(), buildPrograms()]));
+writeLicences(await Promise.all([buildDispatcher(), buildHooks(), buildPrograms(), buildLibrary()]));
+writeDeclarations();
 chmodSync("dist/memento.cjs", 0o755);

@@ -1,0 +1,89 @@
+import { isAbsolute } from "node:path";
+import * as z from "zod";
+import type { Context } from "../config/context.js";
+import { whyOff } from "../config/off-switches.js";
+import { saveOne } from "../notes/save-one.js";
+import { filterFor } from "../notes/selection.js";
+import { injected } from "../recall/answer.js";
+import { brief } from "../recall/briefing.js";
+import { frame } from "../recall/frame.js";
+import { findPlace, type Place } from "../recall/place.js";
+import { recallForPrompt } from "../recall/prompt.js";
+import { requireFolder, withFreshShelves } from "../search/fresh-index.js";
+import { searchNotes } from "../search/search.js";
+import { ensureVault } from "../vault/create.js";
+import { slugify } from "../vault/file-name.js";
+import { idOf } from "../vault/paths.js";
+import { checked } from "./checked.js";
+import { MemoryFolder } from "./memory-folder.js";
+import { memoryHandlers } from "./memory-tool.js";
+import type { Vault } from "./types.js";
+
+const text = z.string().optional();
+const searchCall = z.strictObject({
+  query: z.string(),
+  limit: z.int().min(1).default(10),
+  tags: z.array(z.string()).optional(),
+  folder: text,
+  type: text,
+  project: text,
+  source: text,
+  since: text,
+});
+
+function placeOf(context: Context, project: string | undefined): Place {
+  if (project && isAbsolute(project)) return findPlace(context, project);
+  const name = project ? slugify(project, "misc") : "";
+  return { name, project: name, root: context.vault, isProject: name !== "" };
+}
+
+export async function vaultOver(context: Context, project: string | undefined): Promise<Vault> {
+  // A program's first run needs no install before it.
+  await ensureVault(context);
+  requireFolder(context);
+  const checkout = project && isAbsolute(project) ? project : undefined;
+  const isOff = (): boolean => whyOff(context, checkout) !== undefined;
+  return {
+    path: context.vault,
+
+    async search(words, options) {
+      const { query, limit, ...selection } = checked(searchCall, { ...options, query: words });
+      const filter = filterFor(context, selection);
+      const viewpoint = { settings: context.settings, project: placeOf(context, project).project, now: Date.now() };
+      return withFreshShelves(context, "search", (shelves) =>
+        searchNotes(shelves, query, { ...viewpoint, limit, filter }),
+      );
+    },
+
+    async recall(words) {
+      const { prompt } = checked(z.object({ prompt: z.string() }), { prompt: words });
+      if (isOff()) return { text: "", notes: [] };
+      const request = { prompt, place: placeOf(context, project), seen: new Set<string>(), now: Date.now() };
+      const answer = await withFreshShelves(context, "recall", (shelves) => recallForPrompt(context, shelves, request));
+      const notes = injected(answer).map(({ note: { path, title }, vault }) => ({
+        id: idOf(path),
+        path,
+        title,
+        vault,
+      }));
+      return { text: answer.text, notes };
+    },
+
+    async save(draft) {
+      const place = checkout ? { folder: checkout } : { folder: context.vault, project: project || null };
+      const { commitProblem, ...saved } = await saveOne(context, draft, { ...place, source: "library" });
+      return commitProblem ? { ...saved, warning: commitProblem } : saved;
+    },
+
+    async systemPrompt() {
+      if (isOff()) return "";
+      const place = placeOf(context, project);
+      const { body } = await withFreshShelves(context, "recall", (shelves) =>
+        brief(context, shelves, place, Date.now()),
+      );
+      return body && frame(context.vault, body);
+    },
+
+    memoryHandlers: (folder = "agent-memory") => memoryHandlers(new MemoryFolder(context, folder)),
+  };
+}
