@@ -7,7 +7,7 @@ import type { Note } from "../vault/note.js";
 import type { Project } from "../vault/project.js";
 import { findByName, namesOf } from "../vault/save-notes.js";
 import type { DigestPart } from "./conversation.js";
-import { type Claim, isNearDuplicate } from "./duplicates.js";
+import { type Claim, isNearDuplicate, repeats } from "./duplicates.js";
 import { quoteFinder } from "./evidence.js";
 import { claimOfNote, readNotes } from "./known-notes.js";
 
@@ -104,7 +104,7 @@ export function checkDrafts(proposals: unknown[], grounds: Grounds): Checked {
     if (!draft.title || !draft.body) return "invalid";
     const superseded = supersededBy(draft, grounds);
     const claim = claimOfDraft(draft);
-    if (isKnown(claim, superseded, grounds) || drafts.some((other) => isNearDuplicate(claim, claimOfDraft(other))))
+    if (isKnown(claim, superseded, grounds) || drafts.some((other) => repeats(claim, claimOfDraft(other))))
       return "duplicate";
     return drafts.length < MAX_NOTES_A_PART ? { ...draft, supersedes: superseded?.id } : "too many";
   };

@@ -9,6 +9,9 @@ export interface Claim {
 
 const NEGATION = /\b(?:not|no|never|without|avoid|stop|drop|cannot)\b|n['’]t\b/i;
 
+/** Rewordings trade these freely. */
+const LIGHT_VERBS = /\b(?:use|keep|store|add|make|set|put|get|prefer|need)(?:s|d|ed|ing)?\b/gi;
+
 const termsOf = (text: string): Set<string> => new Set(contentTerms(text));
 const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
 
@@ -36,10 +39,22 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
   if (figures(draft.title).some(isNew) || (draftFigures.some(isNew) && dropsFigure)) return true;
   if (NEGATION.test(draft.title) !== NEGATION.test(known.title) && likeness(draft.title, known.title) > 0.85)
     return true;
-  // A rewording changes the title's words freely; a swap changes one, and the same one in the body.
-  const swapsOneName =
-    coverage(draft.title, knownText) < 1 && coverage(known.title, `${draft.title} ${draft.body}`) < 1;
-  return swapsOneName && likeness(draft.title, known.title) >= 0.5 && likeness(draft.body, known.body) < 1;
+  return hasOwnSubject(draft, known) && hasOwnSubject(known, draft);
+}
+
+/** Whether a claim's title and body share a word that the other claim lacks altogether. */
+function hasOwnSubject(claim: Claim, other: Claim): boolean {
+  const [body, others] = [termsOf(claim.body), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
+  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => body.has(term) && !others.has(term));
+}
+
+/** Two notes of one answer were meant to be two, unless they all but repeat each other. */
+export function repeats(draft: Claim, sibling: Claim): boolean {
+  return (
+    likeness(draft.title, sibling.title) >= 0.8 &&
+    likeness(draft.body, sibling.body) >= 0.8 &&
+    !saysSomethingElse(draft, sibling)
+  );
 }
 
 /** `savedByHand` is for a note that the user saved in this very session: its wording is theirs, and may differ more. */
@@ -50,7 +65,11 @@ export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = fals
   if (saysSomethingElse(draft, known)) return false;
   const titles = likeness(draft.title, known.title);
   const bodies = likeness(draft.body, known.body);
-  if ((titles >= 0.8 && bodies >= 0.3) || (titles >= 0.5 && bodies >= 0.55) || (titles >= 0.25 && bodies >= 0.8))
+  if (
+    (titles >= 0.8 && bodies >= 0.3) ||
+    (titles >= 0.5 && bodies >= 0.55) ||
+    (bodies >= 0.8 && termsOf(draft.body).size >= 5)
+  )
     return true;
   const sameGrounds = draft.evidence !== "" && likeness(draft.evidence, known.evidence) >= 0.8;
   if (sameGrounds && titles >= 0.5 && bodies >= 0.3) return true;

@@ -5,6 +5,8 @@ import type { DigestPart, Passage } from "./conversation.js";
 import { DECISION, isHedged, REMEMBER, ROOT_CAUSE, sentencesOf } from "./statements.js";
 
 const MIN_TERMS = 3;
+/** After a label, as in "Root cause: stale cache", a few words are a heading and not a finding. */
+const MIN_CAUSE_WORDS = 5;
 const MAX_SENTENCE_CHARS = 400;
 const TITLE_CHARS = 90;
 const MAX_NOTES = 8;
@@ -33,6 +35,7 @@ function after(sentence: string, phrase: RegExp): string | undefined {
 function statementIn(sentence: string, next: string, speaker: Passage["speaker"]): Statement | undefined {
   const cause = after(sentence, ROOT_CAUSE);
   if (cause !== undefined) {
+    if (cause.split(" ").length < MIN_CAUSE_WORDS) return undefined;
     const namesSymptom = /root cause of /i.test(sentence);
     return {
       type: "bugfix",

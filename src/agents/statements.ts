@@ -1,12 +1,13 @@
 /* The phrases by which people state something outright. They decide what is worth a model call, and what the offline back end lifts. */
 
 export const REMEMBER =
-  /^(?:(?:please|and|also|ok(?:ay)?|so|oh|now|just),? ){0,3}(?:remember(?: this| that| to|[:,])|don['’]t forget|keep in mind|make a note|note (?:this|that) (?:down|for))|\b(?:for future reference|from now on|going forward)\b|\bremember this\b(?! ?\?)|记住|覚えておいて|\bmerk(?:e)? dir\b|\brecuerda que\b|\bsouviens-toi\b/i;
+  /^(?:(?:please|and|also|ok(?:ay)?|so|oh|now|just),? ){0,3}(?:remember(?: this| that| to|[:,])|don['’]t forget|keep in mind|make a note|note (?:this|that) (?:down|for))|\b(?:for future reference|from now on|going forward)\b|(?<!\b(?:you|I|we) )\bremember this\b|记住|覚えておいて|\bmerk(?:e)? dir\b|\brecuerda que\b|\bsouviens-toi\b/i;
 
 export const DECISION =
   /\b(?:(?:we|I)(?:['’]ve| have)? (?:decided|agreed|chose|settled on)|let['’]?s (?:go with|use|switch to|stick with|standardi[sz]e on)|we(?:['’]ll| will) (?:use|go with|stick with|keep)|we(?:['’]re| are) (?:going with|switching|moving (?:from|to)|sticking with|dropping))\b|^(?:the )?decision(?::| is\b)/i;
 
-export const ROOT_CAUSE = /\b(?:the )?root cause(?: of [^,.:]{1,80})?(?: (?:is|was|turned out to be)\b|:)/i;
+export const ROOT_CAUSE =
+  /\b(?:the )?root cause(?: of [^,.:]{1,80})?(?: (?:is|was|turned out to be)\b|(?: found| identified)?:)/i;
 
 /** Tested against a whole prompt that follows a reply. */
 export const CORRECTION =

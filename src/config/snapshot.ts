@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readRecord, writeRecord } from "../core/files.js";
 import { VERSION } from "../core/package.js";
@@ -32,7 +32,9 @@ export async function loadSettings(folders: Folders): Promise<Settings> {
   // The key stays in the user's file alone; the one caller that needs it reads it there.
   const settings = { ...readSettings(files).settings, llm_api_key: undefined };
   try {
-    writeRecord(path, SNAPSHOT_FORMAT, { source, settings });
+    // Before the first install or capture, a dry run or a look must leave no trace.
+    if ([folders.data, folders.state].some((folder) => existsSync(folder)))
+      writeRecord(path, SNAPSHOT_FORMAT, { source, settings });
   } catch {
     // Without the copy we are only slower.
   }

@@ -32,34 +32,44 @@ function disarmBlocks(prose: string): string {
     .replace(/\]\((?!https?:\/\/|[\w./#-]+\))/g, "]\\(");
 }
 
+/** Finds a note's name for a link target. */
+type Resolver = (target: string) => string | undefined;
+
+function disarmAroundLinks(prose: string, resolve: Resolver): string {
+  let result = "";
+  let done = 0;
+  for (const link of prose.matchAll(WIKILINK)) {
+    const name = resolve(linkTarget(link[0]));
+    if (!name) continue;
+    result += `${disarmBlocks(prose.slice(done, link.index).replace(/[![]{1,8}$/, ""))}[[${name}]]`;
+    done = link.index + link[0].length;
+  }
+  return result + disarmBlocks(prose.slice(done));
+}
+
+/** The start of a line, inside any lists and quotations, where a heading or its underline follows. */
+const BEFORE_HEADING = /\n(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){0,80}(?=#{1,6}(?:\s|$)|[=-]+[ \t]*(?:\n|$))/g;
+const TABLE_RULE = /-:? *\||\| *:?-/;
+
 /**
- * Markdown from a model or a transcript: lists, emphasis and code stay, while embeds and HTML become text.
+ * Markdown from a model or a transcript: lists, emphasis and code stay, while headings, embeds and HTML become text.
  * A wikilink stays only when `resolve` knows its note.
  */
-export function asBodyText(
-  markdown: string,
-  resolve: (target: string) => string | undefined = () => undefined,
-): string {
-  const pieces = splitCode(printable(markdown).trim()).map(({ kind, text, unclosed }, index, all) => {
+export function asBodyText(markdown: string, resolve: Resolver = () => undefined): string {
+  const text = printable(markdown).trim();
+  const hasTable = TABLE_RULE.test(text);
+  const pieces = splitCode(text).map((piece, index, all) => {
     // An indented fence may end with the list item around it; at the margin it ends only where we think it does.
-    if (kind === "fence") return disarmCode(text.trimStart()) + (unclosed ? `\n${unclosed}` : "");
-    if (kind === "span") return disarmCode(text);
-    const opensLine = index === 0 || all[index - 1]?.kind === "fence";
-    const headingMark = opensLine
-      ? /^([ >]{0,8})(?=#{1,6}(?:\s|$)|[=-]+ *$)/gm
-      : /(\n[ >]{0,8})(?=#{1,6}(?:\s|$)|[=-]+ *$)/gm;
-    const parts = text.split(WIKILINK);
-    let result = "";
-    let pending = parts[0] ?? "";
-    for (let at = 1; at < parts.length; at += 3) {
-      const [bang = "", inside = "", after = ""] = parts.slice(at, at + 3);
-      const name = resolve(linkTarget(inside));
-      if (name) {
-        result += `${disarmBlocks(pending.replace(/[![]+$/, ""))}[[${name}]]`;
-        pending = after;
-      } else pending += `${bang}[[${inside}]]${after}`;
-    }
-    return (result + disarmBlocks(pending)).replace(headingMark, "$1\\");
+    if (piece.kind === "fence")
+      return disarmCode(piece.text.trimStart()) + (piece.unclosed ? `\n${piece.unclosed}` : "");
+    // A table's cells are split before its code is found.
+    if (piece.kind === "span")
+      return hasTable && piece.text.includes("|") ? disarmBlocks(piece.text) : disarmCode(piece.text);
+    const lineStart = all[index - 1]?.kind === "span" ? "" : "\n";
+    // The mark keeps a list's dash before a code span from being taken for an underline.
+    const lineGoesOn = all[index + 1]?.kind === "span" ? "`" : "";
+    const escaped = (lineStart + disarmAroundLinks(piece.text, resolve) + lineGoesOn).replace(BEFORE_HEADING, "$&\\");
+    return escaped.slice(lineStart.length, escaped.length - lineGoesOn.length);
   });
   return pieces.join("");
 }

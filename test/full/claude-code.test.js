@@ -75,8 +75,12 @@ test("/memento saves through the door, and SessionEnd does not save the same aga
         ],
       };
     // The skill's own example, as the model received it, with our draft in its place.
-    const skill = body.messages.flatMap(({ content }) => content).find(({ text }) => text?.includes("memento save")).text;
-    const command = /```sh\n([\s\S]*?)\n```/.exec(skill)[1].replace(/\{[\s\S]*\}/, JSON.stringify({ notes: [byHand] }, null, 1));
+    const skill = body.messages
+      .flatMap(({ content }) => content)
+      .find(({ text }) => text?.includes("memento save")).text;
+    const command = /```sh\n([\s\S]*?)\n```/
+      .exec(skill)[1]
+      .replace(/\{[\s\S]*\}/, JSON.stringify({ notes: [byHand] }, null, 1));
     return step === 4 ? useTool("Bash", { command }) : say("Saved one note.");
   });
   await box.install();

@@ -30,7 +30,8 @@ async function setUp(installFlags, settings) {
     const last = bodies.findLast((body) => !isDistillation(body));
     return { sent: JSON.stringify(last.messages), distilled: JSON.stringify(bodies.filter(isDistillation)) };
   }
-  const writes = (content) => FILES.map((file) => useTool("Write", { file_path: join(project, content, file), content }));
+  const writes = (content) =>
+    FILES.map((file) => useTool("Write", { file_path: join(project, content, file), content }));
   await session("The cart total is off by a cent. Fix it.", writes(""));
   expect(box.notes()).toMatchObject([{ title: TITLE }]);
   return { box, project, session, writes };

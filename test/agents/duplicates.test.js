@@ -1,0 +1,67 @@
+import { expect, test } from "vitest";
+import { isNearDuplicate } from "../../src/agents/duplicates.js";
+
+const claim = (title, body) => ({ title, body, evidence: "" });
+const cents = claim(
+  "Sum cart totals in integer cents",
+  "Adding prices as floats made totals drift by a cent. total() sums integer cents.",
+);
+const cache = claim(
+  "Cache the product list in Redis for 60 seconds",
+  "The product list is cached in Redis for 60 seconds to spare the database.",
+);
+
+test.each([
+  [cents, cents],
+  [
+    cents,
+    claim(
+      "Sum the cart total in integer cents",
+      "Float prices drift by a cent, so totals are summed as integer cents.",
+    ),
+  ],
+  [
+    cents,
+    claim("Cart totals are summed as integer cents", "Adding prices as floats made the totals drift by one cent."),
+  ],
+  [
+    cents,
+    claim(
+      "Use integer cents for cart totals",
+      "Adding prices as floats made totals drift by a cent, so total() uses integer cents.",
+    ),
+  ],
+  [
+    cents,
+    claim(
+      "Cart totals must be added up in integer cents",
+      "Prices added as floats drifted by a cent. total() now adds integer cents.",
+    ),
+  ],
+  [cents, claim("Keep money in whole cents", cents.body)],
+  [cache, claim("The product list is cached in Redis", "Redis caches the product list, which spares the database.")],
+])("a duplicate: %#", (known, draft) => {
+  expect(isNearDuplicate(draft, known)).toBe(true);
+});
+
+test.each([
+  ["another figure", cache, claim("Cache the product list in Redis for 300 seconds", cache.body.replace("60", "300"))],
+  [
+    "the opposite",
+    cache,
+    claim("Do not cache the product list in Redis for 60 seconds", cache.body.replace("is", "is not")),
+  ],
+  ["another name", cache, claim(cache.title.replace("Redis", "Memcached"), cache.body.replace("Redis", "Memcached"))],
+  [
+    "another point on the topic",
+    cents,
+    claim("Round tax once per order line", "Tax on the cart total is rounded per line, as the invoice shows it."),
+  ],
+  [
+    "the same title over another point",
+    cents,
+    claim(cents.title, "The payment provider rejects decimal amounts at checkout."),
+  ],
+])("no duplicate: %s", (_what, known, draft) => {
+  expect(isNearDuplicate(draft, known)).toBe(false);
+});

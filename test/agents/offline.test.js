@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { liftStatements } from "../../src/agents/offline.js";
+
+const lift = (speaker, text) => liftStatements({ passages: [{ speaker, text, time: 0 }], files: ["src/pool.js"] });
+
+test.each([
+  [
+    "user",
+    "We decided to keep carts in Postgres, because one store is easier to run.",
+    "decision",
+    "Keep carts in Postgres",
+  ],
+  [
+    "user",
+    "Let's go with Vite instead of webpack for the storefront.",
+    "decision",
+    "Go with Vite instead of webpack for the storefront",
+  ],
+  ["user", "From now on, run migrations before each deploy.", "decision", "Run migrations before each deploy"],
+  [
+    "user",
+    "Remember this: the staging database resets every Sunday.",
+    "discovery",
+    "The staging database resets every Sunday",
+  ],
+  [
+    "assistant",
+    "The root cause was an idle timeout of zero in the pool.",
+    "bugfix",
+    "Root cause: an idle timeout of zero in the pool",
+  ],
+  [
+    "assistant",
+    "**Root cause found:** the formatter rewrote generated client files",
+    "bugfix",
+    "Root cause: the formatter rewrote generated client files",
+  ],
+])("lifts from the %s: %s", (speaker, sentence, type, title) => {
+  expect(lift(speaker, `Hello there.\n${sentence}`)).toMatchObject([
+    { title, type, body: sentence, evidence: [sentence], certainty: 2 },
+  ]);
+});
+
+test("takes along the sentence that gives the reason, and the file that it names", () => {
+  const text = "We decided to cap the pool in pool.js at twenty. Otherwise the replica runs out of connections.";
+  expect(lift("user", `${text} Please get started.`)).toMatchObject([{ body: text, files: ["src/pool.js"] }]);
+});
+
+test.each([
+  ["user", "Should we go with Redis, or have we decided to keep carts in Postgres?"],
+  ["user", "If we decided to keep carts in Redis, restarts lose them."],
+  ["user", "We haven't decided to move the carts to Redis."],
+  ["user", "Let's go with the second option, because it is simpler to run."],
+  ["user", "Let's use a while loop in the cart parser."],
+  ["user", "Remember to update the changelog and version file."],
+  ["user", "```\n// We decided to keep carts in Postgres for good\n```"],
+  ["user", "We decided to use the token [REDACTED] for staging deploys."],
+  ["assistant", "We decided to keep carts in Postgres for good."],
+  ["assistant", "The root cause is probably an idle timeout in the pool."],
+  ["assistant", "I found the root cause:"],
+  ["assistant", "Root cause: tracking unit mismatch"],
+  ["subagent", "The root cause was an idle timeout of zero in the pool."],
+])("lets go from the %s: %s", (speaker, text) => {
+  expect(lift(speaker, text)).toEqual([]);
+});

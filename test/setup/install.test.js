@@ -1,0 +1,155 @@
+import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { filesUnder, findTool, MEMENTO, Sandbox } from "../support/sandbox.js";
+import { cartSession } from "../support/transcript.js";
+
+const THEIRS = `{
+\t"model":   "opus",
+\t"permissions": { "allow": ["Bash(ls)"] },
+\t"hooks": {
+\t\t"SessionEnd": [ { "hooks": [{ "type": "command", "command": "other-tool" }] } ],
+\t\t"PreCompact": []
+\t}
+}`;
+
+const settingsPath = (box) => join(box.claudeFolder, "settings.json");
+const commandsOf = (box, event) =>
+  JSON.parse(box.read(settingsPath(box))).hooks[event].flatMap(({ hooks }) => hooks.map(({ command }) => command));
+const outsideVault = (box) =>
+  readdirSync(box.home, { recursive: true })
+    .filter((path) => !/^memento(\/|$)/.test(path))
+    .sort();
+
+test("creates a finished, committed vault; a second run changes nothing; uninstall leaves only the vault", async () => {
+  const box = new Sandbox();
+  const { remarks } = await box.install();
+
+  expect(remarks).toEqual([expect.stringContaining('export PATH="$HOME/.local/bin')]);
+  expect([box.git(["status", "--porcelain"]), box.git(["log", "--format=%s"])]).toEqual([
+    "",
+    "Set up the Memento vault",
+  ]);
+  const files = filesUnder(box.vault);
+  expect(files.filter((path) => /^(notes|projects|fleeting)\/.*\.md$/.test(path))).toEqual([]);
+  expect(JSON.parse(box.read(".obsidian/daily-notes.json")).folder).toBe("fleeting");
+  for (const [, target] of box.read("Home.md").matchAll(/\[\[([^\]|]+)/g)) {
+    expect(files.filter((path) => [target, `${target}.md`].includes(path.split("/").at(-1)))).toHaveLength(1);
+  }
+  for (const path of files.filter((name) => name.endsWith(".base")))
+    expect(parse(box.read(path)).views[0].type).toBe("table");
+  expect((await box.exec(join(box.home, ".local/bin/memento"), ["install", "--json"])).stdout).toContain('"steps": []');
+
+  await box.json(["uninstall"]);
+  expect(readdirSync(box.home)).toEqual(["memento"]);
+  expect(filesUnder(box.home)).toEqual(files.map((path) => `memento/${path}`));
+});
+
+test("--dry-run changes nothing", async () => {
+  const box = new Sandbox();
+  expect((await box.run(["install", "--dry-run"])).stdout).toMatch(/Create the vault.*Register hooks/s);
+  expect(readdirSync(box.home)).toEqual([]);
+  await box.install();
+  await box.json(["config"]);
+  const before = outsideVault(box);
+  await box.json(["uninstall", "--dry-run"]);
+  expect(outsideVault(box)).toEqual(before);
+});
+
+test("other hooks, the layout, the mode and a symlink survive, to the byte", async () => {
+  const box = new Sandbox();
+  const real = box.write(join(box.home, "dotfiles/claude.json"), THEIRS, { mode: 0o600 });
+  mkdirSync(box.claudeFolder);
+  symlinkSync(real, settingsPath(box));
+
+  await box.install();
+  await box.install();
+  expect(commandsOf(box, "SessionEnd")).toEqual(["other-tool", expect.stringMatching(/memento' hook session-end$/)]);
+  await box.json(["uninstall"]);
+
+  expect([box.read(real), lstatSync(settingsPath(box)).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([
+    THEIRS,
+    true,
+    0o600,
+  ]);
+});
+
+test.each(['{"hooks": {', '{"a": 1,}', "[]", '{"hooks": {"Stop": 3}}'])(
+  "settings of %s are refused before anything changes",
+  async (text) => {
+    const box = new Sandbox();
+    box.write(settingsPath(box), text);
+    const { code, stderr } = await box.run(["install", "--yes"]);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(/^memento: .*settings\.json .*nothing was changed\.\n$/)]);
+    expect([filesUnder(box.home), box.read(settingsPath(box))]).toEqual([[".claude/settings.json"], text]);
+  },
+);
+
+test.each(["wrote", "edited"])("a skill that the user %s survives an upgrade and an uninstall", async (how) => {
+  const box = new Sandbox();
+  if (how === "edited") await box.install();
+  const skill = box.write(join(box.claudeFolder, "skills/memento/SKILL.md"), "Mine");
+  expect((await box.install()).remarks).toContainEqual(expect.stringContaining("SKILL.md is yours"));
+  await box.json(["uninstall"]);
+  expect(box.read(skill)).toBe("Mine");
+});
+
+test("hooks find the vault of MEMENTO_VAULT_PATH, with a bare PATH, and after the installing Node is gone", async () => {
+  const box = new Sandbox();
+  box.vault = join(box.home, "it's $mine");
+  const oldNode = join(box.root, "old-node");
+  copyFileSync(process.execPath, oldNode);
+  await box.exec(oldNode, [MEMENTO, "install"], { env: { MEMENTO_VAULT_PATH: box.vault } });
+  const fire = async (PATH) => {
+    const result = await box.exec(findTool("sh"), ["-c", commandsOf(box, "SessionEnd")[0]], {
+      input: JSON.stringify(box.payloadFor(cartSession())),
+      env: { PATH },
+    });
+    await box.idle();
+    return result;
+  };
+  box.configure({ ...parse(box.read(box.settingsFile)), llm_backend: "offline" });
+
+  await fire("/usr/bin:/bin");
+  rmSync(oldNode);
+  expect(await fire(box.bin)).toMatchObject({ code: 0, stderr: "" });
+
+  expect([box.lines().length, box.git(["status", "--porcelain"])]).toEqual([2, ""]);
+});
+
+test("memento-vault's hooks are replaced only on a yes", async () => {
+  const box = new Sandbox();
+  const hooks = ["python3 /home/dev/.claude/hooks/memento-triage.py", "other-tool"].map((command) => ({
+    type: "command",
+    command,
+  }));
+  box.write(settingsPath(box), JSON.stringify({ hooks: { SessionEnd: [{ hooks }] } }));
+
+  expect((await box.json(["install"])).remarks).toContainEqual(expect.stringContaining("memento-vault's hooks"));
+  expect(commandsOf(box, "SessionEnd")).toHaveLength(3);
+  await box.install();
+  expect(commandsOf(box, "SessionEnd")).toEqual(["other-tool", expect.stringContaining("hook session-end")]);
+});
+
+test("--yes does not start the import, and uninstall keeps the record of what was captured", async () => {
+  const box = new Sandbox();
+  const session = cartSession();
+  box.store(session);
+  expect((await box.run(["install", "--yes"])).stdout).toContain("`memento import`");
+  expect(box.lines()).toEqual([]);
+
+  await box.capture(session);
+  await box.json(["uninstall"]);
+  await box.install();
+  expect((await box.capture(session)).skipped).toBe("nothing new");
+});
+
+test("the demo shows the line, whole notes and the commit, and touches nothing of the user's", async () => {
+  const box = new Sandbox({ exclude: ["/srv"] });
+  const { stdout } = await box.run(["demo"]);
+  expect(stdout).toMatch(
+    /\n- \d\d:\d\d `.*\[\[shop-api\]\].*type: bugfix.*## Evidence.*type: decision.*## Related.*[0-9a-f]{7} Add 2 notes/s,
+  );
+  expect(filesUnder(box.root).filter((path) => /\.md$|ledger/.test(path))).toEqual([]);
+});
