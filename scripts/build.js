@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -18,12 +18,12 @@ const shared = {
   define: { MEMENTO_VERSION: JSON.stringify(version), SECRETLINT_RULES_FILE: '"./secretlint-rules.cjs"' },
 };
 
-/** The YAML parser and the schema stay out of every hook, in a file that loads only after the settings changed. */
-const lazySettingsParser = {
-  name: "lazy-settings-parser",
+/** The parsers stay out of every hook and quick command, in files that load only after the settings or a note changed. */
+const lazyParsers = {
+  name: "lazy-parsers",
   setup(bundler) {
-    bundler.onResolve({ filter: /\/read-settings\.js$/ }, ({ kind }) =>
-      kind === "dynamic-import" ? { path: "./read-settings.cjs", external: true } : undefined,
+    bundler.onResolve({ filter: /\/(?:read-settings|index-writer)\.js$/ }, ({ kind, path }) =>
+      kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
     );
   },
 };
@@ -31,8 +31,37 @@ const lazySettingsParser = {
 /** CommonJS starts faster than ESM, and a hook's time is mostly start-up. */
 const commonJs = { format: "cjs", outdir: "dist", outExtension: { ".js": ".cjs" } };
 
+const lazyCommonJs = {
+  ...commonJs,
+  supported: { "dynamic-import": false },
+  define: { ...shared.define, "import.meta.filename": "__filename" },
+};
+
+const QUICK_COMMANDS = ["ls", "search", "cat"];
+
 function buildDispatcher() {
-  return build({ ...shared, ...commonJs, entryPoints: { memento: "src/cli/dispatch.ts" } });
+  const define = { QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) };
+  return build({ ...shared, ...commonJs, define, entryPoints: { memento: "src/cli/dispatch.ts" } });
+}
+
+/** Leaves out the other commands, and the `child_process` that commander needs only for commands in other programs. */
+const quickCommandsOnly = {
+  name: "quick-commands-only",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/commands\/[a-z-]+\.js$|^node:child_process$/ }, ({ path, importer }) => {
+      const isNeeded = path.startsWith("node:")
+        ? !importer.includes("/commander/")
+        : QUICK_COMMANDS.includes(basename(path, ".js"));
+      return isNeeded ? undefined : { path, namespace: "left-out" };
+    });
+    bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "" }));
+  },
+};
+
+/** One file, where the split build would load over thirty. */
+function buildQuickCommands() {
+  const plugins = [lazyParsers, quickCommandsOnly];
+  return build({ ...shared, ...lazyCommonJs, entryPoints: { quick: "src/cli/main.ts" }, plugins });
 }
 
 function buildHooks() {
@@ -42,15 +71,14 @@ function buildHooks() {
   ]);
   return build({
     ...shared,
-    ...commonJs,
+    ...lazyCommonJs,
     entryPoints: {
       ...Object.fromEntries(hooks),
       "read-settings": "src/config/read-settings.ts",
+      "index-writer": "src/search/index-writer.ts",
       "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
     },
-    supported: { "dynamic-import": false },
-    define: { ...shared.define, "import.meta.filename": "__filename" },
-    plugins: [lazySettingsParser],
+    plugins: [lazyParsers],
   });
 }
 
@@ -92,6 +120,8 @@ function writeLicences(results) {
 }
 
 if (existsSync("dist")) rmSync("dist", { recursive: true });
-writeLicences(await Promise.all([buildDispatcher(), buildHooks(), buildPrograms(), buildLibrary()]));
+writeLicences(
+  await Promise.all([buildDispatcher(), buildHooks(), buildQuickCommands(), buildPrograms(), buildLibrary()]),
+);
 writeDeclarations();
 chmodSync("dist/memento.cjs", 0o755);

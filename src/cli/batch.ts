@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { MementoError } from "../core/errors.js";
 import { parseJsonObject } from "../core/files.js";
 import type { Output } from "./output.js";
@@ -11,6 +10,7 @@ export function requireText(args: string[], what: string): string {
 
 /** Answers each JSON line of standard input with one, as it comes. A bad line gets an `error`, so the two stay in step. */
 export async function answerLines(field: string, output: Output, answer: (text: string) => unknown): Promise<void> {
+  const { createInterface } = await import("node:readline");
   let number = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number++;

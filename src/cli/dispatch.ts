@@ -1,12 +1,17 @@
 #!/usr/bin/env node
 import { existsSync } from "node:fs";
 
-/* The executable. A hook loads its own small bundle and nothing else; all other commands load the command line's. */
+/* The executable. A hook loads its own small bundle and nothing else, and so do the commands that people wait for. */
 
-const [, , command, event = ""] = process.argv;
+/** Filled in by the build. */
+declare const QUICK_COMMANDS: string[];
+
+const [, , command = "", event = ""] = process.argv;
 const hook = `${__dirname}/hook-${event}.cjs`;
 
-if (command !== "hook" || event === "" || event.startsWith("-")) {
+if (QUICK_COMMANDS.includes(command)) {
+  require(`${__dirname}/quick.cjs`);
+} else if (command !== "hook" || event === "" || event.startsWith("-")) {
   const cli = "./cli.mjs";
   import(cli);
 } else if (/^[a-z-]+$/.test(event) && existsSync(hook)) {

@@ -8,10 +8,10 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await buildProgram().parseAsync();
-} catch (error) {
-  const { redact } = await import("../core/redact/redact.js");
-  process.stderr.write(`memento: ${describeError(error, redact)}\n`);
-  process.exitCode = 1;
-}
+buildProgram()
+  .parseAsync()
+  .catch(async (error) => {
+    const { redact } = await import("../core/redact/redact.js");
+    process.stderr.write(`memento: ${describeError(error, redact)}\n`);
+    process.exitCode = 1;
+  });

@@ -1,34 +1,34 @@
 import { cut, oneLine } from "../core/text.js";
 import { localDay } from "../core/time.js";
-import type { NoteRow } from "../search/note-rows.js";
+import type { NoteHeading } from "../notes/list.js";
 import type { SearchResult } from "../search/search.js";
 import { contentTerms } from "../search/terms.js";
-import { stemOf } from "../vault/paths.js";
+import { idOf, stemOf } from "../vault/paths.js";
 import type { Output } from "./output.js";
 
 const WIDEST_ID = 60;
-const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
-const dayOf = (note: NoteRow): string => localDay(Date.parse(note.created));
-const tagsOf = (note: NoteRow): string => note.tags.map((tag) => `#${tag}`).join(" ");
+const tagsOf = (note: { tags: string[] }): string => note.tags.map((tag) => `#${tag}`).join(" ");
 
 /** A line a note. In a pipe its fields are parted by tabs, and the id comes first. */
-export function listLines(notes: NoteRow[], output: Output): string[] {
+export function listLines(notes: NoteHeading[], output: Output): string[] {
   const { isTTY, columns } = process.stdout;
   if (!isTTY)
-    return notes.map((note) => [note.id, dayOf(note), note.title, tagsOf(note)].map(oneLine).join("\t").trimEnd());
+    return notes.map((note) =>
+      `${oneLine(idOf(note.path))}\t${localDay(note.created)}\t${note.title}\t${tagsOf(note)}`.trimEnd(),
+    );
   const idWidth = Math.min(
     WIDEST_ID,
-    notes.reduce((widest, { id }) => Math.max(widest, id.length), 0),
+    notes.reduce((widest, { path }) => Math.max(widest, idOf(path).length), 0),
   );
   return notes.map((note) => {
     // The id is never cut: it is what the next command needs.
-    const id = oneLine(note.id).padEnd(idWidth);
+    const id = oneLine(idOf(note.path)).padEnd(idWidth);
     const room = Math.max(20, (columns || 120) - id.length - 14);
     const title = note.title === stemOf(note.path) ? "" : cut(note.title, room);
     const tags = room - title.length > 10 ? cut(tagsOf(note), room - title.length - 2) : "";
     const fields = [
-      output.style("dim", dayOf(note)),
+      output.style("dim", localDay(note.created)),
       output.style("cyan", id),
       title,
       tags && output.style("dim", tags),
@@ -43,7 +43,7 @@ function highlighter(query: string, output: Output): (text: string) => string {
   const terms = new Set(contentTerms(query));
   const mark = (text: string): string => output.style("yellow", text);
   return (text) =>
-    text.replace(WORD, (word) => {
+    text.replace(/[\p{L}\p{N}\p{M}]+/gu, (word) => {
       const found = contentTerms(word).filter((term) => terms.has(term));
       if (found.length === 0) return word;
       // Chinese and Japanese have no spaces, so only the characters that matched are marked.
@@ -59,7 +59,9 @@ export function resultLines(results: SearchResult[], query: string, output: Outp
   const highlight = highlighter(query, output);
   return results.flatMap((note, place) => {
     const path = oneLine(note.vault ? `${note.vault}/${note.path}` : note.path);
-    const facts = [note.type, note.project, dayOf(note), tagsOf(note)].filter(Boolean).join(" · ");
+    const facts = [note.type, note.project, localDay(Date.parse(note.created)), tagsOf(note)]
+      .filter(Boolean)
+      .join(" · ");
     return [
       ...(place > 0 ? [""] : []),
       output.style("bold", highlight(note.title)),

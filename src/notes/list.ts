@@ -1,16 +1,31 @@
 import type { Context } from "../config/context.js";
+import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
-import { type NoteRow, noteRows } from "../search/note-rows.js";
+import { type NoteRow, noteRowsJson } from "../search/note-rows.js";
 import { filterFor, type Selection } from "./selection.js";
 
+/** Enough for a line of a listing, and much quicker to read than a whole row. */
+export type NoteHeading = Pick<NoteRow, "path" | "title" | "tags"> & { created: number };
+
 /** Newest first, by the note's own date. */
-export function listNotes(context: Context, selection: Selection, limit = -1): Promise<NoteRow[]> {
+function selected<Item>(database: Database, context: Context, item: string, selection: Selection, limit = -1): Item[] {
   const { where, values } = filterFor(context, selection);
-  return withFreshIndex(context, (database) => {
-    const found = database.get<{ ids: string }>(
-      `SELECT json_group_array(id) AS ids FROM (SELECT id FROM notes WHERE ${where} ORDER BY created DESC, path LIMIT ?)`,
-      ...[...values, limit],
-    );
-    return noteRows(database, JSON.parse(found?.ids ?? "[]"));
-  });
+  const found = database.get<{ items: string }>(
+    `SELECT json_group_array(${item}) AS items FROM (
+       SELECT id, path, title, tags, created FROM notes WHERE ${where} ORDER BY created DESC, path LIMIT ?)`,
+    ...[...values, limit],
+  );
+  return JSON.parse(found?.items ?? "[]");
+}
+
+/** Left as text: parsing a whole vault's rows only to print them would take as long as finding them. */
+export function listAsJson(context: Context, selection: Selection, limit?: number): Promise<string> {
+  return withFreshIndex(context, (database) =>
+    noteRowsJson(database, selected(database, context, "id", selection, limit)),
+  );
+}
+
+export function listHeadings(context: Context, selection: Selection, limit?: number): Promise<NoteHeading[]> {
+  const heading = "json_object('path', path, 'title', title, 'tags', json(tags), 'created', created)";
+  return withFreshIndex(context, (database) => selected(database, context, heading, selection, limit));
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { isAbsolute } from "node:path";
 import type { Context } from "../config/context.js";
 import { decodeText } from "../core/encoding.js";
@@ -17,7 +16,9 @@ export interface OpenedNote extends NoteRow {
   hash: string;
 }
 
-export const hashOf = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
+/** `node:crypto` is loaded here, since `ls` and `search` share a bundle with this and would wait for it too. */
+export const hashOf = (bytes: Buffer): string =>
+  process.getBuiltinModule("node:crypto").createHash("sha256").update(bytes).digest("hex");
 
 function pathIn(database: Database, vault: string, reference: string): string {
   const name = inVaultTerms(vault, reference);

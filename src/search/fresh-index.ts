@@ -15,6 +15,9 @@ async function openFresh(context: Context): Promise<Database> {
       // The parsers and the redactor cost more to load than all the rest of a search.
       const { applyChanges } = await import("./index-writer.js");
       applyChanges(database, context, changes);
+    } else {
+      // The time of this look is all that gets written, and is not worth four waits for the disk.
+      database.exec("PRAGMA synchronous = OFF");
     }
     markRefreshed(database, began);
     return database;

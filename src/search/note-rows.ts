@@ -1,5 +1,4 @@
 import type { Database } from "../core/sqlite.js";
-import { idOf } from "../vault/paths.js";
 
 /** A note as commands and tools list it. People script against these names. */
 export interface NoteRow {
@@ -19,29 +18,24 @@ export interface NoteRow {
   preview: string;
 }
 
-type StoredRow = Record<"path" | "title" | "folder" | "tags" | "links" | "backlinks" | "preview", string> &
-  Pick<NoteRow, "type" | "project" | "source"> & { created: number; modified: number };
+const idIn = (table: string): string => `substr(${table}.path, 1, length(${table}.path) - length('.md'))`;
+const isoTime = (column: string): string => `strftime('%Y-%m-%dT%H:%M:%fZ', ${column} / 1000.0, 'unixepoch')`;
 
-const linked = (from: string, to: string): string => `(
-  SELECT json_group_array(DISTINCT other.path) FROM links JOIN notes AS other ON other.id = links.${to}
-  WHERE links.${from} = notes.id AND other.id != notes.id)`;
+const linked = (from: string, to: string): string => `json((
+  SELECT json_group_array(DISTINCT ${idIn("other")} ORDER BY ${idIn("other")})
+  FROM links JOIN notes AS other ON other.id = links.${to} WHERE links.${from} = notes.id AND other.id != notes.id))`;
 
-/** The rows of these notes of the index, in the order given. */
-export function noteRows(database: Database, ids: number[]): NoteRow[] {
-  const rows = database.all<StoredRow>(
-    `SELECT path, title, folder, tags, type, project, source, ${linked("source_note", "target")} AS links,
-       ${linked("target", "source_note")} AS backlinks, created, modified, preview
+/** The rows of these notes of the index, in the order given, as a JSON array with a line for each. */
+export function noteRowsJson(database: Database, ids: number[]): string {
+  const found = database.get<{ rows: string | null }>(
+    `SELECT group_concat(json_object('id', ${idIn("notes")}, 'path', path, 'title', title, 'folder', folder,
+       'tags', json(tags), 'type', type, 'project', project, 'source', source,
+       'links', ${linked("source_note", "target")}, 'backlinks', ${linked("target", "source_note")},
+       'created', ${isoTime("created")}, 'modified', ${isoTime("modified")}, 'preview', preview), ',' || char(10)) AS rows
      FROM (SELECT value AS wanted FROM json_each(?)) CROSS JOIN notes ON notes.id = wanted`,
     JSON.stringify(ids),
   );
-  const idsOf = (paths: string): string[] => (JSON.parse(paths) as string[]).map(idOf).sort();
-  return rows.map((row) => ({
-    id: idOf(row.path),
-    ...row,
-    tags: JSON.parse(row.tags),
-    links: idsOf(row.links),
-    backlinks: idsOf(row.backlinks),
-    created: new Date(row.created).toISOString(),
-    modified: new Date(row.modified).toISOString(),
-  }));
+  return found?.rows ? `[\n${found.rows}\n]` : "[]";
 }
+
+export const noteRows = (database: Database, ids: number[]): NoteRow[] => JSON.parse(noteRowsJson(database, ids));

@@ -1,4 +1,4 @@
-import { listNotes } from "../../notes/list.js";
+import { listAsJson, listHeadings } from "../../notes/list.js";
 import type { Invocation } from "../command.js";
 import { type FilterOptions, selectionOf } from "../filter-options.js";
 import { listLines } from "../note-lines.js";
@@ -8,7 +8,12 @@ export default async function ls({
   options,
   output,
 }: Invocation<FilterOptions & { limit?: number }>): Promise<void> {
-  const notes = await listNotes(context, selectionOf(context, options), options.limit);
+  const selection = selectionOf(context, options);
+  if (output.json) {
+    process.stdout.write(`${await listAsJson(context, selection, options.limit)}\n`);
+    return;
+  }
+  const notes = await listHeadings(context, selection, options.limit);
   output.result(notes, () => listLines(notes, output));
-  if (notes.length === 0 && !output.json) output.note("No note matches.");
+  if (notes.length === 0) output.note("No note matches.");
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
-import { listNotes } from "../../notes/list.js";
+import { listHeadings } from "../../notes/list.js";
 import { hashOf } from "../../notes/open-note.js";
 import { readNoteBytes } from "../../vault/note-file.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
@@ -36,7 +36,7 @@ export const addListTool: ToolSet = (server, loadContext) => {
     ({ tag, limit, include_hash, ...selection }) =>
       jsonResult(async () => {
         const context = await loadContext();
-        const notes = await listNotes(context, { ...selection, tags: tag ? [tag] : [] }, limit);
+        const notes = await listHeadings(context, { ...selection, tags: tag ? [tag] : [] }, limit);
         return notes.map(({ path, title }) => ({
           path: redact(path),
           title,
