@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -108,6 +110,17 @@ function writeDeclarations() {
   execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 }
 
+/** Compiling is a fifth of a hook's own time. The wrapper must be the one in src/cli/dispatch.ts. */
+function writeBytecode() {
+  for (const name of readdirSync("dist").filter((file) => file.startsWith("hook-"))) {
+    setFlagsFromString("--no-lazy");
+    const script = new Script(`(function(require,__filename){${readFileSync(`dist/${name}`, "utf8")}\n})`);
+    // The bytecode is accepted only under the flags in force when it is saved.
+    setFlagsFromString("--lazy");
+    writeFileSync(`dist/${name}.bytecode`, script.createCachedData());
+  }
+}
+
 function writeLicences(results) {
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = new Set(inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));
@@ -124,4 +137,5 @@ writeLicences(
   await Promise.all([buildDispatcher(), buildHooks(), buildQuickCommands(), buildPrograms(), buildLibrary()]),
 );
 writeDeclarations();
+writeBytecode();
 chmodSync("dist/memento.cjs", 0o755);

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
+import { packagePath } from "./package.js";
 
 export type SqlValue = string | number | null | Uint8Array;
 
@@ -25,8 +26,21 @@ function builtInDriver(): Driver | undefined {
   }
 }
 
+/** The package's own loader takes three times as long as the binary that it looks for, and a hook pays for both. */
+function prebuiltDriver(): Driver | undefined {
+  try {
+    const addon = { exports: {} as Driver };
+    const folder = `node_modules/@photostructure/sqlite/prebuilds/${process.platform}-${process.arch}`;
+    process.dlopen(addon, packagePath(folder, "@photostructure+sqlite.glibc.node"));
+    return addon.exports;
+  } catch {
+    // It was installed elsewhere, or this system needs another build.
+    return undefined;
+  }
+}
+
 function loadDriver(): Driver {
-  driver ??= builtInDriver() ?? (createRequire(import.meta.filename)("@photostructure/sqlite") as Driver);
+  driver ??= builtInDriver() ?? prebuiltDriver() ?? (createRequire(import.meta.filename)("@photostructure/sqlite") as Driver);
   return driver;
 }
 

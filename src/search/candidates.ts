@@ -73,30 +73,45 @@ function listsToRead(query: Query, effort: Effort): { token: string; gain: numbe
   });
 }
 
+function addGains(scores: Float32Array, touched: number[], ids: number[], gainsBySize: number[]): void {
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    const slot = (id / SIZE_CLASSES) | 0;
+    const score = scores[slot] as number;
+    if (score === 0) touched.push(id);
+    scores[slot] = score + (gainsBySize[id % SIZE_CLASSES] as number);
+  }
+}
+
+/** Each note as one number that sorts by its score, and leaves its id as the remainder by `idLimit`. */
+function sortKeys(scores: Float32Array, ids: number[], idLimit: number): Float64Array {
+  const keys = new Float64Array(ids.length);
+  for (let at = 0; at < ids.length; at++) {
+    const id = ids[at] as number;
+    keys[at] = (((scores[(id / SIZE_CLASSES) | 0] as number) * 100) | 0) * idLimit + id;
+  }
+  return keys;
+}
+
 /** The notes most likely to match, by a rough score that needs only the lists of the query's terms. */
 export function findCandidates(database: Database, query: Query, filter: NoteFilter, effort: Effort): Candidate[] {
   const brevity = Array.from(
     { length: SIZE_CLASSES },
     (_, size) => 1 / (0.7 + (0.3 * 2 ** size) / query.averageLength),
   );
-  const scores = new Map<number, number>();
-  for (const { token, gain, inHead } of listsToRead(query, effort)) {
-    const ids = notesWith(database, token);
-    for (let at = 0; at < ids.length; at++) {
-      const id = ids[at] as number;
-      scores.set(id, (scores.get(id) ?? 0) + (inHead ? gain : gain * (brevity[id % SIZE_CLASSES] as number)));
-    }
+  const lists = listsToRead(query, effort).map((list) => ({ ...list, ids: notesWith(database, list.token) }));
+  const lastId = Math.max(0, ...lists.map(({ ids }) => ids.at(-1) ?? 0));
+  const scores = new Float32Array(Math.floor(lastId / SIZE_CLASSES) + 1);
+  const touched: number[] = [];
+  for (const { ids, gain, inHead } of lists) {
+    const gains = brevity.map((factor) => (inHead ? gain : gain * factor));
+    addGains(scores, touched, ids, gains);
   }
-  // Sorting the bare numbers is native, and tells where to cut before any comparison runs in JavaScript.
-  const ascending = Float64Array.from(scores.values()).sort();
-  for (let wanted = effort.pool * 2; ; wanted *= 8) {
-    const least = ascending[Math.max(0, ascending.length - wanted)] ?? 0;
-    const best: [number, number][] = [];
-    scores.forEach((score, id) => {
-      if (score >= least) best.push([id, score]);
-    });
-    const ids = best.sort((a, b) => b[1] - a[1]).map(([id]) => id);
+  // Sorting bare numbers is native, and many times faster than any comparison in JavaScript.
+  const keys = sortKeys(scores, touched, lastId + 1).sort().reverse();
+  for (let wanted = effort.pool * 4; ; wanted *= 8) {
+    const ids = Array.from(keys.subarray(0, wanted), (key) => key % (lastId + 1));
     const found = loadCandidates(database, ids, filter, effort);
-    if (found.length >= effort.pool || ids.length === scores.size) return found;
+    if (found.length >= effort.pool || wanted >= keys.length) return found;
   }
 }

@@ -43,23 +43,20 @@ const NEAR = `delet remov drop eras rid, show displai print view list, creat mak
 
 export const STRENGTH = { same: 0.9, near: 0.5 };
 
-let groupsByTerm: Map<string, { terms: string[]; kind: keyof typeof STRENGTH }[]> | undefined;
+const padded = (groups: string): string => `, ${groups.replaceAll("\n ", "").replaceAll(",", " ,")} ,`;
+const TABLES = [
+  { groups: padded(SAME), strength: STRENGTH.same },
+  { groups: padded(NEAR), strength: STRENGTH.near },
+];
 
-/** The other terms that may mean `term`, each with how much of a match it is. */
+/** The other terms that may mean `term`, each with how much of a match it is. A hook has no time to build a map. */
 export function synonymsOf(term: string): [string, number][] {
-  if (!groupsByTerm) {
-    groupsByTerm = new Map();
-    for (const [kind, groups] of [
-      ["same", SAME],
-      ["near", NEAR],
-    ] as const) {
-      for (const group of groups.split(/,\s+/)) {
-        const entry = { terms: group.split(" "), kind };
-        for (const member of entry.terms) groupsByTerm.set(member, [...(groupsByTerm.get(member) ?? []), entry]);
-      }
+  const synonyms: [string, number][] = [];
+  for (const { groups, strength } of TABLES) {
+    for (let at = groups.indexOf(` ${term} `); at >= 0; at = groups.indexOf(` ${term} `, at + 1)) {
+      const group = groups.slice(groups.lastIndexOf(",", at) + 2, groups.indexOf(",", at) - 1);
+      for (const other of group.split(" ")) if (other !== term) synonyms.push([other, strength]);
     }
   }
-  return (groupsByTerm.get(term) ?? []).flatMap(({ terms, kind }) =>
-    terms.filter((other) => other !== term).map((other): [string, number] => [other, STRENGTH[kind]]),
-  );
+  return synonyms;
 }
