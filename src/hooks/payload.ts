@@ -1,4 +1,4 @@
-import { fstatSync, readFileSync } from "node:fs";
+import { fstatSync, readFileSync, readSync } from "node:fs";
 import { parseJsonObject } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 
@@ -12,6 +12,25 @@ export function field(payload: Payload, name: string): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+interface PipeBinding {
+  Pipe: new (type: number) => { open(descriptor: number): number };
+}
+
+/**
+ * What is already waiting in the pipe, which is nearly always the whole payload. `process.stdin` would load Node's
+ * network stack for it, a fifth of a hook's own time. Opening the pipe makes it non-blocking, so this never waits.
+ */
+function readWaiting(): Buffer {
+  const buffer = Buffer.allocUnsafe(256 * 1024);
+  try {
+    const { Pipe } = (process as unknown as { binding(name: string): PipeBinding }).binding("pipe_wrap");
+    return buffer.subarray(0, new Pipe(0).open(0) === 0 ? readSync(0, buffer) : 0);
+  } catch {
+    // Nothing has come yet, or this Node has no such binding.
+    return buffer.subarray(0, 0);
+  }
+}
+
 /** Answers as soon as a whole object has come, whether or not standard input ever closes. */
 export function readPayload(): Promise<Payload | undefined> {
   const refusal = (): Error => tooLarge("The hook's input", LIMITS.stdinBytes, "It was ignored.");
@@ -22,8 +41,10 @@ export function readPayload(): Promise<Payload | undefined> {
       resolve(parseJsonObject(readFileSync(0, "utf8")));
       return;
     }
-    const chunks: Buffer[] = [];
-    let size = 0;
+    const chunks = stats.isFIFO() || stats.isSocket() ? [readWaiting()] : [];
+    const whole = chunks[0]?.length ? parseJsonObject(chunks[0].toString()) : undefined;
+    if (whole) return resolve(whole);
+    let size = chunks[0]?.length ?? 0;
     // On a loaded machine the timer can be due before the input is even polled for; the immediate lets that happen.
     const silence = setTimeout(() => {
       const before = size;
