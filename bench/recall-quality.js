@@ -1,31 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { plainBm25 } from "./support/plain-bm25.js";
+import { ask, hits, isSilent, shown, silences, withFound } from "./support/recall-answers.js";
 import { locomoVaults, projectVaults, recallCases, smallerVaults, writeNote } from "./support/recall-sets.js";
 
-const MEMENTO = join(import.meta.dirname, "../dist/memento.cjs");
 const STAGES = ["prf_enabled", "rrf_enabled", "ppr_enabled", "multi_hop_enabled"];
-
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-const shown = (values, digits = 2) => (values.length > 0 ? mean(values.map(Number)).toFixed(digits) : "");
-const isSilent = ({ relevant }) => relevant.length === 0;
-const isHit = ({ relevant, found }) => found.slice(0, 4).some(({ path }) => relevant.includes(path));
-const hits = (answers) => shown(answers.filter((each) => !isSilent(each)).map(isHit));
-const silences = (answers) => shown(answers.filter(isSilent).map(({ found }) => found.length === 0));
-const withFound = (cases, results) => cases.map((each, at) => ({ ...each, found: results[at] }));
-
-/** Puts every case of a set to the built `search` or `recall`. */
-function ask(home, command, set) {
-  return set.flatMap(({ vault, cases }) => {
-    const input = cases.map(({ prompt }) => JSON.stringify({ prompt, query: prompt })).join("\n");
-    const options = { env: { HOME: home }, cwd: home, input, encoding: "utf8", maxBuffer: 2 ** 28 };
-    const lines = execFileSync(process.execPath, [MEMENTO, command, "--batch", "--dir", vault], options);
-    const results = lines.trim().split("\n").map(JSON.parse);
-    return withFound(cases, command === "recall" ? results.map(({ notes }) => notes) : results);
-  });
-}
 
 const askBaseline = (set) => set.flatMap((part) => withFound(part.cases, plainBm25(part)));
 
@@ -98,6 +78,7 @@ export default function recallQuality({ data, table }) {
         recallRow(home, `held out, vaults of ${size}`, smallerVaults(data, home, heldOut, size)),
       ),
       ...projects(heldOut.filter(isSilent)),
+      recallRow(home, "project notes, 2 x 30 copies (tuned on)", projectVaults(home, 2, heldOut.filter(isSilent), 30)),
     ]);
 
     const locomo = locomoVaults(data, home);

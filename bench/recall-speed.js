@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { againstBareNode, profileNode, timeProcess } from "./support/measure.js";
-import { FILES, growVault, PROJECT, promptsFor } from "./support/scaled-vault.js";
+import { MEMENTO } from "./support/recall-answers.js";
+import { FILES, growVault, PROJECT, promptsFor, recallAtScale } from "./support/scaled-vault.js";
 
-const MEMENTO = join(import.meta.dirname, "../dist/memento.cjs");
 const SIZES = (process.env.MEMENTO_BENCH_NOTES ?? "1700,17000,50000").split(",").map(Number);
 const WARM_CALLS = 61;
 
@@ -76,7 +76,7 @@ async function timeWarmPath({ home, project, prompts }) {
 export default async function recallSpeed({ data, table }) {
   const home = mkdtempSync(join(tmpdir(), "memento-bench-"));
   const bench = { home, project: join(home, PROJECT), prompts: promptsFor(data) };
-  const [indexing, hooks, warm] = [[], [], []];
+  const [indexing, hooks, warm, quality] = [[], [], [], []];
   try {
     mkdirSync(bench.project);
     for (const notes of SIZES) {
@@ -93,6 +93,7 @@ export default async function recallSpeed({ data, table }) {
       });
       hooks.push({ notes, ...(await timeHooks(bench)) });
       warm.push({ notes, ...(await timeWarmPath(bench)) });
+      if (data) quality.push({ notes, ...recallAtScale(home, data) });
     }
     const log = readFileSync(join(home, ".local/state/memento/logs/recall.jsonl"), "utf8");
     if (log.includes('"no-index"') || !log.includes('"match"'))
@@ -103,4 +104,5 @@ export default async function recallSpeed({ data, table }) {
   table("Indexing. Target: linear, and under 400 MB at 50,000", indexing);
   table("Command hooks, in times `node -e 0`. Target: 2.2", hooks);
   table("Warm prompt recall. Targets at 17,000: a ratio of 0.25, 120 MB", warm);
+  if (data) table("The recall set on these vaults", quality);
 }

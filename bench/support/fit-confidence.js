@@ -6,8 +6,8 @@ import { load } from "./load.js";
 import { projectVaults, recallCases, smallerVaults } from "./recall-sets.js";
 
 const RIDGE = 0.1;
-/** The share of the silent prompts that must stay silent. Half of those that we added are near misses on purpose. */
-const SILENCE = { whole: 0.955, small: 0.975 };
+/** The share of the silent prompts that must stay silent: above 95%, since unseen prompts will do a little worse. */
+const SILENCE = { whole: 0.974, small: 0.975 };
 
 const data = process.argv[2] ?? process.env.MEMENTO_TEST_DATA;
 const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
@@ -27,7 +27,7 @@ async function weighAll(set, importance) {
       for (const { prompt, relevant } of cases) {
         const isSilent = relevant.length === 0;
         const rows = rankNotes(database, essenceOf(prompt), options).notes.map(
-          ({ note, evidence: { smallVault, ...signs } }) => {
+          ({ note, evidence: { smallVault, plainShare: _, ...signs } }) => {
             const isRight = relevant.includes(note.path);
             // A wrong note beside a right one costs little, and may merely be unlabelled. A broken silence costs most.
             return {
@@ -93,8 +93,9 @@ function headroom(prompts, share, unitOf) {
     .filter(({ isSilent }) => isSilent)
     .map(({ rows }) => Math.min(...rows.map((row) => -logOdds(weights, row.signs) / unitOf(row))))
     .sort((a, b) => b - a);
-  const place = Math.ceil(share * rooms.length);
-  return (rooms[place - 1] + rooms[place]) / 2;
+  const place = share * (rooms.length - 1);
+  const [below, above] = [rooms[Math.floor(place)], rooms[Math.ceil(place)]];
+  return below + (above - below) * (place % 1);
 }
 weights.bias += headroom(whole, SILENCE.whole, () => 1);
 weights.smallVault = headroom(others, SILENCE.small, (row) => row.smallVault);

@@ -62,16 +62,21 @@ export function smallerVaults(data, scratch, cases, size) {
   });
 }
 
-/** Vaults of `size` short notes such as Memento writes, with prompts that need them and prompts that share only a word. */
-export function projectVaults(scratch, size, unrelated = []) {
+/**
+ * Vaults of `size` short notes such as Memento writes, with prompts that need them and prompts that share only a word.
+ * With `copies`, each note is there many times over, as in a vault that is all about a few things.
+ */
+export function projectVaults(scratch, size, unrelated = [], copies = 1) {
   const random = seededRandom(size);
   const notes = ownData("project-notes.jsonl");
   return Array.from({ length: Math.ceil(notes.length / size) }, (_, number) => {
-    const vault = join(scratch, `project-${size}-${number}`);
+    const vault = join(scratch, `project-${size}-${copies}-${number}`);
     const cases = notes.slice(number * size, (number + 1) * size).flatMap((note) => {
-      const path = `notes/${note.title.toLowerCase().replace(/\W+/g, "-")}.md`;
-      writeNote(vault, path, `---\ntitle: ${note.title}\ntags: [${note.tags}]\n---\n\n${note.body}\n`);
-      const wanted = note.relevant.map((prompt) => ({ kind: "project", prompt, relevant: [path] }));
+      const name = note.title.toLowerCase().replace(/\W+/g, "-");
+      const relevant = Array.from({ length: copies }, (_, copy) => `notes/${name}${copy ? `-${copy + 1}` : ""}.md`);
+      for (const path of relevant)
+        writeNote(vault, path, `---\ntitle: ${note.title}\ntags: [${note.tags}]\n---\n\n${note.body}\n`);
+      const wanted = note.relevant.map((prompt) => ({ kind: "project", prompt, relevant }));
       return [...wanted, { kind: "silent", prompt: note.unrelated, relevant: [] }];
     });
     return { vault, cases: [...cases, ...shuffled(unrelated, random).slice(0, 3 * size)] };

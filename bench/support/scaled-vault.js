@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ask, hits, silences } from "./recall-answers.js";
 import { markdownFiles, ownData, recallCases, seededRandom, writeNote } from "./recall-sets.js";
 
 export const PROJECT = "shop-api";
@@ -66,4 +67,16 @@ export function promptsFor(data) {
     "long prompt": textsOf("long"),
     "50 KB prompt": textsOf("long").map((prompt) => prompt.replace("```\n", `\`\`\`\n${log}\n`)),
   };
+}
+
+/** Whether the one threshold holds as the vault grows. A note counts as the source note that it begins with. */
+export function recallAtScale(home, data) {
+  const sources = markdownFiles(join(data, "notes-til"));
+  const answers = ask(home, "recall", [{ vault: join(home, "memento"), cases: recallCases(data).all }]).map(
+    (answer) => ({
+      ...answer,
+      found: answer.found.map(({ path }) => ({ path: sources[/\d+/.exec(path)[0] % sources.length] })),
+    }),
+  );
+  return { injected: hits(answers), silent: silences(answers) };
 }

@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { cut, oneLine } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { Shelf } from "../search/shelves.js";
@@ -9,7 +10,7 @@ import type { Place } from "./place.js";
 import { coreText, lastSessions, writtenText } from "./standing-text.js";
 
 /** In characters. Together they stay well under the 10,000 that Claude Code takes from a hook. */
-export const BRIEFING_CAPS = { core: 3000, memory: 2000, openWork: 1200, sessionLine: 220, notes: 1200 };
+export const BRIEFING_CAPS = { core: 3000, memory: 2000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
 const SESSIONS = 3;
 const NONE: ReadonlySet<string> = new Set();
 
@@ -37,7 +38,7 @@ function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Con
     `SELECT ${CARD_COLUMNS}, type, branch,
        (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
      FROM notes WHERE id IN (${newest("1")} UNION ${newest("certainty >= 4")})`,
-    ...[place.project, 15 + most],
+    ...[place.project, 7 + most],
   );
   return notes.map((note) => ({
     ...onShelf(note, shelf, place),
@@ -54,7 +55,8 @@ function openWork({ database }: Shelf, { project, branch }: Place): (Considered 
     .map((note) => ({ note, branch: note.branch, verdict: "injected" }));
 }
 
-const section = (heading: string, text: string): string[] => (text ? [`[${defuse(heading)}]\n${text}`] : []);
+const section = (heading: string, text: string): string[] =>
+  text ? [`[${cut(defuse(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
 
 /** What a session in `place` should know from the start. `shelves` may be empty: the rest is read from the files. */
 export function brief(context: Context, shelves: Shelf[], place: Place, now: number): Briefing {
@@ -63,7 +65,7 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   const work = shelves.filter((shelf) => !shelf.isExtra).flatMap((shelf) => openWork(shelf, place));
   const workSections = pickNotes(work, { most: 1, seen: NONE, vault }).flatMap(({ note, branch }) =>
     section(
-      `Open work${branch ? ` on ${branch}` : ""}: ${note.title.slice(0, 120)} (${ageOf(note.created, now)}, ${note.shownPath})`,
+      `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(note.title, 80)} (${ageOf(note.created, now)}, ${note.shownPath})`,
       writtenText(vault, note.path, BRIEFING_CAPS.openWork),
     ),
   );

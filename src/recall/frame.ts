@@ -44,9 +44,9 @@ function factsOf(shown: ShownNote, now: number): string {
     shown.origin && `from ${cut(shown.origin, 40)}`,
     certainty && `certainty ${certainty}/5`,
     ageOf(created, now),
-    nameOf(shown).replaceAll("\n", " "),
+    nameOf(shown),
   ];
-  return defuse(` (${facts.filter(Boolean).join(", ")})`);
+  return defuse(` (${facts.filter(Boolean).join(", ")})`).replaceAll("\n", " ");
 }
 
 /** A line for as many of the notes as fit into `chars`, in order. A short line leaves its room to the next. */
@@ -65,7 +65,7 @@ export function noteLines<Note extends ShownNote>(notes: Note[], chars: number, 
   const lines = fitting.map(({ shown, title, facts }, place) => {
     // The best match gets a double share.
     const share = Math.floor(spare * (place === 0 ? 2 / (fitting.length + 1) : 1 / (fitting.length - place)));
-    const preview = share >= LEAST_PREVIEW_CHARS ? cut(defuse(shown.note.preview), share - 2) : "";
+    const preview = share >= LEAST_PREVIEW_CHARS ? cut(defuse(oneLine(shown.note.preview)), share - 2) : "";
     const point = preview && `: ${preview}`;
     spare -= point.length;
     return `- ${title}${point}${facts}`;

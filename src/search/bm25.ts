@@ -1,11 +1,11 @@
 import { type NoteTerms, splitTerms } from "./postings.js";
 import type { Query, QueryTerm } from "./query.js";
 
-export const BM25 = {
+const BM25 = {
   k1: 1.2,
   b: 0.55,
   title: 0.7,
-  label: 0.6,
+  label: 0.7,
   openingTerms: 30,
   passageTerms: 30,
   passageShare: 0.65,
@@ -98,16 +98,17 @@ export function matchText(query: Query, note: NoteTerms): TextMatch {
   const body = note.body.split(" ");
   const inBody = hitsIn(body, query);
   const inTitles = hitsIn(splitTerms(note.titles), query);
+  const inLabels = hitsIn(note.labels.split(" "), query);
   const heldInHead = new Array<number>(query.terms.length).fill(0);
   let score = BM25.title * hold(heldInHead, inTitles);
-  score += BM25.label * hold(heldInHead, hitsIn(note.labels.split(" "), query));
+  score += BM25.label * hold(heldInHead, inLabels);
   const heldUpFront = heldInHead.slice();
   hold(heldUpFront, inBody, BM25.openingTerms);
   const held = heldUpFront.slice();
   hold(held, inBody);
 
   const counts = new Map<QueryTerm, number>();
-  inBody.concat(inTitles).forEach(({ term, strength }) => {
+  inBody.concat(inTitles, inLabels).forEach(({ term, strength }) => {
     counts.set(term, (counts.get(term) ?? 0) + strength);
   });
   const lengthFactor = 1 - BM25.b + (BM25.b * body.length) / query.averageLength;

@@ -2,7 +2,7 @@ import type { TextMatch } from "./bm25.js";
 import type { Candidate } from "./candidates.js";
 import type { Frequency } from "./postings.js";
 import type { Query, QueryTerm } from "./query.js";
-import { rarity } from "./rarity.js";
+import { isSpecific, rarity } from "./rarity.js";
 
 export interface Match {
   note: Candidate;
@@ -31,13 +31,17 @@ export interface Evidence {
   nearBest: number;
   /** How far it stands above the notes that match by chance. */
   lead: number;
-  /** From 0 at 2,000 notes and more to 1 at one note: among fewer notes, less matches by chance. */
+  /** From 1 at one note to 0 at 2,000 and more: among fewer notes, less matches by chance. */
   smallVault: number;
+  /** The share of the query that it holds up front, if its title and labels have two specific words of it, else 0. */
+  plainShare: number;
 }
 
 /** The places in the ranking whose scores stand for chance. */
 const RIVAL_PLACES = [5, 20];
 const SURE = 0.8;
+/** The weight of a word that every query is taken to have besides, so that one matching word is not a full match. */
+const SMOOTHING = 4;
 
 /** An identifier counts in full when it is there whole, and otherwise by its parts. */
 function wordShare<Term>(word: Term[], strengthOf: (term: Term) => number, weightOf: (term: Term) => number): number {
@@ -70,18 +74,10 @@ function titleCover(query: Query, titles: string, frequencies: Map<string, Frequ
   return [share, Math.min(24, share > 0 ? missed : Math.max(missed, 14))];
 }
 
-/** Notes that hold the same several words of the query are the same answer again, not rivals by chance. */
-function rivalScores(query: Query, matches: Match[]): number[] {
-  const answers = new Set<string>();
-  const rivals = matches.filter(({ text }) => {
-    const held = query.words.flatMap(([whole], position) => (text.held[(whole as QueryTerm).slot] ? position : []));
-    const answer = held.join();
-    if (held.length >= 3 && answers.has(answer)) return false;
-    answers.add(answer);
-    return true;
-  });
-  const last = matches.length > 20 ? rivals.at(-1) : undefined;
-  return RIVAL_PLACES.map((place) => (rivals[place] ?? (rivals.length > 5 ? last : undefined))?.text.score ?? 0);
+/** Many notes that all hold most of the query are one answer told many times, not a sign that it matches by chance. */
+function leadOver(rivals: number[], score: number, shareHeld: number): number {
+  const mostByChance = score * (1 - shareHeld ** 2);
+  return rivals.reduce((sum, rival) => sum + Math.log((score + 3) / (Math.min(rival, mostByChance) + 3)), 0);
 }
 
 /** A function that weighs any note, given the query's best `matches` in order and the frequencies of title terms. */
@@ -90,7 +86,7 @@ export function evidenceReader(
   matches: Match[],
   frequencies: Map<string, Frequency>,
 ): (match: Match) => Evidence {
-  let [weight, wordRarity, unknownRarity] = [4, 4, 0];
+  let [weight, wordRarity, unknownRarity] = [SMOOTHING, SMOOTHING, 0];
   for (const term of query.terms) weight += term.weight;
   for (const word of query.words) {
     const whole = word[0] as QueryTerm;
@@ -100,12 +96,14 @@ export function evidenceReader(
   const topics = [...query.spellings.values()]
     .filter(({ strength, labels, notes }) => strength > SURE && labels >= 2 && labels > notes / 4)
     .map(({ term }) => term.slot);
-  const rivals = rivalScores(query, matches);
+  const specific = query.words.map((word) => word[0] as QueryTerm).filter((term) => isSpecific(term.text));
+  const rivals = RIVAL_PLACES.map((place) => matches[place]?.text.score ?? 0);
   const bestScore = matches[0]?.text.score || 1;
 
   return ({ note, text }) => {
-    let [upFront, head, words] = [0, 0, 0];
+    let [anywhere, upFront, head, words] = [0, 0, 0, 0];
     query.terms.forEach((term) => {
+      anywhere += term.weight * (text.held[term.slot] as number);
       upFront += term.weight * (text.heldUpFront[term.slot] as number);
       head += term.weight * (text.heldInHead[term.slot] as number);
     });
@@ -121,13 +119,17 @@ export function evidenceReader(
       words: Math.log1p(words),
       head: Math.log(head + 2),
       titleCovered,
+      plainShare:
+        titleCovered >= 1 / 3 && specific.filter((term) => text.heldInHead[term.slot] === 1).length >= 2
+          ? upFront / (weight - SMOOTHING)
+          : 0,
       titleMissed: Math.log(missed + 3),
       offTopic: lacksTopic(text.held) + (note.labels ? lacksTopic(text.heldInHead) : 0),
       unknown: unknownRarity / wordRarity,
       length: Math.log(Math.min(200, Math.max(25, text.length))),
       nearBest: text.score / bestScore,
       smallVault: Math.max(0, Math.log(2010 / (query.notes + 10)) / Math.log(2010 / 11)),
-      lead: rivals.reduce((sum, rival) => sum + Math.log((text.score + 3) / (rival + 3)), 0),
+      lead: leadOver(rivals, text.score, anywhere / weight),
     };
   };
 }

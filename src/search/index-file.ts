@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 4;
+export const INDEX_FORMAT = 5;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",

@@ -5,7 +5,7 @@ const OPENING_CHARS = 4000;
 
 /** Without HTML comments and Obsidian's. One that is never closed hides the rest, as it does on screen. */
 export const withoutComments = (text: string): string =>
-  text.replace(/<!--[\s\S]*?(?:-->|$)|^%%[\s\S]*?(?:%%|(?![\s\S]))|%%[^%\n]{1,500}%%/gm, "");
+  text.replace(/<!--[\s\S]*?(?:-->|(?![\s\S]))|^%%[\s\S]*?(?:%%|(?![\s\S]))|%%[^%\n]{1,500}%%/gm, "");
 
 function withoutMarkup(text: string): string {
   return text

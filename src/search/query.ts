@@ -6,7 +6,7 @@ import { rarity } from "./rarity.js";
 import { synonymsOf } from "./synonyms.js";
 import { termsByWords } from "./terms.js";
 
-export const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.5, subject: 0.12 };
+const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.5, subject: 0.12 };
 
 export interface QueryTerm {
   text: string;

@@ -8,7 +8,7 @@ import {
   type NoteCard,
   type NoteFilter,
 } from "./candidates.js";
-import { CONFIDENT, confidenceOf, HOPELESS } from "./confidence.js";
+import { CONFIDENT, confidenceOf } from "./confidence.js";
 import { deepScores, hasDeepPath } from "./deep-path.js";
 import { type Evidence, evidenceReader, type Match } from "./evidence.js";
 import { bestFirst } from "./link-walks.js";
@@ -16,7 +16,7 @@ import { frequenciesOf, splitTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
 import { standingOf, type Viewpoint } from "./standing.js";
 
-export const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
+const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
 const LONGEST_SUCCESSION = 50;
 
 export interface RankOptions extends Viewpoint {
@@ -131,7 +131,7 @@ export function rankNotes(database: Database, text: string, options: RankOptions
     .map(({ match }) => match);
   const ranked = weigh(database, query, pool, chosen, options);
   const surest = ranked.reduce((best, { confidence }) => Math.max(best, confidence), 0);
-  const isDeep = surest >= HOPELESS && surest < CONFIDENT && hasDeepPath(options.settings);
+  const isDeep = ranked.length > 0 && surest < CONFIDENT && hasDeepPath(options.settings);
   const notes = giveWay(database, isDeep ? deepen(database, query, pool, ranked, options) : ranked, options);
   notes.sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? -1 : 1));
   return { notes, path: isDeep ? "deep" : "fast", query };

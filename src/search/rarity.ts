@@ -1,19 +1,21 @@
-import { COMMON_STEMS, FAMILIAR_STEMS } from "./common-words.js";
+import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS } from "./common-words.js";
 
 /** What we assume before counting: as if the vault had this many more notes, with words at their usual rates. */
-export const PRIOR = { notes: 400, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
+const PRIOR = { notes: 400, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
+
+function usualRate(term: string): number {
+  if (term.length === 1 || COMMON_STEMS.has(term)) return PRIOR.commonRate;
+  return FAMILIAR_STEMS.has(term) ? PRIOR.familiarRate : PRIOR.otherRate;
+}
+
+/** Whether a term names something in particular, however often this vault uses it. */
+export const isSpecific = (term: string): boolean => usualRate(term) === PRIOR.otherRate && !CHATTY_STEMS.has(term);
 
 /**
  * How much it says that a note holds `term`: its inverse document frequency, steadied by a prior and capped, so that the
  * same word weighs about the same among five notes and among 50,000.
  */
 export function rarity(term: string, holders: number, notes: number): number {
-  const usual =
-    term.length === 1 || COMMON_STEMS.has(term)
-      ? PRIOR.commonRate
-      : FAMILIAR_STEMS.has(term)
-        ? PRIOR.familiarRate
-        : PRIOR.otherRate;
-  const rate = (holders + PRIOR.notes * usual) / (notes + PRIOR.notes);
+  const rate = (holders + PRIOR.notes * usualRate(term)) / (notes + PRIOR.notes);
   return -Math.log(Math.max(rate, PRIOR.rarestRate));
 }

@@ -1,9 +1,9 @@
+import { oneLine } from "../core/text.js";
 import type { Candidate, NoteFilter } from "./candidates.js";
 import { type NoteRow, noteRows } from "./note-rows.js";
 import { rankNotes } from "./rank.js";
 import type { Shelf } from "./shelves.js";
 import type { Viewpoint } from "./standing.js";
-import { contentTerms } from "./terms.js";
 
 export interface SearchResult extends NoteRow {
   score: number;
@@ -18,9 +18,9 @@ export interface SearchOptions extends Viewpoint {
 
 const EVERY_NOTE: NoteFilter = { where: "1", values: [] };
 
-/** A query of stop words or signs alone (`where`, `<=>`) has no terms, and is looked for as it stands. */
+/** For what no term covers: stop words or signs alone (`where`, `<=>`), part of a word, one Chinese character. */
 function literalMatches({ database }: Shelf, text: string, filter: NoteFilter, limit: number) {
-  const needle = text.trim().toLowerCase();
+  const needle = oneLine(text).toLowerCase();
   if (needle === "") return [];
   return database
     .all<Pick<Candidate, "id"> & { score: number }>(
@@ -36,11 +36,9 @@ export function searchNotes(shelves: Shelf[], text: string, options: SearchOptio
   const { limit, filter = EVERY_NOTE } = options;
   const pool = Math.max(60, 2 * limit);
   const effort = { postings: 400_000, lists: 200, pool, weighed: pool / 2, bodyChars: 2 ** 24 };
-  const hasTerms = contentTerms(text).length > 0;
   const results = shelves.flatMap((shelf) => {
-    const found = hasTerms
-      ? rankNotes(shelf.database, text, { ...options, filter, effort }).notes.slice(0, limit)
-      : literalMatches(shelf, text, filter, limit);
+    const { notes } = rankNotes(shelf.database, text, { ...options, filter, effort });
+    const found = notes.length > 0 ? notes.slice(0, limit) : literalMatches(shelf, text, filter, limit);
     const rows = noteRows(
       shelf.database,
       found.map(({ note }) => note.id),

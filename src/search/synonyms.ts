@@ -41,7 +41,7 @@ const NEAR = `delet remov drop eras rid, show displai print view list, creat mak
   click press tap, center align, style css, anim transit, price monei currenc, round truncat, sum total, averag mean,
   break bug, fix resolv repair, flaki intermitt`;
 
-export const STRENGTH = { same: 0.9, near: 0.5 };
+const STRENGTH = { same: 0.9, near: 0.5 };
 
 const padded = (groups: string): string => `, ${groups.replaceAll("\n ", "").replaceAll(",", " ,")} ,`;
 const TABLES = [
