@@ -41,8 +41,13 @@ export function quoteFinder(passages: Passage[]): (quote: string) => Quote | und
   return (quote) => {
     const bare = quote.trim().replace(/^(?:\.\.\.|…|> )|(?:\.\.\.|…)$/g, "");
     const wanted = comparable(bare).key.replace(/^'(.*)'$/, "$1");
-    if (Buffer.byteLength(wanted.replaceAll("[redacted]", "")) < MIN_QUOTE_BYTES || bare.length > MAX_QUOTE_CHARS)
-      return undefined;
+    if (bare.length > MAX_QUOTE_CHARS) return undefined;
+    if (Buffer.byteLength(wanted.replaceAll("[redacted]", "")) < MIN_QUOTE_BYTES) {
+      // A terse correction, such as "use pnpm", counts when it is all that the person said.
+      const { passage } =
+        searchable.findLast(({ key, passage: said }) => key === wanted && said.speaker === "user") ?? {};
+      return passage?.text.includes(" ") ? { text: passage.text, passage } : undefined;
+    }
     // A quote that stops mid-sentence is often given a full stop.
     for (const key of [wanted, wanted.replace(/[.。]$/, "")]) {
       const found = searchable.findLast((candidate) => candidate.key.includes(key));

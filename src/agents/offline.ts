@@ -35,7 +35,7 @@ function after(sentence: string, phrase: RegExp): string | undefined {
 function statementIn(sentence: string, next: string, speaker: Passage["speaker"]): Statement | undefined {
   const cause = after(sentence, ROOT_CAUSE);
   if (cause !== undefined) {
-    if (cause.split(" ").length < MIN_CAUSE_WORDS) return undefined;
+    if (/root cause(?: \w+)?:/i.test(sentence) && cause.split(" ").length < MIN_CAUSE_WORDS) return undefined;
     const namesSymptom = /root cause of /i.test(sentence);
     return {
       type: "bugfix",

@@ -3,6 +3,7 @@ import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
 import { markEnded, markOff } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { admit } from "../triage/admission.js";
+import { loggedByMementoVault } from "../triage/memento-vault-log.js";
 import { logSession } from "../triage/session-line.js";
 import { nestedLogs, transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { field } from "./payload.js";
@@ -34,7 +35,9 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
     const { session, refusal } = admit(context, file, { sessionId, cwd });
     hasWork = !refusal;
     if (refusal) removeJob(context.folders, job);
-    else await logSession(context, session, MAX_LOCK_WAIT_MS);
+    else if (session.lastActive > (loggedByMementoVault(context.vault, session.lastActive).get(session.id) ?? 0)) {
+      await logSession(context, session, MAX_LOCK_WAIT_MS);
+    }
   } catch (error) {
     if (errorCode(error) !== "busy" && errorCode(error) !== "no-vault") throw error;
   } finally {

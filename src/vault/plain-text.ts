@@ -15,15 +15,17 @@ export function asInlineText(text: string): string {
   return disarm(oneLine(text).replaceAll("`", "")).replace(/\]\(/g, "]\\(").replaceAll("$$", "$\\$");
 }
 
-/** Plugins such as Dataview and Templater run code that is marked for them. */
-function disarmCode(code: string): string {
-  return code
-    .replace(
-      /^( {0,3}(?:`{3,}|~{3,}))[ \t]*(?:dataview|datacore|base|query|tasks|button|meta-bind|js-engine).*/i,
-      "$1text",
-    )
-    .replace(/^(`+ ?)(\$?=)/, "$1\u2060$2")
-    .replaceAll("<%", "<\u2060%");
+/* Plugins such as Dataview and Templater run code that is marked for them. A word joiner breaks a mark unseen. */
+const RUN_BY_PLUGINS = /^(?:dataview|datacore|base$|query|tasks|button|meta-bind|js-engine)/i;
+
+const disarmTemplates = (code: string): string => code.replaceAll("<%", "<\u2060%");
+const disarmSpan = (code: string): string => disarmTemplates(code.replace(/^(`+ ?)(\$?=)/, "$1\u2060$2"));
+
+/** An indented fence may end with the list item around it; at the margin it ends only where we think it does. */
+function disarmFence(code: string): string {
+  const opening = (_line: string, marker: string, language: string): string =>
+    marker + (RUN_BY_PLUGINS.test(language) ? "text" : language);
+  return disarmTemplates(code.replace(/^ *(`{3,}|~{3,})[ \t]*([\w+#-]*).*/, opening));
 }
 
 function disarmBlocks(prose: string): string {
@@ -59,12 +61,10 @@ export function asBodyText(markdown: string, resolve: Resolver = () => undefined
   const text = printable(markdown).trim();
   const hasTable = TABLE_RULE.test(text);
   const pieces = splitCode(text).map((piece, index, all) => {
-    // An indented fence may end with the list item around it; at the margin it ends only where we think it does.
-    if (piece.kind === "fence")
-      return disarmCode(piece.text.trimStart()) + (piece.unclosed ? `\n${piece.unclosed}` : "");
+    if (piece.kind === "fence") return disarmFence(piece.text) + (piece.unclosed ? `\n${piece.unclosed}` : "");
     // A table's cells are split before its code is found.
     if (piece.kind === "span")
-      return hasTable && piece.text.includes("|") ? disarmBlocks(piece.text) : disarmCode(piece.text);
+      return hasTable && piece.text.includes("|") ? disarmBlocks(piece.text) : disarmSpan(piece.text);
     const lineStart = all[index - 1]?.kind === "span" ? "" : "\n";
     // The mark keeps a list's dash before a code span from being taken for an underline.
     const lineGoesOn = all[index + 1]?.kind === "span" ? "`" : "";

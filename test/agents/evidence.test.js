@@ -37,3 +37,17 @@ test("property: what is found is always a well-formed stretch of the passage", (
     }),
   );
 });
+
+test("a short quote counts only as a whole message of the person's", () => {
+  const findIn = quoteFinder([
+    { speaker: "user", text: "use pnpm" },
+    { speaker: "user", text: "yes" },
+    { speaker: "assistant", text: "use yarn" },
+  ]);
+  expect(["use pnpm", "pnpm", "yes", "use yarn"].map((quote) => findIn(quote)?.text)).toEqual([
+    "use pnpm",
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});

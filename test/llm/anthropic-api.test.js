@@ -17,8 +17,8 @@ test("asks for structured output through the SDK, keeps the good draft, and reco
   await box.endSession(cartSession(), { env: { ANTHROPIC_API_KEY: "inherited" } });
 
   const [{ body, headers }] = api.requests;
-  expect([headers["x-api-key"], body.model, body.output_config.format.type]).toEqual([
-    "from-settings",
+  expect([headers.authorization, body.model, body.output_config.format.type]).toEqual([
+    "Bearer from-settings",
     "claude-sonnet-5-6",
     "json_schema",
   ]);

@@ -51,7 +51,7 @@ export class Transcript {
   }
 
   tool(name, input, content = "ok", failed = false) {
-    const id = `toolu_${this.entries.length}`;
+    const id = `toolu_${randomUUID()}`;
     this.entry("assistant", { message: { role: "assistant", content: [{ type: "tool_use", id, name, input }] } });
     return this.user([{ type: "tool_result", tool_use_id: id, content, is_error: failed }]);
   }

@@ -15,6 +15,11 @@ function writtenText(input: Entry): string {
   return [input, ...blocksOf(input.edits)].map((edit) => textOf(edit.content ?? edit.new_string)).join("\n");
 }
 
+function answersIn(output: string): string {
+  const pairs = ANSWERS.exec(output)?.[1];
+  return pairs ? pairs.replaceAll('"="', '" → "') : output;
+}
+
 function outcomeOf({ name, input }: Call, output: string, failed: boolean): Happening | undefined {
   const path = textOf(input.file_path ?? input.notebook_path);
   switch (name) {
@@ -42,7 +47,7 @@ function outcomeOf({ name, input }: Call, output: string, failed: boolean): Happ
         ? undefined
         : { kind: "report", text: output };
     case "AskUserQuestion":
-      return failed ? undefined : { kind: "comment", text: ANSWERS.exec(output)?.[1] ?? output, isCorrection: false };
+      return failed ? undefined : { kind: "comment", text: answersIn(output), isCorrection: false };
     default:
       return undefined;
   }
