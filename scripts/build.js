@@ -9,6 +9,7 @@ process.chdir(join(import.meta.dirname, ".."));
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 
 const shared = {
+  absWorkingDir: process.cwd(),
   bundle: true,
   minify: true,
   metafile: true,

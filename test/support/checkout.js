@@ -19,7 +19,7 @@ export function freshCheckout(box) {
 
 /** Lets the sandbox's npm reach the registry as this machine's does, and share its download cache. */
 export function allowNpm(box) {
-  box.addTools("npm", "sh", "env", "dirname", "cmp", "cp");
+  box.addTools("npm", "sh", "env", "dirname", "cmp", "cp", "sed", "basename", "uname");
   for (const key of ["registry", "cafile", "cache", "proxy", "https-proxy"]) {
     const value = execFileSync("npm", ["config", "get", key], { encoding: "utf8" }).trim();
     if (!["null", "undefined", ""].includes(value)) box.env[`npm_config_${key.replace("-", "_")}`] = value;
