@@ -40,7 +40,8 @@ function prebuiltDriver(): Driver | undefined {
 }
 
 function loadDriver(): Driver {
-  driver ??= builtInDriver() ?? prebuiltDriver() ?? (createRequire(import.meta.filename)("@photostructure/sqlite") as Driver);
+  driver ??=
+    builtInDriver() ?? prebuiltDriver() ?? (createRequire(import.meta.filename)("@photostructure/sqlite") as Driver);
   return driver;
 }
 

@@ -108,7 +108,9 @@ export function findCandidates(database: Database, query: Query, filter: NoteFil
     addGains(scores, touched, ids, gains);
   }
   // Sorting bare numbers is native, and many times faster than any comparison in JavaScript.
-  const keys = sortKeys(scores, touched, lastId + 1).sort().reverse();
+  const keys = sortKeys(scores, touched, lastId + 1)
+    .sort()
+    .reverse();
   for (let wanted = effort.pool * 4; ; wanted *= 8) {
     const ids = Array.from(keys.subarray(0, wanted), (key) => key % (lastId + 1));
     const found = loadCandidates(database, ids, filter, effort);

@@ -33,13 +33,14 @@ export interface Evidence {
   lead: number;
   /** From 1 at one note to 0 at 2,000 and more: among fewer notes, less matches by chance. */
   smallVault: number;
-  /** The share of the query that it holds up front, if its title and labels have two specific words of it, else 0. */
+  /** The share of the query that it holds up front, if the query names the note, else 0. */
   plainShare: number;
 }
 
 /** The places in the ranking whose scores stand for chance. */
 const RIVAL_PLACES = [5, 20];
 const SURE = 0.8;
+const FEW_HOLDERS = 2;
 /** The weight of a word that every query is taken to have besides, so that one matching word is not a full match. */
 const SMOOTHING = 4;
 
@@ -80,6 +81,15 @@ function leadOver(rivals: number[], score: number, shareHeld: number): number {
   return rivals.reduce((sum, rival) => sum + Math.log((score + 3) / (Math.min(rival, mostByChance) + 3)), 0);
 }
 
+/** Whether the note's title and labels have two specific words of the query, or one that hardly any other note has. */
+function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number): boolean {
+  const named = query.words.flatMap(([whole]) =>
+    whole && (heldInHead[whole.slot] as number) > SURE && isSpecific(whole.text) ? whole : [],
+  );
+  if (named.length >= 2 && titleCovered >= 1 / 3) return true;
+  return titleCovered > 0 && named.some((term) => term.holders <= FEW_HOLDERS);
+}
+
 /** A function that weighs any note, given the query's best `matches` in order and the frequencies of title terms. */
 export function evidenceReader(
   query: Query,
@@ -91,12 +101,11 @@ export function evidenceReader(
   for (const word of query.words) {
     const whole = word[0] as QueryTerm;
     wordRarity += whole.rarity;
-    if (!whole.known) unknownRarity += whole.rarity;
+    if (whole.holders === 0) unknownRarity += whole.rarity;
   }
   const topics = [...query.spellings.values()]
     .filter(({ strength, labels, notes }) => strength > SURE && labels >= 2 && labels > notes / 4)
     .map(({ term }) => term.slot);
-  const specific = query.words.map((word) => word[0] as QueryTerm).filter((term) => isSpecific(term.text));
   const rivals = RIVAL_PLACES.map((place) => matches[place]?.text.score ?? 0);
   const bestScore = matches[0]?.text.score || 1;
 
@@ -119,10 +128,7 @@ export function evidenceReader(
       words: Math.log1p(words),
       head: Math.log(head + 2),
       titleCovered,
-      plainShare:
-        titleCovered >= 1 / 3 && specific.filter((term) => text.heldInHead[term.slot] === 1).length >= 2
-          ? upFront / (weight - SMOOTHING)
-          : 0,
+      plainShare: isNamed(query, text, titleCovered) ? upFront / (weight - SMOOTHING) : 0,
       titleMissed: Math.log(missed + 3),
       offTopic: lacksTopic(text.held) + (note.labels ? lacksTopic(text.heldInHead) : 0),
       unknown: unknownRarity / wordRarity,

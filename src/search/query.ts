@@ -15,8 +15,8 @@ export interface QueryTerm {
   rarity: number;
   /** Its rarity, less for pasted text and for a part of an identifier, more when it is repeated. */
   weight: number;
-  /** Whether any note holds it, or a synonym. */
-  known: boolean;
+  /** How many notes hold it, or its commonest synonym. */
+  holders: number;
 }
 
 /** A term of the index that answers to a term of the query. */
@@ -48,7 +48,7 @@ function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
     let previous: QueryTerm | undefined;
     for (const texts of termsByWords(part)) {
       const word = texts.map((text, position) => {
-        const term = terms.get(text) ?? { text, slot: terms.size, rarity: 0, weight: 0, known: false };
+        const term = terms.get(text) ?? { text, slot: terms.size, rarity: 0, weight: 0, holders: 0 };
         terms.set(text, term);
         term.weight = Math.max(term.weight, position > 0 ? emphasis * EMPHASIS.part : emphasis);
         uses[term.slot] = (uses[term.slot] ?? 0) + 1;
@@ -82,18 +82,15 @@ export function parseQuery(database: Database, text: string): Query {
   const frequencies = frequenciesOf(database, new Set(wanted.map(({ text }) => text)));
 
   const spellings = new Map<string, Spelling>();
-  const holders: number[] = [];
   for (const { term, text, strength } of wanted) {
     const frequency = frequencies.get(text);
     if (!frequency || spellings.has(text)) continue;
     spellings.set(text, { notes: frequency.notes, heads: frequency.heads, labels: frequency.labels, term, strength });
     // A rare abbreviation of a common word is common.
-    holders[term.slot] = Math.max(holders[term.slot] ?? 0, frequency.notes * strength ** 3);
-    term.known = true;
+    term.holders = Math.max(term.holders, frequency.notes * strength ** 3);
   }
   for (const term of terms) {
-    term.rarity =
-      rarity(term.text, holders[term.slot] ?? 0, notes) * (CHATTY_STEMS.has(term.text) ? EMPHASIS.chatty : 1);
+    term.rarity = rarity(term.text, term.holders, notes) * (CHATTY_STEMS.has(term.text) ? EMPHASIS.chatty : 1);
     term.weight *= term.rarity * subjectFactor(frequencies.get(term.text));
   }
   return { terms, words, pairs, spellings, notes, averageLength: length / notes || 1 };
@@ -104,7 +101,7 @@ export function expandQuery(query: Query, added: [string, Frequency][], share: n
   const [terms, spellings] = [[...query.terms], new Map(query.spellings)];
   for (const [text, frequency] of added) {
     const full = rarity(text, frequency.notes, query.notes);
-    const term = { text, slot: terms.length, rarity: full, weight: full * share, known: true };
+    const term = { text, slot: terms.length, rarity: full, weight: full * share, holders: frequency.notes };
     terms.push(term);
     spellings.set(text, { ...frequency, term, strength: 1 });
   }

@@ -25,6 +25,14 @@ test("notes that name the file come first, then its folder's, then those on the 
   expect(pathsIn(await box.onRead("src/billing/webhook.ts"))).toEqual(["file", "folder", "area"]);
 });
 
+test("a note without a project comes for its area only when the path is clearly about it", async () => {
+  const box = new RecallSandbox({ tool_context_cooldown: 0 });
+  box.note("webhook", WEBHOOK);
+  await box.index();
+  expect(await box.onRead("src/customers/event.js")).toBe("");
+  expect(pathsIn(await box.onRead("src/webhook.js"))).toEqual(["webhook"]);
+});
+
 test("a file with a common name gets no notes by its name alone", async () => {
   const box = new RecallSandbox();
   box.note("index", { title: "Add an index on orders before the main import test", project: "shop-api" });
