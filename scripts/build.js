@@ -111,14 +111,17 @@ function writeDeclarations() {
   execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 }
 
-/** Compiling is a fifth of a hook's own time. The wrapper must be the one in src/cli/dispatch.ts. */
+/** Compiling is a fifth of a hook's own time. The wrapper and the name must be those in src/cli/dispatch.ts. */
 function writeBytecode() {
   for (const name of readdirSync("dist").filter((file) => file.startsWith("hook-"))) {
     setFlagsFromString("--no-lazy");
     const script = new Script(`(function(require,__filename){${readFileSync(`dist/${name}`, "utf8")}\n})`);
     // The bytecode is accepted only under the flags in force when it is saved.
     setFlagsFromString("--lazy");
-    writeFileSync(`dist/${name}.bytecode`, script.createCachedData());
+    writeFileSync(
+      `dist/${name}.${process.version}-${process.platform}-${process.arch}.bytecode`,
+      script.createCachedData(),
+    );
   }
 }
 

@@ -10,9 +10,10 @@ declare const QUICK_COMMANDS: string[];
 const [, , command = "", event = ""] = process.argv;
 const hook = `${__dirname}/hook-${event}.cjs`;
 
-/** Runs a bundle with the bytecode that the build made for it. Another version of Node ignores that, and compiles. */
+/** Runs a bundle with the bytecode that the build made for it, if that was with this very Node. */
 function runCompiled(file: string): void {
-  const cachedData = existsSync(`${file}.bytecode`) ? readFileSync(`${file}.bytecode`) : undefined;
+  const bytecode = `${file}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+  const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
   const source = `(function(require,__filename){${readFileSync(file, "utf8")}\n})`;
   new Script(source, { filename: file, cachedData }).runInThisContext()(require, file);
 }

@@ -3,11 +3,11 @@ import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { findChanges } from "./changes.js";
-import { discardIndex, isDamage, markRefreshed, openForWriting } from "./index-file.js";
+import { discardIndex, isDamage, isUnwritable, markRefreshed, openForWriting, openInMemory } from "./index-file.js";
 import { type Shelf, shelfContexts } from "./shelves.js";
 
-async function openFresh(context: Context): Promise<Database> {
-  const database = openForWriting(context);
+async function openFresh(context: Context, open: (context: Context) => Database): Promise<Database> {
+  const database = open(context);
   try {
     const began = Date.now();
     const changes = findChanges(database, context.vault);
@@ -42,7 +42,11 @@ export async function withFreshIndex<T>(context: Context, read: (database: Datab
   for (let isRetry = false; ; isRetry = true) {
     let database: Database | undefined;
     try {
-      database = await openFresh(context);
+      database = await openFresh(context, openForWriting).catch((error) => {
+        // An agent's sandbox may forbid the cache. The answer is the same without it, only slower.
+        if (isUnwritable(error)) return openFresh(context, openInMemory);
+        throw error;
+      });
       return await read(database);
     } catch (error) {
       if (isRetry || !isDamage(error)) throw error;

@@ -1,7 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { isMementoVault } from "../vault/identity.js";
-import { maskCode } from "../vault/markdown-code.js";
 import { type Note, parseNote, readNote } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
@@ -68,26 +67,22 @@ function termsOf(note: Note): NoteTerms {
   };
 }
 
-/** The targets of `[text](other-note.md)`, which Obsidian counts as links too. */
-function markdownLinks(body: string): string[] {
-  if (!body.includes(".md")) return [];
-  return [...maskCode(body).matchAll(/\]\(<?\/?([^():#\n]{1,500})\.md(?:#[^)\n]{0,200})?>?\)/g)].map(
-    ([, target = ""]) => {
-      try {
-        return decodeURIComponent(target);
-      } catch {
-        return target;
-      }
-    },
-  );
+/** The note without the links and inline tags that only its private passages hold. */
+function withoutPrivateParts(note: Note, publicBody: string): Note {
+  if (publicBody === note.body) return note;
+  const [whole, shown] = [parseNote(note.path, `\n${note.body}`), parseNote(note.path, `\n${publicBody}`)];
+  const publicOnes = (field: "links" | "tags"): string[] => {
+    const [inBody, inPublic] = [new Set(whole[field]), new Set(shown[field])];
+    return note[field].filter((item) => inPublic.has(item) || !inBody.has(item));
+  };
+  return { ...note, links: publicOnes("links"), tags: publicOnes("tags") };
 }
 
 function redacted(note: Note, redactShort: (text: string) => string): Note {
   const one = (text: string | undefined): string | undefined => text && redactShort(text);
   const each = (texts: string[]): string[] => texts.map(redactShort);
   const body = redact(note.body);
-  // A link may lie inside a private passage.
-  const isPublic = (link: string): boolean => body === note.body || body.includes(link) || !note.body.includes(link);
+  const { links, tags } = withoutPrivateParts(note, body);
   return {
     ...note,
     title: redact(note.title),
@@ -97,11 +92,11 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     branch: one(note.branch),
     sessionId: one(note.sessionId),
     problem: one(note.problem),
-    tags: each(note.tags),
+    tags: each(tags),
     aliases: each(note.aliases),
     files: each(note.files),
     supersedes: each(note.supersedes),
-    links: [...each(note.links.filter(isPublic)), ...markdownLinks(body)],
+    links: each(links),
     body,
   };
 }

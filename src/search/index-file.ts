@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 5;
+export const INDEX_FORMAT = 6;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
@@ -96,6 +96,13 @@ export function openForWriting(context: Context): Database {
   }
 }
 
+/** An empty index that lasts as long as its connection. */
+export function openInMemory(context: Context): Database {
+  const database = new Database(":memory:");
+  createTables(database, context);
+  return database;
+}
+
 /** Opens the index as it is, for a caller that cannot wait. Undefined when it is missing or outdated. */
 export function openForReading(context: Context): Database | undefined {
   const path = indexPath(context);
@@ -119,6 +126,10 @@ export function isDamage(error: unknown): boolean {
   return /malformed|not a database|corrupt|no such (?:table|column)|vtable constructor|file format/i.test(
     String(error),
   );
+}
+
+export function isUnwritable(error: unknown): boolean {
+  return /\b(?:EACCES|EPERM|EROFS|ENOSPC|ENOTDIR)\b|readonly database|unable to open|disk is full/i.test(String(error));
 }
 
 export function markRefreshed(database: Database, began: number): void {

@@ -94,6 +94,13 @@ test.each([
   expect(await box.onPrompt(CART.title)).toContain(CART.title);
 });
 
+test("search works where the cache cannot be written", async () => {
+  const box = new RecallSandbox();
+  box.note("cart", CART);
+  box.env.XDG_CACHE_HOME = box.write(`${box.root}/a-file`, "");
+  expect(await box.search("cart")).toEqual(["notes/cart"]);
+});
+
 test("several processes can build the index at once", async () => {
   const box = new RecallSandbox();
   for (let number = 0; number < 200; number++) box.write(`notes/${number}.md`, `walrus ${number}`);
@@ -104,7 +111,7 @@ test("several processes can build the index at once", async () => {
 test("secrets and private text are not indexed, and only the owner can read the index", async () => {
   const box = new RecallSandbox();
   const key = `ghp_${"aB3dE6gH9jK2".repeat(3)}`;
-  const body = `Deploy with ${key}. <private>zanzibar [[zanzibar]]</private>`;
+  const body = `Deploy with ${key}. <private>zanzibar [[zanzibar]] #zanzibar </private>`;
   box.note("deploy", { title: `Token ${key}`, aliases: [key], tags: [key], files: [key], body });
   await box.index();
 
