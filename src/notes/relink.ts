@@ -4,22 +4,28 @@ import { chooseTarget, linkName } from "../search/link-graph.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { findLinkPlaces, type LinkPlace } from "../vault/links.js";
 import { maskCode } from "../vault/markdown-code.js";
-import { idOf, nameKey, stemOf } from "../vault/paths.js";
+import { idOf, nameKey } from "../vault/paths.js";
 
 /** memento-vault names the superseded note without brackets. */
 const BARE_SUPERSEDES = /(?<=^supersedes: {1,4}["']?)[^\s"'[][^\r\n"']*/m;
 
-type Resolver = (target: string, from: string) => string | null;
-
 /** Resolves as the index does, but from file names alone: a link by title or alias outlives any move. */
-function resolverFor(paths: string[]): Resolver {
-  const byName = new Map<string, Map<string, string>>();
-  const rank = (path: string): number => path.length + (path.startsWith("archive/") ? 10_000 : 0);
-  for (const path of paths.toSorted((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1))) {
-    byName.set(linkName(path), (byName.get(linkName(path)) ?? new Map()).set(nameKey(idOf(path)), path));
+class FileNames {
+  private readonly byName = new Map<string, Map<string, string>>();
+
+  constructor(paths: string[]) {
+    const rank = (path: string): number => path.length + (path.startsWith("archive/") ? 10_000 : 0);
+    for (const path of paths.toSorted((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1)))
+      this.byName.set(linkName(path), this.named(path).set(nameKey(idOf(path)), path));
   }
-  return (target, from) =>
-    chooseTarget(target.replace(/^\/+/, ""), from, byName.get(linkName(target)) ?? new Map<string, string>());
+
+  named(target: string): Map<string, string> {
+    return this.byName.get(linkName(target)) ?? new Map();
+  }
+
+  resolve(target: string, from: string): string | null {
+    return chooseTarget(target.replace(/^\/+/, ""), from, this.named(target));
+  }
 }
 
 const asAddress = (path: string): string =>
@@ -27,8 +33,8 @@ const asAddress = (path: string): string =>
 
 /** Keeps each link of a vault pointing where it did, across the move of one note. */
 export class Relinker {
-  private readonly before: Resolver;
-  private readonly after: Resolver;
+  private readonly before: FileNames;
+  private readonly after: FileNames;
 
   constructor(
     private readonly vault: string,
@@ -36,8 +42,8 @@ export class Relinker {
     private readonly from: string,
     private readonly to: string,
   ) {
-    this.before = resolverFor(paths);
-    this.after = resolverFor(paths.map((path) => this.moved(path)));
+    this.before = new FileNames(paths);
+    this.after = new FileNames(paths.map((path) => this.moved(path)));
   }
 
   moved(path: string): string {
@@ -90,12 +96,14 @@ export class Relinker {
   }
 
   private vaultName(target: string, path: string): string | undefined {
-    const meant = this.before(target, path);
+    const meant = this.before.resolve(target, path);
     if (meant === null) return undefined;
     const [wanted, source] = [this.moved(meant), this.moved(path)];
-    if (this.after(target, source) === wanted) return undefined;
+    // Editors disagree on which of two notes a bare name means, so one that the move makes ambiguous gets its folder.
+    const isBare = !target.includes("/");
+    const gainedRival = isBare && this.after.named(target).size > this.before.named(target).size;
+    if (!gainedRival && this.after.resolve(target, source) === wanted) return undefined;
     if (target.startsWith("/")) return `/${wanted}`;
-    const short = `${stemOf(wanted)}.md`;
-    return !target.includes("/") && this.after(short, source) === wanted ? short : wanted;
+    return isBare && this.after.named(wanted).size === 1 ? posix.basename(wanted) : wanted;
   }
 }
