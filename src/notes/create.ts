@@ -16,7 +16,7 @@ import { setProperties } from "../vault/set-properties.js";
 import { AGENT_TAG, normaliseTags } from "../vault/tags.js";
 import { chosenPath } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
-import { indexedNames, type NamedNote, titleKey } from "./names.js";
+import { indexedNames, inVaultTerms, type NamedNote, titleKey } from "./names.js";
 
 export interface NewNote {
   title: string;
@@ -61,7 +61,7 @@ export async function createNote(context: Context, note: NewNote): Promise<Edite
   const text = redact(note.text);
   await ensureVault(context);
   const content = compose(context, title, text, note);
-  const folder = note.folder ?? (isMementoVault(context) ? "notes" : ".");
+  const folder = inVaultTerms(context.vault, note.folder ?? (isMementoVault(context) ? "notes" : "."));
   // The slow part of indexing is done before the lock, and the look that decides is taken under it.
   await withFreshIndex(context, () => {});
   return editVault(context, async (writer) => {

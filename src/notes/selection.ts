@@ -4,6 +4,7 @@ import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
 import { readDate } from "../vault/dates.js";
 import { projectOfNote } from "../vault/project.js";
+import { inVaultTerms } from "./names.js";
 
 /** What a listing or a search is narrowed to. A note must pass every part. */
 export interface Selection {
@@ -63,7 +64,7 @@ export function filterFor(
   context: Context,
   { tags = [], type, project, source, since, ...rest }: Selection,
 ): NoteFilter {
-  const folder = rest.folder?.replace(/^(?:\.?\/)+|\/+$|^\.$/g, "");
+  const folder = rest.folder && inVaultTerms(context.vault, rest.folder).replace(/^(?:\.?\/)+|\/+$|^\.$/g, "");
   const parts = [
     ...tags.map((tag) => tagged(context, tag)),
     folder && within("notes.folder", [folder]),

@@ -27,7 +27,9 @@ test("a title is a duplicate whatever its case, spacing and Unicode form", async
 
   expect(await box.refusal(["new", " CAFE\u0301   rules"])).toContain("sub/x.md has that title already");
   expect((await box.json(["new", "Café rules", "--duplicate"])).path).toBe("café-rules.md");
-  expect((await box.json(["new", "Café rules", "--duplicate", "--folder", "sub"])).path).toBe("sub/café-rules-2.md");
+  expect((await box.json(["new", "Café rules", "--duplicate", "--folder", box.resolve("sub")])).path).toBe(
+    "sub/café-rules-2.md",
+  );
 });
 
 test("of several that race for one title, one wins", async () => {

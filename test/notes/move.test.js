@@ -57,6 +57,7 @@ test("mv refuses a name that is taken, unfit or outside, and a symbolic link", a
     "../x": "leads out",
     ".git/x": "leads out",
     ".x": "hidden",
+    "b.md/x": "not a folder",
     a: "already",
   };
 

@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { findFrontmatter } from "../../src/vault/frontmatter-block.js";
+import { REPOSITORY } from "../support/sandbox.js";
+
+const read = (path) => readFileSync(join(REPOSITORY, path), "utf8");
+const propertiesOf = (text) => parse(findFrontmatter(text).source);
+
+test.each(["memento", "start-fresh", "continue-work"])(
+  "/%s has approved the commands that it names, and no others",
+  (name) => {
+    const text = read(`skills/${name}/SKILL.md`);
+    const properties = propertiesOf(text);
+    const approved = properties["allowed-tools"].split(", ").map((rule) => /^Bash\((.+?)(?: \*)?\)$/.exec(rule)[1]);
+    const named = text.slice(findFrontmatter(text).bodyStart).match(/(?<=^|`)(?:memento|git) [^`\n]+/gm);
+
+    expect(properties.name).toBe(name);
+    expect(named.filter((command) => !approved.some((start) => command.startsWith(start)))).toEqual([]);
+    expect(approved.filter((start) => !named.some((command) => command.startsWith(start)))).toEqual([]);
+  },
+);
+
+test("the concierge has Bash alone, behind its gate", () => {
+  expect(propertiesOf(read("agents/concierge.md"))).toMatchObject({
+    tools: "Bash",
+    hooks: {
+      PreToolUse: [{ matcher: "Bash", hooks: [{ command: expect.stringContaining("memento hook concierge") }] }],
+    },
+  });
+});
