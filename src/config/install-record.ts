@@ -22,6 +22,8 @@ export interface InstallRecord {
   serverFiles?: Record<string, string[]>;
   link?: string;
   recall: "off" | "command" | "warm";
+  /** `semantic on` chose the warm path, so `semantic off` leaves it again. */
+  isWarmForSemantic?: boolean;
 }
 
 export const installRecordPath = (folders: Folders): string => join(folders.data, "install.json");

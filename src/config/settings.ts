@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
 import { recallSettings } from "./schema/recall.js";
+import { semanticSettings } from "./schema/semantic.js";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -9,9 +10,16 @@ export const SETTING_GROUPS = {
   Capture: captureSettings,
   Model: modelSettings,
   Recall: recallSettings,
+  "Semantic search": semanticSettings,
 };
 
-export const settingsSchema = z.object({ ...vaultSettings, ...captureSettings, ...modelSettings, ...recallSettings });
+export const settingsSchema = z.object({
+  ...vaultSettings,
+  ...captureSettings,
+  ...modelSettings,
+  ...recallSettings,
+  ...semanticSettings,
+});
 
 export type Settings = z.output<typeof settingsSchema>;
 export type SettingKey = keyof Settings;

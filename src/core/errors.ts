@@ -3,6 +3,7 @@ export type ErrorCode =
   | "busy"
   | "conflict"
   | "daily-cap"
+  | "download"
   | "git"
   | "model"
   | "newer-format"

@@ -16,6 +16,7 @@ import type { Folders } from "../config/folders.js";
 import { launcherPath } from "../config/install-record.js";
 import { listFolder, readText, removeFile, replaceFile, unlessMissing } from "../core/files.js";
 import { packagePath, VERSION } from "../core/package.js";
+import { runtimeFolder } from "../search/semantic/locations.js";
 import { launcherScript } from "./launcher.js";
 
 const SQLITE = "@photostructure/sqlite";
@@ -97,6 +98,11 @@ export function copyProgram(folders: Folders): void {
 
 /** By name: the user may keep other things here, even the vault. */
 export function removeProgram(folders: Folders): void {
-  for (const path of [versionsFolder(folders), currentLink(folders), dirname(launcherPath(folders))])
+  for (const path of [
+    versionsFolder(folders),
+    currentLink(folders),
+    dirname(launcherPath(folders)),
+    runtimeFolder(folders),
+  ])
     rmSync(path, { recursive: true, force: true });
 }

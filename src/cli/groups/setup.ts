@@ -50,6 +50,12 @@ export function addSetupCommands(program: Command): void {
   ).addHelpText("after", CONFIG_EXAMPLES);
   addCommand(
     program,
+    "semantic <on|off>",
+    "find notes by meaning too, with local models that it downloads",
+    () => import("../commands/semantic.js"),
+  );
+  addCommand(
+    program,
     "demo",
     "capture a sample session into a scratch vault, with no model",
     () => import("../commands/demo.js"),
