@@ -32,8 +32,8 @@ export async function loadSettings(folders: Folders): Promise<Settings> {
   // The key stays in the user's file alone; the one caller that needs it reads it there.
   const settings = { ...readSettings(files).settings, llm_api_key: undefined };
   try {
-    // Before the first install or capture, a dry run or a look must leave no trace.
-    if ([folders.data, folders.state].some((folder) => existsSync(folder)))
+    // Before the first install, capture or index, a dry run or a look must leave no trace.
+    if ([folders.data, folders.state, folders.cache].some((folder) => existsSync(folder)))
       writeRecord(path, SNAPSHOT_FORMAT, { source, settings });
   } catch {
     // Without the copy we are only slower.
