@@ -25,7 +25,7 @@ const shared = {
 const lazyParsers = {
   name: "lazy-parsers",
   setup(bundler) {
-    bundler.onResolve({ filter: /\/(?:read-settings|index-writer)\.js$/ }, ({ kind, path }) =>
+    bundler.onResolve({ filter: /\/(?:read-settings|index-writer|qmd-results)\.js$/ }, ({ kind, path }) =>
       kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
     );
   },
@@ -79,6 +79,7 @@ function buildHooks() {
       ...Object.fromEntries(hooks),
       "read-settings": "src/config/read-settings.ts",
       "index-writer": "src/search/index-writer.ts",
+      "qmd-results": "src/search/qmd/qmd-results.ts",
       "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
     },
     plugins: [lazyParsers],

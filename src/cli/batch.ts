@@ -18,6 +18,6 @@ export async function answerLines(field: string, output: Output, answer: (text: 
     const text = parseJsonObject(line)?.[field];
     const error = `Line ${number} is not an object with a "${field}".`;
     if (typeof text !== "string") output.fail(error);
-    process.stdout.write(`${JSON.stringify(typeof text === "string" ? answer(text) : { error })}\n`);
+    process.stdout.write(`${JSON.stringify(typeof text === "string" ? await answer(text) : { error })}\n`);
   }
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
+import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
 import { semanticSettings } from "./schema/semantic.js";
 
@@ -11,6 +12,7 @@ export const SETTING_GROUPS = {
   Model: modelSettings,
   Recall: recallSettings,
   "Semantic search": semanticSettings,
+  QMD: qmdSettings,
 };
 
 export const settingsSchema = z.object({
@@ -19,6 +21,7 @@ export const settingsSchema = z.object({
   ...modelSettings,
   ...recallSettings,
   ...semanticSettings,
+  ...qmdSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -11,6 +11,7 @@ export type ErrorCode =
   | "no-vault"
   | "not-found"
   | "outside-vault"
+  | "qmd"
   | "too-large";
 
 /** A failure that we expect: the message is its cause, the hint is the next step. */

@@ -9,6 +9,8 @@ export interface SearchResult extends NoteRow {
   score: number;
   /** The folder, for a note from `extra_vaults`. */
   vault?: string;
+  /** The collection, for a note that QMD added. */
+  qmd?: string;
 }
 
 export interface SearchOptions extends Viewpoint {

@@ -3,6 +3,7 @@ import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { isDue, listJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { Drain, type DrainOptions } from "./drain.js";
+import { refreshQmd } from "./refresh-qmd.js";
 import { Workshop } from "./workshop.js";
 
 export function waitForWorker({ folders }: Context, onWait: () => void): Promise<Lock> {
@@ -22,6 +23,7 @@ export async function drainInForeground(
     workshop = new Workshop(context);
     const drain = new Drain(context, workshop, begin(workshop));
     await drain.run();
+    await refreshQmd(context);
     return drain;
   } finally {
     workshop?.close();

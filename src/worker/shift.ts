@@ -10,6 +10,7 @@ import { sweep } from "../triage/sweep.js";
 import { commitsTo } from "../vault/identity.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { Drain, type DrainOptions } from "./drain.js";
+import { refreshQmd } from "./refresh-qmd.js";
 import { Workshop } from "./workshop.js";
 
 /** A chore that fails must not keep the queue from being worked on. */
@@ -35,6 +36,7 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     const drain = new Drain(context, workshop, options);
     await drain.run();
     if (drain.seen.size > 0) refresh();
+    await refreshQmd(context);
     return drain;
   } finally {
     workshop.close();

@@ -1,6 +1,7 @@
 import { filterFor } from "../../notes/selection.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
+import { openQmd } from "../../search/qmd/open.js";
 import { type SearchResult, searchNotes } from "../../search/search.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
@@ -25,8 +26,10 @@ export default async function search({ context, args, options, output }: Invocat
         limit: options.limit,
         filter,
       });
-    if (options.batch) return answerLines("query", output, find);
-    const results = find(query);
+    const addQmd = await openQmd(context, shelves, (problem) => output.note(problem));
+    const answer = (text: string) => addQmd(find(text), text, { limit: options.limit, filter });
+    if (options.batch) return answerLines("query", output, answer);
+    const results = await answer(query);
     output.result(results, () => resultLines(results, query, output));
     if (results.length === 0 && !output.json) output.note("No note matches.");
   });

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
+import { openQmd } from "../../search/qmd/open.js";
 import { searchNotes } from "../../search/search.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
@@ -22,7 +23,10 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         const context = await loadContext();
         const { project } = findPlace(context, workingFolder(context, cwd));
         const options = { settings: context.settings, project, now: Date.now(), limit };
-        const results = await withFreshShelves(context, "search", (shelves) => searchNotes(shelves, query, options));
+        const results = await withFreshShelves(context, "search", async (shelves) => {
+          const addQmd = await openQmd(context, shelves, console.error);
+          return addQmd(searchNotes(shelves, query, options), query, options);
+        });
         return results.map(({ path, title, score, preview, vault }) => ({
           path,
           title,

@@ -4,6 +4,7 @@ import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
+import { checkQmd } from "./qmd-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
@@ -19,6 +20,7 @@ const CHECKS: Record<string, Check> = {
   vault: checkVault,
   git: checkGit,
   index: checkIndex,
+  qmd: checkQmd,
   notes: checkNotes,
 };
 
