@@ -78,7 +78,7 @@ export default function recallQuality({ data, table }) {
         recallRow(home, `held out, vaults of ${size}`, smallerVaults(data, home, heldOut, size)),
       ),
       ...projects(heldOut.filter(isSilent)),
-      recallRow(home, "project notes, 2 x 30 copies (tuned on)", projectVaults(home, 2, heldOut.filter(isSilent), 30)),
+      recallRow(home, "project notes, 6 x 8 copies (tuned on)", projectVaults(home, 6, heldOut.filter(isSilent), 8)),
     ]);
 
     const locomo = locomoVaults(data, home);

@@ -52,3 +52,14 @@ export const CHATTY_STEMS: ReadonlySet<string> = new Set(
   tuesdai twelv twice typic ugli understand unfortun unless us usual variou wait walk wednesdai week weird whatev
   whenev wherev wish wonder worri wors worth wow year yep yesterdai`.split(/\s+/),
 );
+
+/** The grammar of other languages that notes are written in. They stay terms, since some are English words too. */
+export const FOREIGN_STOP_STEMS: ReadonlySet<string> = new Set(
+  `aber al ao au auch auf aus aux avec bei bitt ce ces cett che como con cuando dan das dass dat de del della dem
+  den der des die dond een ein einem einen einer ell em en es est esta estan esto et fur gli haben hay het ich il
+  isso ist je kann kein la las le les los mai mas meet mit muss muy nach nao nas ne nel nicht niet noch non nos nou
+  nur oder ou para pas perch pero por porqu pourquoi que qui quoi san sao schon se sem sich sie sind soll son sono
+  sont sur sus um uma un una und une uno uns voce von voor vou warum wenn werden wie wir wird wo zijn zu zum zur
+  для из или как мы на не но он от по почему что это 一下 一个 不是 为什 什么 但是 你们 使用 可以 因为 如何 如果
+  就是 已经 帮我 应该 怎么 我们 所以 时候 是否 没有 现在 还是 这个 那个 问题 需要`.split(/\s+/),
+);

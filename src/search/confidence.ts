@@ -8,13 +8,13 @@ const WEIGHTS: Omit<Evidence, "plainShare"> = {
   titleCovered: 3.14,
   titleMissed: -0.76,
   offTopic: -2.32,
-  unknown: -2.59,
+  unknown: -2.58,
   length: -0.92,
   nearBest: 2.75,
   lead: 1.57,
   smallVault: 0.67,
 };
-const BIAS = -4.97;
+const BIAS = -4.98;
 const PLAIN_SHARE_NEEDED = 0.7;
 
 /** From here up a match is sure enough to speak of. A query with no such match is unsure, and takes the deep path. */

@@ -1,5 +1,6 @@
 import type { TextMatch } from "./bm25.js";
 import type { Candidate } from "./candidates.js";
+import { FOREIGN_STOP_STEMS } from "./common-words.js";
 import type { Frequency } from "./postings.js";
 import type { Query, QueryTerm } from "./query.js";
 import { isSpecific, rarity } from "./rarity.js";
@@ -118,6 +119,7 @@ export function evidenceReader(
     });
     const strengthOf = (term: QueryTerm): number => text.held[term.slot] as number;
     query.words.forEach((word) => {
+      if (FOREIGN_STOP_STEMS.has((word[0] as QueryTerm).text)) return;
       words += wordShare(word, strengthOf, (term) => term.rarity);
     });
     const lacksTopic = (held: number[]): number =>

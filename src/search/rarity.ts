@@ -1,9 +1,10 @@
-import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS } from "./common-words.js";
+import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "./common-words.js";
 
 /** What we assume before counting: as if the vault had this many more notes, with words at their usual rates. */
-const PRIOR = { notes: 400, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
+const PRIOR = { notes: 400, stopRate: 0.7, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
 
 function usualRate(term: string): number {
+  if (FOREIGN_STOP_STEMS.has(term)) return PRIOR.stopRate;
   if (term.length === 1 || COMMON_STEMS.has(term)) return PRIOR.commonRate;
   return FAMILIAR_STEMS.has(term) ? PRIOR.familiarRate : PRIOR.otherRate;
 }

@@ -72,6 +72,20 @@ test.each([1, 3, 20])("among %i short notes a clear prompt gets its own, and an 
   ]);
 });
 
+test("in other languages too, shared grammar is no match", async () => {
+  const box = new RecallSandbox();
+  box.write("de.md", "# Der Cache muss nach dem Deploy geleert werden\n\nSonst sind die alten Preise noch zu sehen.");
+  box.write("zh.md", "# 支付回调必须是幂等的\n\n我们发现同一个事件可以被推送多次，因为这个问题有客户被重复扣款。");
+  const prompts = {
+    "nach dem Deploy zeigt der Cache alte Preise": ["de"],
+    "warum ist der Test noch rot, und was muss ich in der Datei ändern?": [],
+    帮我看一下支付回调为什么重复扣款: ["zh"],
+    "帮我们看一下这个问题，可以吗": [],
+  };
+  const results = await box.batch("recall", Object.keys(prompts));
+  expect(results.map(({ notes }) => notes.map(({ id }) => id))).toEqual(Object.values(prompts));
+});
+
 test("many long matches stay within 4 notes and 900 characters, or the lower setting", async () => {
   const box = new RecallSandbox();
   for (let number = 0; number < 40; number++) {
