@@ -1,15 +1,16 @@
 import { isAbsolute, relative } from "node:path";
+import { quoteFinder } from "../archive/quotes.js";
 import { redact } from "../core/redact/redact.js";
 import { cut } from "../core/text.js";
 import type { NoteIndex } from "../search/note-index.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
+import { stemOf } from "../vault/paths.js";
 import type { Project } from "../vault/project.js";
 import { findByName, namesOf } from "../vault/save-notes.js";
 import type { DigestPart } from "./conversation.js";
-import { type Claim, isNearDuplicate, repeats } from "./duplicates.js";
-import { quoteFinder } from "./evidence.js";
-import { claimOfNote, readNotes } from "./known-notes.js";
+import { type Claim, coverage, isNearDuplicate, repeats } from "./duplicates.js";
+import { claimOfNote, isLiftedFrom, readNotes } from "./known-notes.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;
@@ -57,13 +58,21 @@ function supersededBy(draft: DatedDraft, { vault, project }: Grounds): Note | un
   return isOurs && (note?.date ?? 0) <= (draft.time ?? Infinity) ? note : undefined;
 }
 
-function isKnown(claim: Claim, superseded: Note | undefined, { vault, index, project, sessionId }: Grounds): boolean {
+function twinsOf(claim: Claim, superseded: Note | undefined, { vault, index, project, sessionId }: Grounds): Note[] {
   const near = index.nearest(`${claim.title}\n${claim.body}`, { project: project.name, limit: DUPLICATE_CANDIDATES });
-  return readNotes(vault, [...near, ...index.pathsOfSession(sessionId)]).some((note) => {
+  const notes = readNotes(vault, [...near, ...index.pathsOfSession(sessionId)]);
+  // Within one session, a change of mind can be changed back.
+  const overturned = new Set(superseded?.supersedes);
+  return notes.filter((note) => {
     const known = claimOfNote(note);
     // A correction resembles what it corrects.
     if (note.path === superseded?.path) return known.body === claim.body;
-    return isNearDuplicate(claim, known, { savedByHand: note.source === "manual" && note.sessionId === sessionId });
+    if (overturned.has(stemOf(note.path))) return false;
+    const sharesQuote = isLiftedFrom(note, sessionId) && coverage(known.body, claim.evidence) >= 0.8;
+    return (
+      sharesQuote ||
+      isNearDuplicate(claim, known, { savedByHand: note.source === "manual" && note.sessionId === sessionId })
+    );
   });
 }
 
@@ -104,9 +113,12 @@ export function checkDrafts(proposals: unknown[], grounds: Grounds): Checked {
     if (!draft.title || !draft.body) return "invalid";
     const superseded = supersededBy(draft, grounds);
     const claim = claimOfDraft(draft);
-    if (isKnown(claim, superseded, grounds) || drafts.some((other) => repeats(claim, claimOfDraft(other))))
+    const twins = twinsOf(claim, superseded, grounds);
+    // A model's note takes the place of a sentence that the offline back end lifted from the same session.
+    const isUpgrade = claim.body !== claim.evidence && twins.every((note) => isLiftedFrom(note, grounds.sessionId));
+    if ((twins.length > 0 && !isUpgrade) || drafts.some((other) => repeats(claim, claimOfDraft(other))))
       return "duplicate";
-    return drafts.length < MAX_NOTES_A_PART ? { ...draft, supersedes: superseded?.id } : "too many";
+    return drafts.length < MAX_NOTES_A_PART ? { ...draft, supersedes: (superseded ?? twins[0])?.id } : "too many";
   };
 
   const dropped: Checked["dropped"] = [];

@@ -1,9 +1,4 @@
-export interface Passage {
-  speaker: "user" | "assistant" | "subagent" | "tool";
-  /** Redacted. */
-  text: string;
-  time: number;
-}
+import type { Passage } from "../archive/turns.js";
 
 /** As much of a session as one model call gets. */
 export interface DigestPart {

@@ -8,7 +8,14 @@ const NOTES_IN_PROMPT = 14;
 const SESSION_NOTES_IN_PROMPT = 20;
 const STRETCHES = 4;
 
-export const claimOfNote = ({ title, body }: Note): Claim => ({ title, body: claimOf(body), evidence: quotesOf(body) });
+export const claimOfNote = ({ title, body }: Note): Claim => ({
+  title,
+  body: claimOf(body),
+  evidence: quotesOf(body).join("\n\n"),
+});
+
+export const isLiftedFrom = (note: Note, sessionId: string): boolean =>
+  note.source === "offline" && note.sessionId === sessionId;
 
 /** The index may be a moment behind the files. */
 export function readNotes(vault: string, paths: Iterable<string>): Note[] {
@@ -37,5 +44,7 @@ export function notesNear(
     rankings.flatMap((paths) => paths[rank] ?? []),
   ).flat();
   const own = index.pathsOfSession(sessionId).slice(-SESSION_NOTES_IN_PROMPT);
-  return readNotes(vault, [...own, ...[...new Set(byRank)].slice(0, NOTES_IN_PROMPT)]);
+  return readNotes(vault, [...own, ...[...new Set(byRank)].slice(0, NOTES_IN_PROMPT)]).filter(
+    (note) => !isLiftedFrom(note, sessionId),
+  );
 }

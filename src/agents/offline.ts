@@ -1,7 +1,8 @@
+import type { Passage } from "../archive/turns.js";
 import { cut } from "../core/text.js";
 import { contentTerms } from "../search/terms.js";
 import type { Draft } from "../vault/draft.js";
-import type { DigestPart, Passage } from "./conversation.js";
+import type { DigestPart } from "./conversation.js";
 import { DECISION, isHedged, REMEMBER, ROOT_CAUSE, sentencesOf } from "./statements.js";
 
 const MIN_TERMS = 3;

@@ -9,7 +9,9 @@ export interface Invocation<Options = object> {
   output: Output;
 }
 
-type Loader = () => Promise<{ default: (invocation: Invocation<never>) => void | Promise<void> }>;
+type Loader = (
+  options: Record<string, unknown>,
+) => Promise<{ default: (invocation: Invocation<never>) => void | Promise<void> }>;
 
 /** Declares a command, such as `capture <file>`. Its module is loaded only when it runs, and default-exports its action. */
 export function addCommand(program: Command, usage: string, summary: string, load: Loader): Command {
@@ -19,7 +21,7 @@ export function addCommand(program: Command, usage: string, summary: string, loa
     .option("--dir <folder>", "work on this folder instead of the vault")
     .action(async () => {
       const options = command.optsWithGlobals<{ json?: boolean; dir?: string }>();
-      const [context, { default: action }] = await Promise.all([loadContext(process.env, options.dir), load()]);
+      const [context, { default: action }] = await Promise.all([loadContext(process.env, options.dir), load(options)]);
       await action({
         context,
         args: command.args,
@@ -38,3 +40,5 @@ export const repeated = (typed: string, earlier: string[] = []): string[] => [..
 
 export const examples = (...calls: string[]): string =>
   `\nExample${calls.length > 1 ? "s" : ""}:\n${calls.map((call) => `  memento ${call}`).join("\n")}`;
+
+export const wholeNumber = (typed: string): number => (typed === "0" ? 0 : positiveInteger(typed));

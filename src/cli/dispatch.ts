@@ -18,7 +18,7 @@ function runCompiled(file: string): void {
   new Script(source, { filename: file, cachedData }).runInThisContext()(require, file);
 }
 
-if (QUICK_COMMANDS.includes(command)) {
+if (QUICK_COMMANDS.includes(command) && !process.argv.includes("--sessions")) {
   require(`${__dirname}/quick.cjs`);
 } else if (command !== "hook" || event === "" || event.startsWith("-")) {
   const cli = "./cli.mjs";

@@ -38,7 +38,7 @@ export function listLines(notes: NoteHeading[], output: Output): string[] {
 }
 
 /** Marks the words that search took for the query's, whatever their ending or accents. */
-function highlighter(query: string, output: Output): (text: string) => string {
+export function highlighter(query: string, output: Output): (text: string) => string {
   if (!output.hasColour) return (text) => text;
   const terms = new Set(contentTerms(query));
   const mark = (text: string): string => output.style("yellow", text);

@@ -50,6 +50,8 @@ function covers(rule: string, path: string): boolean {
 export function isExcluded({ settings, folders }: Context, path: string): boolean {
   if (settings.exclude.length === 0) return false;
   const rules = settings.exclude
+    // `exclude: ~/a, ~/b` is one text to YAML.
+    .flatMap((rule) => (rule.includes(",") ? [rule, ...rule.split(/ *, */).filter(Boolean)] : rule))
     .map((rule) => expandPath(rule, folders.home, rule.startsWith("**") ? "/" : folders.home))
     .flatMap((rule) => [rule, realPath(rule)]);
   const paths = [path, realPath(path), findRepository(path, folders.home)?.mainRoot ?? path];

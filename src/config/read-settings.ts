@@ -39,6 +39,22 @@ function parseEntries(source: string, firstLine: number): Entry[] {
   });
 }
 
+/** The items of a list, with dashes or with commas, each taken as plain text. */
+export function plainList(text: string): string[] {
+  return text
+    .replace(/(?:^|\s)#.*/g, "")
+    .trim()
+    .replace(/^\[|\]$/g, "")
+    .split(/[,\n]/)
+    .map((item) =>
+      item
+        .trim()
+        .replace(/^-\s*/, "")
+        .replace(/^["']|["']$/g, ""),
+    )
+    .filter(Boolean);
+}
+
 /** After a syntax error each top-level block is read alone, so that one slip cannot switch off `exclude`. */
 function readEntries(source: string): Entry[] {
   if (source.length > LIMITS.yamlBytes) throw tooLarge("The file", LIMITS.yamlBytes, "Shorten it.");
@@ -55,7 +71,10 @@ function readEntries(source: string): Entry[] {
           line,
         );
       } catch (error) {
-        return [{ key: /^\w+/.exec(block)?.[0], line, error: (error as Error).message }];
+        const key = /^\w+/.exec(block)?.[0];
+        // To YAML a path that opens with a wildcard is an alias, and no path may go unexcluded over that.
+        if (key === "exclude") return [{ key, line, value: plainList(block.slice(block.indexOf(":") + 1)) }];
+        return [{ key, line, error: (error as Error).message }];
       }
     });
   }

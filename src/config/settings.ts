@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
 import { qmdSettings } from "./schema/qmd.js";
+import { archiveSettings, captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
 import { recallSettings } from "./schema/recall.js";
 import { semanticSettings } from "./schema/semantic.js";
 
@@ -9,6 +9,7 @@ export const SETTINGS_FORMAT = 1;
 export const SETTING_GROUPS = {
   Vault: vaultSettings,
   Capture: captureSettings,
+  "Conversation archive": archiveSettings,
   Model: modelSettings,
   Recall: recallSettings,
   "Semantic search": semanticSettings,
@@ -18,6 +19,7 @@ export const SETTING_GROUPS = {
 export const settingsSchema = z.object({
   ...vaultSettings,
   ...captureSettings,
+  ...archiveSettings,
   ...modelSettings,
   ...recallSettings,
   ...semanticSettings,

@@ -5,8 +5,8 @@ import { decodeEditable } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, replaceFile, statOf, unlessMissing } from "../core/files.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
-import { checkSetting, readSettings } from "./read-settings.js";
-import { SETTINGS_FORMAT, type SettingKey } from "./settings.js";
+import { checkSetting, plainList, readSettings } from "./read-settings.js";
+import { describeSetting, SETTINGS_FORMAT, type SettingKey } from "./settings.js";
 
 const HEADER = `# Memento's settings. \`memento config\` lists and explains them.\nformat: ${SETTINGS_FORMAT}\n`;
 
@@ -18,6 +18,8 @@ export function parseSettingValue(key: SettingKey, typed: string): unknown {
   } catch {
     // Not YAML, so it is text.
   }
+  if (Array.isArray(describeSetting(key).default) && typeof readings[0] === "string")
+    readings.unshift(plainList(typed));
   const results = readings.map((reading) => checkSetting(key, reading));
   for (const result of results) if ("value" in result) return result.value;
   const reason = results.map((result) => ("error" in result ? result.error : ""))[0];

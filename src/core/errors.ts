@@ -10,6 +10,7 @@ export type ErrorCode =
   | "no-backend"
   | "no-vault"
   | "not-found"
+  | "other-route"
   | "outside-vault"
   | "qmd"
   | "too-large";

@@ -39,6 +39,18 @@ export function cutMiddle(text: string, max: number): string {
   return `${text.slice(0, characterBoundary(text, half))} […] ${text.slice(characterBoundary(text, text.length - half))}`;
 }
 
+/** All of the text, in pieces that end at a line or a sentence where they can. */
+export function* piecesOf(text: string, max: number): Generator<string> {
+  let rest = text;
+  while (rest.length > max) {
+    const lastBreak = Math.max(rest.lastIndexOf("\n", max - 1), rest.lastIndexOf(". ", max - 1));
+    const end = lastBreak > max / 2 ? lastBreak + 1 : characterBoundary(rest, max);
+    yield rest.slice(0, end);
+    rest = rest.slice(end).trimStart();
+  }
+  if (rest) yield rest;
+}
+
 export function cutToBytes(text: string, maxBytes: number): string {
   let kept = text.slice(0, characterBoundary(text, maxBytes));
   while (Buffer.byteLength(kept) > maxBytes) kept = kept.slice(0, characterBoundary(kept, kept.length - 1));

@@ -18,6 +18,9 @@ export function localStamp(time: number): string {
   return `${localDay(time)}T${localClock(time)}:${twoDigits(new Date(time).getSeconds())}`;
 }
 
+/** A `localStamp`, to the minute and for people. */
+export const readableStamp = (stamp: string): string => stamp.slice(0, 16).replace("T", " ");
+
 /** Local midnight, `days` calendar days after the day of `time`. */
 export function startOfDay(time: number, days = 0): number {
   const date = new Date(time);

@@ -1,4 +1,5 @@
 import { errorCode } from "../core/errors.js";
+import { routeOf } from "../llm/route.js";
 import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
 import { markEnded, markOff } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
@@ -24,7 +25,7 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
     return;
   }
   const file = transcriptFile(field(call.payload, "transcript_path") ?? "");
-  const job = file && enqueue(context, { trigger, transcript: file.path, sessionId, cwd });
+  const job = file && enqueue(context, { trigger, transcript: file.path, sessionId, cwd, route: routeOf(context.env) });
   if (sessionId && hasEnded) markEnded(context.folders, sessionId);
   if (!file || !job) return;
 

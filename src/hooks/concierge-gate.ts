@@ -1,6 +1,6 @@
 /** A word that a shell can only pass on: plain, in single quotes, or in double quotes with nothing to expand. */
 const WORD = /[\w./:=,@+\u0080-\uffff-]+|'[^']*'|"[^"$`\\]*"/.source;
-const READING = new RegExp(`^memento (?:search|ls|cat)(?: +(?:${WORD}))*$`);
+const READING = new RegExp(`^memento (?:search|ls|cat|why)(?: +(?:${WORD}))*$`);
 const LONGEST_COMMAND = 2000;
 
 /** Whether a command does nothing but read the vault. `--dir` would reach any Markdown file on the disk. */

@@ -22,7 +22,7 @@ export function startSession({ context, sessionId, off }: HookCall): string | un
     if (off === "disabled") markOff(folders, sessionId);
     else if (offUntil(folders, sessionId) === Infinity) markOff(folders, sessionId, Date.now());
     const pid = Number(env.CLAUDE_PID);
-    if (pid > 0 && (!off || off === "paused")) markRunning(folders, sessionId, pid);
+    if (pid > 0 && (!off || off === "paused")) markRunning(context, sessionId, pid);
   }
   offerCommand(context);
   if (off) return undefined;

@@ -6,6 +6,7 @@ import { readInstallRecord } from "../config/install-record.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Model } from "./model.js";
+import { routeOf } from "./route.js";
 
 export type Backend = { why: string } & (
   | { name: "offline" }
@@ -49,6 +50,18 @@ export function chooseBackend(context: Context): Backend {
   const known = claude_path ?? readInstallRecord(context.folders)?.claudePath;
   if (known || wanted === "claude") return { name: "claude", why: `${known ?? "claude"} is missing, so jobs wait` };
   return { name: "offline", why: "auto: no claude found" };
+}
+
+/** One worker serves all sessions, and must not send one project's work through another's gateway. */
+export function requireRoute(context: Context, route: string | undefined): void {
+  const { name } = chooseBackend(context);
+  const isFixed = name === "offline" || (name === "anthropic-api" && context.settings.llm_api_base);
+  if (isFixed || route === undefined || route === routeOf(context.env)) return;
+  throw new MementoError(
+    "other-route",
+    "Its session used another gateway or provider than the worker's",
+    "It waits for the next such session, or for `memento work --retry`.",
+  );
 }
 
 /** Undefined for the offline back end. */

@@ -50,14 +50,12 @@ async function askStatus({ folders }: Context, path: string, env: Environment): 
  * key is often a project's, so it gets the key only when it says that it has no login.
  */
 export async function resolveLogin(context: Context, path: string, { alwaysAsk = false } = {}): Promise<ClaudeLogin> {
-  const { ANTHROPIC_API_KEY: key, ...withoutKey } = isolatedEnvironment(context.env);
-  const withKey = (why: string): ClaudeLogin => ({
-    env: { ...withoutKey, ANTHROPIC_API_KEY: key },
-    loggedIn: true,
-    payer: `the inherited ANTHROPIC_API_KEY (${why})`,
-  });
-  if (key && context.settings.use_inherited_api_key) return withKey("set by use_inherited_api_key");
-  if (!key && !alwaysAsk) return { env: withoutKey, payer: "claude's own login" };
-  const own = await askStatus(context, path, withoutKey);
-  return key && own.loggedIn === false ? withKey("claude has no login of its own") : own;
+  const env = isolatedEnvironment(context.env);
+  const { ANTHROPIC_API_KEY: key, ANTHROPIC_AUTH_TOKEN: token, ...withoutKeys } = env;
+  const inherited = (token && "ANTHROPIC_AUTH_TOKEN") || (key && "ANTHROPIC_API_KEY");
+  const withKey = (why: string): ClaudeLogin => ({ env, loggedIn: true, payer: `the inherited ${inherited} (${why})` });
+  if (inherited && context.settings.use_inherited_api_key) return withKey("set by use_inherited_api_key");
+  if (!inherited && !alwaysAsk) return { env, payer: "claude's own login" };
+  const own = await askStatus(context, path, withoutKeys);
+  return inherited && own.loggedIn === false ? withKey("claude has no login of its own") : own;
 }

@@ -7,6 +7,7 @@ import { logActivity, problemText } from "../queue/activity-log.js";
 import type { ToolSet } from "./tool.js";
 import { addAppendTool } from "./tools/append.js";
 import { addCaptureTool } from "./tools/capture.js";
+import { addConversationTools } from "./tools/conversations.js";
 import { addGetTool } from "./tools/get.js";
 import { addHookTool } from "./tools/hook.js";
 import { addListTool } from "./tools/list.js";
@@ -18,6 +19,7 @@ const TOOL_SETS: ToolSet[] = [
   addSearchTool,
   addGetTool,
   addListTool,
+  addConversationTools,
   addStoreTool,
   addAppendTool,
   addCaptureTool,

@@ -22,7 +22,7 @@ export interface Selection {
 
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
 
-function startOf(since: string, now: number): number {
+export function startOf(since: string, now: number): number {
   const text = since.trim().toLowerCase();
   if (text === "today" || text === "yesterday") return startOfDay(now, text === "today" ? 0 : -1);
   const [, count, unit = ""] = /^(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|m|months?|y|years?)(?: ago)?$/.exec(text) ?? [];

@@ -20,6 +20,8 @@ export interface JobRequest {
   redo?: boolean;
   /** Distil it even if it is not substantial. */
   force?: boolean;
+  /** Where its own session sent model calls: see `routeOf`. */
+  route?: string;
 }
 
 /** What the distiller needs besides the digest. From here on the transcript is not read again. */
@@ -46,6 +48,8 @@ export interface Job extends JobRequest {
   attempts: number;
   notBefore?: number;
   failed?: boolean;
+  /** It waits for the daily cap alone. */
+  capped?: boolean;
   /** Why it waits or failed. */
   problem?: string;
   distillation?: Distillation;

@@ -6,13 +6,13 @@ import { makePrivateFolder, removeFile } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { Database, isCorruption } from "../core/sqlite.js";
 import { startOfDay } from "../core/time.js";
-import { vaultKey } from "../vault/identity.js";
+import { vaultId } from "../vault/identity.js";
 
 const LEDGER_FORMAT = 1;
 
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS entries (vault TEXT, id TEXT, job TEXT NOT NULL, PRIMARY KEY (vault, id)) WITHOUT ROWID;
-  CREATE TABLE IF NOT EXISTS transcripts (vault TEXT, path TEXT, size INTEGER NOT NULL, PRIMARY KEY (vault, path)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, size INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS captures (
     job TEXT PRIMARY KEY, vault TEXT NOT NULL, session TEXT NOT NULL, time INTEGER NOT NULL, project TEXT NOT NULL,
     asked TEXT NOT NULL, outcome TEXT NOT NULL, notes INTEGER NOT NULL DEFAULT 0, dropped INTEGER NOT NULL DEFAULT 0);
@@ -86,18 +86,16 @@ export class Ledger {
     });
   }
 
-  hasRead(vault: string, file: { path: string; size: number }): boolean {
-    const sql = "SELECT 1 FROM transcripts WHERE vault = ? AND path = ? AND size = ?";
-    return this.database.get(sql, this.keyOf(vault), fingerprint(file.path), file.size) !== undefined;
+  /** Whether the sweep can pass over a transcript. It holds across vaults, so that a new vault is not filled unasked. */
+  hasRead(file: { path: string; size: number }): boolean {
+    return (
+      this.database.get("SELECT 1 FROM transcripts WHERE path = ? AND size = ?", fingerprint(file.path), file.size) !==
+      undefined
+    );
   }
 
-  markRead(vault: string, file: { path: string; size: number }): void {
-    this.database.run(
-      "REPLACE INTO transcripts VALUES (?, ?, ?)",
-      this.keyOf(vault),
-      fingerprint(file.path),
-      file.size,
-    );
+  markRead(file: { path: string; size: number }): void {
+    this.database.run("REPLACE INTO transcripts VALUES (?, ?)", fingerprint(file.path), file.size);
   }
 
   /** Whether the session was logged as it stood at `time`. */
@@ -157,7 +155,7 @@ export class Ledger {
   }
 
   private keyOf(vault: string): string {
-    const key = this.keys.get(vault) ?? vaultKey(vault);
+    const key = this.keys.get(vault) ?? vaultId(vault);
     this.keys.set(vault, key);
     return key;
   }

@@ -22,6 +22,11 @@ export function clearNotice(folders: Folders): void {
   removeFile(noticePath(folders));
 }
 
+/** Captures work again, though an old job is still parked: the next failure is news. */
+export function rearmNotice(folders: Folders): void {
+  if (readRecord<Notice>(noticePath(folders), NOTICE_FORMAT)?.shown) clearNotice(folders);
+}
+
 export function takeNotice(folders: Folders): string | undefined {
   const notice = readRecord<Notice>(noticePath(folders), NOTICE_FORMAT);
   if (!notice || notice.shown) return undefined;

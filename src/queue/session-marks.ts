@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, statOf, writeRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
@@ -21,17 +22,19 @@ const marksFolder = (folders: Folders): string => join(folders.state, "sessions"
 const markPath = (folders: Folders, id: string, kind: "process" | "off" | "lines"): string =>
   join(marksFolder(folders), `${safeSessionId(id)}.${kind}.json`);
 
-export function markRunning(folders: Folders, id: string, pid: number): void {
-  writeRecord(markPath(folders, id, "process"), MARK_FORMAT, { process: processIdentity(pid) });
+/** Where the session is captured to, should it be killed. */
+export function markRunning({ folders, vault }: Context, id: string, pid: number): void {
+  writeRecord(markPath(folders, id, "process"), MARK_FORMAT, { process: processIdentity(pid), vault });
 }
 
 export function markEnded(folders: Folders, id: string): void {
   removeFile(markPath(folders, id, "process"));
 }
 
-export function sessionState(folders: Folders, id: string): "running" | "ended" | "unknown" {
-  const mark = readRecord<{ process: string }>(markPath(folders, id, "process"), MARK_FORMAT);
-  return !mark ? "unknown" : isRunning(mark.process) ? "running" : "ended";
+/** Undefined for a session whose start we did not see. */
+export function sessionState(folders: Folders, id: string): { isRunning: boolean; vault: string } | undefined {
+  const mark = readRecord<{ process: string; vault: string }>(markPath(folders, id, "process"), MARK_FORMAT);
+  return mark && { isRunning: isRunning(mark.process), vault: mark.vault };
 }
 
 /** Keeps all that the session has said by `until` out of every later capture. Without it, all that it will say too. */

@@ -56,6 +56,8 @@ export function planUninstall(context: Context): Plan {
     removeEmptyFolders([...record.folders, folders.data, folders.state]);
   });
   plan.remarks.push(`Your vault stays in ${short(vault)}.`);
+  if (isAsWritten(record, folders.settingsFile))
+    plan.remarks.push("To use it again, install with MEMENTO_VAULT_PATH set to it.");
   if (hasHistory)
     plan.remarks.push(
       `The queue and the record of what was captured stay in ${short(folders.state)}, for a later install.`,

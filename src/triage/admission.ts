@@ -1,6 +1,6 @@
-import { isAbsolute } from "node:path";
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
 import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/off-switches.js";
 import { offUntil } from "../queue/session-marks.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
@@ -14,8 +14,10 @@ function refusalOf(context: Context, session: Session): Refusal | undefined {
     return "Memento's own";
   if (session.unattended && context.settings.skip_unattended) return "unattended";
   // A session that went into an excluded folder talks about it too.
-  const places = [session.folder, ...session.folders, ...session.filesEdited, ...session.filesRead];
-  return places.some((place) => isAbsolute(place) && isExcluded(context, place)) ? "excluded" : undefined;
+  const places = [session.folder, ...session.folders, ...session.filesEdited, ...session.pathsSeen];
+  return places.some((place) => /^~?\//.test(place) && isExcluded(context, expandPath(place, context.folders.home)))
+    ? "excluded"
+    : undefined;
 }
 
 /** Reads a session without what was said while Memento was switched off, and says whether it may be captured at all. */

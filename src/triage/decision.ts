@@ -6,10 +6,9 @@ import { plural } from "../core/text.js";
 import type { NoteIndex } from "../search/note-index.js";
 import type { Project } from "../vault/project.js";
 import { buildDigest } from "./digest.js";
-import { requestOf, type Session } from "./session.js";
+import { keptEvents, requestOf, type Session } from "./session.js";
 import { Significance } from "./significance.js";
 import type { SessionEvent } from "./transcript/events.js";
-import { readTranscript } from "./transcript/read.js";
 
 /** More questions than this, or longer ones, are not looked up one by one. */
 const MAX_QUESTIONS = 100;
@@ -34,12 +33,6 @@ export interface Knowledge {
   index(): NoteIndex;
 }
 
-function* keptEvents(session: Session, wanted: (event: SessionEvent) => boolean): Generator<SessionEvent> {
-  for (const event of readTranscript(session.file).events) {
-    if (session.admits(event) && wanted(event)) yield event;
-  }
-}
-
 function shortfall({ settings }: Context, session: Session): string {
   const exchanges = `${plural(session.exchanges, "exchange")} of ${settings.exchange_threshold}`;
   const files = `${plural(session.filesEdited.length, "file")} edited of ${settings.file_count_threshold}`;
@@ -49,14 +42,13 @@ function shortfall({ settings }: Context, session: Session): string {
 /** Whether a session's new entries go to the distiller, and why. `force` distils them whatever they are. */
 export function decide(context: Context, session: Session, known: Knowledge, force = false): Decision {
   const { settings } = context;
-  const isLive = (event: SessionEvent): boolean => !session.abandonedTurns.has(event.turn);
   const whole = new Significance(settings, known.project.root);
   const fresh = new Significance(settings, known.project.root);
   const newEntries = new Set<string>();
   let questions: string[] | undefined = [];
   let hasNewWords = false;
   let isContinuation = false;
-  for (const event of keptEvents(session, isLive)) {
+  for (const event of keptEvents(session)) {
     whole.add(event);
     if (known.isCaptured(event)) {
       isContinuation = true;

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { listFolder } from "../core/files.js";
-import type { TranscriptFile } from "./transcript/events.js";
+import type { SessionFacts, TranscriptFile } from "./transcript/events.js";
 import { isSubagentLog, transcriptFile } from "./transcript/subagent-logs.js";
 
-export type Agent = "claude" | "codex";
+export type Agent = SessionFacts["agent"];
 
 function collect(folder: string, depth: number): TranscriptFile[] {
   try {

@@ -1,7 +1,6 @@
 import type { Context } from "../config/context.js";
 import { fingerprint } from "../core/fingerprint.js";
-import { redact } from "../core/redact/redact.js";
-import { cut, oneLine, plural } from "../core/text.js";
+import { plural } from "../core/text.js";
 import { localClock, localDay } from "../core/time.js";
 import { readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
 import { writeVault } from "../vault/door.js";
@@ -10,31 +9,7 @@ import { findProject, findTicket, type Project, projectLink } from "../vault/pro
 import { updateProjectIndex } from "../vault/project-index.js";
 import { addListItem } from "../vault/sections.js";
 import type { Session } from "./session.js";
-
-const ASKED_CHARS = 120;
-const OUTCOME_CHARS = 140;
-
-export const branchOf = ({ branch }: Session): string | undefined =>
-  branch && branch !== "HEAD" ? cut(oneLine(redact(branch)), 120) : undefined;
-
-export const askedOf = ({ asked }: Session, max = ASKED_CHARS): string => cut(oneLine(redact(asked ?? "")), max);
-
-/** The reply's opening sentences, without its Markdown or its cheers: "Fixed." alone would say nothing. */
-function outcomeOf({ lastReply = "" }: Session): string {
-  const lines = cut(redact(lastReply), 4000)
-    .replace(/```[\s\S]*?(?:```|$)/g, "")
-    .split("\n");
-  const prose = lines.filter((line) => !/^\s*(?:#{1,6} |\||[-=*_]{3})/.test(line));
-  const text = oneLine(
-    (prose.some((line) => line.trim()) ? prose : lines)
-      .map((line) => line.replace(/^\s*(?:[-*>]|#+|\d+\.) /, ""))
-      .join(" "),
-  )
-    .replaceAll("**", "")
-    .replace(/^(?:\S+ )?\w+! (?=\S)/, "");
-  const end = /^.{40,}?(?:[.!?](?= |$)|[。！？])/.exec(text)?.[0] ?? text;
-  return cut(end, OUTCOME_CHARS);
-}
+import { askedOf, branchOf, outcomeOf } from "./story.js";
 
 /** Replaces the session's line if it is as we wrote it. One that the user changed is theirs, and stays. */
 function putLine(text: string, section: string, line: string, isThisSession: RegExp, ownLines: string[]): string {

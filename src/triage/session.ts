@@ -7,6 +7,8 @@ import { readTranscript } from "./transcript/read.js";
 const HOUSEKEEPING =
   /^\/(?:model|effort|rename|resume|theme|compact|add-dir|config|mcp|plugin|permissions|export|login|color|fast)$/;
 
+const PATH_IN_COMMAND = /(?<=^|[\s=])~?\/[^\s"';&|<>()]{1,500}|(?<=["'])~?\/[^"'\n]{1,500}/g;
+
 /** A session at a glance. Texts are raw: redact before use. */
 export interface Session extends SessionFacts {
   id: string;
@@ -19,7 +21,8 @@ export interface Session extends SessionFacts {
   asked?: string;
   lastReply?: string;
   filesEdited: string[];
-  filesRead: string[];
+  /** What it read or searched, and the absolute paths that its commands name. */
+  pathsSeen: string[];
   lastActive: number;
   /** Which of its events may be captured. */
   admits: (event: SessionEvent) => boolean;
@@ -45,7 +48,7 @@ export function summarise(
 ): Session {
   const { events, facts } = readTranscript(file);
   const edited = new Set<string>();
-  const read = new Set<string>();
+  const seen = new Set<string>();
   const requests: { turn: number; text: string }[] = [];
   let exchanges = 0;
   let firstPrompt: string | undefined;
@@ -62,7 +65,9 @@ export function summarise(
       firstPrompt ??= event.text;
     } else if (event.kind === "reply") lastReply = event;
     else if (event.kind === "edit" && !event.failed) edited.add(event.path);
-    else if (event.kind === "read" && !event.failed) read.add(event.path);
+    else if (event.kind === "read" && !event.failed) seen.add(event.path);
+    else if (event.kind === "search" && event.path) seen.add(event.path);
+    else if (event.kind === "shell") for (const [path] of event.command.matchAll(PATH_IN_COMMAND)) seen.add(path);
   }
   const isKept = ({ turn }: { turn: number }): boolean => !facts.abandonedTurns.has(turn);
   return {
@@ -75,7 +80,7 @@ export function summarise(
     asked: requests.find(isKept)?.text,
     lastReply: lastReply && isKept(lastReply) ? lastReply.text : undefined,
     filesEdited: [...edited].sort(),
-    filesRead: [...read].sort(),
+    pathsSeen: [...seen],
     lastActive: lastActive || file.modified,
     admits,
   };
@@ -83,3 +88,13 @@ export function summarise(
 
 export const isEmpty = (session: Session): boolean =>
   !session.asked && session.exchanges + session.filesEdited.length === 0;
+
+/** Another pass over the transcript, without what was rewound or switched off. */
+export function* keptEvents(
+  session: Session,
+  wanted = (_event: SessionEvent): boolean => true,
+): Generator<SessionEvent> {
+  for (const event of readTranscript(session.file).events) {
+    if (session.admits(event) && !session.abandonedTurns.has(event.turn) && wanted(event)) yield event;
+  }
+}

@@ -14,6 +14,7 @@ const TEST_RUN = atCommandStart(
 );
 const COMMIT = atCommandStart("git(?: -[Cc] \\S{1,200}){0,4} commit");
 const MEMENTO = /(?:^|[\s;&|(/])memento['"]? (?:save|search|recall|cat|ls|new|append|write|capture|why)\b/;
+const SAVE = atCommandStart("memento save");
 const LOOKING_AROUND =
   /^(?:cd \S+ && )?(?:ls|cat|head|tail|grep|rg|find|which|test|wc|sed -n|stat|diff|git (?:status|diff|log|show|grep))\b/;
 const FAILURE_IN_OUTPUT =
@@ -25,7 +26,7 @@ export const isLookingAround = ({ command }: Shell): boolean => LOOKING_AROUND.t
 
 /** What goes into or comes out of the vault is not news. */
 export const usesMemento = ({ command }: Shell): boolean => MEMENTO.test(command);
-export const savesNotes = (shell: Shell): boolean => !shell.failed && /memento['"]? save\b/.test(shell.command);
+export const savesNotes = (shell: Shell): boolean => !shell.failed && SAVE.test(shell.command);
 
 /** A pipe into `tail` hides the exit code, so a test run's output counts too. */
 export const hasFailed = (shell: Shell): boolean =>

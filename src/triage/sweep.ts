@@ -18,16 +18,21 @@ export function sweep(context: Context, ledger: Ledger): void {
   const queued = new Set(listJobs(folders).map((job) => job.transcript));
   let theirs: Map<string, number> | undefined;
   for (const file of listHistory(context, "claude")) {
-    if (file.modified < installedAt || queued.has(file.path) || ledger.hasRead(context.vault, file)) continue;
+    if (file.modified < installedAt || queued.has(file.path) || ledger.hasRead(file)) continue;
     if (fallsInPause(pauses, file.modified)) continue;
     const sessionId = sessionIdOf(file);
     const state = sessionState(folders, sessionId);
-    if (state === "running") continue;
-    if (state === "unknown") {
+    if (state?.isRunning) continue;
+    if (!state) {
       theirs ??= loggedByMementoVault(context.vault);
       if (Date.now() - file.modified < settings.sweep_idle_minutes * MINUTE_MS || theirs.has(sessionId)) continue;
     }
-    enqueue(context, { trigger: "sweep", transcript: file.path, sessionId }, file.modified);
+    const vault = state?.vault ?? context.vault;
+    enqueue(
+      { ...context, vault, ownVault: vault },
+      { trigger: "sweep", transcript: file.path, sessionId },
+      file.modified,
+    );
   }
   pruneSessionMarks(folders);
   forgetOldSessions(folders);

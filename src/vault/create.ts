@@ -38,11 +38,17 @@ export async function createVault(context: Context): Promise<CommitResult> {
     await writeVault({ ...context, ownVault: context.vault }, (writer) => {
       writer.describe("Set up the Memento vault");
       for (const { path, text } of templateFiles()) writer.create(path, text);
-      writer.create(VAULT_MARKER, `${JSON.stringify({ format: VAULT_FORMAT })}\n`);
+      writer.create(VAULT_MARKER, `${JSON.stringify({ format: VAULT_FORMAT, id: crypto.randomUUID() })}\n`);
     });
   }
   if (!(await hasRepository(context))) await gitIn(context.vault, context.env, ["init.defaultBranch=main"])(["init"]);
   return commitPending(context);
+}
+
+/** Only the user's own vault is made when it is first needed: any other name may be a slip. */
+export function requireNamedFolder({ vault, ownVault }: Context): void {
+  if (vault === ownVault || existsSync(vault)) return;
+  throw new MementoError("no-vault", `There is no folder ${vault}`, "Create it, or check --dir.");
 }
 
 /** Before a write. An installed vault that is gone may be on a disk that is not mounted, so it is not made anew. */
@@ -57,7 +63,6 @@ export async function ensureVault(context: Context): Promise<void> {
       "Restore it, or run `memento install` for a new one.",
     );
   }
-  if (vault !== ownVault)
-    throw new MementoError("no-vault", `There is no folder ${vault}`, "Create it, or check --dir.");
+  requireNamedFolder(context);
   await createVault(context);
 }

@@ -25,4 +25,10 @@ export const commitsTo = (context: Context): boolean => context.settings.auto_co
 /** Names this machine's files about a vault, by whichever path the vault is reached. */
 export const vaultKey = (vault: string): string => fingerprint(realPath(vault));
 
+/** Names what was captured into a vault. It follows a vault that is moved, and not a new one in its place. */
+export function vaultId(vault: string): string {
+  const id = readRecord<{ id?: unknown }>(join(vault, VAULT_MARKER), Infinity)?.id;
+  return typeof id === "string" ? fingerprint(id) : vaultKey(vault);
+}
+
 export const vaultStateFolder = ({ folders, vault }: Context): string => join(folders.state, "vaults", vaultKey(vault));

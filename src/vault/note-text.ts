@@ -34,6 +34,10 @@ export function claimOf(body: string): string {
   return (body.split(/^## (?:Evidence|Related)\s*$/m)[0] ?? "").trim();
 }
 
-export function quotesOf(body: string): string {
-  return (/^## Evidence\s*$([\s\S]*?)(?=^## |$(?![\s\S]))/m.exec(body)?.[1] ?? "").replace(/^> ?/gm, "").trim();
+/** The block quotes below `## Evidence`. */
+export function quotesOf(body: string): string[] {
+  const section = /^## Evidence\s*$([\s\S]*?)(?=^## |$(?![\s\S]))/m.exec(body)?.[1] ?? "";
+  return (section.match(/^>.*(?:\r?\n>.*)*/gm) ?? [])
+    .map((quote) => quote.replace(/^> ?/gm, "").trim())
+    .filter(Boolean);
 }

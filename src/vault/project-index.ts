@@ -10,22 +10,24 @@ function yamlText(value: string): string {
     : JSON.stringify(value);
 }
 
-function identityLine({ remote, checkout }: Project, lineEnd: string): string {
-  if (remote) return `remote: ${yamlText(remote)}${lineEnd}`;
-  return checkout ? `checkout: "${checkout}"${lineEnd}` : "";
+function identityLines({ remote, checkout }: Pick<Project, "remote" | "checkout">, lineEnd: string): string {
+  return (
+    (remote ? `remote: ${yamlText(remote)}${lineEnd}` : "") + (checkout ? `checkout: "${checkout}"${lineEnd}` : "")
+  );
 }
 
 /** Makes the index, or has one that does not yet name its repository do so. */
 function claim(text: string | undefined, project: Project): string {
   if (text === undefined) {
-    return `---\ntitle: ${yamlText(project.name)}\ntype: project\n${identityLine(project, "\n")}---\n\n## Notes\n\n## Sessions\n`;
+    return `---\ntitle: ${yamlText(project.name)}\ntype: project\n${identityLines(project, "\n")}---\n\n## Notes\n\n## Sessions\n`;
   }
   const block = findFrontmatter(text);
   if (!block) return text;
   const { remote, checkout } = readPropertyLines(block.source);
-  if (remote || (checkout && !(project.remote && checkout === project.checkout))) return text;
+  if (remote || (checkout && checkout !== project.checkout)) return text;
   const end = block.start + block.source.length;
-  return text.slice(0, end) + identityLine(project, lineEndOf(text)) + text.slice(end);
+  const missing = { remote: project.remote, checkout: checkout ? undefined : project.checkout };
+  return text.slice(0, end) + identityLines(missing, lineEndOf(text)) + text.slice(end);
 }
 
 export function updateProjectIndex(writer: VaultWriter, project: Project, edit: (text: string) => string): void {

@@ -61,8 +61,9 @@ function indexProperties(vault: string, name: string): Record<string, unknown> |
 
 /** An index that names no repository is free for the first that comes. */
 function belongsTo(index: Record<string, unknown>, project: Identity, home: string): boolean {
-  if (typeof index.remote === "string") return index.remote === project.remote;
-  if (typeof index.checkout === "string") return index.checkout === project.checkout;
+  // The checkout recognises a repository whose remote has changed, or whose folder is gone.
+  if (index.checkout === project.checkout || (index.remote && index.remote === project.remote)) return true;
+  if (typeof index.remote === "string" || typeof index.checkout === "string") return false;
   if (typeof index.project !== "string" || !isAbsolute(index.project) || !existsSync(index.project)) return true;
   const theirs = identify(index.project, home);
   return theirs.remote ? theirs.remote === project.remote : theirs.checkout === project.checkout;

@@ -42,11 +42,21 @@ const line = (text: string): string => oneLine(redact(text));
 /** Compares wording alone: which links resolve can differ between two saves of one draft. */
 const wording = (text: string): string => text.replace(/\[|\]|\\/g, "").replace(/\s+/g, " ");
 
-function isSameNote(vault: string, path: string, title: string, body: string, origin: Origin): boolean {
+/** Going back to an earlier decision, in its very words, makes a new note: it supersedes what the first did not. */
+function isSameNote(
+  vault: string,
+  path: string,
+  wanted: { title: string; body: string; project?: string; supersedes?: string },
+): boolean {
   try {
     const note = parseNote(path, readNoteText(vault, path));
+    const replacesTheSame =
+      !wanted.supersedes || wanted.supersedes === path || note.supersedes.includes(stemOf(wanted.supersedes));
     return (
-      note.title === title && note.project === origin.project?.name && wording(claimOf(note.body)) === wording(body)
+      note.title === wanted.title &&
+      note.project === wanted.project &&
+      replacesTheSame &&
+      wording(claimOf(note.body)) === wording(wanted.body)
     );
   } catch {
     return false;
@@ -140,7 +150,13 @@ function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): Saved
   const placed = drafts.map((draft) => {
     const title = cut(line(draft.title), MAX_TITLE_CHARS) || "Untitled";
     const body = asBodyText(redact(draft.body));
-    return { draft, saved: place(title, names, (path) => isSameNote(context.vault, path, title, body, origin)) };
+    const wanted = {
+      title,
+      body,
+      project: project?.name,
+      supersedes: draft.supersedes && findByName(names, draft.supersedes),
+    };
+    return { draft, saved: place(title, names, (path) => isSameNote(context.vault, path, wanted)) };
   });
   const fresh = placed
     .filter(({ saved }) => saved.created)

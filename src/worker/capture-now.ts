@@ -6,9 +6,10 @@ import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
-import { askedOf, branchOf } from "../triage/session-line.js";
+import { askedOf, branchOf } from "../triage/story.js";
 import { firstEntry } from "../triage/transcript/json-lines.js";
 import { openTranscript } from "../triage/transcript/read.js";
+import { requireNamedFolder } from "../vault/create.js";
 import { settingOf } from "./distil.js";
 import { drainInForeground } from "./foreground.js";
 import { OPENING_CHARS, rehearse, type Triage } from "./prepare.js";
@@ -88,6 +89,7 @@ export async function captureNow(
   transcript: string,
   options: CaptureOptions,
 ): Promise<CaptureReport & { queued?: boolean }> {
+  requireNamedFolder(context);
   const file = openTranscript(transcript);
   if (file.size > 0 && typeof firstEntry(file)?.type !== "string") {
     throw new MementoError(

@@ -3,9 +3,10 @@ import type { Context } from "../config/context.js";
 import { isPaused } from "../config/off-switches.js";
 import { loadSettings } from "../config/snapshot.js";
 import { errorCode } from "../core/errors.js";
+import { requireRoute } from "../llm/backend.js";
 import { endStrayModels } from "../llm/stray-models.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
-import { clearNotice, raiseNotice } from "../queue/notice.js";
+import { clearNotice, raiseNotice, rearmNotice } from "../queue/notice.js";
 import { commitPending } from "../vault/commit.js";
 import { distilNextPart } from "./distil.js";
 import { prepare, type Triage } from "./prepare.js";
@@ -20,6 +21,8 @@ const IMPORT_COMMIT_EVERY_MS = 10_000;
 export interface DrainOptions {
   /** Work on these jobs alone. */
   only?: (job: Job) => boolean;
+  /** For a worker that a hook started, whose environment is that of one session. */
+  keepToRoute?: boolean;
   onTriaged?(job: Job, triage: Triage): void;
   /** The job is finished, or has met a problem and waits. */
   onSettled?(job: Job): void;
@@ -36,6 +39,7 @@ export class Drain {
   private readonly distillers = new Map<string, Promise<Distiller>>();
   private failuresInARow: unknown[] = [];
   private hasMetProblem = false;
+  private hasDistilled = false;
   private lookedAt = 0;
   private committedAt = Date.now();
 
@@ -52,8 +56,10 @@ export class Drain {
     removeStrayDigests(this.context.folders);
     for (let job = await this.next(); job; job = await this.next()) await this.step(job);
     for (const context of this.vaults.values()) await this.commit(context);
+    if (this.hasMetProblem) return;
     const isTroubled = (id: string): boolean => Boolean(readJob(this.context.folders, id)?.problem);
-    if (!this.hasMetProblem && !listJobIds(this.context.folders).some(isTroubled)) clearNotice(this.context.folders);
+    if (!listJobIds(this.context.folders).some(isTroubled)) clearNotice(this.context.folders);
+    else if (this.hasDistilled) rearmNotice(this.context.folders);
   }
 
   /** Lines and digests come before any model call, and sessions that just ended before the imported past. */
@@ -70,8 +76,11 @@ export class Drain {
           (job.distillation ? this.prepared : this.unprepared).push(job);
       }
     }
-    const recent = this.prepared.findIndex((job) => job.trigger !== "import");
-    return this.unprepared.shift() ?? this.prepared.splice(Math.max(recent, 0), 1)[0];
+    if (this.unprepared.length > 0) return this.unprepared.shift();
+    // Jobs that fail time and again go last, or they would stop the others from being tried.
+    const rankOf = (job: Job): number => (job.attempts > 1 ? 2 : job.trigger === "import" ? 1 : 0);
+    const first = [0, 1].map((rank) => this.prepared.findIndex((job) => rankOf(job) === rank)).find((at) => at >= 0);
+    return this.prepared.splice(first ?? 0, 1)[0];
   }
 
   private async reloadSettings(): Promise<void> {
@@ -98,6 +107,7 @@ export class Drain {
           this.distillerFor(context, job),
         );
         this.failuresInARow = [];
+        this.hasDistilled = true;
         const isTimeToCommit = job.trigger !== "import" || Date.now() - this.committedAt > IMPORT_COMMIT_EVERY_MS;
         if (work.notes.length > 0 && isTimeToCommit) await this.commit(context);
         if (!isFinished) return void this.prepared.unshift(job);
@@ -111,6 +121,7 @@ export class Drain {
   }
 
   private distillerFor(context: Context, job: Job): Promise<Distiller> {
+    if (this.options.keepToRoute) requireRoute(context, job.route);
     const model = job.trigger === "import" ? context.settings.import_model : context.settings.llm_model;
     const distiller = this.distillers.get(model) ?? openDistiller(context, this.workshop.ledger, model);
     this.distillers.set(model, distiller);

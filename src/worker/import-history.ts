@@ -11,6 +11,7 @@ import { enqueue, type Job, listJobs } from "../queue/jobs.js";
 import { sessionState } from "../queue/session-marks.js";
 import { type Agent, listHistory, sessionIdOf } from "../triage/history.js";
 import type { TranscriptFile } from "../triage/transcript/events.js";
+import { requireNamedFolder } from "../vault/create.js";
 import { findProject } from "../vault/project.js";
 import { drainInForeground } from "./foreground.js";
 import { rehearse } from "./prepare.js";
@@ -56,9 +57,10 @@ export function planImport(
   onProgress: (done: number, total: number) => void,
 ): ImportPlan {
   const { folders, vault, settings } = context;
+  requireNamedFolder(context);
   const since = Date.now() - scope.days * DAY_MS;
   const wanted = scope.project && projectNamed(context, scope.project);
-  const jobs = listJobs(folders);
+  const jobs = listJobs(folders).filter((job) => job.vault === vault);
   const queued = new Set(jobs.map((job) => job.transcript));
   const pauses = readPauses(folders);
   const unfinished = jobs.filter((job) => isImport(context, job));
@@ -96,7 +98,7 @@ export function planImport(
         file.modified >= since &&
         !queued.has(file.path) &&
         !fallsInPause(pauses, file.modified) &&
-        sessionState(folders, sessionIdOf(file)) !== "running",
+        !sessionState(folders, sessionIdOf(file))?.isRunning,
     );
     files.forEach((file, index) => {
       try {

@@ -15,7 +15,9 @@ try {
   const lock = await waitForLock(workerLock(folders), HANDOVER_WAIT_MS, adoptLock);
   // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
   const [, , vault, ownVault] = process.argv;
-  await workShift(await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault), lock);
+  await workShift(await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault), lock, {
+    keepToRoute: true,
+  });
 } catch (error) {
   if (errorCode(error) !== "busy") {
     logActivity(folders, "worker failed", { problem: problemText(error) });

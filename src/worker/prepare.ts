@@ -3,9 +3,11 @@ import { redact } from "../core/redact/redact.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Job, type JobRequest, removeDigest, removeJob, saveDigestPart, saveJob } from "../queue/jobs.js";
 import { admit, type Refusal } from "../triage/admission.js";
+import { archiveSession } from "../triage/archive-session.js";
 import { type Decision, decide } from "../triage/decision.js";
 import type { Session } from "../triage/session.js";
-import { askedOf, branchOf, logSession } from "../triage/session-line.js";
+import { logSession } from "../triage/session-line.js";
+import { askedOf, branchOf } from "../triage/story.js";
 import { openTranscript } from "../triage/transcript/read.js";
 import { ensureVault } from "../vault/create.js";
 import { findProject, type Project } from "../vault/project.js";
@@ -50,7 +52,7 @@ export function rehearse(context: Context, workshop: Workshop, request: Request)
     : { session, project, decision: decideOn(context, workshop, request, session, project) };
 }
 
-/** A line that is in the log, or that the user took out of it, is written again only when the session has gone on. */
+/** A sweep or an import that finds nothing new leaves the log alone: the user may have taken the line out. */
 function isLogged(context: Context, workshop: Workshop, job: Job, session: Session): boolean {
   if (session.lastActive <= (workshop.loggedByMementoVault(context.vault).get(session.id) ?? 0)) return true;
   const isRevisit = job.trigger === "sweep" || job.trigger === "import";
@@ -75,7 +77,7 @@ function storeDigest(context: Context, job: Job, session: Session, project: Proj
 }
 
 /**
- * A job's first step, which needs no model: the line, the decision and the stored digest. A job with nothing to
+ * A job's first step, which needs no model: the line, the archive, the decision and the stored digest. A job with nothing to
  * distil ends here. Each write can be repeated, and the job file changes last, so a crash only starts it over.
  */
 export async function prepare(context: Context, workshop: Workshop, job: Job): Promise<Triage> {
@@ -83,8 +85,11 @@ export async function prepare(context: Context, workshop: Workshop, job: Job): P
   const { ledger } = workshop;
   const file = openTranscript(job.transcript);
   const { session, refusal } = admit(context, file, job);
+  const markRead = (): void => {
+    if (vault === context.ownVault) ledger.markRead(file);
+  };
   if (refusal) {
-    ledger.markRead(vault, file);
+    markRead();
     removeJob(folders, job);
     return { session, project: findProject(context, session.folder), refusal };
   }
@@ -93,6 +98,7 @@ export async function prepare(context: Context, workshop: Workshop, job: Job): P
   const project = isLogged(context, workshop, job, session)
     ? findProject(context, session.folder)
     : await logSession(context, session);
+  archiveSession(context, session, project);
   const decision = decideOn(context, workshop, job, session, project);
   const outcome = decision.skipped ?? "waiting";
   if (outcome !== "nothing new" || !ledger.hasCapture(vault, session.id, session.lastActive)) {
@@ -112,7 +118,7 @@ export async function prepare(context: Context, workshop: Workshop, job: Job): P
     saveJob(folders, prepared);
     Object.assign(job, prepared);
   } else removeJob(folders, job);
-  ledger.markRead(vault, file);
+  markRead();
   logActivity(folders, "triaged", {
     session: session.id,
     trigger: job.trigger,

@@ -1,13 +1,19 @@
 import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
 import { MINUTE_MS, startOfDay } from "../core/time.js";
+import { capReached } from "../llm/metered.js";
+import { WILL_RETRY } from "../llm/model.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
-import { type Job, saveJob } from "../queue/jobs.js";
+import { type Job, listJobs, removeJob, saveJob } from "../queue/jobs.js";
+import { Ledger } from "../queue/ledger.js";
 import { raiseNotice } from "../queue/notice.js";
 
 const BACK_OFF_MINUTES = [1, 5, 30, 120, 360, 720];
 /** Nothing is wrong with the job, so these use up none of its tries. */
-const WAITS = new Set(["no-backend", "no-vault", "daily-cap", "busy", "newer-format", "ENOSPC"]);
+const WAITS = new Set(["no-backend", "no-vault", "daily-cap", "busy", "newer-format", "other-route", "ENOSPC"]);
+/** These pass by themselves, so the user is not told. */
+const UNREMARKABLE = new Set(["daily-cap", "busy", "other-route"]);
+const PARKED = "`memento work --retry` tries it again, and `--discard` drops it.";
 /** Another try would meet the same. */
 const FINAL = new Set(["not-found", "too-large"]);
 
@@ -19,10 +25,11 @@ export function setBack({ folders, settings }: Context, job: Job, error: unknown
   const minutes = BACK_OFF_MINUTES[Math.max(0, job.attempts - 1)] ?? BACK_OFF_MINUTES.at(-1) ?? 0;
   job.notBefore = code === "daily-cap" ? startOfDay(Date.now(), 1) : Date.now() + minutes * MINUTE_MS;
   job.failed = FINAL.has(code) || (!isWaiting && job.attempts >= settings.llm_max_attempts);
-  job.problem = problemText(error);
+  job.capped = code === "daily-cap";
+  job.problem = problemText(error).replace(WILL_RETRY, job.failed ? PARKED : WILL_RETRY);
   try {
     saveJob(folders, job);
-    if (code !== "daily-cap" && code !== "busy") raiseNotice(folders, job.problem);
+    if (!UNREMARKABLE.has(code)) raiseNotice(folders, job.problem);
   } catch {
     // On a full disk the job stays as it was, which is due.
   }
@@ -34,5 +41,22 @@ export function setBack({ folders, settings }: Context, job: Job, error: unknown
 }
 
 export function makeDue({ folders }: Context, job: Job): void {
-  if (job.failed || job.notBefore) saveJob(folders, { ...job, failed: false, notBefore: undefined });
+  if (job.failed || job.notBefore) saveJob(folders, { ...job, failed: false, capped: false, notBefore: undefined });
+}
+
+/** A cap that was raised need not be waited out. */
+export function releaseCappedJobs(context: Context, ledger: Ledger): void {
+  if (capReached(ledger, context.settings)) return;
+  for (const job of listJobs(context.folders)) if (job.capped) makeDue(context, job);
+}
+
+export function discardFailedJobs({ folders }: Context): number {
+  const failed = listJobs(folders).filter((job) => job.failed);
+  const ledger = new Ledger(folders);
+  for (const job of failed) {
+    ledger.finishCapture(job.id, "discarded", job.distillation?.notes.length ?? 0, 0);
+    removeJob(folders, job);
+  }
+  ledger.close();
+  return failed.length;
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { tendArchive } from "../archive/upkeep.js";
 import type { Context } from "../config/context.js";
 import { isPaused } from "../config/off-switches.js";
 import { removeFile } from "../core/files.js";
@@ -11,12 +12,13 @@ import { commitsTo } from "../vault/identity.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { Drain, type DrainOptions } from "./drain.js";
 import { refreshQmd } from "./refresh-qmd.js";
+import { releaseCappedJobs } from "./setback.js";
 import { Workshop } from "./workshop.js";
 
 /** A chore that fails must not keep the queue from being worked on. */
-function attempt({ folders }: Context, chore: string, work: () => void): void {
+async function attempt({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
   try {
-    work();
+    await work();
   } catch (error) {
     logActivity(folders, `${chore} failed`, { problem: problemText(error) });
   }
@@ -27,16 +29,19 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
   const workshop = new Workshop(context);
   try {
     if (existsSync(sweepRequest(folders))) {
-      attempt(context, "sweep", () => sweep(context, workshop.ledger));
+      await attempt(context, "sweep", () => sweep(context, workshop.ledger));
       removeFile(sweepRequest(folders));
     }
     // First too: a session that has just started is waiting for it, and model calls can take minutes.
-    const refresh = (): void => attempt(context, "indexing", () => existsSync(vault) && workshop.index(context, 0));
-    refresh();
+    const refresh = (): Promise<void> =>
+      attempt(context, "indexing", () => existsSync(vault) && workshop.index(context, 0));
+    await refresh();
+    await attempt(context, "releasing jobs", () => releaseCappedJobs(context, workshop.ledger));
     const drain = new Drain(context, workshop, options);
     await drain.run();
-    if (drain.seen.size > 0) refresh();
+    if (drain.seen.size > 0) await refresh();
     await refreshQmd(context);
+    await attempt(context, "archive upkeep", () => tendArchive(context));
     return drain;
   } finally {
     workshop.close();

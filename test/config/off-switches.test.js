@@ -28,7 +28,11 @@ test("exclude holds for subfolders, symlinks, worktrees, wildcards and visits, o
   symlinkSync(real, join(box.home, "alias"));
   box.git(["worktree", "add", tree], acme);
   const sessions = [join(acme, "src"), link, tree, real, "/srv/secret-plans/a"].map((cwd) => cartSession({ cwd }));
-  sessions.push(cartSession().tool("Edit", { file_path: join(acme, "a.js") }));
+  sessions.push(
+    cartSession().tool("Edit", { file_path: join(acme, "a.js") }),
+    cartSession().tool("Grep", { path: acme }),
+    cartSession().bash("cat ~/clients/acme/a.txt"),
+  );
 
   for (const session of sessions) {
     await box.hook("pre-compact", box.payloadFor(session));

@@ -76,3 +76,14 @@ test("property: any text that is set is read back", () => {
     ),
   );
 });
+
+test.each(["exclude:\n  - ~/clients # work\n  - **/secret\n", "exclude: [~/clients, **/secret]\n"])(
+  "a bare wildcard in %j excludes no less",
+  async (text) => {
+    const box = new Sandbox();
+    const wanted = ["~/clients", "**/secret"];
+    box.write(box.settingsFile, text);
+    expect((await box.json(["config"])).exclude).toEqual(wanted);
+    expect((await box.json(["config", "set", "exclude", "~/clients, **/secret"])).value).toEqual(wanted);
+  },
+);

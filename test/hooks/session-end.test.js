@@ -174,3 +174,20 @@ test("SessionStart sweeps up sessions that ended uncaptured since the install, a
   box.configure({ sweep_idle_minutes: 0 });
   expect(await startNext()).toEqual(["killed", "unknown"]);
 });
+
+test("the sweep keeps each session to the vault that it was started with", async () => {
+  const box = await installed({ sweep_idle_minutes: 0 });
+  const env = { MEMENTO_VAULT_PATH: join(box.home, "work"), CLAUDE_PID: "4194303" };
+  const killed = new Transcript().user("Killed");
+  await box.endSession(new Transcript().user("Ended"), { env });
+  await box.hook("session-start", { session_id: killed.id }, { env });
+  await box.idle();
+  box.store(killed);
+
+  await box.hook("session-start", { session_id: "next" });
+  await box.idle();
+
+  expect(box.lines()).toEqual([]);
+  box.vault = env.MEMENTO_VAULT_PATH;
+  expect(box.lines()).toHaveLength(2);
+});

@@ -58,7 +58,7 @@ test("waits grow, the job is parked after its tries, and the user is told once",
   expect((await box.run(["status"])).stdout).toMatch(/1 job failed: claude failed \(429\)/);
 
   scriptClaude(box, { notes: [] });
-  await box.json(["work", "--retry"]);
+  await box.endSession(cartSession());
   scriptClaude(box, RATE_LIMITED);
   await box.endSession(cartSession());
   expect(await start()).toMatch(/failing/);
@@ -119,4 +119,18 @@ test("the claude that install found is used from a bare PATH, and when it goes m
 
   expect(box.notes()).toEqual([]);
   expect(await box.json(["status"])).toMatchObject({ backend: "claude", queue: { pending: 1, failed: 0 } });
+});
+
+test("jobs that always fail do not starve a good one, and can be dropped", async () => {
+  const box = new Sandbox({ llm_max_attempts: 2 });
+  scriptClaude(box, RATE_LIMITED);
+  for (let count = 0; count < 3; count++) await box.endSession(cartSession());
+  await box.json(["work", "--retry"]);
+  await box.endSession(cartSession({ cwd: "/srv/good" }));
+  scriptClaude(box, ({ prompt }) =>
+    prompt.includes("project: good") ? { notes: [] } : { code: 1, stdout: "Prompt is too long" },
+  );
+
+  expect(await box.json(["work", "--retry"])).toMatchObject({ finished: 1, queue: { pending: 0, failed: 3 } });
+  expect((await box.json(["work", "--discard"])).queue).toEqual({ pending: 0, failed: 0 });
 });

@@ -39,6 +39,7 @@ test.each([
   ["tests that failed last", (session) => session.bash("npm test").bash("npm test", "", true)],
   ["a failure behind a pipe", (session) => session.bash("go test ./... | tail", "--- FAIL: TestCart")],
   ["a command that only names a test runner", (session) => session.bash("echo pytest; npm install jest")],
+  ["tests that passed before the edit", (session) => session.bash("npm test").edit("a.js")],
   ["a commit that failed", (session) => session.bash("git commit -m x", "", true)],
   ["a claim", (session) => session.assistant("All tests pass and I committed.")],
 ])("no proof: %s", (_what, build) => {
@@ -74,4 +75,18 @@ test("property: parts are bounded and well-formed, and together hold every word"
     }),
     { numRuns: 40 },
   );
+});
+
+test("a save and its report are left out, and the work after them is not", () => {
+  const session = new Transcript()
+    .user("Go")
+    .bash("memento save <<< '{}'")
+    .assistant("Saved a note.")
+    .bash("git commit -m x", "1 file")
+    .assistant("The cause.");
+  expect(partOf(session).passages.map(({ text }) => text)).toEqual([
+    "Go",
+    "$ git commit -m x\nOK: 1 file",
+    "The cause.",
+  ]);
 });

@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadContext } from "../../src/config/context.js";
@@ -43,7 +43,7 @@ test("worktrees, subfolders, symlinks and clones are one project, named after th
 
   expect(await projectsOf(box, folders)).toEqual(folders.map(() => "shop-api"));
   expect(box.read("projects/shop-api.md")).toMatch(
-    /^---\ntitle: shop-api\ntype: project\nremote: example.com\/acme\/shop-api\n---\n/,
+    /^---\ntitle: shop-api\ntype: project\nremote: example.com\/acme\/shop-api\ncheckout: "\w+"\n---\n/,
   );
 });
 
@@ -73,6 +73,16 @@ test("a repository that gains a remote stays its project", async () => {
     "api",
     "api",
   ]);
+});
+
+test("so does one whose remote moves, or whose folder is gone", async () => {
+  const box = new Sandbox();
+  const folder = box.repository("api", "git@example.com:me/api");
+  await projectsOf(box, [folder]);
+  box.git(["remote", "set-url", "origin", "git@example.com:acme/api"], folder);
+  const moved = await projectsOf(box, [folder]);
+  rmSync(folder, { recursive: true });
+  expect([...moved, ...(await projectsOf(box, [folder]))]).toEqual(["api", "api"]);
 });
 
 test("a repository of dotfiles does not swallow the folders in HOME", async () => {

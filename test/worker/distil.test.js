@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Sandbox, until } from "../support/sandbox.js";
@@ -241,4 +241,48 @@ test("save keeps the good drafts, names the bad ones, and refuses what is no dra
   ]) {
     expect(await box.run(["save"], { input: bad })).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   }
+});
+
+test("going back to an earlier decision, in the same words, supersedes the later one", async () => {
+  const box = new Sandbox();
+  for (const [store, supersedes] of [["Redis"], ["Memcached", "cache-in-redis"], ["Redis", "cache-in-memcached"]]) {
+    const quote = `We decided to cache in ${store}.`;
+    scriptClaude(box, {
+      notes: [{ title: `Cache in ${store}`, body: `${store} holds the cache.`, evidence: [quote], supersedes }],
+    });
+    await box.capture(new Transcript({ time: Date.now() }).user(quote));
+  }
+  expect(box.notes().map((note) => note.supersedes)).toEqual([
+    "[[cache-in-redis]]",
+    "[[cache-in-memcached]]",
+    undefined,
+  ]);
+});
+
+test("--redo with a model replaces what the offline back end lifted", async () => {
+  const box = new Sandbox();
+  const session = cartSession();
+  const [lifted] = (await box.capture(session)).notes;
+  const calls = scriptClaude(box, { notes: [cartDraft()] });
+
+  await box.capture(session, "--redo");
+
+  expect(calls()[0].prompt).not.toContain("name: ");
+  expect(box.notes().at(-1)).toMatchObject({ source: "session", supersedes: `[[${lifted.slice(6, -3)}]]` });
+});
+
+test("a vault that moves keeps its record, and a mistyped --dir queues nothing", async () => {
+  const { box, calls } = answering([]);
+  const session = cartSession();
+  expect((await box.run(["import", "--yes", "--dir", "typo"])).stderr).toMatch(/no folder/);
+  expect((await box.run(["capture", box.store(session), "--dir", "typo"])).stderr).toMatch(/no folder/);
+  await box.capture(session);
+  renameSync(box.vault, join(box.home, "moved"));
+  box.configure({ vault_path: "~/moved" });
+
+  expect([(await box.capture(session)).skipped, calls().length, (await box.json(["status"])).queue.pending]).toEqual([
+    "nothing new",
+    1,
+    0,
+  ]);
 });

@@ -1,5 +1,6 @@
 import { shortenPath } from "../../config/folders.js";
 import { cut, plural } from "../../core/text.js";
+import { readableStamp } from "../../core/time.js";
 import { dollars } from "../../llm/prices.js";
 import { readStatus, type Status } from "../../setup/status.js";
 import type { Invocation } from "../command.js";
@@ -12,13 +13,11 @@ function sparkline(counts: number[]): string {
   return counts.map((count) => (count === 0 ? "▁" : BARS.charAt(Math.ceil((count / most) * BARS.length) - 1))).join("");
 }
 
-const minuteOf = (stamp: string): string => stamp.slice(0, 16).replace("T", " ");
-
 function problemLines({ failures, commit_problem, settings_problems }: Status): string[] {
   const causes = [...new Set(failures.map(({ cause }) => cause))].slice(0, LISTED_CAUSES).map((cause) => {
     const jobs = failures.filter((failure) => failure.cause === cause);
     const [nextTry] = jobs.flatMap((job) => job.next_try ?? []).sort();
-    return `${plural(jobs.length, "job")} ${nextTry ? `deferred until ${minuteOf(nextTry)}` : "failed"}: ${cause}`;
+    return `${plural(jobs.length, "job")} ${nextTry ? `deferred until ${readableStamp(nextTry)}` : "failed"}: ${cause}`;
   });
   return [...causes, ...(commit_problem ? [commit_problem] : []), ...settings_problems];
 }
@@ -28,7 +27,7 @@ function captureLine({ date, project, asked, outcome, notes, dropped }: Status["
     notes > 0 || outcome === "distilled"
       ? plural(notes, "note") + (dropped > 0 ? `, ${dropped} dropped` : "")
       : outcome;
-  return `  ${minuteOf(date)}  ${project}  ${cut(asked, 50)} (${result})`;
+  return `  ${readableStamp(date)}  ${project}  ${cut(asked, 50)} (${result})`;
 }
 
 export default async function status({ context, output }: Invocation): Promise<void> {

@@ -2,20 +2,25 @@ import { isPaused } from "../../config/off-switches.js";
 import { plural } from "../../core/text.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { waitForWorker } from "../../worker/foreground.js";
-import { makeDue } from "../../worker/setback.js";
+import { discardFailedJobs, makeDue } from "../../worker/setback.js";
 import { hasDueJobs, workShift } from "../../worker/shift.js";
 import type { Invocation } from "../command.js";
 
-export default async function work({ context, options, output }: Invocation<{ retry?: boolean }>): Promise<void> {
+export default async function work({
+  context,
+  options,
+  output,
+}: Invocation<{ retry?: boolean; discard?: boolean }>): Promise<void> {
   const notes: string[] = [];
   const problems = new Set<string>();
   let finished = 0;
-  let { retry } = options;
+  let { retry, discard } = options;
   // Another worker can take over between two rounds; this returns only when nothing is left to anyone.
   do {
     const lock = await waitForWorker(context, () => output.note("Waiting for the running worker…"));
+    if (discard) output.note(`Dropped ${plural(discardFailedJobs(context), "failed job")}.`);
     if (retry) for (const job of listJobs(context.folders)) makeDue(context, job);
-    retry = false;
+    retry = discard = false;
     const uncommitted = await workShift(context, lock, {
       onSettled(job) {
         notes.push(...(job.distillation?.notes ?? []));

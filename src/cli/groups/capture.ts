@@ -32,12 +32,9 @@ export function addCaptureCommands(program: Command): void {
     .addOption(new Option("--from <agent>", "whose history").choices(["claude", "codex"]).default("claude"))
     .option("--dry-run", "show the count and the estimated cost, and stop")
     .option("-y, --yes", "do not ask before spending");
-  addCommand(
-    program,
-    "work",
-    "do the jobs that are due, in the foreground",
-    () => import("../commands/work.js"),
-  ).option("--retry", "first make deferred and failed jobs due");
+  addCommand(program, "work", "do the jobs that are due, in the foreground", () => import("../commands/work.js"))
+    .option("--retry", "first make deferred and failed jobs due")
+    .option("--discard", "first drop the failed jobs");
   addCommand(program, "pause", "stop capture and recall until resumed", () => import("../commands/pause.js"));
   addCommand(program, "resume", "start capture and recall again", () => import("../commands/resume.js"));
 }

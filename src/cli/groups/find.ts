@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addCommand, examples, positiveInteger, repeated } from "../command.js";
+import { addCommand, examples, positiveInteger, repeated, wholeNumber } from "../command.js";
 
 function addFilters(command: Command): Command {
   return command
@@ -13,9 +13,13 @@ function addFilters(command: Command): Command {
 
 export function addFindCommands(program: Command): void {
   addFilters(
-    addCommand(program, "search [query...]", "find notes by their words", () => import("../commands/search.js")),
+    addCommand(program, "search [query...]", "find notes by their words", ({ sessions }) =>
+      sessions ? import("../commands/search-sessions.js") : import("../commands/search.js"),
+    ),
   )
     .option("--limit <n>", "the most results", positiveInteger, 10)
+    .option("--sessions", "search what was said in past sessions instead")
+    .option("--context <turns>", "with --sessions, how many turns to show on each side (default: 1)", wholeNumber)
     .option("--batch", 'answer each {"query"} line of standard input with a JSON line')
     .addHelpText("after", examples('search "connection pool" --type bugfix', "search cents --project shop-api --json"));
   addCommand(program, "recall [prompt...]", "show what a prompt would be given", () => import("../commands/recall.js"))
@@ -30,6 +34,12 @@ export function addFindCommands(program: Command): void {
     "print a note, named by its id, path, file name or title",
     () => import("../commands/cat.js"),
   ).addHelpText("after", examples("cat deploy-on-tuesdays", 'cat "Deploy on Tuesdays" --json'));
+  addCommand(
+    program,
+    "why <note>",
+    "show the conversation behind a note, and what it replaced",
+    () => import("../commands/why.js"),
+  );
   addCommand(program, "log", "show what recall injected, and when it kept silent", () => import("../commands/log.js"))
     .option("--limit <n>", "how many of the newest entries", positiveInteger, 20)
     .option("--session <id>", "only this session, by the start of its id");

@@ -41,6 +41,15 @@ export const captureSettings = {
     .describe("How long a transcript whose process is unknown must lie unchanged to count as ended."),
 };
 
+export const archiveSettings = {
+  conversation_archive: flag()
+    .default(true)
+    .describe("Keep each captured session's redacted turns, for `why` and `search --sessions`."),
+  conversation_retention_days: count()
+    .default(365)
+    .describe("How long a session stays in that archive after its last turn. 0 keeps it for good."),
+};
+
 export const modelSettings = {
   llm_backend: oneOf(["auto", "claude", "anthropic-api", "offline"])
     .default("auto")

@@ -6,7 +6,7 @@ import { field, readPayload } from "../payload.js";
 /* Named in agents/concierge.md alone. An agent's `tools` can grant all of Bash or none, so this narrows it. */
 
 const REFUSAL =
-  "The concierge runs only `memento search`, `ls` and `cat`: one at a time, with no pipe, variable or --dir.";
+  "The concierge runs only `memento search`, `ls`, `cat` and `why`: one at a time, with no pipe, variable or --dir.";
 
 readPayload()
   .catch(() => undefined)

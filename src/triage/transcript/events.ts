@@ -10,7 +10,7 @@ export type Happening =
   | { kind: "report"; text: string }
   | { kind: "edit"; path: string; failed: boolean; text: string }
   | { kind: "read"; path: string; failed: boolean }
-  | { kind: "search" }
+  | { kind: "search"; path?: string }
   | { kind: "shell"; command: string; output: string; failed: boolean; byPerson?: boolean };
 
 export type SessionEvent = Happening & {
@@ -24,6 +24,7 @@ export type SessionEvent = Happening & {
 
 /** Complete once the events have been read to the end. */
 export interface SessionFacts {
+  agent: "claude" | "codex";
   sessionId?: string;
   /** The launch folder first. */
   folders: Set<string>;

@@ -15,7 +15,7 @@ export function openTranscript(path: string): TranscriptFile {
 
 /** Streams a Claude Code transcript, subagents included, or a Codex rollout. */
 export function readTranscript(file: TranscriptFile): { events: Iterable<SessionEvent>; facts: SessionFacts } {
-  const facts: SessionFacts = { folders: new Set(), abandonedTurns: new Set(), entries: 0, damagedLines: 0 };
-  const read = isCodexRollout(firstEntry(file)) ? readCodex : readClaudeCode;
-  return { events: read(file, facts), facts };
+  const agent = isCodexRollout(firstEntry(file)) ? "codex" : "claude";
+  const facts: SessionFacts = { agent, folders: new Set(), abandonedTurns: new Set(), entries: 0, damagedLines: 0 };
+  return { events: (agent === "codex" ? readCodex : readClaudeCode)(file, facts), facts };
 }

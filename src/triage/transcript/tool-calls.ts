@@ -34,7 +34,7 @@ function outcomeOf({ name, input }: Call, output: string, failed: boolean): Happ
     case "Glob":
     case "WebSearch":
     case "WebFetch":
-      return { kind: "search" };
+      return { kind: "search", path: textOf(input.path) || undefined };
     case "Bash":
       return failed && REFUSED.test(output)
         ? undefined

@@ -1,4 +1,4 @@
-import type { Passage } from "./conversation.js";
+import type { Passage } from "./turns.js";
 
 /** Shorter than this, a quote would be found in any conversation. A CJK character counts for its three bytes. */
 const MIN_QUOTE_BYTES = 12;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quoteFinder } from "../../src/agents/evidence.js";
+import { quoteFinder } from "../../src/archive/quotes.js";
 
 const find = quoteFinder([
   { text: "We can’t use **Redis** here:\n`total()` must not round twice — ever, at all." },

@@ -1,0 +1,8 @@
+import { shellWord } from "../core/text.js";
+import type { ArchivedSession } from "./turns.js";
+
+/** Claude Code finds a session only from the folder that it was launched in. */
+export function resumeCommand({ id, agent, folder }: Pick<ArchivedSession, "id"> & Partial<ArchivedSession>): string {
+  const command = `${agent === "codex" ? "codex resume" : "claude --resume"} ${shellWord(id)}`;
+  return folder?.startsWith("/") ? `cd ${shellWord(folder)} && ${command}` : command;
+}

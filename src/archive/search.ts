@@ -1,0 +1,115 @@
+import type { Context } from "../config/context.js";
+import type { Database } from "../core/sqlite.js";
+import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
+import { localStamp } from "../core/time.js";
+import { contentTerms } from "../search/terms.js";
+import { resumeCommand } from "./resume.js";
+import { readArchive } from "./store.js";
+import { withTurnIndex } from "./turn-index.js";
+import { dialogueOf, type Turn } from "./turns.js";
+
+const MAX_QUERY_TERMS = 64;
+const POOL = 200;
+const EXCERPT_CHARS = 300;
+const TURN_CHARS = 2000;
+
+export interface TurnQuery {
+  text: string;
+  limit: number;
+  /** How many turns to give on each side of a match. */
+  around: number;
+  project?: string;
+  since?: number;
+}
+
+/** People script against these names. */
+export interface TurnResult {
+  session_id: string;
+  project: string;
+  date: string;
+  turn: number;
+  summary: string;
+  excerpt: string;
+  score: number;
+  resume: string;
+  /** The match and its neighbours, in order. */
+  turns: { turn: number; date: string; summary: string; text: string }[];
+}
+
+export interface TurnMatch {
+  session: string;
+  number: number;
+  entry: string;
+  score: number;
+}
+
+export const TURN_FILTER = "time >= ? AND (? IS NULL OR session IN (SELECT id FROM sessions WHERE project = ?))";
+export const filterValues = ({ since = 0, project }: TurnQuery) => [
+  since,
+  project?.toLowerCase() ?? null,
+  project?.toLowerCase() ?? null,
+];
+
+function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
+  const terms = [...new Set(contentTerms(query.text))].slice(0, MAX_QUERY_TERMS);
+  if (terms.length === 0) return [];
+  // What the person asked says most about a turn, and the commands that ran say least.
+  return database.all(
+    `SELECT session, number, entry, -bm25(terms, 2, 1, 0.4) AS score FROM terms JOIN turns ON turns.id = terms.rowid
+     WHERE terms MATCH ? AND ${TURN_FILTER} ORDER BY score DESC, time DESC, session LIMIT ?`,
+    terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(" OR "),
+    ...filterValues(query),
+    Math.max(POOL, 4 * query.limit),
+  );
+}
+
+/** The stretch that holds most of the query's words; with none, the turn's opening. */
+function excerptOf(turn: Turn, query: string): string {
+  const wanted = new Set(contentTerms(query));
+  let best = { text: "", found: -1 };
+  for (const { speaker, text } of turn.passages) {
+    for (const piece of piecesOf(text, EXCERPT_CHARS)) {
+      const found = new Set(contentTerms(piece).filter((term) => wanted.has(term))).size;
+      if (found > best.found) best = { text: `${speaker}: ${oneLine(piece)}`, found };
+    }
+  }
+  return best.text;
+}
+
+async function widen(context: Context, match: TurnMatch, query: TurnQuery): Promise<TurnResult[]> {
+  const near = new Map<number, Turn>();
+  const session = await readArchive(context, match.session, (turn, number) => {
+    if (number >= match.number - query.around) near.set(number, turn);
+    return number < match.number + query.around;
+  });
+  const turn = near.get(match.number);
+  if (!session || !turn) return [];
+  const turns = [...near].map(([number, one]) => ({
+    turn: number,
+    date: localStamp(one.time),
+    summary: one.summary,
+    text: cutMiddle(dialogueOf(one), TURN_CHARS),
+  }));
+  return [
+    {
+      session_id: session.id,
+      project: session.project,
+      date: localStamp(turn.time),
+      turn: match.number,
+      summary: turn.summary,
+      excerpt: excerptOf(turn, query.text),
+      score: Number(match.score.toPrecision(4)),
+      resume: resumeCommand(session),
+      turns,
+    },
+  ];
+}
+
+/** The turns of past sessions that best match, best first. One that a fork copied is given once. */
+export async function searchSessions(context: Context, query: TurnQuery): Promise<TurnResult[]> {
+  const matches = await withTurnIndex(context, (database) => matchWords(database, query));
+  const distinct = matches.filter((match, place) => matches.findIndex(({ entry }) => entry === match.entry) === place);
+  const results: TurnResult[] = [];
+  for (const match of distinct.slice(0, query.limit)) results.push(...(await widen(context, match, query)));
+  return results;
+}

@@ -1,0 +1,106 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Context } from "../config/context.js";
+import { errorCode } from "../core/errors.js";
+import { makePrivateFolder, removeFile } from "../core/files.js";
+import { withLock } from "../core/lock.js";
+import { Database } from "../core/sqlite.js";
+import { isDamage } from "../search/index-file.js";
+import { contentTerms } from "../search/terms.js";
+import { vaultId } from "../vault/identity.js";
+import { listArchive, readArchive } from "./store.js";
+import type { Turn } from "./turns.js";
+
+/** Raise it with any change to the tables, or to how text becomes terms. */
+const TURN_INDEX_FORMAT = 1;
+const LOCK_WAIT_MS = 600_000;
+
+/** The text itself stays in the archive. */
+const SCHEMA = `
+  PRAGMA auto_vacuum = FULL;
+  CREATE TABLE sessions (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, project TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE turns (id INTEGER PRIMARY KEY, session TEXT NOT NULL, number INTEGER NOT NULL, entry TEXT NOT NULL, time INTEGER NOT NULL);
+  CREATE INDEX turns_by_session ON turns (session);
+  CREATE VIRTUAL TABLE terms USING fts5(asked, answered, ran, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_+#.'");
+  PRAGMA user_version = ${TURN_INDEX_FORMAT}`;
+
+const turnIndexPath = (context: Context): string =>
+  join(context.folders.cache, "turns", `${vaultId(context.vault)}.sqlite`);
+
+export const hasTurnIndex = (context: Context): boolean => existsSync(turnIndexPath(context));
+
+function discard(path: string): void {
+  for (const suffix of ["-journal", ""]) removeFile(path + suffix);
+}
+
+function open(path: string): Database {
+  makePrivateFolder(dirname(path));
+  closeSync(openSync(path, "a", 0o600));
+  const database = new Database(path);
+  try {
+    if (database.version === 0) database.exec(SCHEMA);
+    if (database.version !== TURN_INDEX_FORMAT) throw new Error("the index has another file format");
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+function remove(database: Database, session: string): void {
+  database.run("DELETE FROM terms WHERE rowid IN (SELECT id FROM turns WHERE session = ?)", session);
+  database.run("DELETE FROM turns WHERE session = ?", session);
+  database.run("DELETE FROM sessions WHERE id = ?", session);
+}
+
+function addTurn(database: Database, session: string, turn: Turn, number: number): void {
+  const termsBy = (...speakers: string[]): string =>
+    turn.passages.flatMap(({ speaker, text }) => (speakers.includes(speaker) ? contentTerms(text) : [])).join(" ");
+  const row = database.run("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)", session, number, turn.id, turn.time);
+  const terms = [termsBy("user"), termsBy("assistant", "subagent"), termsBy("tool")];
+  database.run("INSERT INTO terms (rowid, asked, answered, ran) VALUES (?, ?, ?, ?)", row, ...terms);
+}
+
+async function refresh(database: Database, context: Context): Promise<void> {
+  const stamps = new Map(listArchive(context).map(({ id, stamp }) => [id, stamp]));
+  // Closing the database rolls back what an error leaves open.
+  database.exec("BEGIN IMMEDIATE");
+  let hasExpired = false;
+  for (const { id, stamp } of database.all<{ id: string; stamp: string }>("SELECT id, stamp FROM sessions")) {
+    hasExpired ||= !stamps.has(id);
+    if (stamps.get(id) === stamp) stamps.delete(id);
+    else remove(database, id);
+  }
+  // A deleted row's terms stay in the file until its segments are merged.
+  if (hasExpired) database.exec("INSERT INTO terms (terms) VALUES ('optimize')");
+  for (const [id, stamp] of stamps) {
+    try {
+      const session = await readArchive(context, id, (turn, number) => addTurn(database, id, turn, number));
+      database.run("INSERT INTO sessions VALUES (?, ?, ?)", id, stamp, session?.project.toLowerCase() ?? "");
+    } catch (error) {
+      if (errorCode(error) !== "newer-format") throw error;
+    }
+  }
+  database.exec("COMMIT");
+}
+
+/** Runs `work` on the index of the archive's turns, which is first brought up to date, or built anew if it is damaged. */
+export function withTurnIndex<T>(context: Context, work: (database: Database) => T | Promise<T>): Promise<T> {
+  const path = turnIndexPath(context);
+  return withLock(`${path}.lock`, LOCK_WAIT_MS, async () => {
+    for (let isRetry = false; ; isRetry = true) {
+      let database: Database | undefined;
+      try {
+        database = open(path);
+        database.exec("PRAGMA secure_delete = ON");
+        await refresh(database, context);
+        return await work(database);
+      } catch (error) {
+        if (isRetry || !(isDamage(error) || /already exists/.test(String(error)))) throw error;
+      } finally {
+        database?.close();
+      }
+      discard(path);
+    }
+  });
+}

@@ -1,0 +1,54 @@
+import { searchSessions, type TurnResult } from "../../archive/search.js";
+import { MementoError } from "../../core/errors.js";
+import { readableStamp } from "../../core/time.js";
+import { startOf } from "../../notes/selection.js";
+import { projectOfNote } from "../../vault/project.js";
+import { answerLines, requireText } from "../batch.js";
+import type { Invocation } from "../command.js";
+import { type FilterOptions, selectionOf } from "../filter-options.js";
+import { highlighter } from "../note-lines.js";
+import type { Output } from "../output.js";
+
+interface Options extends FilterOptions {
+  limit: number;
+  context?: number;
+  batch?: boolean;
+}
+
+function resultLines(results: TurnResult[], query: string, output: Output): string[] {
+  const highlight = highlighter(query, output);
+  return results.flatMap(({ session_id, project, date, turn, excerpt, turns }, place) => [
+    ...(place > 0 ? [""] : []),
+    `${output.style("bold", `${readableStamp(date)}  ${project}`)}  ${output.style("cyan", `session ${session_id}`)}`,
+    ...turns.flatMap(({ turn: number, summary }) => {
+      const line = `${String(number).padStart(3)}  ${summary}`;
+      return number === turn
+        ? [`▶${highlight(line)}`, `      ${highlight(excerpt)}`]
+        : [` ${output.style("dim", line)}`];
+    }),
+  ]);
+}
+
+export default async function searchPastSessions({
+  context,
+  args,
+  options,
+  output,
+}: Invocation<Options>): Promise<void> {
+  const forNotes = (["tag", "folder", "type", "source"] as const).find((name) => options[name]);
+  if (forNotes)
+    throw new MementoError("bad-input", `Sessions have no ${forNotes}`, "Narrow them with --project or --since.");
+  const { project, since } = selectionOf(context, options);
+  const narrowing = {
+    project: project && projectOfNote(context, project),
+    since: since ? startOf(since, Date.now()) : undefined,
+  };
+  const find = (text: string): Promise<TurnResult[]> =>
+    searchSessions(context, { text, limit: options.limit, around: options.context ?? 1, ...narrowing });
+  if (options.batch) return answerLines("query", output, find);
+  const query = requireText(args, "query");
+  const results = await find(query);
+  output.result(results, () => resultLines(results, query, output));
+  const why = context.settings.conversation_archive ? "" : " conversation_archive is off, so new ones are not kept.";
+  if (results.length === 0 && !output.json) output.note(`No session matches.${why}`);
+}

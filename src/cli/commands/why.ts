@@ -1,0 +1,48 @@
+import { printable } from "../../core/text.js";
+import { readableStamp } from "../../core/time.js";
+import { type Provenance, provenanceOf } from "../../notes/provenance.js";
+import type { Invocation } from "../command.js";
+import type { Output } from "../output.js";
+
+const indent = (text: string, margin: string): string => printable(text).replace(/\n+/g, `\n${margin}`);
+
+function citationLines(
+  { quote, turn, dialogue }: Provenance["evidence"][number],
+  archived: boolean,
+  output: Output,
+): string[] {
+  if (turn === null)
+    return ["", `> ${indent(quote, "> ")}`, ...(archived ? ["These words are not in the archived session."] : [])];
+  const lines = dialogue.map(({ speaker, text, cited }) => {
+    const marked = cited ? text.replace(quote, () => `»${quote}«`) : text;
+    const shown = indent(marked, " ".repeat(13)).replace(/»[\s\S]*«/, (words) =>
+      cited ? output.style("yellow", words) : words,
+    );
+    return `${cited ? "▶" : " "} ${output.style("bold", speaker.padEnd(10))} ${shown}`;
+  });
+  return ["", `Turn ${turn}, ${readableStamp(dialogue.find(({ cited }) => cited)?.date ?? "")}`, ...lines];
+}
+
+function relativeLines(heading: string, notes: Provenance["supersedes"]): string[] {
+  return notes.length === 0
+    ? []
+    : ["", heading, ...notes.map(({ path, title, date }) => `  ${date.slice(0, 10)}  ${title}  (${path})`)];
+}
+
+export default async function why({ context, args: [name = ""], output }: Invocation): Promise<void> {
+  const found = await provenanceOf(context, name);
+  const when = found.date ? `, ${readableStamp(found.date)}` : "";
+  output.result(found, () => [
+    `${output.style("bold", found.title)}  (${found.path})`,
+    found.session_id
+      ? `From session ${found.session_id}${when}`
+      : `It names no session${found.source ? `; its source is ${found.source}` : ""}${when}`,
+    found.resume && `Resume: ${found.resume}`,
+    found.session_id !== null && !found.archived && "That session is not in this machine's conversation archive.",
+    ...(found.evidence.length === 0
+      ? ["It quotes nothing."]
+      : found.evidence.flatMap((citation) => citationLines(citation, found.archived, output))),
+    ...relativeLines("It supersedes", found.supersedes),
+    ...relativeLines("It is superseded by", found.superseded_by),
+  ]);
+}

@@ -1,0 +1,135 @@
+import { quoteFinder } from "../archive/quotes.js";
+import { resumeCommand } from "../archive/resume.js";
+import { readArchive } from "../archive/store.js";
+import type { Passage, Turn } from "../archive/turns.js";
+import type { Context } from "../config/context.js";
+import type { Database } from "../core/sqlite.js";
+import { characterBoundary, cutMiddle } from "../core/text.js";
+import { localStamp } from "../core/time.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import { readNote } from "../vault/note.js";
+import { quotesOf } from "../vault/note-text.js";
+import { findNote } from "./open-note.js";
+
+const NEIGHBOURS = 2;
+const PASSAGE_CHARS = 600;
+
+interface Relative {
+  path: string;
+  title: string;
+  date: string;
+}
+
+interface Citation {
+  quote: string;
+  /** Null when the quote is not in the archive. */
+  turn: number | null;
+  dialogue: { speaker: Passage["speaker"]; date: string; text: string; cited: boolean }[];
+}
+
+/** People script against these names. */
+export interface Provenance {
+  path: string;
+  title: string;
+  source: string | null;
+  session_id: string | null;
+  date: string | null;
+  /** Whether its session is in the conversation archive. */
+  archived: boolean;
+  resume: string | null;
+  evidence: Citation[];
+  /** Newest first. */
+  supersedes: Relative[];
+  /** Oldest first. */
+  superseded_by: Relative[];
+}
+
+/** Follows `supersedes` links one way, to any depth. UNION ends a circle. */
+function chain(database: Database, path: string, [from, to]: [string, string], order: "ASC" | "DESC"): Relative[] {
+  return database
+    .all<Omit<Relative, "date"> & { created: number }>(
+      `WITH RECURSIVE reached (id) AS (
+         SELECT id FROM notes WHERE path = ? UNION SELECT ${to} FROM links JOIN reached ON ${from} = reached.id WHERE supersedes)
+       SELECT path, title, created FROM notes JOIN reached USING (id) WHERE path != ? ORDER BY created ${order}, path`,
+      path,
+      path,
+    )
+    .map(({ created, ...note }) => ({ ...note, date: localStamp(created) }));
+}
+
+/** The quotes as they were said, without what made them safe as Markdown. */
+function quotesIn(body: string): string[] {
+  const plain = (quote: string): string =>
+    quote
+      .replace(/\\([^\w\s])/g, "$1")
+      .replaceAll("&lt;", "<")
+      .replaceAll("\u2060", "");
+  return quotesOf(body).map(plain);
+}
+
+function aroundQuote(text: string, quote: string): string {
+  const at = text.indexOf(quote);
+  const start = characterBoundary(text, at - PASSAGE_CHARS / 2);
+  const end = characterBoundary(text, at + quote.length + PASSAGE_CHARS / 2);
+  return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
+}
+
+/** The prompt of the turn, the cited passage, and what was said just before and after it. */
+function dialogueAround(turns: Turn[], cited: Passage, quote: string): Citation["dialogue"] {
+  const said = turns
+    .flatMap((turn) => turn.passages)
+    .filter((passage) => passage.speaker !== "tool" || passage === cited);
+  const at = said.indexOf(cited);
+  const prompt = said.slice(0, at + 1).findLast(({ speaker }) => speaker === "user");
+  return said
+    .filter((passage, index) => passage === prompt || Math.abs(index - at) <= NEIGHBOURS)
+    .map((passage) => ({
+      speaker: passage.speaker,
+      date: localStamp(passage.time),
+      text: passage === cited ? aroundQuote(passage.text, quote) : cutMiddle(passage.text, PASSAGE_CHARS),
+      cited: passage === cited,
+    }));
+}
+
+/** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
+export async function provenanceOf(context: Context, reference: string): Promise<Provenance> {
+  const path = await findNote(context, reference);
+  const note = readNote(context.vault, path);
+  const quotes = quotesIn(note.body);
+  const found = new Map<string, { number: number; text: string; passage: Passage; turns: Turn[] }>();
+  let previous: Turn[] = [];
+  const visit = (turn: Turn, number: number): void => {
+    for (const hit of found.values()) if (hit.number === number - 1) hit.turns.push(turn);
+    const find = quoteFinder(turn.passages);
+    for (const quote of quotes) {
+      // The note is dated by its quote, so the same words in a later turn are an echo.
+      const hit = found.has(quote) && turn.time > (note.date ?? 0) + 1000 ? undefined : find(quote);
+      if (hit) found.set(quote, { ...hit, number, turns: [...previous, turn] });
+    }
+    previous = [turn];
+  };
+  const session = note.sessionId ? await readArchive(context, note.sessionId, visit) : undefined;
+  const [supersedes, successors] = await withFreshIndex(context, (database) => [
+    chain(database, path, ["source_note", "target"], "DESC"),
+    chain(database, path, ["target", "source_note"], "ASC"),
+  ]);
+  return {
+    path,
+    title: note.title,
+    source: note.source ?? null,
+    session_id: note.sessionId ?? null,
+    date: note.date ? localStamp(note.date) : null,
+    archived: session !== undefined,
+    resume: note.sessionId && /^\w/.test(note.sessionId) ? resumeCommand(session ?? { id: note.sessionId }) : null,
+    evidence: quotes.map((quote) => {
+      const hit = found.get(quote);
+      return {
+        quote: hit?.text ?? quote,
+        turn: hit?.number ?? null,
+        dialogue: hit ? dialogueAround(hit.turns, hit.passage, hit.text) : [],
+      };
+    }),
+    supersedes: supersedes ?? [],
+    superseded_by: successors ?? [],
+  };
+}
