@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
 import { MEMENTO, Sandbox } from "../support/sandbox.js";
+import { cartSession, ROOT_CAUSE } from "../support/transcript.js";
 
 const LRU = { title: "Evict carts by LRU", body: "Redis then keeps the hot ones." };
 const PATH = "notes/evict-carts-by-lru.md";
@@ -27,13 +28,21 @@ test("each tool says whether it only reads, and none destroys", async () => {
   const named = (isWanted) =>
     tools.filter(({ annotations }) => isWanted(annotations)).map(({ name }) => name.replace("memento_", ""));
 
-  expect(named((hints) => hints.readOnlyHint)).toEqual(["search", "get", "list", "status", "hook"]);
+  expect(named((hints) => hints.readOnlyHint)).toEqual([
+    "search",
+    "get",
+    "list",
+    "search_sessions",
+    "why",
+    "status",
+    "hook",
+  ]);
   expect(named((hints) => !hints.readOnlyHint && hints.destructiveHint === false)).toEqual([
     "store",
     "append",
     "capture",
   ]);
-  expect(tools).toHaveLength(8);
+  expect(tools).toHaveLength(10);
 });
 
 test("a stored note is committed once, waits for review, and is found, listed and read", async () => {
@@ -150,4 +159,20 @@ test("a bad call gets an error that says why, and the server goes on", async () 
   expect((await call("store", { title: " ", body: "x" })).error).toContain("title must not be empty");
   expect((await call("store", { ...LRU, certainty: 95 })).error).toContain("certainty");
   expect((await call("status")).note_count).toBe(1);
+});
+
+test("past sessions are searched, compactly unless widened, and a note is traced to its own", async () => {
+  const box = new Sandbox();
+  const session = cartSession().user("Now the invoices");
+  const { notes } = await box.capture(session);
+  const { call } = await connect(box);
+
+  const [compact] = await call("search_sessions", { query: "floating point" });
+  const [widened] = await call("search_sessions", { query: "floating point", context: 1 });
+
+  expect([compact.session_id, compact.turns, widened.turns.length]).toEqual([session.id, undefined, 2]);
+  expect(await call("why", { path: notes[0] })).toMatchObject({
+    session_id: session.id,
+    evidence: [{ quote: ROOT_CAUSE, turn: 1 }],
+  });
 });
