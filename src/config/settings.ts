@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { qmdSettings } from "./schema/qmd.js";
 import { archiveSettings, captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
+import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
 import { semanticSettings } from "./schema/semantic.js";
 
