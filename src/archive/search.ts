@@ -3,23 +3,26 @@ import type { Database } from "../core/sqlite.js";
 import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { contentTerms } from "../search/terms.js";
+import type { Embedder } from "../search/semantic/embedder.js";
+import { embedTurns, matchMeaning } from "./meaning.js";
 import { resumeCommand } from "./resume.js";
 import { readArchive } from "./store.js";
-import { withTurnIndex } from "./turn-index.js";
+import { type TurnFilter, type TurnMatch, whereOf, withTurnIndex } from "./turn-index.js";
 import { dialogueOf, type Turn } from "./turns.js";
 
 const MAX_QUERY_TERMS = 64;
 const POOL = 200;
+const RANK_OFFSET = 10;
+/** The worker embeds in the background; a search only catches up with the latest sessions. */
+const CATCH_UP_MS = 3000;
 const EXCERPT_CHARS = 300;
 const TURN_CHARS = 2000;
 
-export interface TurnQuery {
+export interface TurnQuery extends TurnFilter {
   text: string;
   limit: number;
   /** How many turns to give on each side of a match. */
   around: number;
-  project?: string;
-  since?: number;
 }
 
 /** People script against these names. */
@@ -36,29 +39,16 @@ export interface TurnResult {
   turns: { turn: number; date: string; summary: string; text: string }[];
 }
 
-export interface TurnMatch {
-  session: string;
-  number: number;
-  entry: string;
-  score: number;
-}
-
-export const TURN_FILTER = "time >= ? AND (? IS NULL OR session IN (SELECT id FROM sessions WHERE project = ?))";
-export const filterValues = ({ since = 0, project }: TurnQuery) => [
-  since,
-  project?.toLowerCase() ?? null,
-  project?.toLowerCase() ?? null,
-];
-
 function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
   const terms = [...new Set(contentTerms(query.text))].slice(0, MAX_QUERY_TERMS);
   if (terms.length === 0) return [];
+  const { where, values } = whereOf(query);
   // What the person asked says most about a turn, and the commands that ran say least.
   return database.all(
     `SELECT session, number, entry, -bm25(terms, 2, 1, 0.4) AS score FROM terms JOIN turns ON turns.id = terms.rowid
-     WHERE terms MATCH ? AND ${TURN_FILTER} ORDER BY score DESC, time DESC, session LIMIT ?`,
+     WHERE terms MATCH ? AND ${where} ORDER BY score DESC, time DESC, session LIMIT ?`,
     terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(" OR "),
-    ...filterValues(query),
+    ...values,
     Math.max(POOL, 4 * query.limit),
   );
 }
@@ -105,10 +95,28 @@ async function widen(context: Context, match: TurnMatch, query: TurnQuery): Prom
   ];
 }
 
-/** The turns of past sessions that best match, best first. One that a fork copied is given once. */
-export async function searchSessions(context: Context, query: TurnQuery): Promise<TurnResult[]> {
-  const matches = await withTurnIndex(context, (database) => matchWords(database, query));
-  const distinct = matches.filter((match, place) => matches.findIndex(({ entry }) => entry === match.entry) === place);
+/** Reciprocal rank fusion, which needs no common scale. A turn counts once a ranking, though a fork has copied it. */
+function fuse(rankings: TurnMatch[][]): TurnMatch[] {
+  const fused = new Map<string, TurnMatch>();
+  for (const ranking of rankings) {
+    const counted = new Set<string>();
+    for (const match of ranking) {
+      if (counted.has(match.entry)) continue;
+      counted.add(match.entry);
+      const known = fused.get(match.entry) ?? { ...match, score: 0 };
+      fused.set(match.entry, { ...known, score: known.score + RANK_OFFSET / (RANK_OFFSET + counted.size - 1) });
+    }
+  }
+  return [...fused.values()].sort((a, b) => b.score - a.score);
+}
+
+/** The turns of past sessions that best match, best first: by their words and, given an embedder, their meaning. */
+export async function searchSessions(context: Context, query: TurnQuery, embedder?: Embedder): Promise<TurnResult[]> {
+  const distinct = await withTurnIndex(context, async (database) => {
+    if (!embedder) return fuse([matchWords(database, query)]);
+    await embedTurns(database, context, embedder, CATCH_UP_MS);
+    return fuse([await matchMeaning(database, embedder, query.text, query), matchWords(database, query)]);
+  });
   const results: TurnResult[] = [];
   for (const match of distinct.slice(0, query.limit)) results.push(...(await widen(context, match, query)));
   return results;

@@ -18,11 +18,32 @@ const LOCK_WAIT_MS = 600_000;
 /** The text itself stays in the archive. */
 const SCHEMA = `
   PRAGMA auto_vacuum = FULL;
-  CREATE TABLE sessions (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, project TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE sessions (id TEXT PRIMARY KEY, stamp TEXT NOT NULL, project TEXT NOT NULL, model TEXT) WITHOUT ROWID;
   CREATE TABLE turns (id INTEGER PRIMARY KEY, session TEXT NOT NULL, number INTEGER NOT NULL, entry TEXT NOT NULL, time INTEGER NOT NULL);
   CREATE INDEX turns_by_session ON turns (session);
+  CREATE TABLE stretches (session TEXT, number INTEGER, key TEXT, PRIMARY KEY (session, number, key)) WITHOUT ROWID;
+  CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5(asked, answered, ran, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_+#.'");
   PRAGMA user_version = ${TURN_INDEX_FORMAT}`;
+
+export interface TurnFilter {
+  project?: string;
+  since?: number;
+}
+
+export interface TurnMatch {
+  session: string;
+  number: number;
+  /** The same in every fork that copied the turn. */
+  entry: string;
+  score: number;
+}
+
+export function whereOf({ since = 0, project }: TurnFilter): { where: string; values: (string | number)[] } {
+  return project
+    ? { where: "time >= ? AND session IN (SELECT id FROM sessions WHERE project = ?)", values: [since, project.toLowerCase()] }
+    : { where: "time >= ?", values: [since] };
+}
 
 const turnIndexPath = (context: Context): string =>
   join(context.folders.cache, "turns", `${vaultId(context.vault)}.sqlite`);
@@ -50,6 +71,7 @@ function open(path: string): Database {
 function remove(database: Database, session: string): void {
   database.run("DELETE FROM terms WHERE rowid IN (SELECT id FROM turns WHERE session = ?)", session);
   database.run("DELETE FROM turns WHERE session = ?", session);
+  database.run("DELETE FROM stretches WHERE session = ?", session);
   database.run("DELETE FROM sessions WHERE id = ?", session);
 }
 
@@ -72,11 +94,11 @@ async function refresh(database: Database, context: Context): Promise<void> {
     else remove(database, id);
   }
   // A deleted row's terms stay in the file until its segments are merged.
-  if (hasExpired) database.exec("INSERT INTO terms (terms) VALUES ('optimize')");
+  if (hasExpired) database.exec("INSERT INTO terms (terms) VALUES ('optimize'); DELETE FROM vectors WHERE key NOT IN (SELECT key FROM stretches)");
   for (const [id, stamp] of stamps) {
     try {
       const session = await readArchive(context, id, (turn, number) => addTurn(database, id, turn, number));
-      database.run("INSERT INTO sessions VALUES (?, ?, ?)", id, stamp, session?.project.toLowerCase() ?? "");
+      database.run("INSERT INTO sessions VALUES (?, ?, ?, NULL)", id, stamp, session?.project.toLowerCase() ?? "");
     } catch (error) {
       if (errorCode(error) !== "newer-format") throw error;
     }
@@ -92,7 +114,7 @@ export function withTurnIndex<T>(context: Context, work: (database: Database) =>
       let database: Database | undefined;
       try {
         database = open(path);
-        database.exec("PRAGMA secure_delete = ON");
+        database.exec("PRAGMA secure_delete = ON; PRAGMA synchronous = OFF");
         await refresh(database, context);
         return await work(database);
       } catch (error) {

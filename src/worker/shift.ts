@@ -41,7 +41,7 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     await drain.run();
     if (drain.seen.size > 0) await refresh();
     await refreshQmd(context);
-    await attempt(context, "archive upkeep", () => tendArchive(context));
+    await attempt(context, "archive upkeep", () => tendArchive(context, () => hasNewWork(context, drain)));
     return drain;
   } finally {
     workshop.close();

@@ -1,7 +1,8 @@
 import { searchSessions, type TurnResult } from "../../archive/search.js";
-import { MementoError } from "../../core/errors.js";
+import { describeError, MementoError } from "../../core/errors.js";
 import { readableStamp } from "../../core/time.js";
 import { startOf } from "../../notes/selection.js";
+import { openEmbedder } from "../../search/semantic/embedder.js";
 import { projectOfNote } from "../../vault/project.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
@@ -13,6 +14,7 @@ interface Options extends FilterOptions {
   limit: number;
   context?: number;
   batch?: boolean;
+  lexical?: boolean;
 }
 
 function resultLines(results: TurnResult[], query: string, output: Output): string[] {
@@ -43,8 +45,10 @@ export default async function searchPastSessions({
     project: project && projectOfNote(context, project),
     since: since ? startOf(since, Date.now()) : undefined,
   };
+  const fallBack = (error: unknown): undefined => void output.note(`Searching by words alone: ${describeError(error)}`);
+  const embedder = options.lexical ? undefined : await openEmbedder(context).catch(fallBack);
   const find = (text: string): Promise<TurnResult[]> =>
-    searchSessions(context, { text, limit: options.limit, around: options.context ?? 1, ...narrowing });
+    searchSessions(context, { text, limit: options.limit, around: options.context ?? 1, ...narrowing }, embedder);
   if (options.batch) return answerLines("query", output, find);
   const query = requireText(args, "query");
   const results = await find(query);

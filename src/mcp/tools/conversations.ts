@@ -2,6 +2,8 @@ import * as z from "zod";
 import { searchSessions } from "../../archive/search.js";
 import { redact } from "../../core/redact/redact.js";
 import { provenanceOf } from "../../notes/provenance.js";
+import { isSemanticOn } from "../../search/semantic/locations.js";
+import { searchSessionsInChild } from "../sessions-in-child.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 
 export const addConversationTools: ToolSet = (server, loadContext) => {
@@ -25,12 +27,10 @@ export const addConversationTools: ToolSet = (server, loadContext) => {
     },
     ({ query, limit, context, project }) =>
       jsonResult(async () => {
-        const results = await searchSessions(await loadContext(), {
-          text: query,
-          limit,
-          around: context ?? 0,
-          project,
-        });
+        const loaded = await loadContext();
+        const wanted = { text: query, limit, around: context ?? 0, project };
+        const byMeaning = isSemanticOn(loaded) ? await searchSessionsInChild(loaded, wanted).catch(() => undefined) : undefined;
+        const results = byMeaning ?? (await searchSessions(loaded, wanted));
         return results.map(({ resume: _forPeople, turns, ...match }) =>
           context === undefined ? match : { ...match, turns },
         );
