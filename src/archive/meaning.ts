@@ -30,36 +30,59 @@ export function unembeddedSessions(database: Database, model: string): string[] 
 }
 
 /** A vector is kept by its text, so a resumed or forked session, or one that time ran out on, costs only what is new. */
-async function embedSession(database: Database, context: Context, embedder: Embedder, session: string, deadline: number): Promise<boolean> {
+async function embedSession(
+  database: Database,
+  context: Context,
+  embedder: Embedder,
+  session: string,
+  deadline: number,
+): Promise<boolean> {
   const stretches: { number: number; key: string; text: string }[] = [];
   await readArchive(context, session, (turn, number) => {
-    for (const text of stretchesOf(turn)) stretches.push({ number, key: fingerprint(`${embedder.model}\n${text}`), text });
+    for (const text of stretchesOf(turn))
+      stretches.push({ number, key: fingerprint(`${embedder.model}\n${text}`), text });
   });
   for (const { key, text } of stretches) {
     if (database.get("SELECT 1 FROM vectors WHERE key = ?", key)) continue;
     const [vector = new Float32Array()] = await embedder.embed([text]);
-    database.run("INSERT INTO vectors VALUES (?, ?)", key, new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength));
+    database.run(
+      "INSERT INTO vectors VALUES (?, ?)",
+      key,
+      new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength),
+    );
     if (Date.now() > deadline) return false;
   }
   database.transaction(() => {
     database.run("DELETE FROM stretches WHERE session = ?", session);
-    for (const { number, key } of stretches) database.run("INSERT OR IGNORE INTO stretches VALUES (?, ?, ?)", session, number, key);
+    for (const { number, key } of stretches)
+      database.run("INSERT OR IGNORE INTO stretches VALUES (?, ?, ?)", session, number, key);
     database.run("UPDATE sessions SET model = ? WHERE id = ?", embedder.model, session);
   });
   return true;
 }
 
 /** Embeds for about `budgetMs`, and answers whether all is done. */
-export async function embedTurns(database: Database, context: Context, embedder: Embedder, budgetMs: number): Promise<boolean> {
+export async function embedTurns(
+  database: Database,
+  context: Context,
+  embedder: Embedder,
+  budgetMs: number,
+): Promise<boolean> {
   const deadline = Date.now() + budgetMs;
   const sessions = unembeddedSessions(database, embedder.model);
-  for (const session of sessions) if (!(await embedSession(database, context, embedder, session, deadline))) return false;
+  for (const session of sessions)
+    if (!(await embedSession(database, context, embedder, session, deadline))) return false;
   if (sessions.length > 0) database.exec("DELETE FROM vectors WHERE key NOT IN (SELECT key FROM stretches)");
   return true;
 }
 
 /** Turns by their stretch that is nearest in meaning, best first. */
-export async function matchMeaning(database: Database, embedder: Embedder, text: string, filter: TurnFilter): Promise<TurnMatch[]> {
+export async function matchMeaning(
+  database: Database,
+  embedder: Embedder,
+  text: string,
+  filter: TurnFilter,
+): Promise<TurnMatch[]> {
   const [wanted = new Float32Array()] = await embedder.embed([text]);
   const { where, values } = whereOf(filter);
   const rows = database.all<Omit<TurnMatch, "score"> & { vector: Uint8Array }>(

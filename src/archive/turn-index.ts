@@ -41,7 +41,10 @@ export interface TurnMatch {
 
 export function whereOf({ since = 0, project }: TurnFilter): { where: string; values: (string | number)[] } {
   return project
-    ? { where: "time >= ? AND session IN (SELECT id FROM sessions WHERE project = ?)", values: [since, project.toLowerCase()] }
+    ? {
+        where: "time >= ? AND session IN (SELECT id FROM sessions WHERE project = ?)",
+        values: [since, project.toLowerCase()],
+      }
     : { where: "time >= ?", values: [since] };
 }
 
@@ -94,7 +97,10 @@ async function refresh(database: Database, context: Context): Promise<void> {
     else remove(database, id);
   }
   // A deleted row's terms stay in the file until its segments are merged.
-  if (hasExpired) database.exec("INSERT INTO terms (terms) VALUES ('optimize'); DELETE FROM vectors WHERE key NOT IN (SELECT key FROM stretches)");
+  if (hasExpired)
+    database.exec(
+      "INSERT INTO terms (terms) VALUES ('optimize'); DELETE FROM vectors WHERE key NOT IN (SELECT key FROM stretches)",
+    );
   for (const [id, stamp] of stamps) {
     try {
       const session = await readArchive(context, id, (turn, number) => addTurn(database, id, turn, number));

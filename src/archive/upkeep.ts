@@ -15,7 +15,9 @@ export async function tendArchive(context: Context, isNeededElsewhere: () => boo
   removeExpired(context);
   const usesMeaning = isSemanticOn(context);
   if (!usesMeaning && !hasTurnIndex(context)) return;
-  const waiting = await withTurnIndex(context, (database) => unembeddedSessions(database, context.settings.semantic_model));
+  const waiting = await withTurnIndex(context, (database) =>
+    unembeddedSessions(database, context.settings.semantic_model),
+  );
   const embedder = usesMeaning && waiting.length > 0 ? await openEmbedder(context) : undefined;
   while (embedder && !isNeededElsewhere()) {
     if (await withTurnIndex(context, (database) => embedTurns(database, context, embedder, EMBED_AT_A_TIME_MS))) return;

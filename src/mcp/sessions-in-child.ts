@@ -7,8 +7,16 @@ import { packagePath } from "../core/package.js";
 const DEADLINE_MS = 20_000;
 
 /** Searches by meaning in a process of its own, where a crash of the model's native code cannot end the server. */
-export async function searchSessionsInChild({ env, vault }: Context, { text, limit, around, project }: TurnQuery): Promise<TurnResult[]> {
-  const options = [`--dir=${vault}`, `--limit=${limit}`, `--context=${around}`, ...(project ? [`--project=${project}`] : [])];
+export async function searchSessionsInChild(
+  { env, vault }: Context,
+  { text, limit, around, project }: TurnQuery,
+): Promise<TurnResult[]> {
+  const options = [
+    `--dir=${vault}`,
+    `--limit=${limit}`,
+    `--context=${around}`,
+    ...(project ? [`--project=${project}`] : []),
+  ];
   const args = [packagePath("dist", "memento.cjs"), "search", "--sessions", "--batch", ...options];
   const running = promisify(execFile)(process.execPath, args, { env, timeout: DEADLINE_MS, maxBuffer: 2 ** 26 });
   running.child.stdin?.on("error", () => {}).end(JSON.stringify({ query: text }));

@@ -1,26 +1,11 @@
 import { createHash } from "node:crypto";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
-import { MEMENTO, Sandbox } from "../support/sandbox.js";
+import { expect, test } from "vitest";
+import { connect } from "../support/mcp-client.js";
+import { Sandbox } from "../support/sandbox.js";
 import { cartSession, ROOT_CAUSE } from "../support/transcript.js";
 
 const LRU = { title: "Evict carts by LRU", body: "Redis then keeps the hot ones." };
 const PATH = "notes/evict-carts-by-lru.md";
-
-/** The SDK's own client, on the built server. `call` gives a tool's JSON, or `{ error }`. */
-async function connect(box, cwd = box.home) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [MEMENTO, "mcp"], env: box.env, cwd }),
-  );
-  onTestFinished(() => client.close());
-  const call = async (name, input = {}) => {
-    const { content, isError } = await client.callTool({ name: `memento_${name}`, arguments: input });
-    return isError ? { error: content[0].text } : JSON.parse(content[0].text);
-  };
-  return { client, call };
-}
 
 test("each tool says whether it only reads, and none destroys", async () => {
   const { client } = await connect(new Sandbox());

@@ -29,7 +29,9 @@ export const addConversationTools: ToolSet = (server, loadContext) => {
       jsonResult(async () => {
         const loaded = await loadContext();
         const wanted = { text: query, limit, around: context ?? 0, project };
-        const byMeaning = isSemanticOn(loaded) ? await searchSessionsInChild(loaded, wanted).catch(() => undefined) : undefined;
+        const byMeaning = isSemanticOn(loaded)
+          ? await searchSessionsInChild(loaded, wanted).catch(() => undefined)
+          : undefined;
         const results = byMeaning ?? (await searchSessions(loaded, wanted));
         return results.map(({ resume: _forPeople, turns, ...match }) =>
           context === undefined ? match : { ...match, turns },
