@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // Most tests start real processes, so the limits only catch a hang.
@@ -5,6 +6,8 @@ const patient = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for the processes that they start, so even two cores can take a few at a time.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     globalSetup: ["test/support/build.js"],
     projects: [
       { test: { ...patient, name: "quick", include: ["test/**/*.test.js"], exclude: ["test/full/**"] } },
