@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { plainBm25 } from "./support/plain-bm25.js";
-import { ask, hits, isSilent, shown, silences, withFound } from "./support/recall-answers.js";
+import { ask, hits, isSilent, locomoFigures, shown, silences, withFound } from "./support/recall-answers.js";
 import { locomoVaults, projectVaults, recallCases, smallerVaults, writeNote } from "./support/recall-sets.js";
 
 const STAGES = ["prf_enabled", "rrf_enabled", "ppr_enabled", "multi_hop_enabled"];
@@ -36,27 +36,6 @@ function recallRow(home, name, set) {
     "search top 4": hits(ask(home, "search", set)),
     "(BM25) ": hits(baseline),
   };
-}
-
-function locomoFigures(answers) {
-  const gain = (place) => 1 / Math.log2(place + 2);
-  const sum = (values) => values.reduce((total, value) => total + value, 0);
-  const figures = answers.map(({ relevant, found }) => {
-    const isRight = found.slice(0, 10).map(({ path }) => relevant.includes(path));
-    const ideal = sum(relevant.slice(0, 10).map((_, place) => gain(place)));
-    return [
-      sum(isRight.slice(0, 5)) / relevant.length,
-      sum(isRight.map((right, place) => right * gain(place))) / ideal,
-    ];
-  });
-  return [0, 1]
-    .map((column) =>
-      shown(
-        figures.map((pair) => pair[column]),
-        3,
-      ),
-    )
-    .join(" / ");
 }
 
 export default function recallQuality({ data, table }) {

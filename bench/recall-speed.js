@@ -1,22 +1,13 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 import { againstBareNode, profileNode, timeProcess } from "./support/measure.js";
 import { MEMENTO } from "./support/recall-answers.js";
 import { FILES, growVault, PROJECT, promptsFor, recallAtScale } from "./support/scaled-vault.js";
+import { peakMegabytes, startServer, workerGone } from "./support/warm-server.js";
 
 const SIZES = (process.env.MEMENTO_BENCH_NOTES ?? "1700,17000,50000").split(",").map(Number);
 const WARM_CALLS = 61;
-
-/** A hook may start the worker, which must not slow down the next measurement. */
-async function workerGone(home) {
-  const lock = join(home, ".local/state/memento/worker.lock");
-  while (statSync(lock, { throwIfNoEntry: false }) && readdirSync(lock).length > 0) await sleep(10);
-}
 
 async function timeHooks({ home, project, prompts }) {
   const options = { env: { HOME: home }, cwd: project };
@@ -46,31 +37,12 @@ async function timeHooks({ home, project, prompts }) {
 
 /** Times whole round trips to `memento mcp`, as Claude Code makes them. */
 async function timeWarmPath({ home, project, prompts }) {
-  const server = spawn(process.execPath, [MEMENTO, "mcp"], { env: { HOME: home }, cwd: project });
-  const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
-  let id = 0;
-  async function request(method, params) {
-    const start = performance.now();
-    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
-    await replies.next();
-    return performance.now() - start;
-  }
-  await request("initialize", {
-    protocolVersion: "2025-11-25",
-    capabilities: {},
-    clientInfo: { name: "bench", version: "1" },
-  });
+  const server = await startServer(home, project);
   const texts = [...prompts["short prompt"], ...prompts["long prompt"]];
-  const timing = await againstBareNode(async (run) => {
-    const input = { prompt: texts[(run * 7) % texts.length], session_id: crypto.randomUUID(), cwd: project };
-    const ms = await request("tools/call", { name: "memento_hook", arguments: input });
-    await workerGone(home);
-    return ms;
-  }, WARM_CALLS);
-  const status = process.platform === "linux" ? readFileSync(`/proc/${server.pid}/status`, "utf8") : "";
-  server.stdin.end();
-  await once(server, "exit");
-  return { ...timing, "peak MB": status && Math.round(/VmHWM:\s*(\d+)/.exec(status)[1] / 1024) };
+  const timing = await againstBareNode((run) => server.timePrompt(texts[(run * 7) % texts.length]), WARM_CALLS);
+  const peak = peakMegabytes(server.pid);
+  await server.stop();
+  return { ...timing, "peak MB": peak };
 }
 
 export default async function recallSpeed({ data, table }) {

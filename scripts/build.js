@@ -25,7 +25,7 @@ const shared = {
 const lazyParsers = {
   name: "lazy-parsers",
   setup(bundler) {
-    bundler.onResolve({ filter: /\/(?:read-settings|index-writer|qmd-results)\.js$/ }, ({ kind, path }) =>
+    bundler.onResolve({ filter: /\/(?:read-settings|index-writer|by-meaning|qmd-results)\.js$/ }, ({ kind, path }) =>
       kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
     );
   },
@@ -78,6 +78,7 @@ function buildHooks() {
     entryPoints: {
       ...Object.fromEntries(hooks),
       "read-settings": "src/config/read-settings.ts",
+      "by-meaning": "src/recall/by-meaning.ts",
       "index-writer": "src/search/index-writer.ts",
       "qmd-results": "src/search/qmd/qmd-results.ts",
       "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
@@ -95,7 +96,7 @@ const esModules = {
 
 /** Split at each dynamic import, so that a command loads only what it uses. */
 function buildPrograms() {
-  const entryPoints = { cli: "src/cli/main.ts", worker: "src/worker/main.ts" };
+  const entryPoints = { cli: "src/cli/main.ts", worker: "src/worker/main.ts", "warm-models": "src/mcp/warm/child.ts" };
   return build({ ...shared, ...esModules, entryPoints, splitting: true });
 }
 

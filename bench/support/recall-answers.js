@@ -21,3 +21,25 @@ export function ask(home, command, set) {
     return withFound(cases, command === "recall" ? results.map(({ notes }) => notes) : results);
   });
 }
+
+/** Recall@5 and NDCG@10. */
+export function locomoFigures(answers) {
+  const gain = (place) => 1 / Math.log2(place + 2);
+  const sum = (values) => values.reduce((total, value) => total + value, 0);
+  const figures = answers.map(({ relevant, found }) => {
+    const isRight = found.slice(0, 10).map(({ path }) => relevant.includes(path));
+    const ideal = sum(relevant.slice(0, 10).map((_, place) => gain(place)));
+    return [
+      sum(isRight.slice(0, 5)) / relevant.length,
+      sum(isRight.map((right, place) => right * gain(place))) / ideal,
+    ];
+  });
+  return [0, 1]
+    .map((column) =>
+      shown(
+        figures.map((pair) => pair[column]),
+        3,
+      ),
+    )
+    .join(" / ");
+}

@@ -3,13 +3,14 @@ import { quoteFinder } from "../archive/quotes.js";
 import { redact } from "../core/redact/redact.js";
 import { cut } from "../core/text.js";
 import type { NoteIndex } from "../search/note-index.js";
+import type { Neighbours } from "../search/semantic/neighbours.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
 import type { Project } from "../vault/project.js";
 import { findByName, namesOf } from "../vault/save-notes.js";
 import type { DigestPart } from "./conversation.js";
-import { type Claim, coverage, isNearDuplicate, repeats } from "./duplicates.js";
+import { type Claim, coverage, isNearDuplicate, isRewording, repeats } from "./duplicates.js";
 import { claimOfNote, isLiftedFrom, readNotes } from "./known-notes.js";
 
 const MAX_NOTES_A_PART = 25;
@@ -25,6 +26,8 @@ export interface Grounds {
   project: Project;
   sessionId: string;
   part: DigestPart;
+  /** Only with semantic search on. */
+  neighbours?: Neighbours;
 }
 
 export interface Checked {
@@ -58,9 +61,25 @@ function supersededBy(draft: DatedDraft, { vault, project }: Grounds): Note | un
   return isOurs && (note?.date ?? 0) <= (draft.time ?? Infinity) ? note : undefined;
 }
 
-function twinsOf(claim: Claim, superseded: Note | undefined, { vault, index, project, sessionId }: Grounds): Note[] {
-  const near = index.nearest(`${claim.title}\n${claim.body}`, { project: project.name, limit: DUPLICATE_CANDIDATES });
-  const notes = readNotes(vault, [...near, ...index.pathsOfSession(sessionId)]);
+const textOf = ({ title, body }: Claim): string => `${title}\n${body}`;
+
+/** The notes nearest to a claim in meaning, each with its cosine, by path. */
+async function alikeInMeaning(claim: Claim, { vault, project, neighbours }: Grounds): Promise<Map<string, number>> {
+  if (!neighbours) return new Map();
+  const scope = { project: project.name, limit: DUPLICATE_CANDIDATES };
+  const notes = readNotes(vault, await neighbours.nearest([textOf(claim)], scope));
+  const cosines = await neighbours.cosines(
+    textOf(claim),
+    notes.map((note) => redact(textOf(claimOfNote(note)))),
+  );
+  return new Map(notes.map(({ path }, at) => [path, cosines[at] ?? 0]));
+}
+
+async function twinsOf(claim: Claim, superseded: Note | undefined, grounds: Grounds): Promise<Note[]> {
+  const { vault, index, project, sessionId } = grounds;
+  const near = index.nearest(textOf(claim), { project: project.name, limit: DUPLICATE_CANDIDATES });
+  const alike = await alikeInMeaning(claim, grounds);
+  const notes = readNotes(vault, [...near, ...alike.keys(), ...index.pathsOfSession(sessionId)]);
   // Within one session, a change of mind can be changed back.
   const overturned = new Set(superseded?.supersedes);
   return notes.filter((note) => {
@@ -71,18 +90,19 @@ function twinsOf(claim: Claim, superseded: Note | undefined, { vault, index, pro
     const sharesQuote = isLiftedFrom(note, sessionId) && coverage(known.body, claim.evidence) >= 0.8;
     return (
       sharesQuote ||
+      isRewording(claim, known, alike.get(note.path) ?? 0) ||
       isNearDuplicate(claim, known, { savedByHand: note.source === "manual" && note.sessionId === sessionId })
     );
   });
 }
 
 /** The model proposes; what is kept is decided here, a draft at a time, and redacted before anything stores it. */
-export function checkDrafts(proposals: unknown[], grounds: Grounds): Checked {
+export async function checkDrafts(proposals: unknown[], grounds: Grounds): Promise<Checked> {
   const { part } = grounds;
   const findQuote = quoteFinder(part.passages);
   const drafts: DatedDraft[] = [];
 
-  const check = (proposal: unknown): DatedDraft | Checked["dropped"][number] => {
+  const check = async (proposal: unknown): Promise<DatedDraft | Checked["dropped"][number]> => {
     const parsed = parseDraft(proposal, { lenient: true });
     if (!("draft" in parsed)) return "invalid";
     const {
@@ -113,7 +133,7 @@ export function checkDrafts(proposals: unknown[], grounds: Grounds): Checked {
     if (!draft.title || !draft.body) return "invalid";
     const superseded = supersededBy(draft, grounds);
     const claim = claimOfDraft(draft);
-    const twins = twinsOf(claim, superseded, grounds);
+    const twins = await twinsOf(claim, superseded, grounds);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
     const isUpgrade = claim.body !== claim.evidence && twins.every((note) => isLiftedFrom(note, grounds.sessionId));
     if ((twins.length > 0 && !isUpgrade) || drafts.some((other) => repeats(claim, claimOfDraft(other))))
@@ -123,7 +143,7 @@ export function checkDrafts(proposals: unknown[], grounds: Grounds): Checked {
 
   const dropped: Checked["dropped"] = [];
   for (const proposal of proposals) {
-    const verdict = check(proposal);
+    const verdict = await check(proposal);
     if (typeof verdict === "string") dropped.push(verdict);
     else drafts.push(verdict);
   }

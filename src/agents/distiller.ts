@@ -19,11 +19,12 @@ export interface Distiller {
 }
 
 /** Exactly what a model is sent. */
-export function requestFor({ vault, index, part, project, sessionId }: Grounds, setting: Setting): ModelRequest {
+export async function requestFor(grounds: Grounds, setting: Setting): Promise<ModelRequest> {
+  const { vault, index, part, project, sessionId, neighbours } = grounds;
   return buildRequest(
     part,
     setting,
-    notesNear(vault, index, part, project.name, sessionId),
+    await notesNear(vault, index, part, project.name, sessionId, neighbours),
     index.commonTags(TAGS_IN_PROMPT),
   );
 }
@@ -34,7 +35,7 @@ export async function openDistiller(context: Context, ledger: Ledger, modelName:
   return {
     backend: model.backend,
     async propose(grounds, setting) {
-      const answer = await askWithinCaps(model, requestFor(grounds, setting), ledger, context.settings);
+      const answer = await askWithinCaps(model, await requestFor(grounds, setting), ledger, context.settings);
       if (isObject(answer) && Array.isArray(answer.notes)) return answer.notes;
       throw new MementoError("model", "The model's answer holds no list of notes", WILL_RETRY);
     },

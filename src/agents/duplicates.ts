@@ -75,3 +75,12 @@ export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = fals
   if (sameGrounds && titles >= 0.5 && bodies >= 0.3) return true;
   return savedByHand && (titles >= 0.6 || coverage(`${draft.title} ${draft.body}`, knownText) >= 0.5);
 }
+
+/** Distinct notes on one topic seldom come this close, and a draft dropped by mistake is lost for good. */
+const REWORDING_COSINE = 0.85;
+
+/** The same claim in other words. An embedding hardly notices a figure, a name or a "not", so those are checked apart. */
+export function isRewording(draft: Claim, known: Claim, cosine: number): boolean {
+  const hasSameSign = NEGATION.test(draft.title) === NEGATION.test(known.title);
+  return cosine >= REWORDING_COSINE && hasSameSign && !saysSomethingElse(draft, known);
+}

@@ -6,11 +6,10 @@ import { saveOne } from "../notes/save-one.js";
 import { filterFor } from "../notes/selection.js";
 import { injected } from "../recall/answer.js";
 import { brief } from "../recall/briefing.js";
+import { openFinder } from "../recall/finder.js";
 import { frame } from "../recall/frame.js";
 import { findPlace, type Place } from "../recall/place.js";
-import { recallForPrompt } from "../recall/prompt.js";
 import { requireFolder, withFreshShelves } from "../search/fresh-index.js";
-import { searchNotes } from "../search/search.js";
 import { ensureVault } from "../vault/create.js";
 import { slugify } from "../vault/file-name.js";
 import { idOf } from "../vault/paths.js";
@@ -50,8 +49,8 @@ export async function vaultOver(context: Context, project: string | undefined): 
       const { query, limit, ...selection } = checked(searchCall, { ...options, query: words });
       const filter = filterFor(context, selection);
       const viewpoint = { settings: context.settings, project: placeOf(context, project).project, now: Date.now() };
-      return withFreshShelves(context, "search", (shelves) =>
-        searchNotes(shelves, query, { ...viewpoint, limit, filter }),
+      return withFreshShelves(context, "search", async (shelves) =>
+        (await openFinder(context, shelves)).search(query, { ...viewpoint, limit, filter }),
       );
     },
 
@@ -59,7 +58,9 @@ export async function vaultOver(context: Context, project: string | undefined): 
       const { prompt } = checked(z.object({ prompt: z.string() }), { prompt: words });
       if (isOff()) return { text: "", notes: [] };
       const request = { prompt, place: placeOf(context, project), seen: new Set<string>(), now: Date.now() };
-      const answer = await withFreshShelves(context, "recall", (shelves) => recallForPrompt(context, shelves, request));
+      const answer = await withFreshShelves(context, "recall", async (shelves) =>
+        (await openFinder(context, shelves)).recall(request),
+      );
       const notes = injected(answer).map(({ note: { path, title }, vault }) => ({
         id: idOf(path),
         path,

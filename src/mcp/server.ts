@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
+import { readInstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import type { ToolSet } from "./tool.js";
@@ -14,6 +15,7 @@ import { addListTool } from "./tools/list.js";
 import { addSearchTool } from "./tools/search.js";
 import { addStatusTool } from "./tools/status.js";
 import { addStoreTool } from "./tools/store.js";
+import { warmModels } from "./warm/warm-models.js";
 
 const TOOL_SETS: ToolSet[] = [
   addSearchTool,
@@ -38,4 +40,8 @@ export async function serve(dir: string | undefined): Promise<void> {
   for (const addTools of TOOL_SETS) addTools(server, () => loadContext(process.env, dir));
   // Past its usual limit on a message the transport would close for good, over one huge paste.
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: Infinity }));
+  const context = await loadContext(process.env, dir);
+  // Only the warm path has prompts to answer. A search loads the models when it comes.
+  if (context.settings.semantic_search && readInstallRecord(context.folders)?.recall !== "command")
+    warmModels.preload(context);
 }

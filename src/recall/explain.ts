@@ -47,6 +47,9 @@ export interface ExplainedNote {
   /** The prompt's terms that it holds, as stems. */
   matched: string[];
   replaces?: string;
+  /** With semantic search: the cosine of its nearest passage, and the cross-encoder's log odds if it was asked. */
+  similarity?: number;
+  reranker_score?: number;
 }
 
 export interface Explanation {
@@ -67,6 +70,8 @@ export function explain({ reason, path, considered }: PromptAnswer): Explanation
     title_covered: rounded(entry.evidence.titleCovered),
     matched: entry.matched,
     replaces: entry.replaces,
+    similarity: rounded(entry.meaning?.cosine),
+    reranker_score: rounded(entry.meaning?.judged),
   }));
   return { reason, path, threshold: CONFIDENT, candidates };
 }

@@ -3,25 +3,22 @@ import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
 import { findPlace } from "./place.js";
-import { recallForPrompt } from "./prompt.js";
+import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./prompt.js";
 import { whySkipped } from "./prompt-text.js";
 import { remember } from "./session-memory.js";
 
-/** The text to add to a prompt, which is empty for silence. */
-export function onPrompt(call: RecallCall, prompt: string): string {
-  const { context, sessionId, folder, now } = call;
+export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
+  return { prompt, place: findPlace(call.context, call.folder), seen: memoryOf(call).seen, now: call.now };
+}
+
+/** The text to add to a prompt, which is empty for silence. `byMeaning` is semantic search's answer, if it came in time. */
+export function onPrompt(call: RecallCall, prompt: string, byMeaning?: PromptAnswer): string {
+  const { context, sessionId } = call;
   if (!context.settings.prompt_recall) return "";
   const skipped = whySkipped(prompt);
   const answer = skipped
     ? silence(skipped)
-    : answerFromIndex(call, (shelves) =>
-        recallForPrompt(context, shelves, {
-          prompt,
-          place: findPlace(context, folder),
-          seen: memoryOf(call).seen,
-          now,
-        }),
-      );
+    : answerFromIndex(call, (shelves) => byMeaning ?? recallForPrompt(context, shelves, promptRequest(call, prompt)));
   if (answer.text) remember(context.folders, sessionId, { event: "prompt", names: injected(answer).map(nameOf) });
   audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
   return answer.text;

@@ -1,6 +1,6 @@
 import type { Context } from "../config/context.js";
 import { CONFIDENT } from "../search/confidence.js";
-import { type RankedNote, type Ranking, rankNotes } from "../search/rank.js";
+import { type RankedNote, type Ranking, type RankOptions, rankNotes } from "../search/rank.js";
 import type { Shelf } from "../search/shelves.js";
 import { type Answer, type Considered, onShelf, silence, type Verdict } from "./answer.js";
 import { compose } from "./compose.js";
@@ -19,6 +19,12 @@ export interface PromptRequest {
   /** The names of the notes that the session has had. */
   seen: ReadonlySet<string>;
   now: number;
+  /** One for each shelf, from semantic search. */
+  rankings?: Ranking[];
+}
+
+export function promptRankOptions({ settings }: Context, shelf: Shelf, { place, now }: PromptRequest): RankOptions {
+  return { settings, now, project: place.project, filter: notesFor(place, shelf), effort: PROMPT_EFFORT };
 }
 
 export type WeighedNote = Considered & Omit<RankedNote, "note">;
@@ -36,9 +42,9 @@ export function recallForPrompt(context: Context, shelves: Shelf[], request: Pro
 
   const text = essenceOf(prompt);
   let path: Ranking["path"] = "fast";
-  const ranked = shelves.flatMap((shelf) => {
-    const options = { settings, now, project: place.project, filter: notesFor(place, shelf), effort: PROMPT_EFFORT };
-    const ranking = rankNotes(shelf.database, text, options);
+  const ranked = shelves.flatMap((shelf, at) => {
+    const ranking =
+      request.rankings?.[at] ?? rankNotes(shelf.database, text, promptRankOptions(context, shelf, request));
     if (ranking.path === "deep") path = "deep";
     return ranking.notes.map((entry) => ({ ...entry, ...onShelf(entry.note, shelf, place) }));
   });

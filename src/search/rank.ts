@@ -40,6 +40,8 @@ export interface RankedNote {
   matched: string[];
   /** The superseded note whose match it took over. */
   replaces?: string;
+  /** What semantic search made of it. */
+  meaning?: { cosine: number; judged?: number };
 }
 
 export interface Ranking {
@@ -118,8 +120,8 @@ function giveWay(database: Database, ranked: RankedNote[], options: RankOptions)
   return [...byId.values()];
 }
 
-/** The notes that best match `text`. */
-export function rankNotes(database: Database, text: string, options: RankOptions): Ranking {
+/** Weighs the best matches of `text`, and with them `others`, however little they match. */
+export function weighMatches(database: Database, text: string, options: RankOptions, others: Candidate[] = []) {
   const query = parseQuery(database, text);
   const pool = findCandidates(database, query, options.filter, options.effort)
     .map((note) => ({ note, text: matchText(query, note) }))
@@ -129,10 +131,22 @@ export function rankNotes(database: Database, text: string, options: RankOptions
     .sort((a, b) => b.score - a.score)
     .slice(0, options.effort.weighed)
     .map(({ match }) => match);
-  const ranked = weigh(database, query, pool, chosen, options);
+  for (const note of others) {
+    if (!chosen.some((match) => match.note.id === note.id)) chosen.push({ note, text: matchText(query, note) });
+  }
+  return { query, pool, ranked: weigh(database, query, pool, chosen, options) };
+}
+
+/** Best first, once superseded notes have given way. */
+export function inFinalOrder(database: Database, ranked: RankedNote[], options: RankOptions): RankedNote[] {
+  return giveWay(database, ranked, options).sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? -1 : 1));
+}
+
+/** The notes that best match `text`. */
+export function rankNotes(database: Database, text: string, options: RankOptions): Ranking {
+  const { query, pool, ranked } = weighMatches(database, text, options);
   const surest = ranked.reduce((best, { confidence }) => Math.max(best, confidence), 0);
   const isDeep = ranked.length > 0 && surest < CONFIDENT && hasDeepPath(options.settings);
-  const notes = giveWay(database, isDeep ? deepen(database, query, pool, ranked, options) : ranked, options);
-  notes.sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? -1 : 1));
+  const notes = inFinalOrder(database, isDeep ? deepen(database, query, pool, ranked, options) : ranked, options);
   return { notes, path: isDeep ? "deep" : "fast", query };
 }

@@ -1,7 +1,7 @@
 import { oneLine } from "../core/text.js";
 import type { Candidate, NoteFilter } from "./candidates.js";
 import { type NoteRow, noteRows } from "./note-rows.js";
-import { rankNotes } from "./rank.js";
+import { type Ranking, type RankOptions, rankNotes } from "./rank.js";
 import type { Shelf } from "./shelves.js";
 import type { Viewpoint } from "./standing.js";
 
@@ -33,13 +33,17 @@ function literalMatches({ database }: Shelf, text: string, filter: NoteFilter, l
     .map(({ id, score }) => ({ note: { id }, score }));
 }
 
-/** The best `limit` notes of all the shelves for `text`, best first. */
-export function searchNotes(shelves: Shelf[], text: string, options: SearchOptions): SearchResult[] {
-  const { limit, filter = EVERY_NOTE } = options;
+export function searchRankOptions({ limit, filter = EVERY_NOTE, ...viewpoint }: SearchOptions): RankOptions {
   const pool = Math.max(60, 2 * limit);
   const effort = { postings: 400_000, lists: 200, pool, weighed: pool / 2, bodyChars: 2 ** 24 };
-  const results = shelves.flatMap((shelf) => {
-    const { notes } = rankNotes(shelf.database, text, { ...options, filter, effort });
+  return { ...viewpoint, filter, effort };
+}
+
+/** The best `limit` notes of all the shelves for `text`, best first. Semantic search brings each shelf's ranking. */
+export function searchNotes(shelves: Shelf[], text: string, options: SearchOptions, given?: Ranking[]): SearchResult[] {
+  const { limit, filter = EVERY_NOTE } = options;
+  const results = shelves.flatMap((shelf, at) => {
+    const { notes } = given?.[at] ?? rankNotes(shelf.database, text, searchRankOptions(options));
     const found = notes.length > 0 ? notes.slice(0, limit) : literalMatches(shelf, text, filter, limit);
     const rows = noteRows(
       shelf.database,

@@ -9,6 +9,7 @@ import { readText, realPath, statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { VERSION } from "../core/package.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
+import { isSemanticOn } from "../search/semantic/locations.js";
 import { createVault, hasRepository } from "../vault/create.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { ClaudeSettings } from "./claude-settings.js";
@@ -134,7 +135,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     vault,
     claudePath: findClaude(context) ?? earlier?.claudePath,
     claudeFolders: [...new Set([...(earlier?.claudeFolders ?? []), folders.claude])],
-    recall: options.recall ?? earlier?.recall ?? "command",
+    recall: options.recall ?? earlier?.recall ?? (isSemanticOn(context) ? "warm" : "command"),
   };
   for (const folder of [folders.data, folders.state, folders.cache, folders.claude]) noteMissingFolders(record, folder);
 

@@ -11,6 +11,7 @@ import { firstEntry } from "../triage/transcript/json-lines.js";
 import { openTranscript } from "../triage/transcript/read.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { settingOf } from "./distil.js";
+import { neighboursFor } from "./embed.js";
 import { drainInForeground } from "./foreground.js";
 import { OPENING_CHARS, rehearse, type Triage } from "./prepare.js";
 import { Workshop } from "./workshop.js";
@@ -60,12 +61,12 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
   };
 }
 
-function showRequests(
+async function showRequests(
   context: Context,
   workshop: Workshop,
   { session, project, decision }: Triage,
   show: (request: ModelRequest) => void,
-): void {
+): Promise<void> {
   if (!decision || decision.skipped) return;
   let parts = 0;
   for (const _ of decision.digest()) parts++;
@@ -79,7 +80,7 @@ function showRequests(
   let number = 0;
   for (const part of decision.digest()) {
     const grounds = { vault: context.vault, index: workshop.index(context), project, sessionId: session.id, part };
-    show(requestFor(grounds, settingOf(about, number++)));
+    show(await requestFor({ ...grounds, neighbours: neighboursFor(context) }, settingOf(about, number++)));
   }
 }
 
@@ -105,7 +106,7 @@ export async function captureNow(
     try {
       const triage = rehearse(context, workshop, request);
       if (off) return reportOn(context, { ...triage, decision: undefined, refusal: "switched off" });
-      if (options.onRequest) showRequests(context, workshop, triage, options.onRequest);
+      if (options.onRequest) await showRequests(context, workshop, triage, options.onRequest);
       return reportOn(context, triage);
     } finally {
       workshop.close();

@@ -9,6 +9,7 @@ import { logActivity } from "../queue/activity-log.js";
 import { type Distillation, type Job, readDigestPart, removeJob, saveJob } from "../queue/jobs.js";
 import { ensureVault } from "../vault/create.js";
 import { saveNotes } from "../vault/save-notes.js";
+import { neighboursFor } from "./embed.js";
 import type { Workshop } from "./workshop.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
@@ -39,11 +40,12 @@ async function askAndCheck(
     project: work.project,
     sessionId: work.sessionId,
     part,
+    neighbours: neighboursFor(context),
   };
   const proposals = await distiller.propose(grounds, settingOf(work, work.partsDone));
   // The user may have written notes while a model was thinking.
   if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
-  const { drafts, dropped } = checkDrafts(proposals, grounds);
+  const { drafts, dropped } = await checkDrafts(proposals, grounds);
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",

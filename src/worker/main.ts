@@ -5,6 +5,7 @@ import { adoptLock, waitForLock } from "../core/lock.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import { raiseNotice } from "../queue/notice.js";
 import { workerLock } from "../queue/worker-process.js";
+import { embedAfterShift } from "./embed.js";
 import { workShift } from "./shift.js";
 
 /** The hook that started us may not have handed over its lock yet. */
@@ -15,9 +16,9 @@ try {
   const lock = await waitForLock(workerLock(folders), HANDOVER_WAIT_MS, adoptLock);
   // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
   const [, , vault, ownVault] = process.argv;
-  await workShift(await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault), lock, {
-    keepToRoute: true,
-  });
+  const context = await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault);
+  await workShift(context, lock, { keepToRoute: true });
+  await embedAfterShift(context);
 } catch (error) {
   if (errorCode(error) !== "busy") {
     logActivity(folders, "worker failed", { problem: problemText(error) });

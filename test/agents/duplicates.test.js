@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isNearDuplicate } from "../../src/agents/duplicates.js";
+import { isNearDuplicate, isRewording } from "../../src/agents/duplicates.js";
 
 const claim = (title, body) => ({ title, body, evidence: "" });
 const cents = claim(
@@ -64,4 +64,10 @@ test.each([
   ],
 ])("no duplicate: %s", (_what, known, draft) => {
   expect(isNearDuplicate(draft, known)).toBe(false);
+});
+
+test("however near in meaning, another figure, another name or the opposite is no rewording", () => {
+  const changed = (from, to) => claim(cache.title.replace(from, to), cache.body.replace(from, to));
+  const drafts = [cache, changed("60", "300"), changed("Redis", "Memcached"), changed("Cache", "Never memoise")];
+  expect(drafts.map((draft) => isRewording(draft, cache, 0.99))).toEqual([true, false, false, false]);
 });

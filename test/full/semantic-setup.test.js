@@ -1,11 +1,71 @@
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Sandbox } from "../support/sandbox.js";
-import { turnSemanticOn } from "../support/semantic.js";
+import { loadReranker } from "../../src/search/semantic/reranker.js";
+import { loadRuntime } from "../../src/search/semantic/runtime.js";
+import { RecallSandbox, WEBHOOK } from "../support/recall.js";
+import { filesUnder, Sandbox } from "../support/sandbox.js";
+import { downloads, lendDownloads, turnSemanticOn } from "../support/semantic.js";
 
-test("semantic on and off change the setting", async () => {
+const EMBEDDER = "Xenova--all-MiniLM-L6-v2";
+
+test("the graph built from the cross-encoder's weights scores an answer far above a passage on the same topic", async () => {
+  const { runtime, models } = downloads();
+  const judge = await loadReranker(loadRuntime(runtime), join(models, "cross-encoder--ms-marco-MiniLM-L6-v2"));
+  const question = "How many people live in Lisbon?";
+  expect(await judge(question, "Lisbon has a population of about 550,000 inhabitants.")).toBeGreaterThan(5);
+  expect(await judge(question, "Lisbon is known for its trams and its tiles.")).toBeLessThan(0);
+  expect(await judge(question, "word ".repeat(5000))).toBeLessThan(-5);
+});
+
+test("on moves the hooks to the warm path, off moves them back, and uninstall leaves only the vault", async () => {
   const box = new Sandbox();
-  expect(await turnSemanticOn(box)).toMatchObject({ enabled: true, reranker: "cross-encoder/ms-marco-MiniLM-L6-v2" });
-  expect(box.read(box.settingsFile)).toContain("semantic_search: true");
+  box.write(join(box.bin, "claude"), '#!/bin/sh\necho "2.1.358 (Claude Code)"\n', { mode: 0o755 });
+  const promptHook = () =>
+    JSON.parse(box.read(join(box.claudeFolder, "settings.json"))).hooks.UserPromptSubmit[0].hooks[0];
+  await box.install();
+
+  expect(await turnSemanticOn(box)).toMatchObject({ enabled: true, warnings: [] });
+  expect(promptHook().type).toBe("mcp_tool");
   expect(await box.json(["semantic", "off"])).toEqual({ enabled: false });
-  expect(box.read(box.settingsFile)).toContain("semantic_search: false");
+  expect(promptHook().type).toBe("command");
+  expect(existsSync(join(box.home, ".cache/memento/vectors"))).toBe(false);
+
+  await box.json(["semantic", "on"]);
+  await box.json(["uninstall", "--yes"]);
+  expect(filesUnder(box.home).filter((path) => !path.startsWith("memento/"))).toEqual([]);
+});
+
+test("a model comes from a folder, and without the re-ranker it warns and succeeds", async () => {
+  const box = new RecallSandbox({ semantic_model: "~/my model", semantic_reranker: "~/nothing" });
+  lendDownloads(box.home, { withModels: false });
+  cpSync(join(downloads().models, EMBEDDER), join(box.home, "my model"), { recursive: true });
+  box.note("webhook", WEBHOOK);
+
+  const { code, stderr } = await box.run(["semantic", "on"]);
+
+  expect([code, stderr]).toEqual([0, expect.stringContaining("without the re-ranker")]);
+  expect(await box.search("payment provider")).toEqual(["notes/webhook"]);
+});
+
+test("a model that does not run leaves semantic search off", async () => {
+  const box = new Sandbox({ semantic_model: "~/model" });
+  lendDownloads(box.home, { withModels: false });
+  cpSync(join(downloads().models, EMBEDDER), join(box.home, "model"), { recursive: true });
+  box.write(join(box.home, "model/model.onnx"), "not a model");
+
+  expect(await box.run(["semantic", "on"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/does not run.*\n$/),
+  });
+  expect(box.read(box.settingsFile)).not.toContain("semantic_search");
+});
+
+test("doctor tells a working model from a deleted one", async () => {
+  const box = new RecallSandbox();
+  const finding = async () => (await box.run(["doctor"])).stdout.split("\n").find((line) => line.includes("semantic"));
+  await turnSemanticOn(box);
+  expect(await finding()).toContain("Xenova/all-MiniLM-L6-v2, cross-encoder/");
+  rmSync(join(box.home, ".cache/memento"), { recursive: true });
+  expect(await finding()).toContain("is missing");
 });

@@ -50,3 +50,12 @@ export async function turnSemanticOn(sandbox) {
   sandbox.settings = { ...sandbox.settings, semantic_search: true };
   return result;
 }
+
+/** The processes in which the MCP server `pid` keeps its models. */
+export function modelProcesses(pid) {
+  const listing = execFileSync("ps", ["-A", "-o", "pid=,ppid=,args="], { encoding: "utf8" }).split("\n");
+  const processes = listing
+    .filter((line) => line.includes("warm-models"))
+    .map((line) => line.trim().split(/\s+/, 2).map(Number));
+  return processes.filter(([, parent]) => parent === pid).map(([child]) => child);
+}

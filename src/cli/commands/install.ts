@@ -1,4 +1,5 @@
 import { readInstallRecord } from "../../config/install-record.js";
+import { describeError } from "../../core/errors.js";
 import { VERSION } from "../../core/package.js";
 import { chooseBackend } from "../../llm/backend.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
@@ -32,6 +33,18 @@ async function offerImport(invocation: Invocation<Options>): Promise<void> {
   } else console.log("`memento import` brings in your past sessions, and shows the cost first.");
 }
 
+async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
+  const { context, options, output } = invocation;
+  if (output.json || context.settings.semantic_search) return;
+  // It is a download, so --yes does not stand for a yes here either.
+  if (options.yes || !(await confirm("Find notes by meaning too? It downloads about 250 MB, and keeps 100.", false))) {
+    return console.log("`memento semantic on` finds notes by meaning too, with models that run on this machine.");
+  }
+  const { turnOn } = await import("./semantic.js");
+  // The install itself has succeeded.
+  await turnOn(invocation).catch((error) => output.note(`Semantic search stays off: ${describeError(error)}`));
+}
+
 export default async function install(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
   const dryRun = options.dryRun === true;
@@ -50,5 +63,7 @@ export default async function install(invocation: Invocation<Options>): Promise<
       `Back end: ${name} (${why})`,
     ];
   });
-  if (isFirst && !dryRun) await offerImport(invocation);
+  if (!isFirst || dryRun) return;
+  await offerSemantic(invocation);
+  await offerImport(invocation);
 }

@@ -3,8 +3,9 @@ import { oneLine } from "../../core/text.js";
 import { injected, silence } from "../../recall/answer.js";
 import { rounded } from "../../recall/audit-log.js";
 import { describeReason, type Explanation, explain } from "../../recall/explain.js";
+import { openFinder } from "../../recall/finder.js";
 import { findPlace } from "../../recall/place.js";
-import { type PromptAnswer, recallForPrompt } from "../../recall/prompt.js";
+import type { PromptAnswer } from "../../recall/prompt.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { idOf } from "../../vault/paths.js";
 import { answerLines, requireText } from "../batch.js";
@@ -13,6 +14,7 @@ import type { Invocation } from "../command.js";
 interface Options {
   batch?: boolean;
   explain?: boolean;
+  lexical?: boolean;
 }
 
 function explanationLines({ reason, path, candidates }: Explanation): string[] {
@@ -21,7 +23,9 @@ function explanationLines({ reason, path, candidates }: Explanation): string[] {
     ...candidates.flatMap(({ verdict, confidence = 0, score = 0, standing = 1, title_covered = 0, ...note }) => [
       `  ${verdict.padEnd(10)} ${confidence.toFixed(2)}  ${oneLine(note.path)}`,
       `${" ".repeat(19)}score ${score.toFixed(1)}, standing ${standing.toFixed(2)}, ` +
-        `title ${Math.round(title_covered * 100)}% covered, matched ${note.matched.join(" ")}` +
+        `title ${Math.round(title_covered * 100)}% covered, matched ${note.matched.join(" ") || "no word"}` +
+        (note.similarity === undefined ? "" : `, similarity ${note.similarity.toFixed(2)}`) +
+        (note.reranker_score === undefined ? "" : `, re-ranker ${note.reranker_score.toFixed(1)}`) +
         (note.replaces ? ` in ${oneLine(note.replaces)}, which it supersedes` : ""),
     ]),
   ];
@@ -45,10 +49,11 @@ export default async function recall({ context, args, options, output }: Invocat
   });
 
   await withFreshShelves(context, "recall", async (shelves) => {
-    const answerTo = (text: string): PromptAnswer =>
-      off ? silence(off) : recallForPrompt(context, shelves, { prompt: text, place, seen: new Set(), now: Date.now() });
-    if (options.batch) return answerLines("prompt", output, (text) => resultOf(answerTo(text)));
-    const answer = answerTo(prompt);
+    const finder = await openFinder(context, shelves, options, output);
+    const answerTo = async (text: string): Promise<PromptAnswer> =>
+      off ? silence(off) : finder.recall({ prompt: text, place, seen: new Set(), now: Date.now() });
+    if (options.batch) return answerLines("prompt", output, async (text) => resultOf(await answerTo(text)));
+    const answer = await answerTo(prompt);
     const result = resultOf(answer);
     output.result(result, () => [
       answer.text || undefined,

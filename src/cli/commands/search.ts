@@ -1,8 +1,8 @@
 import { filterFor } from "../../notes/selection.js";
+import { openFinder } from "../../recall/finder.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { openQmd } from "../../search/qmd/open.js";
-import { type SearchResult, searchNotes } from "../../search/search.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
 import { type FilterOptions, selectionOf } from "../filter-options.js";
@@ -11,6 +11,7 @@ import { resultLines } from "../note-lines.js";
 interface Options extends FilterOptions {
   limit: number;
   batch?: boolean;
+  lexical?: boolean;
 }
 
 export default async function search({ context, args, options, output }: Invocation<Options>): Promise<void> {
@@ -18,8 +19,9 @@ export default async function search({ context, args, options, output }: Invocat
   const { project } = findPlace(context, process.cwd());
   const filter = filterFor(context, selectionOf(context, options));
   await withFreshShelves(context, "search", async (shelves) => {
-    const find = (text: string): SearchResult[] =>
-      searchNotes(shelves, text, {
+    const finder = await openFinder(context, shelves, options, output);
+    const find = (text: string) =>
+      finder.search(text, {
         settings: context.settings,
         project,
         now: Date.now(),
@@ -27,7 +29,7 @@ export default async function search({ context, args, options, output }: Invocat
         filter,
       });
     const addQmd = await openQmd(context, shelves, (problem) => output.note(problem));
-    const answer = (text: string) => addQmd(find(text), text, { limit: options.limit, filter });
+    const answer = async (text: string) => addQmd(await find(text), text, { limit: options.limit, filter });
     if (options.batch) return answerLines("query", output, answer);
     const results = await answer(query);
     output.result(results, () => resultLines(results, query, output));

@@ -20,10 +20,12 @@ export function addFindCommands(program: Command): void {
     .option("--limit <n>", "the most results", positiveInteger, 10)
     .option("--sessions", "search what was said in past sessions instead")
     .option("--context <turns>", "with --sessions, how many turns to show on each side (default: 1)", wholeNumber)
+    .option("--lexical", "go by words alone, even with semantic search on")
     .option("--batch", 'answer each {"query"} line of standard input with a JSON line')
     .addHelpText("after", examples('search "connection pool" --type bugfix', "search cents --project shop-api --json"));
   addCommand(program, "recall [prompt...]", "show what a prompt would be given", () => import("../commands/recall.js"))
     .option("--explain", "say why, with the notes that were considered")
+    .option("--lexical", "go by words alone, even with semantic search on")
     .option("--batch", 'answer each {"prompt"} line of standard input with a JSON line');
   addFilters(addCommand(program, "ls", "list notes, newest first", () => import("../commands/ls.js")))
     .option("--limit <n>", "the most notes", positiveInteger)

@@ -1,4 +1,4 @@
-import { flag, text } from "./values.js";
+import { amount, count, flag, text } from "./values.js";
 
 const model = () =>
   text().refine(
@@ -19,4 +19,8 @@ export const semanticSettings = {
     .default("cross-encoder/ms-marco-MiniLM-L6-v2")
     .describe("The cross-encoder: its name on Hugging Face, or a folder. Run `memento semantic on` after a change."),
   reranker_enabled: flag().default(true).describe("Have the cross-encoder judge the best matches of an unsure query."),
+  semantic_deadline_ms: count()
+    .default(1000)
+    .describe("How long a prompt waits for the models before words alone answer."),
+  semantic_idle_minutes: amount().default(20).describe("How long the MCP server keeps the models loaded without use."),
 };

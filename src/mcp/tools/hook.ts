@@ -1,13 +1,25 @@
 import * as z from "zod";
 import { recallCall } from "../../hooks/recall.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
-import { memoryOf } from "../../recall/hook-call.js";
-import { onPrompt } from "../../recall/on-prompt.js";
+import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
+import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
+import { whySkipped } from "../../recall/prompt-text.js";
 import { type ToolSet, textResult } from "../tool.js";
+import { warmModels } from "../warm/warm-models.js";
 
 const optional = z.string().optional();
+
+async function onWarmPrompt(call: RecallCall, prompt: string): Promise<string> {
+  const { context } = call;
+  const isAsked = context.settings.prompt_recall && !whySkipped(prompt);
+  return onPrompt(
+    call,
+    prompt,
+    isAsked ? await warmModels.recall(context, () => promptRequest(call, prompt)) : undefined,
+  );
+}
 
 /** The warm path: the prompt and file hooks, answered by a process that is already running. */
 export const addHookTool: ToolSet = (server, loadContext) => {
@@ -24,7 +36,9 @@ export const addHookTool: ToolSet = (server, loadContext) => {
       try {
         const call = recallCall(hookCall(await loadContext(), payload), shelves);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
-        const context = payload.file_path ? onRead(call, payload.file_path) : onPrompt(call, payload.prompt ?? "");
+        const context = payload.file_path
+          ? onRead(call, payload.file_path)
+          : await onWarmPrompt(call, payload.prompt ?? "");
         return textResult(hookOutput(event, { context }));
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.

@@ -4,6 +4,7 @@ import { withFreshShelves } from "../../search/fresh-index.js";
 import { openQmd } from "../../search/qmd/open.js";
 import { searchNotes } from "../../search/search.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
+import { warmModels } from "../warm/warm-models.js";
 
 export const addSearchTool: ToolSet = (server, loadContext) => {
   server.registerTool(
@@ -23,9 +24,10 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         const context = await loadContext();
         const { project } = findPlace(context, workingFolder(context, cwd));
         const options = { settings: context.settings, project, now: Date.now(), limit };
+        const byMeaning = await warmModels.search(context, query, options);
         const results = await withFreshShelves(context, "search", async (shelves) => {
           const addQmd = await openQmd(context, shelves, console.error);
-          return addQmd(searchNotes(shelves, query, options), query, options);
+          return addQmd(byMeaning ?? searchNotes(shelves, query, options), query, options);
         });
         return results.map(({ path, title, score, preview, vault }) => ({
           path,

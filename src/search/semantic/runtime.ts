@@ -36,6 +36,9 @@ interface OnnxRuntime extends Pick<Runtime, "Tensor"> {
 const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, enableMemPattern: false, logSeverityLevel: 4 };
 
 export function loadRuntime(folder: string): Runtime {
+  // Otherwise the runtime keeps a device id and a store of usage events under ~/.cache/Microsoft, to send to its maker.
+  // biome-ignore lint/style/noProcessEnv: native code reads it from there
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   const load = createRequire(join(folder, "package.json"));
   const { Tensor, InferenceSession } = load("onnxruntime-node") as OnnxRuntime;
   const { Tokenizer } = load("@huggingface/tokenizers") as Pick<Runtime, "Tokenizer">;

@@ -5,6 +5,7 @@ import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
 import { checkQmd } from "./qmd-check.js";
+import { checkSemantic } from "./semantic-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
@@ -20,6 +21,7 @@ const CHECKS: Record<string, Check> = {
   vault: checkVault,
   git: checkGit,
   index: checkIndex,
+  semantic: checkSemantic,
   qmd: checkQmd,
   notes: checkNotes,
 };

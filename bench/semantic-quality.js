@@ -1,0 +1,87 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { load } from "./support/load.js";
+import { hits, isSilent, locomoFigures, silences } from "./support/recall-answers.js";
+import { locomoVaults, projectVaults, recallCases, smallerVaults } from "./support/recall-sets.js";
+import { rememberedModels } from "./support/remembered-models.js";
+import { putQuestions } from "./support/semantic-shelf.js";
+
+const WAYS = ["lexical", "hybrid", "re-ranked"];
+const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
+
+const { rankByMeaning } = await load("src/search/semantic/hybrid.ts");
+const { recallForPrompt } = await load("src/recall/prompt.ts");
+const { searchNotes } = await load("src/search/search.ts");
+
+/** The product's own ranking, called directly so that the models' answers can be remembered between runs. */
+async function answerEachWay({ context, shelf, table, question, options, ...each }) {
+  const hybrid = await rankByMeaning(shelf.database, table, { ...question, reranker: undefined }, options);
+  const reranked = await rankByMeaning(shelf.database, table, question, options);
+  return [undefined, [hybrid], [reranked]].map((rankings) => {
+    if (question.purpose === "search") {
+      return { ...each, found: searchNotes([shelf], each.prompt, { ...options, limit: 10 }, rankings) };
+    }
+    const request = { prompt: each.prompt, place: NO_PROJECT, seen: new Set(), now: options.now, rankings };
+    const { considered } = recallForPrompt(context, [shelf], request);
+    return { ...each, found: considered.filter(({ verdict }) => verdict === "injected").map(({ note }) => note) };
+  });
+}
+
+export default async function semanticQuality({ data, table }) {
+  if (!data) return console.log("\nSemantic search: pass --data for the public sets.");
+  const models = await rememberedModels();
+  const home = mkdtempSync(join(tmpdir(), "memento-bench-"));
+  const ask = (purpose, set) => putQuestions(home, set, models, purpose, answerEachWay);
+
+  async function recallRows(name, set) {
+    const answerable = set.map(({ vault, cases }) => ({ vault, cases: cases.filter((each) => !isSilent(each)) }));
+    const [recalled, searched] = [await ask("recall", set), await ask("search", answerable)];
+    return WAYS.map((way, at) => {
+      const answers = recalled.map((ways) => ways[at]);
+      return {
+        set: name,
+        way,
+        injected: hits(answers),
+        silent: silences(answers),
+        paraphrase: hits(answers.filter(({ kind }) => kind === "paraphrase")),
+        "search top 4": hits(searched.map((ways) => ways[at])),
+      };
+    });
+  }
+
+  try {
+    const { tuning, heldOut } = recallCases(data);
+    const til = (cases) => [{ vault: join(data, "notes-til"), cases }];
+    table("Semantic recall. Targets: injected 0.68, silent 0.95, paraphrase 0.35, search top 4 0.88", [
+      ...(await recallRows("held out", til(heldOut))),
+      ...(await recallRows("tuning half", til(tuning))),
+      ...(await recallRows("held out, vaults of 8", smallerVaults(data, home, heldOut, 8))),
+      ...(await recallRows("held out, vaults of 150", smallerVaults(data, home, heldOut, 150))),
+      ...(await recallRows("project notes, vaults of 1 (tuned on)", projectVaults(home, 1, heldOut.filter(isSilent)))),
+      ...(await recallRows("project notes, vault of 24 (tuned on)", projectVaults(home, 24, heldOut.filter(isSilent)))),
+    ]);
+
+    const locomo = locomoVaults(data, home);
+    const parts = {
+      "held out": await ask(
+        "search",
+        locomo.filter(({ isTuning }) => !isTuning),
+      ),
+      tuning: await ask(
+        "search",
+        locomo.filter(({ isTuning }) => isTuning),
+      ),
+    };
+    table(
+      "Semantic search on LoCoMo, recall@5 / NDCG@10. Targets: 0.895 / 0.84",
+      Object.entries({ ...parts, all: Object.values(parts).flat() }).map(([name, answers]) => ({
+        conversations: name,
+        questions: answers.length,
+        ...Object.fromEntries(WAYS.map((way, at) => [way, locomoFigures(answers.map((ways) => ways[at]))])),
+      })),
+    );
+  } finally {
+    rmSync(home, { recursive: true });
+  }
+}

@@ -1,0 +1,68 @@
+import type { Context } from "../../config/context.js";
+import { findFolders } from "../../config/folders.js";
+import { logActivity, problemText } from "../../queue/activity-log.js";
+import { wakeWorker } from "../../queue/worker-process.js";
+import { ByMeaning } from "../../recall/by-meaning.js";
+import { OpenShelves } from "../../recall/open-shelves.js";
+import { withFreshShelves } from "../../search/fresh-index.js";
+import { readSummary } from "../../search/index-file.js";
+import { isEmpty } from "../../search/semantic/backlog.js";
+import { openEmbedder } from "../../search/semantic/embedder.js";
+import { currentBacklog } from "../../search/semantic/keep-embedded.js";
+import { withTable } from "../../search/semantic/open-tables.js";
+import { openReranker } from "../../search/semantic/reranker.js";
+import type { Shelf } from "../../search/shelves.js";
+import type { Reply, Request, Tasks } from "./messages.js";
+
+/* The process in which the MCP server keeps the models, so that a crash in native code ends only this. */
+
+const logProblem = (problem: string): void =>
+  logActivity(findFolders(process.env), "semantic search failed", { problem });
+const watcher = { note: logProblem, progress() {} };
+const indexes = new OpenShelves();
+const lastRefreshes = new Map<string, number>();
+let queue = Promise.resolve();
+
+function enqueue(work: () => Promise<void>): void {
+  queue = queue.then(work).catch((error) => logProblem(problemText(error)));
+}
+
+/** Any command may refresh the index without embedding what it found. */
+async function checkVectors(context: Context): Promise<void> {
+  for (const { vault, database } of indexes.use(context, (shelves) => shelves).result ?? []) {
+    const { refreshed } = readSummary(database);
+    if (lastRefreshes.get(vault) === refreshed) continue;
+    lastRefreshes.set(vault, refreshed);
+    if (!isEmpty(await currentBacklog({ ...context, vault }))) wakeWorker(context);
+  }
+}
+
+const tasks: Tasks = {
+  async load(context) {
+    const [vector] = (await (await openEmbedder(context))?.embed(["a first text"])) ?? [];
+    if (vector) await withTable(context, (table) => table.compare(vector));
+    await openReranker(context)?.("a first query", "a first passage");
+    enqueue(() => checkVectors(context));
+  },
+  async recall(context, request) {
+    const shelves: Shelf[] | undefined = indexes.use(context, (open) => open).result;
+    enqueue(() => checkVectors(context));
+    return shelves && new ByMeaning(context, shelves, watcher).recall(request);
+  },
+  search: (context, query, options) =>
+    withFreshShelves(context, "search", async (shelves) =>
+      (await new ByMeaning(context, shelves).catchUp()).search(query, options),
+    ),
+};
+
+process.on("disconnect", () => process.exit());
+process.on("message", ({ id, task, args, expires }: Request) =>
+  enqueue(async () => {
+    const reply: Reply = { id };
+    try {
+      if (Date.now() < expires) reply.result = await (tasks[task] as (...args: unknown[]) => unknown)(...args);
+    } finally {
+      process.send?.(reply);
+    }
+  }),
+);

@@ -1,0 +1,29 @@
+import type { Found } from "./gather.js";
+
+/* Scores are fused, not ranks: on the tuning data that put the right note higher, since ranks hide how clear a lead is. */
+
+const WEIGHTS = { words: 0.5, best: 0.6, second: 0.2, title: 0.2 };
+/** Added to the best score by words before dividing by it, so that the best of weak matches is still weak. */
+const WEAK_SCORE = 3;
+/** Until a note is embedded its words stand in for its meaning, or every older note would outrank it. */
+const UNEMBEDDED_COSINE = 0.5;
+/** Under its floor the cross-encoder's score is noise: that is where it puts everything for a prompt that is no question. */
+const RERANKER = { weight: 0.02, floor: -6 };
+
+const wordScore = ({ lexical }: Found): number => lexical.score / lexical.standing;
+
+/** A function that gives the score of any of `found`: about 1 for a good match by both words and meaning. */
+export function fusedScorer(found: Found[]): (entry: Found) => number {
+  const scale = Math.max(0, ...found.map(wordScore)) + WEAK_SCORE;
+  const judgements = found.flatMap(({ judged }) => (judged === undefined ? [] : Math.max(judged, RERANKER.floor)));
+  const worstJudgement = Math.min(...judgements);
+  return (entry) => {
+    const { near, judged = -Infinity, lexical } = entry;
+    const words = wordScore(entry) / scale;
+    const meaning = near
+      ? WEIGHTS.best * near.best + WEIGHTS.second * near.second + WEIGHTS.title * near.title
+      : UNEMBEDDED_COSINE * words;
+    const reranked = RERANKER.weight * Math.max(0, judged - worstJudgement);
+    return (WEIGHTS.words * words + Math.max(0, meaning) + reranked) * lexical.standing;
+  };
+}
