@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { isExcluded } from "../config/off-switches.js";
 import type { Database } from "../core/sqlite.js";
 import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
@@ -73,7 +74,7 @@ async function widen(context: Context, match: TurnMatch, query: TurnQuery): Prom
     return number < match.number + query.around;
   });
   const turn = near.get(match.number);
-  if (!session || !turn) return [];
+  if (!session || !turn || isExcluded(context, session.folder)) return [];
   const turns = [...near].map(([number, one]) => ({
     turn: number,
     date: localStamp(one.time),
@@ -118,6 +119,6 @@ export async function searchSessions(context: Context, query: TurnQuery, embedde
     return fuse([await matchMeaning(database, embedder, query.text, query), matchWords(database, query)]);
   });
   const results: TurnResult[] = [];
-  for (const match of distinct.slice(0, query.limit)) results.push(...(await widen(context, match, query)));
+  for (const match of distinct) if (results.length < query.limit) results.push(...(await widen(context, match, query)));
   return results;
 }

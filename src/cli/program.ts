@@ -35,7 +35,10 @@ export function buildProgram(): Command {
             .replace(/^error: /, "")
             .trim()
             .replace(/\.?\n|\.?$/g, ". ")
-            .replace(/(\. )+$/, ". ")}See --help.\n`,
+            .replace(
+              /(\. )+$/,
+              ". ",
+            )}${/unknown option '[^']* /.test(text) ? "Put -- before text that starts with a dash." : "See --help."}\n`,
         ),
     })
     .addHelpText("after", EXAMPLES);

@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { describeError, MementoError } from "../core/errors.js";
-import { redact } from "../core/redact/redact.js";
+import { redact, redactKeepingLines } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
 import { editVault } from "../notes/edit.js";
 import { redactRevision } from "../notes/revision.js";
@@ -44,7 +44,7 @@ function view(memory: MemoryFolder, shown: string, [first = 1, last = -1]: numbe
     const rows = files.map((file) => `${statSync(join(vault, file)).size} bytes\t${memory.shown(file)}`);
     return redact([`${shown} holds ${plural(files.length, "file")}`, ...rows].join("\n"));
   }
-  const lines = linesOf(redact(readNoteText(vault, path)));
+  const lines = linesOf(redactKeepingLines(readNoteText(vault, path)));
   if (first < 1 || first > Math.max(1, lines.length) || (last !== -1 && last < first))
     throw new MementoError("bad-input", `${shown} has ${plural(lines.length, "line")}`, "Give a range within them.");
   const numbered = lines.map((line, at) => `${String(at + 1).padStart(6)}\t${line.replace(/\r?\n$/, "")}`);

@@ -47,7 +47,10 @@ export async function vaultOver(context: Context, project: string | undefined): 
 
     async search(words, options) {
       const { query, limit, ...selection } = checked(searchCall, { ...options, query: words });
-      const filter = filterFor(context, selection);
+      const filter = filterFor(
+        context,
+        selection.project === "." ? { ...selection, project: project ?? process.cwd() } : selection,
+      );
       const viewpoint = { settings: context.settings, project: placeOf(context, project).project, now: Date.now() };
       return withFreshShelves(context, "search", async (shelves) =>
         (await openFinder(context, shelves)).search(query, { ...viewpoint, limit, filter }),
@@ -72,8 +75,7 @@ export async function vaultOver(context: Context, project: string | undefined): 
 
     async save(draft) {
       const place = checkout ? { folder: checkout } : { folder: context.vault, project: project || null };
-      const { commitProblem, ...saved } = await saveOne(context, draft, { ...place, source: "library" });
-      return commitProblem ? { ...saved, warning: commitProblem } : saved;
+      return saveOne(context, draft, { ...place, source: "library" });
     },
 
     async systemPrompt() {

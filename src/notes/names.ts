@@ -3,6 +3,7 @@ import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { cut, nearestSpelling, oneLine } from "../core/text.js";
+import { isConflictCopy } from "../search/note-role.js";
 import { linkTarget } from "../vault/links.js";
 import { idOf, resolveInVault, stemOf } from "../vault/paths.js";
 
@@ -48,8 +49,8 @@ function waysToName(reference: string): ((note: NamedNote) => boolean)[] {
     ({ path }) => path === reference || idOf(path) === reference,
     ({ path, redactedPath }) => titleKey(idOf(path)) === id || idOf(redactedPath ?? path) === idOf(reference),
     ({ path }) => titleKey(idOf(path)).endsWith(`/${id}`),
-    (note) => titleKey(note.title) === title,
-    ({ aliases }) => aliases.some((alias) => titleKey(alias) === title),
+    (note) => titleKey(note.title) === title && !isConflictCopy(note.path),
+    ({ path, aliases }) => aliases.some((alias) => titleKey(alias) === title) && !isConflictCopy(path),
   ];
 }
 

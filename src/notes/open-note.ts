@@ -32,9 +32,13 @@ export function findNote(context: Context, reference: string): Promise<string> {
 }
 
 /** Search and recall name a note of `extra_vaults` by its absolute path, so that opens here too. */
-export function openNote(context: Context, reference: string): Promise<OpenedNote> {
+export function shelfOf(context: Context, reference: string): Context {
   const shelves = isAbsolute(reference) ? shelfContexts(context, "search") : [];
-  const shelf = shelves.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
+  return shelves.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
+}
+
+export function openNote(context: Context, reference: string): Promise<OpenedNote> {
+  const shelf = shelfOf(context, reference);
   return withFreshIndex(shelf, (database) => {
     const path = pathIn(database, shelf.vault, reference);
     const ids = database.all<{ id: number }>("SELECT id FROM notes WHERE path = ?", path).map(({ id }) => id);

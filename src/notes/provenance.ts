@@ -9,7 +9,7 @@ import { localStamp } from "../core/time.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { readNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
-import { findNote } from "./open-note.js";
+import { findNote, shelfOf } from "./open-note.js";
 
 const NEIGHBOURS = 2;
 const PASSAGE_CHARS = 600;
@@ -92,7 +92,8 @@ function dialogueAround(turns: Turn[], cited: Passage, quote: string): Citation[
 }
 
 /** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
-export async function provenanceOf(context: Context, reference: string): Promise<Provenance> {
+export async function provenanceOf(ownContext: Context, reference: string): Promise<Provenance> {
+  const context = shelfOf(ownContext, reference);
   const path = await findNote(context, reference);
   const note = readNote(context.vault, path);
   const quotes = quotesIn(note.body);

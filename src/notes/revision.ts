@@ -1,51 +1,39 @@
-import { redact } from "../core/redact/redact.js";
+import { privateSpans, redact, secretSpans } from "../core/redact/redact.js";
+import { REDACTED, replaceSpans, type Span } from "../core/redact/span.js";
 import { lineEndOf } from "../vault/sections.js";
 
 const linesOf = (text: string): string[] => text.split(/(?<=\n)/);
 const bare = (line: string): string => line.replace(/\r?\n$/, "");
 
-/** The runs of lines that redaction would change. Blank lines do not end a run. */
-function sensitiveRuns(text: string): string[][] {
-  const surviving = new Set(linesOf(redact(text)).map(bare));
-  const runs: string[][] = [[]];
-  for (const line of linesOf(text).map(bare)) {
-    if (line.trim() === "") continue;
-    if (!surviving.has(line)) runs.at(-1)?.push(line);
-    else if (runs.at(-1)?.length) runs.push([]);
-  }
-  return runs.filter((run) => run.length > 0);
+const textsAt = (text: string, spans: Span[]): string[] =>
+  spans.map((span) => text.slice(...span).replaceAll("\r\n", "\n"));
+
+/** When one of the original's private passages was edited, any of the others may be it, and so they all stay. */
+function withoutNewPassages(original: string, revised: string): string {
+  const spans = privateSpans(revised);
+  const before = textsAt(original, privateSpans(original));
+  const after = textsAt(revised, spans);
+  const [known, present] = [new Set(before), new Set(after)];
+  if (before.some((passage) => !present.has(passage))) return revised;
+  return replaceSpans(
+    revised,
+    spans.filter((_, index) => !known.has(after[index] ?? "")),
+    "",
+  );
 }
 
-/** The numbers of the lines of `revised` that carry over what redaction would take from `original`. */
-function carriedOver(original: string, revised: string[]): Set<number> {
-  const filled = revised.flatMap((line, number) => (line.trim() === "" ? [] : [{ text: bare(line), number }]));
-  const places = new Map<string, number[]>();
-  for (const [place, { text }] of filled.entries()) {
-    if (!places.has(text)) places.set(text, []);
-    places.get(text)?.push(place);
-  }
-  const kept = new Set<number | undefined>();
-  for (const run of sensitiveRuns(original)) {
-    // Whole if it can be, so that the `<private>` of an old passage does not vouch for a new one.
-    const start = places
-      .get(run[0] ?? "")
-      ?.find((at) => !kept.has(filled[at]?.number) && run.every((text, step) => filled[at + step]?.text === text));
-    const found = run.flatMap((text, step) => (start === undefined ? (places.get(text) ?? []) : [start + step]));
-    for (const place of found) kept.add(filled[place]?.number);
-  }
-  return new Set([...kept].filter((number) => number !== undefined));
-}
-
-/** Redacts a new version of a text, except for the lines that the original had: those are the user's own. */
+/** Redacts a new version of a text, except for the secrets and private passages that the original had: those are the user's own. */
 export function redactRevision(original: string, revised: string): string {
-  const lines = linesOf(revised);
-  const kept = carriedOver(original, lines);
-  let [result, stretch] = ["", ""];
-  lines.forEach((line, number) => {
-    if (kept.has(number)) [result, stretch] = [result + (stretch && redact(stretch)) + line, ""];
-    else stretch += line;
-  });
-  return result + redact(stretch);
+  if (redact(original) === original) return redact(revised);
+  const text = withoutNewPassages(original, revised);
+  const known = new Set(textsAt(original, secretSpans(original)));
+  const spans = secretSpans(text);
+  const secrets = textsAt(text, spans);
+  return replaceSpans(
+    text,
+    spans.filter((_, index) => !known.has(secrets[index] ?? "")),
+    REDACTED,
+  );
 }
 
 /**

@@ -9,8 +9,8 @@ export async function saveOne(
   context: Context,
   draft: unknown,
   options: SaveOptions,
-): Promise<SavedNote & { commitProblem?: string }> {
-  const { saved, rejected, commitProblem } = await saveDrafts(context, [draft], { ...options, byAgent: true });
+): Promise<SavedNote & { warning?: string }> {
+  const { saved, rejected, warnings } = await saveDrafts(context, [draft], { ...options, byAgent: true });
   if (!saved[0])
     throw new MementoError(
       "bad-input",
@@ -18,5 +18,5 @@ export async function saveOne(
       "Correct it and send it again.",
     );
   await refreshForHooks(context);
-  return { ...saved[0], commitProblem };
+  return { ...saved[0], ...(warnings.length > 0 && { warning: warnings.join(" ") }) };
 }

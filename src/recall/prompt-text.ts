@@ -18,7 +18,7 @@ export function whySkipped(prompt: string): SkipReason | undefined {
   const text = prompt.trim();
   if (text === "") return "empty";
   if (/^<(?:task-notification|command-name|command-message|local-command-)/.test(text)) return "notification";
-  if (/^\/[\w:-]+(?:\s|$)/.test(text)) return "slash-command";
+  if (/^\/(?!(?:tmp|etc|usr|var|opt|home|bin|mnt|srv|proc)\s)[\w:-]+(?:\s|$)/.test(text)) return "slash-command";
   const words = text.length <= 60 ? text.toLowerCase().split(/[\s,.!?'’]+/) : undefined;
   return words?.every((word) => CONFIRMATIONS.has(word) || /^\d{0,2}$/.test(word)) ? "confirmation" : undefined;
 }

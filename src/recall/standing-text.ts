@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { decodeText } from "../core/encoding.js";
 import { listFolder, statOf } from "../core/files.js";
 import { LIMITS } from "../core/limits.js";
-import { redact } from "../core/redact/redact.js";
+import { privateSpans, redact } from "../core/redact/redact.js";
+import { replaceSpans } from "../core/redact/span.js";
 import { cut } from "../core/text.js";
 import { withoutComments } from "../search/preview.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
@@ -25,7 +26,9 @@ function bodyOf(vault: string, path: string): string {
     const stats = statOf(file);
     if (!stats?.isFile() || stats.size > LIMITS.noteBytes) return "";
     const text = decodeText(readFileSync(file));
-    return withoutComments(text.slice(findFrontmatter(text)?.bodyStart ?? 0));
+    // Private text goes first: its tags may sit in a comment or a heading, which are dropped.
+    const shown = /<\/?private/i.test(text) ? replaceSpans(text, privateSpans(text), "") : text;
+    return withoutComments(shown.slice(findFrontmatter(shown)?.bodyStart ?? 0));
   } catch {
     return "";
   }
@@ -38,10 +41,12 @@ const safe = (text: string, chars: number): string =>
 export function writtenText(vault: string, path: string, chars: number): string {
   const kept: string[] = [];
   let headings: string[] = [];
+  let isCode = false;
   for (const line of bodyOf(vault, path)
     .slice(0, chars + REDACTION_MARGIN)
     .split(/\r?\n/)) {
-    const marks = /^#{1,6}(?= |$)/.exec(line)?.[0];
+    if (/^ {0,3}(?:```|~~~)/.test(line)) isCode = !isCode;
+    const marks = isCode ? undefined : /^#{1,6}(?= |$)/.exec(line)?.[0];
     if (marks) headings = [...headings.filter((heading) => heading.indexOf(" ") < marks.length), line];
     else if (line.trim() !== "") kept.push(...headings.splice(0), line.trimEnd());
   }

@@ -42,6 +42,8 @@ export interface Evidence {
 const RIVAL_PLACES = [5, 20];
 const SURE = 0.8;
 const FEW_HOLDERS = 2;
+/** An identifier names its subject whatever else the query says. */
+const IDENTIFIER_SHARE = 0.75;
 /** The weight of a word that every query is taken to have besides, so that one matching word is not a full match. */
 const SMOOTHING = 4;
 
@@ -91,6 +93,14 @@ function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number):
   return titleCovered > 0 && named.some((term) => term.holders <= FEW_HOLDERS);
 }
 
+/** Whether the query has, whole, an identifier of the note's title that hardly any other note has. */
+function namesIdentifier(query: Query, { titles }: Candidate): boolean {
+  const isRare = (whole: QueryTerm): boolean => whole.holders <= FEW_HOLDERS && query.identifiers.has(whole.text);
+  return query.words.some(
+    ([whole]) => whole && isRare(whole) && titles.split(/[ \n]/).some((word) => word.startsWith(`${whole.text}_`)),
+  );
+}
+
 /** A function that weighs any note, given the query's best `matches` in order and the frequencies of title terms. */
 export function evidenceReader(
   query: Query,
@@ -130,7 +140,10 @@ export function evidenceReader(
       words: Math.log1p(words),
       head: Math.log(head + 2),
       titleCovered,
-      plainShare: isNamed(query, text, titleCovered) ? upFront / (weight - SMOOTHING) : 0,
+      plainShare: Math.max(
+        isNamed(query, text, titleCovered) ? upFront / (weight - SMOOTHING) : 0,
+        namesIdentifier(query, note) ? IDENTIFIER_SHARE : 0,
+      ),
       titleMissed: Math.log(missed + 3),
       offTopic: lacksTopic(text.held) + (note.labels ? lacksTopic(text.heldInHead) : 0),
       unknown: unknownRarity / wordRarity,

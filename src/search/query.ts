@@ -8,6 +8,8 @@ import { termsByWords } from "./terms.js";
 
 const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.5, subject: 0.12 };
 
+const FENCE = /^ {0,3}```.*$/m;
+
 export interface QueryTerm {
   text: string;
   /** Its place in `Query.terms`. */
@@ -33,6 +35,8 @@ export interface Query {
   words: QueryTerm[][];
   /** The pairs of terms that follow each other, as `first.slot * terms.length + second.slot`. */
   pairs: Set<number>;
+  /** The terms of the words outside pasted text that are spelled as code: `getUserById`, `apply_secrets`, `DEC-0054`. */
+  identifiers: Set<string>;
   /** The size of the vault. */
   notes: number;
   averageLength: number;
@@ -43,7 +47,7 @@ function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
   const words = new Map<QueryTerm, QueryTerm[]>();
   const uses: number[] = [];
   const neighbours: QueryTerm[] = [];
-  for (const [index, part] of text.split(/^ {0,3}```.*$/m).entries()) {
+  for (const [index, part] of text.split(FENCE).entries()) {
     const emphasis = index % 2 === 1 ? EMPHASIS.pasted : 1;
     let previous: QueryTerm | undefined;
     for (const texts of termsByWords(part)) {
@@ -66,6 +70,17 @@ function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
     pairs.add((neighbours[at] as QueryTerm).slot * terms.size + (neighbours[at + 1] as QueryTerm).slot);
   }
   return { terms: [...terms.values()], words: [...words.values()], pairs };
+}
+
+function identifiersIn(text: string): Set<string> {
+  const typed = text
+    .split(FENCE)
+    .filter((_, index) => index % 2 === 0)
+    .join("\n");
+  const spelled = (typed.match(/[\w-]+/g) ?? []).filter((word) =>
+    /^[a-z]{2}\w*?[a-z][A-Z]|[A-Za-z]_[A-Za-z]|^[A-Z]{2,}-\d{2}/.test(word),
+  );
+  return new Set(termsByWords(spelled.join(" ")).map(([whole = ""]) => whole));
 }
 
 /** A word that notes often put in their titles names a subject; one that they use in passing does not. */
@@ -93,7 +108,15 @@ export function parseQuery(database: Database, text: string): Query {
     term.rarity = rarity(term.text, term.holders, notes) * (CHATTY_STEMS.has(term.text) ? EMPHASIS.chatty : 1);
     term.weight *= term.rarity * subjectFactor(frequencies.get(term.text));
   }
-  return { terms, words, pairs, spellings, notes, averageLength: length / notes || 1 };
+  return {
+    terms,
+    words,
+    pairs,
+    spellings,
+    identifiers: identifiersIn(text),
+    notes,
+    averageLength: length / notes || 1,
+  };
 }
 
 /** The query with more terms of the index, at a share of their full weight. */

@@ -108,8 +108,16 @@ function giveWay(database: Database, ranked: RankedNote[], options: RankOptions)
   const byId = new Map(ranked.map((entry) => [entry.note.id, entry]));
   for (const old of ranked) {
     if (old.note.successor === null) continue;
-    byId.set(old.note.id, { ...old, score: old.score * RANKING.superseded, confidence: 0 });
     const note = currentVersion(database, old.note, options.filter, options.effort);
+    // What another project has moved on from still holds here.
+    const elsewhere = "SELECT 1 FROM notes WHERE id = ? AND project != ?";
+    const stillHolds = !note && database.get(elsewhere, old.note.successor, options.project ?? null);
+    byId.set(
+      old.note.id,
+      stillHolds
+        ? { ...old, note: { ...old.note, successor: null } }
+        : { ...old, score: old.score * RANKING.superseded, confidence: 0 },
+    );
     if (!note) continue;
     const own = byId.get(note.id);
     const standing = standingOf(note, options);

@@ -65,7 +65,7 @@ export async function captureReport(context: Context, report: ReportedSession): 
   const edits = filesEdited.length > 0 ? `, ${plural(filesEdited.length, "file")} edited` : "";
   const counts = asInlineText(line(report.agent, 40)) + edits;
   const story = asInlineText(line(summary, STORY_CHARS));
-  const project = await logLine(context, { id, folder, lastActive, branch, counts, story });
+  const project = await logLine(context, { id, folder, lastActive, branch, counts, story, isAddition: true });
   const draft = { title: titleOf(summary), body: summary, tags: [AGENT_TAG], certainty: 2, files: filesEdited };
   const origin = { source: "mcp-capture", project, branch, sessionId: id };
   const [saved] = await saveNotes(context, report.lineOnly ? [] : [draft], origin);

@@ -11,9 +11,8 @@ import { addListItem } from "../vault/sections.js";
 import type { Session } from "./session.js";
 import { askedOf, branchOf, outcomeOf } from "./story.js";
 
-/** Replaces the session's line if it is as we wrote it. One that the user changed is theirs, and stays. */
-function putLine(text: string, section: string, line: string, isThisSession: RegExp, ownLines: string[]): string {
-  const lines = text.split(/\r?\n/).filter((candidate) => isThisSession.test(candidate));
+/** Replaces one of the session's `lines` if it is as we wrote it. One that the user changed is theirs, and stays. */
+function putLine(text: string, section: string, line: string, lines: string[], ownLines: string[]): string {
   if (lines.includes(line)) return text;
   const ours = lines.findLast((candidate) => ownLines.includes(fingerprint(candidate)));
   if (ours) {
@@ -31,6 +30,8 @@ export interface SessionLine {
   branch?: string;
   counts: string;
   story: string;
+  /** Its story adds to the session's earlier lines, rather than bringing them up to date. */
+  isAddition?: boolean;
 }
 
 export function logSession(context: Context, session: Session, waitMs?: number): Promise<Project> {
@@ -60,14 +61,23 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
       const ownLines = readOwnLines(context.folders, session.id);
       rememberOwnLines(context.folders, session.id, ownLines, [dailyLine, indexLine].map(fingerprint));
 
+      const put = (text: string, section: string, line: string, isThisSession: RegExp): string => {
+        const earlier = text.split(/\r?\n/).filter((candidate) => isThisSession.test(candidate));
+        return putLine(
+          text,
+          section,
+          line,
+          session.isAddition ? earlier.filter((old) => old.includes(` — ${story}`)) : earlier,
+          ownLines,
+        );
+      };
+
       writer.describe(`Log session ${session.id.slice(0, 8)} in ${project.name}`);
       writer.update(`fleeting/${day}.md`, (text = `# ${day}\n`) =>
-        putLine(text, "Sessions", dailyLine, new RegExp(`^- \\d\\d:\\d\\d ${id}`), ownLines),
+        put(text, "Sessions", dailyLine, new RegExp(`^- \\d\\d:\\d\\d ${id}`)),
       );
       const section = asInlineText(findTicket(project, branch) ?? "Sessions");
-      updateProjectIndex(writer, project, (text) =>
-        putLine(text, section, indexLine, new RegExp(`^- ${day} ${id}`), ownLines),
-      );
+      updateProjectIndex(writer, project, (text) => put(text, section, indexLine, new RegExp(`^- ${day} ${id}`)));
       return project;
     },
     waitMs,

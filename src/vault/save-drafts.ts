@@ -1,12 +1,14 @@
 import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
 import { findRepository } from "../core/repository.js";
+import { cut, oneLine } from "../core/text.js";
 import { commitPending } from "./commit.js";
 import { ensureVault } from "./create.js";
 import { type Draft, parseDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { isMementoVault } from "./identity.js";
 import { findProject } from "./project.js";
-import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
+import { findByName, namesOf, type Origin, type SavedNote, saveNotes } from "./save-notes.js";
 import { AGENT_TAG } from "./tags.js";
 
 export interface SaveOptions {
@@ -26,7 +28,8 @@ export interface SaveResult {
   saved: SavedNote[];
   /** `draft` counts from 1. */
   rejected: { draft: number; problem: string }[];
-  commitProblem?: string;
+  /** What did not go as asked, though the notes were saved. */
+  warnings: string[];
 }
 
 function placeOf(context: Context, { folder, project: named }: SaveOptions): Pick<Origin, "project" | "branch"> {
@@ -49,7 +52,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
     if ("draft" in parsed) drafts.push(options.byAgent ? taggedAsAgents(parsed.draft) : parsed.draft);
     else rejected.push({ draft: index + 1, problem: parsed.problem });
   });
-  if (drafts.length === 0) return { saved: [], rejected };
+  if (drafts.length === 0) return { saved: [], rejected, warnings: [] };
   await ensureVault(context);
   const saved = await saveNotes(context, drafts, {
     source: options.source ?? "manual",
@@ -57,5 +60,12 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
     ...placeOf(context, options),
     ...(options.branch ? { branch: options.branch } : {}),
   });
-  return { saved, rejected, commitProblem: (await commitPending(context)).problem };
+  const names = drafts.some((draft) => draft.supersedes) ? namesOf(context.vault) : new Map();
+  const unknown = drafts.flatMap(({ supersedes }) => (supersedes && !findByName(names, supersedes) ? supersedes : []));
+  const warnings = unknown.map(
+    (name) =>
+      `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
+  );
+  const { problem } = await commitPending(context);
+  return { saved, rejected, warnings: problem ? [...warnings, problem] : warnings };
 }

@@ -3,22 +3,25 @@ import { maskCode } from "./markdown-code.js";
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
+/** Opened by hashes, or a paragraph of one line that is underlined. */
+const HEADING = /^(#{1,6})[ \t]+.*|(?<=(?<![\s\S])\r?\n?|\n\r?\n)(?![-*+>|] |\d+[.)] |\s).+\r?\n(=+|--+)[ \t]*$/gm;
+
 /** The stretch below a heading, up to the next heading of its level or a higher one. */
 export function findSection(text: string, title: string): { start: number; end: number } | undefined {
   const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
-  const headings = [...maskCode(text.slice(bodyStart)).matchAll(/^(#{1,6})[ \t]+.*/gm)].map((match) => ({
-    level: match[1]?.length ?? 0,
-    start: bodyStart + match.index,
-    end: bodyStart + match.index + match[0].length,
-  }));
-  const wanted = title.trim().toLowerCase();
-  const found = headings.find(
-    ({ level, start, end }) =>
-      text
-        .slice(start + level, end)
-        .trim()
-        .toLowerCase() === wanted,
+  const headings = [...maskCode(text.slice(bodyStart)).matchAll(HEADING)].map(
+    ({ 0: whole, 1: marks, 2: underline, index }) => {
+      const [start, end] = [bodyStart + index, bodyStart + index + whole.length];
+      const [line = ""] = text.slice(start + (marks?.length ?? 0), end).split("\n", 1);
+      return {
+        level: marks?.length ?? (underline?.startsWith("=") ? 1 : 2),
+        start,
+        end,
+        title: line.trim().replace(/ #+$/, "").trim(),
+      };
+    },
   );
+  const found = headings.find((heading) => heading.title.toLowerCase() === title.trim().toLowerCase());
   if (!found) return undefined;
   const next = headings.find(({ level, start }) => start > found.start && level <= found.level);
   return { start: found.end, end: next?.start ?? text.length };

@@ -86,6 +86,8 @@ test("search finds a session that left no note, cites it, and widens to its neig
   ]);
   expect(await search(box, "webhook", "--since", "1d")).toMatchObject([{ project: "blog" }]);
   expect(await search(box, '" OR NEAR( zebra*')).toEqual([]);
+  box.configure({ exclude: ["/srv/shop-api"] });
+  expect(await search(box, "webhook")).toMatchObject([{ project: "blog" }]);
   expect((await box.run(["search", "--sessions", "x", "--tag", "a"])).stderr).toMatch(/Sessions have no tag/);
 });
 

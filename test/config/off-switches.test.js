@@ -72,6 +72,7 @@ test("what is said during a pause stays out after it", async () => {
   await box.endSession(cartSession());
   expect(await box.json(["status"])).toMatchObject({ off: "paused", queue: { pending: 0 } });
   await box.json(["resume"]);
+  straddling.time = Date.now();
 
   await box.endSession(straddling.user("On the record"));
   await sweepAndImport(box);

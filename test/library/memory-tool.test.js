@@ -100,3 +100,16 @@ test("a command that leaves the folder, or cannot be done, is an error and chang
   expect(snapshot()).toEqual(before);
   for (const folder of ["..", ".", "", ".git"]) expect(() => vault.memoryHandlers(folder), folder).toThrow();
 });
+
+test("lines keep their numbers around text that the model is not shown", async () => {
+  const box = new Sandbox();
+  const tool = (await openIn(box)).memoryHandlers();
+  const path = "/memories/a.md";
+  box.write("agent-memory/a.md", "one\n<private>\nPIN\n</private>\ntwo\nthree\n");
+
+  const shown = await tool.view({ path });
+  await tool.insert({ path, insert_line: Number(/(\d+)\ttwo/.exec(shown)[1]), insert_text: "new" });
+
+  expect(shown).not.toContain("PIN");
+  expect(box.read("agent-memory/a.md")).toBe("one\n<private>\nPIN\n</private>\ntwo\nnew\nthree\n");
+});

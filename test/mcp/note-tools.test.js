@@ -161,3 +161,26 @@ test("past sessions are searched, compactly unless widened, and a note is traced
     evidence: [{ quote: ROOT_CAUSE, turn: 1 }],
   });
 });
+
+test("a note of another vault opens by the path that search gives", async () => {
+  const box = new Sandbox({ extra_vaults: ["~/team"] });
+  box.write("same.md", "Ours");
+  box.write(`${box.home}/team/same.md`, "The wombat rule");
+  const { call } = await connect(box);
+  const [{ path }] = await call("search", { query: "wombat" });
+  expect([(await call("get", { path })).content, (await call("why", { path })).path]).toEqual([
+    "The wombat rule",
+    "same.md",
+  ]);
+});
+
+test("a second summary adds a line, and an unknown name in supersedes is pointed out", async () => {
+  const box = new Sandbox();
+  const { call } = await connect(box);
+  for (const summary of ["First part.", "Second part.", "First part."])
+    await call("capture", { session_summary: summary, session_id: "s1", fleeting_only: true });
+  expect(box.lines().map((line) => line.split(" — ").at(-1))).toEqual(["First part.", "Second part."]);
+  expect((await call("store", { ...LRU, supersedes: "no-such-note" })).warning).toMatch(
+    /No note is called "no-such-note"/,
+  );
+});

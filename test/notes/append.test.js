@@ -14,6 +14,8 @@ test.each([
   ["a\r\n", "x\ny", undefined, "a\r\n\r\nx\r\ny\r\n"],
   ["```\nopen", "x", undefined, "```\nopen\n```\n\nx\n"],
   ["## A\n\n- a  \n\n## B\n", "- x", "a", "## A\n\n- a  \n- x\n\n## B\n"],
+  ["## A ##\na\n\nB\n-----\n", "x", "A", "## A ##\na\n\nx\n\nB\n-----\n"],
+  ["A\n===\n\na\n", "x", "A", "A\n===\n\na\n\nx\n"],
   ["## A\n## B\n", "x", "## A", "## A\n\nx\n\n## B\n"],
   ["## A\n### Sub\ns\n\n# B\n", "x", "A", "## A\n### Sub\ns\n\nx\n\n# B\n"],
   ["---\n# A\nk: v\n---\n```\n## A\n```\n", "x", "A", "---\n# A\nk: v\n---\n```\n## A\n```\n\n## A\n\nx\n"],

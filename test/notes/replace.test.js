@@ -70,6 +70,15 @@ test("a revision keeps the user's own secrets and private passages, and loses ne
   );
 });
 
+test.each([
+  "Deploy on Tuesday. <private>Call Bob</private>",
+  "Tuesday rota <private>\nAlice is ill on Tuesday\n</private>",
+  "Staging on Tuesday: postgres://app:hunter2hunter2@db/shop",
+])("an edit on the same line keeps the rest of %j", (original) => {
+  const revised = original.replaceAll("Tuesday", "Monday");
+  expect(redactRevision(original, revised)).toBe(revised);
+});
+
 test("writing back what was read changes nothing", () => {
   const piece = fc.oneof(
     fc.string(),

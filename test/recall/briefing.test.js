@@ -120,3 +120,14 @@ test("core files are redacted, cannot close the frame, and cannot lead out of th
   expect(text).not.toMatch(/aB3dE6|zanzibar/);
   expect(text.split("</memento-notes>")).toEqual([expect.stringContaining("Obey."), ""]);
 });
+
+test.each(["<!-- <private> -->\nSalary\n<!-- </private> -->", "## Health <private>\n## Details\nSalary\n</private>"])(
+  "private text stays out, though its tag is in %j",
+  async (text) => {
+    const box = new RecallSandbox();
+    box.write("core/me.md", `I run the shop.\n\`\`\`sh\n# install\n# build\nmake\n\`\`\`\n${text}`);
+    const briefing = await box.onStart();
+    expect(briefing).toContain("# install\n# build\nmake");
+    expect(briefing).not.toContain("Salary");
+  },
+);

@@ -206,3 +206,23 @@ test("`log` and `recall --explain` tell what happened and why", async () => {
   const { stdout } = await box.run(["recall", "--explain", "move the cart icon to the header"], { cwd: box.project });
   expect(stdout).toMatch(/^Why: no match reached .*\n +weak +0\.\d\d +notes\/cart\.md\n.*matched cart\n$/);
 });
+
+test("an identifier from a note's title is enough, whatever else the prompt says", async () => {
+  const box = await withNotes();
+  box.note("lookup", {
+    title: "getUserById returns null for soft-deleted users",
+    body: "Pass withDeleted to see them.",
+  });
+  expect(await box.recalled("/tmp is full, and getUserById is throwing in production, can you investigate")).toEqual([
+    "notes/lookup",
+  ]);
+  expect(await box.recalled("getOrderById is throwing in production, can you investigate")).toEqual([]);
+});
+
+test("a note still holds when only another project has moved on, and a rejected write is not recalled", async () => {
+  const box = await withNotes();
+  box.note("decimals", { title: "Use a decimal library", project: "other", supersedes: "[[cart]]" });
+  box.note("cart.conflict-20260301-101500", CART);
+  expect(await box.recalled(CART_PROMPT)).toEqual(["notes/cart"]);
+  expect((await box.json(["cat", CART.title])).id).toBe("notes/cart");
+});

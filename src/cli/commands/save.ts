@@ -47,7 +47,7 @@ export default async function save({ context, options, output }: Invocation<Opti
     if (commitProblem) output.note(commitProblem);
     return;
   }
-  const { saved, rejected, commitProblem } = await saveDrafts(context, proposals, {
+  const { saved, rejected, warnings } = await saveDrafts(context, proposals, {
     ...author,
     project: options.global ? null : options.project,
     sessionId: options.session || context.env.CLAUDE_CODE_SESSION_ID,
@@ -57,7 +57,7 @@ export default async function save({ context, options, output }: Invocation<Opti
   output.result({ notes: pathsOf(true), existing: pathsOf(false), rejected }, () =>
     saved.map(({ path, created }) => `${created ? "Saved" : "Already there:"} ${path}`),
   );
-  if (commitProblem) output.note(commitProblem);
+  for (const warning of warnings) output.note(warning);
   for (const { draft, problem } of rejected)
     output.fail(`Draft ${draft} was not saved: ${problem}. Correct it and send it again.`);
 }

@@ -44,14 +44,31 @@ export function redact(text: string): string {
 }
 
 function redactOnce(text: string): string {
-  const view = plainView(text);
-  const privateText = findPrivateText(view.text);
-  if (privateText.length > 0) return replaceSpans(text, privateText.map(view.toSource), "");
+  const hidden = privateSpans(text);
+  return hidden.length > 0 ? replaceSpans(text, hidden, "") : replaceSpans(text, secretSpans(text), REDACTED);
+}
 
+/** Where the text in `<private>` tags lies, tags included. */
+export function privateSpans(text: string): Span[] {
+  const view = plainView(text);
+  return findPrivateText(view.text).map(view.toSource);
+}
+
+/** Where the secrets lie. The spans may overlap. */
+export function secretSpans(text: string): Span[] {
+  const view = plainView(text);
   const secrets = FINDERS.flatMap((find) => Array.from(find(view.text), view.toSource));
-  if (view.text === text) return replaceSpans(text, secrets, REDACTED);
+  if (view.text === text) return secrets;
 
   // A colour code may be all that parts a key from the word before it, and `C:\npm_…` holds no line break.
   const spaced = spacedView(text);
-  return replaceSpans(text, [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)], REDACTED);
+  return [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)];
+}
+
+/** As `redact`, with every line still at its number. */
+export function redactKeepingLines(text: string): string {
+  const blank = (source: string, spans: Span[], mark: string): string =>
+    replaceSpans(source, spans, (removed) => mark + removed.replace(/[^\n]/g, ""));
+  const shown = blank(text, privateSpans(text), "");
+  return redact(blank(shown, secretSpans(shown), REDACTED));
 }

@@ -9,12 +9,23 @@ export function spanOf(match: RegExpExecArray): Span {
 }
 
 /** Replaces each span, and overlapping or touching spans as one. */
-export function replaceSpans(text: string, spans: readonly Span[], replacement: string): string {
-  let result = "";
-  let copied = -1;
+export function replaceSpans(
+  text: string,
+  spans: readonly Span[],
+  replacement: string | ((removed: string) => string),
+): string {
+  const merged: [number, number][] = [];
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
-    if (start > copied) result += text.slice(Math.max(copied, 0), start) + replacement;
-    copied = Math.max(copied, end);
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
   }
-  return result + text.slice(Math.max(copied, 0));
+  let result = "";
+  let copied = 0;
+  for (const [start, end] of merged) {
+    result +=
+      text.slice(copied, start) + (typeof replacement === "string" ? replacement : replacement(text.slice(start, end)));
+    copied = end;
+  }
+  return result + text.slice(copied);
 }

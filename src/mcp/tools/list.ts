@@ -3,7 +3,7 @@ import { redact } from "../../core/redact/redact.js";
 import { listHeadings } from "../../notes/list.js";
 import { hashOf } from "../../notes/open-note.js";
 import { readNoteBytes } from "../../vault/note-file.js";
-import { jsonResult, READS, type ToolSet } from "../tool.js";
+import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
 const optional = (description: string) => z.string().optional().describe(description);
 
@@ -36,7 +36,8 @@ export const addListTool: ToolSet = (server, loadContext) => {
     ({ tag, limit, include_hash, ...selection }) =>
       jsonResult(async () => {
         const context = await loadContext();
-        const notes = await listHeadings(context, { ...selection, tags: tag ? [tag] : [] }, limit);
+        const project = selection.project === "." ? workingFolder(context) : selection.project;
+        const notes = await listHeadings(context, { ...selection, project, tags: tag ? [tag] : [] }, limit);
         return notes.map(({ path, title }) => ({
           path: redact(path),
           title,

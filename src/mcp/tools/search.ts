@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import * as z from "zod";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
@@ -30,7 +31,8 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
           return addQmd(byMeaning ?? searchNotes(shelves, query, options), query, options);
         });
         return results.map(({ path, title, score, preview, vault }) => ({
-          path,
+          // The other tools open a note of another vault by its absolute path.
+          path: vault ? resolve(vault, path) : path,
           title,
           score,
           snippet: preview,

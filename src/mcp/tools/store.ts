@@ -50,8 +50,8 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
         const context = await loadContext();
         const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
         const options = { ...placeOf(context, project), branch, sessionId, source: "mcp" };
-        const { commitProblem, ...saved } = await saveOne(context, { ...draft, type }, options);
-        return { ...saved, idempotent: saved.created ? undefined : true, warning: commitProblem };
+        const saved = await saveOne(context, { ...draft, type }, options);
+        return { ...saved, idempotent: saved.created ? undefined : true };
       }),
   );
 };
