@@ -21,7 +21,7 @@ function explanationLines({ reason, path, candidates }: Explanation): string[] {
   return [
     `Why: ${describeReason(reason)}${path ? ` (${path} path)` : ""}.`,
     ...candidates.flatMap(({ verdict, confidence = 0, score = 0, standing = 1, title_covered = 0, ...note }) => [
-      `  ${verdict.padEnd(10)} ${confidence.toFixed(2)}  ${oneLine(note.path)}`,
+      `  ${verdict.padEnd(10)} ${confidence.toFixed(2)}  ${oneLine(note.vault ? `${note.vault}/${note.path}` : note.path)}`,
       `${" ".repeat(19)}score ${score.toFixed(1)}, standing ${standing.toFixed(2)}, ` +
         `title ${Math.round(title_covered * 100)}% covered, matched ${note.matched.join(" ") || "no word"}` +
         (note.similarity === undefined ? "" : `, similarity ${note.similarity.toFixed(2)}`) +
