@@ -10,7 +10,7 @@ import { putQuestions } from "./support/semantic-shelf.js";
 const WAYS = ["lexical", "hybrid", "re-ranked"];
 const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 
-const { rankByMeaning } = await load("src/search/semantic/hybrid.ts");
+const { examine, rankByMeaning } = await load("src/search/semantic/hybrid.ts");
 const { recallForPrompt } = await load("src/recall/prompt.ts");
 const { searchNotes } = await load("src/search/search.ts");
 
@@ -26,6 +26,21 @@ async function answerEachWay({ context, shelf, table, question, options, ...each
     const { considered } = recallForPrompt(context, [shelf], request);
     return { ...each, found: considered.filter(({ verdict }) => verdict === "injected").map(({ note }) => note) };
   });
+}
+
+const RANK_CONSTANTS = [5, 60];
+
+/** The order that fused scores give, then those of reciprocal rank fusion, on the same matches. */
+async function fuseEachWay({ shelf, table, question, options, relevant }) {
+  const { found } = await examine(shelf.database, table, question, options);
+  const rankings = [({ lexical }) => lexical.score, ({ near }) => near.best].map((scoreOf) =>
+    found.toSorted((a, b) => scoreOf(b) - scoreOf(a)),
+  );
+  const byRanks = RANK_CONSTANTS.map((constant) => {
+    const scoreOf = (entry) => rankings.reduce((sum, ranking) => sum + 1 / (constant + 1 + ranking.indexOf(entry)), 0);
+    return found.toSorted((a, b) => scoreOf(b) - scoreOf(a));
+  });
+  return [found, ...byRanks].map((order) => ({ relevant, found: order.map(({ lexical }) => lexical.note) }));
 }
 
 export default async function semanticQuality({ data, table }) {
@@ -51,7 +66,7 @@ export default async function semanticQuality({ data, table }) {
   }
 
   try {
-    const { tuning, heldOut } = recallCases(data);
+    const { tuning, heldOut, added } = recallCases(data);
     const til = (cases) => [{ vault: join(data, "notes-til"), cases }];
     table("Semantic recall. Targets: injected 0.68, silent 0.95, paraphrase 0.35, search top 4 0.88", [
       ...(await recallRows("held out", til(heldOut))),
@@ -80,6 +95,20 @@ export default async function semanticQuality({ data, table }) {
         questions: answers.length,
         ...Object.fromEntries(WAYS.map((way, at) => [way, locomoFigures(answers.map((ways) => ways[at]))])),
       })),
+    );
+
+    const tuningSets = [
+      til([...tuning, ...added].filter((each) => !isSilent(each))),
+      locomo.filter(({ isTuning }) => isTuning),
+    ];
+    const fused = [];
+    for (const set of tuningSets) fused.push(await putQuestions(home, set, models, "search", fuseEachWay));
+    table(
+      "Fusion, on the tuning data, recall@5 / NDCG@10",
+      ["scores", ...RANK_CONSTANTS.map((constant) => `ranks, k = ${constant}`)].map((fusion, at) => {
+        const [prompts, questions] = fused.map((answers) => locomoFigures(answers.map((ways) => ways[at])));
+        return { fusion, "TIL prompts": prompts, LoCoMo: questions };
+      }),
     );
   } finally {
     rmSync(home, { recursive: true });
