@@ -4,9 +4,11 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
 import { embeddedSandbox, PETS, PETS_PROMPT } from "../support/meaning.js";
-import { CART, CART_PROMPT } from "../support/recall.js";
+import { say } from "../support/messages-api.js";
+import { useRealClaude } from "../support/real-claude.js";
+import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
 import { isAlive, MEMENTO, until } from "../support/sandbox.js";
-import { modelProcesses } from "../support/semantic.js";
+import { modelProcesses, turnSemanticOn } from "../support/semantic.js";
 
 async function serve() {
   const box = await embeddedSandbox({ semantic_deadline_ms: 90_000 });
@@ -80,4 +82,16 @@ test("the models are dropped when idle, when switched off, and with the server",
   expect(isAlive(child)).toBe(true);
   process.kill(server, "SIGKILL");
   await until(() => !isAlive(child));
+});
+
+test("in the real Claude Code, a prompt that shares no word with a note brings it to the model", async () => {
+  const box = new RecallSandbox({ session_briefing: false, semantic_deadline_ms: 9000 });
+  const claude = await useRealClaude(box, () => say("I see."));
+  await box.install();
+  box.note("pets", PETS);
+  await turnSemanticOn(box);
+
+  expect(await claude.session(PETS_PROMPT, { cwd: box.project })).toMatchObject({ code: 0, stderr: "" });
+
+  expect(JSON.stringify(claude.requests[0].body.messages)).toContain(`- ${PETS.title}`);
 });
