@@ -97,7 +97,8 @@ export function* readClaudeCode(file: TranscriptFile, facts: SessionFacts): Gene
       const opensTurn = happening.kind === "prompt" || (happening.kind === "command" && happening.args !== "");
       if (opensTurn && entry.type === "user") turn = turns.begin(entry, turn, time);
       if (happening.kind === "report") reported.add(openingOf(happening.text));
-      yield { ...happening, id: idOf(entry), time, turn, bySubagent };
+      // A spread is several times slower in code that runs once, as a hook's does.
+      yield Object.assign(happening, { id: idOf(entry), time, turn, bySubagent });
     }
   }
   facts.abandonedTurns = turns.abandoned();

@@ -50,7 +50,7 @@ export function* readEntries(
   tally = { entries: 0, damagedLines: 0 },
 ): Generator<Entry> {
   for (const line of readLines(file)) {
-    if (line?.trim() === "") continue;
+    if (line === "" || (line && line[0] !== "{" && line.trim() === "")) continue;
     const whole = line && parseJsonObject(line);
     if (!whole) tally.damagedLines++;
     const entry = whole || (line && entryAfterDamage(line));

@@ -6,6 +6,8 @@ const REFUSED = /^(?:The user doesn't want to|\[Request interrupted by user|Perm
 const REFUSAL_REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
 const ANSWERS = /^User has answered your questions?: ([\s\S]+?)(?:\. You can now continue[\s\S]*)?$/;
 
+const SPEAKS_IN_OUTPUT = new Set<string | undefined>(["Bash", "Task", "Agent", "AskUserQuestion"]);
+
 interface Call {
   name: string;
   input: Entry;
@@ -67,7 +69,8 @@ export class ToolCalls {
     const call = this.open.get(block.tool_use_id);
     this.open.delete(block.tool_use_id);
     const failed = block.is_error === true;
-    const output = messageText(block.content);
+    // Most of a transcript is the contents of files, which nothing here needs.
+    const output = failed || SPEAKS_IN_OUTPUT.has(call?.name) ? messageText(block.content) : "";
     const outcome = call && outcomeOf(call, output, failed);
     if (outcome) yield outcome;
     const reason = failed && REFUSED.test(output) ? REFUSAL_REASON.exec(output)?.[1] : undefined;

@@ -29,11 +29,13 @@ function withoutElement(text: string, tag: string): string {
 
 /** The text of a message, without what Claude Code or an editor added to it. */
 export function messageText(content: unknown): string {
-  return blocksOf(content)
-    .filter((block) => block.type === "text")
-    .map((block) => ADDED_ELEMENTS.reduce(withoutElement, textOf(block.text)).trim())
-    .filter(Boolean)
-    .join("\n");
+  let joined = "";
+  for (const block of blocksOf(content)) {
+    const raw = block.type === "text" ? textOf(block.text) : "";
+    const text = (raw.includes("<") ? ADDED_ELEMENTS.reduce(withoutElement, raw) : raw).trim();
+    if (text) joined = joined ? `${joined}\n${text}` : text;
+  }
+  return joined;
 }
 
 /** What a message in the user's role really is: much of it was typed by nobody. */
