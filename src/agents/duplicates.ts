@@ -9,6 +9,7 @@ export interface Claim {
 
 const NEGATION = /\b(?:not|no|never|without|avoid|stop|drop|cannot)\b|n['’]t\b/i;
 
+const PROHIBITION = /^(?:never|do not|don['’]t|avoid|stop|no longer)\b/i;
 /** Rewordings trade these freely. */
 const LIGHT_VERBS = /\b(?:use|keep|store|add|make|set|put|get|prefer|need)(?:s|d|ed|ing)?\b/gi;
 
@@ -37,6 +38,7 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
   const draftFigures = figures(`${draft.title} ${draft.body}`);
   const dropsFigure = figures(`${known.title} ${known.body}`).some((figure) => !draftFigures.includes(figure));
   if (figures(draft.title).some(isNew) || (draftFigures.some(isNew) && dropsFigure)) return true;
+  if (PROHIBITION.test(draft.title) !== PROHIBITION.test(known.title)) return true;
   if (NEGATION.test(draft.title) !== NEGATION.test(known.title) && likeness(draft.title, known.title) > 0.85)
     return true;
   return hasOwnSubject(draft, known) && hasOwnSubject(known, draft);

@@ -51,6 +51,7 @@ test.each([
     cache,
     claim("Do not cache the product list in Redis for 60 seconds", cache.body.replace("is", "is not")),
   ],
+  ["a prohibition", cents, claim("Never sum the totals in cents", cents.body)],
   ["another name", cache, claim(cache.title.replace("Redis", "Memcached"), cache.body.replace("Redis", "Memcached"))],
   [
     "another point on the topic",

@@ -113,7 +113,7 @@ test("the MCP tool adds them too", async () => {
   const { content } = await client.callTool({ name: "memento_search", arguments: { query: "cart" } });
   expect(JSON.parse(content[0].text)).toMatchObject([
     { path: "notes/cart.md" },
-    { path: "ops/pager.md", vault: box.docs },
+    { path: `${box.docs}/ops/pager.md`, vault: box.docs },
   ]);
 });
 
