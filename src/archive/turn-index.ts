@@ -1,8 +1,8 @@
-import { closeSync, existsSync, openSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Context } from "../config/context.js";
+import { createDatabaseFile, removeDatabaseFiles } from "../core/database-file.js";
 import { errorCode } from "../core/errors.js";
-import { makePrivateFolder, removeFile } from "../core/files.js";
 import { withLock } from "../core/lock.js";
 import { Database } from "../core/sqlite.js";
 import { isDamage } from "../search/index-file.js";
@@ -53,13 +53,8 @@ const turnIndexPath = (context: Context): string =>
 
 export const hasTurnIndex = (context: Context): boolean => existsSync(turnIndexPath(context));
 
-function discard(path: string): void {
-  for (const suffix of ["-journal", ""]) removeFile(path + suffix);
-}
-
 function open(path: string): Database {
-  makePrivateFolder(dirname(path));
-  closeSync(openSync(path, "a", 0o600));
+  createDatabaseFile(path);
   const database = new Database(path);
   try {
     if (database.version === 0) database.exec(SCHEMA);
@@ -128,7 +123,7 @@ export function withTurnIndex<T>(context: Context, work: (database: Database) =>
       } finally {
         database?.close();
       }
-      discard(path);
+      removeDatabaseFiles(path);
     }
   });
 }

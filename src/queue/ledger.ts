@@ -1,8 +1,8 @@
-import { closeSync, openSync, renameSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
+import { createDatabaseFile, removeDatabaseFiles } from "../core/database-file.js";
 import { newerFormatError } from "../core/errors.js";
-import { makePrivateFolder, removeFile } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { Database, isCorruption } from "../core/sqlite.js";
 import { startOfDay } from "../core/time.js";
@@ -40,8 +40,7 @@ export interface Spend {
 export const ledgerPath = (folders: Folders): string => join(folders.state, "ledger.db");
 
 function connect(path: string): Database {
-  // SQLite gives its side files the mode of this one.
-  closeSync(openSync(path, "a", 0o600));
+  createDatabaseFile(path);
   const database = new Database(path);
   try {
     if (database.version > LEDGER_FORMAT) throw newerFormatError(path);
@@ -60,7 +59,6 @@ export class Ledger {
   private readonly keys = new Map<string, string>();
 
   constructor(folders: Folders) {
-    makePrivateFolder(folders.state);
     const path = ledgerPath(folders);
     try {
       this.database = connect(path);
@@ -68,7 +66,7 @@ export class Ledger {
       if (!isCorruption(error)) throw error;
       // Capture must go on. Without the old ledger the duplicate check still keeps notes single.
       renameSync(path, `${path}.damaged`);
-      for (const suffix of ["-wal", "-shm"]) removeFile(path + suffix);
+      removeDatabaseFiles(path);
       this.database = connect(path);
     }
   }

@@ -1,7 +1,7 @@
-import { closeSync, openSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../config/context.js";
-import { makePrivateFolder, removeFile, statOf } from "../core/files.js";
+import { createDatabaseFile, removeDatabaseFiles } from "../core/database-file.js";
+import { statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
@@ -79,10 +79,7 @@ function createTables(database: Database, context: Context): void {
 /** Opens the index to change it. One that is missing or outdated starts empty. */
 export function openForWriting(context: Context): Database {
   const path = indexPath(context);
-  if (!statOf(path)) {
-    makePrivateFolder(dirname(path));
-    closeSync(openSync(path, "a", 0o600));
-  }
+  createDatabaseFile(path);
   const database = new Database(path, { busyMs: 60_000 });
   try {
     database.useWriteAheadLog();
@@ -118,7 +115,7 @@ export function openForReading(context: Context): Database | undefined {
 }
 
 export function discardIndex(context: Context): void {
-  for (const suffix of ["-wal", "-shm", ""]) removeFile(indexPath(context) + suffix);
+  removeDatabaseFiles(indexPath(context));
 }
 
 /** Whether only a rebuild can mend what went wrong. */

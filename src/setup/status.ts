@@ -12,7 +12,7 @@ import { workerLock } from "../queue/worker-process.js";
 import { roleOf } from "../search/note-role.js";
 import { isMementoVault } from "../vault/identity.js";
 import { listNotePaths } from "../vault/paths.js";
-import { listChanges, readCommitProblem } from "../vault/uncommitted.js";
+import { listChanges, pathsIn, readCommitProblem } from "../vault/uncommitted.js";
 
 const ACTIVITY_DAYS = 30;
 const RECENT_CAPTURES = 5;
@@ -41,7 +41,7 @@ export async function readStatus(context: Context) {
   const { recent, activity, spent } = readLedger(context);
   const { backend, payer } = await describePayer(context);
   const isOurs = isMementoVault(context);
-  const uncommitted = new Set(listChanges(context).flatMap((change) => change.paths)).size;
+  const uncommitted = pathsIn(listChanges(context)).size;
   return {
     vault,
     vault_exists: existsSync(vault),

@@ -10,7 +10,14 @@ import { withVaultLock } from "./door.js";
 import { type Git, gitIn } from "./git.js";
 import { clearOurStaleLocks, markingGitRun } from "./git-locks.js";
 import { commitsTo, vaultStateFolder } from "./identity.js";
-import { type Change, commitProblemPath, forgetChanges, listChanges, recordCommitProblem } from "./uncommitted.js";
+import {
+  type Change,
+  commitProblemPath,
+  forgetChanges,
+  listChanges,
+  pathsIn,
+  recordCommitProblem,
+} from "./uncommitted.js";
 
 const LOCK_WAIT_MS = 120_000;
 const SUBJECT_CHARS = 72;
@@ -63,7 +70,7 @@ async function commit(context: Context, changes: Change[]): Promise<string[]> {
     throw new MementoError("git", `Not committed yet: ${obstacle[1]}`, "It is committed once that is over.");
 
   // Asking git leaves out what is unchanged, ignored or gone again.
-  const written = new Set(changes.flatMap((change) => change.paths));
+  const written = pathsIn(changes);
   const status = await git([
     "status",
     "--porcelain",

@@ -49,6 +49,8 @@ export function listChanges(context: Context): Change[] {
     });
 }
 
+export const pathsIn = (changes: Change[]): Set<string> => new Set(changes.flatMap((change) => change.paths));
+
 export function forgetChanges(changes: Change[]): void {
   for (const { file } of changes) removeFile(file);
 }

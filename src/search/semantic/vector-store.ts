@@ -1,7 +1,6 @@
-import { closeSync, openSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../../config/context.js";
-import { makePrivateFolder, removeFile } from "../../core/files.js";
+import { createDatabaseFile, removeDatabaseFiles } from "../../core/database-file.js";
 import { Database } from "../../core/sqlite.js";
 import { vaultKey } from "../../vault/identity.js";
 import { isDamage } from "../index-file.js";
@@ -64,13 +63,12 @@ export const storePath = ({ folders, vault }: Context): string =>
   join(vectorsFolder(folders), `${vaultKey(vault)}.sqlite`);
 
 export function discardStore(context: Context): void {
-  for (const suffix of ["-wal", "-shm", ""]) removeFile(storePath(context) + suffix);
+  removeDatabaseFiles(storePath(context));
 }
 
 function openIfCurrent(context: Context): Database | undefined {
   const [path, model] = [storePath(context), context.settings.semantic_model];
-  makePrivateFolder(dirname(path));
-  closeSync(openSync(path, "a", 0o600));
+  createDatabaseFile(path);
   const store = new Database(path, { busyMs: 60_000 });
   try {
     store.useWriteAheadLog();

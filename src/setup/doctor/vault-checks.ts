@@ -8,7 +8,7 @@ import { commitPending } from "../../vault/commit.js";
 import { createVault, hasRepository } from "../../vault/create.js";
 import { gitIn } from "../../vault/git.js";
 import { checkVaultFormat, commitsTo } from "../../vault/identity.js";
-import { listChanges, readCommitProblem } from "../../vault/uncommitted.js";
+import { listChanges, pathsIn, readCommitProblem } from "../../vault/uncommitted.js";
 import { type Check, ok } from "./finding.js";
 
 export const checkVault: Check = ({ vault, folders }) => {
@@ -34,7 +34,7 @@ export const checkGit: Check = async (context) => {
       },
     ];
   }
-  const waiting = new Set(listChanges(context).flatMap((change) => change.paths)).size;
+  const waiting = pathsIn(listChanges(context)).size;
   if (waiting === 0) return ok(`${version}; all our writes are committed`);
   const problem = readCommitProblem(context);
   return [
