@@ -3,7 +3,7 @@ import { dirname, join, relative } from "node:path";
 import type { Context } from "../config/context.js";
 import { decodeEditable } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
-import { realPath, replaceFile, statOf } from "../core/files.js";
+import { realPath, removeFile, replaceFile, statOf } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { withLock } from "../core/lock.js";
 import { checkVaultFormat, commitsTo, vaultStateFolder } from "./identity.js";
@@ -70,6 +70,12 @@ export class VaultWriter {
     this.record(target);
     mkdirSync(dirname(target), { recursive: true });
     renameSync(source, target);
+  }
+
+  remove(path: string): void {
+    const file = resolveInVault(this.context.vault, path);
+    this.record(file);
+    removeFile(file);
   }
 
   private record(file: string): void {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Properties } from "./note-text.js";
 
 export const NOTE_TYPES = ["decision", "discovery", "pattern", "bugfix", "tool"] as const;
 
@@ -26,7 +27,11 @@ const draftSchema = z.object(details, "must be an object").partial().extend({ ti
 export type Draft = z.output<typeof draftSchema>;
 
 /** A draft with the time of the conversation that it came from. */
-export type DatedDraft = Draft & { time?: number };
+export type DatedDraft = Draft & {
+  time?: number;
+  /** More frontmatter, from our own code only. */
+  properties?: Properties;
+};
 
 /** With `lenient`, a detail that is wrong is left out instead: nobody is there to correct a model. */
 export function parseDraft(input: unknown, { lenient = false } = {}): { draft: Draft } | { problem: string } {

@@ -2,6 +2,7 @@ import { Document, isSeq } from "yaml";
 import { localStamp } from "../core/time.js";
 
 type Value = string | number | string[] | Date | undefined;
+export type Properties = Record<string, Value>;
 
 /** Quoted wherever YAML 1.1 or 1.2 would read something else than the text, since readers of both exist. */
 function yamlLine(key: string, value: Exclude<Value, undefined>): string {
@@ -13,17 +14,18 @@ function yamlLine(key: string, value: Exclude<Value, undefined>): string {
 }
 
 /** A frontmatter block with a line for each property that has a value. */
-export function formatFrontmatter(properties: Record<string, Value>): string {
+export function formatFrontmatter(properties: Properties): string {
   const lines = Object.entries(properties).map(([key, value]) => (value === undefined ? "" : yamlLine(key, value)));
   return `---\n${lines.join("")}---\n`;
 }
 
+export const asBlockQuote = (text: string): string => text.replace(/^/gm, "> ").replace(/^> $/gm, ">");
+
 /** The text below the frontmatter. Its parts are Markdown that is safe to place. */
 export function formatBody(body: string, quotes: string[], links: string[]): string {
-  const quoted = quotes.map((quote) => quote.replace(/^/gm, "> ").replace(/^> $/gm, ">"));
   const sections = [
     body,
-    ...(quotes.length > 0 ? ["## Evidence", ...quoted] : []),
+    ...(quotes.length > 0 ? ["## Evidence", ...quotes.map(asBlockQuote)] : []),
     ...(links.length > 0 ? ["## Related", links.map((link) => `- ${link}`).join("\n")] : []),
   ];
   return `\n${sections.join("\n\n")}\n`;

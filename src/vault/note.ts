@@ -1,6 +1,7 @@
 import { decodeText } from "../core/encoding.js";
 import { oneLine } from "../core/text.js";
 import { readDate } from "./dates.js";
+import { reasonsIn } from "./doubts.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { unquote } from "./frontmatter-block.js";
 import { findLinks, linkTarget, WIKILINK } from "./links.js";
@@ -32,6 +33,18 @@ export interface Note {
   files: string[];
   date?: number;
   sessionId?: string;
+  supersededBy?: string;
+  supersededOn?: number;
+  conflictsWith: string[];
+  /** The later sessions that bore it out. */
+  confirmedBy: string[];
+  synthesizedFrom: string[];
+  restsOn: string[];
+  /** Why it may be wrong. */
+  doubts: string[];
+  doubtfulSince?: number;
+  /** When a person last passed it. */
+  reviewed?: number;
   /** Link targets as written, from the body and the properties. */
   links: string[];
   body: string;
@@ -67,6 +80,11 @@ function dateOf(properties: Record<string, unknown>): { date?: number; problem?:
     if (date === "ambiguous") problem ??= `${key}: ${text} could be day first or month first; write it as YYYY-MM-DD`;
   }
   return { problem };
+}
+
+function timeOf(value: unknown): number | undefined {
+  const time = readDate(textOf(value) ?? "");
+  return typeof time === "number" ? time : undefined;
 }
 
 function inlineTags(prose: string): string[] {
@@ -114,6 +132,16 @@ export function parseNote(path: string, text: string): Note {
     files: listOf(properties.files, /,/),
     date: dated.date,
     sessionId: textOf(properties.session_id),
+    supersededBy: linksOf(properties["superseded-by"])[0],
+    supersededOn: timeOf(properties["superseded-on"]),
+    conflictsWith: linksOf(properties["conflicts-with"]),
+    confirmedBy: listOf(properties["confirmed-by"], /,/),
+    synthesizedFrom: linksOf(properties.synthesized_from),
+    restsOn: listOf(properties["rests-on"], /\n/),
+    doubts: reasonsIn(properties.doubtful),
+    doubtfulSince: timeOf(properties["doubtful-since"]),
+    // A box ticked in Obsidian counts too.
+    reviewed: timeOf(properties.reviewed) ?? (/^(?:true|yes)$/i.test(String(properties.reviewed)) ? 0 : undefined),
     links: findLinks([prose, ...textsIn(written)].join("\n")),
     body,
     problem: problem ?? dated.problem,

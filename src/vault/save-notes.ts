@@ -136,6 +136,7 @@ function noteText(
     files: files.length > 0 ? files : undefined,
     date: new Date(draft.time ?? Date.now()),
     session_id: origin.sessionId && line(origin.sessionId),
+    ...draft.properties,
   });
   const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
   const links = [...[...related].map((stem) => `[[${stem}]]`), ...(project ? [projectLink(vault, project.name)] : [])];

@@ -1,10 +1,11 @@
 import { isMap, isNode, isScalar } from "yaml";
 import { parseYamlDocument } from "../core/yaml.js";
 import { findFrontmatter } from "./frontmatter-block.js";
-import { formatFrontmatter } from "./note-text.js";
+import { formatFrontmatter, type Properties } from "./note-text.js";
 import { lineEndOf } from "./sections.js";
 
-type Properties = Parameters<typeof formatFrontmatter>[0];
+/** Null removes a property. */
+type Changes = Record<string, Properties[string] | null>;
 
 /** The stretch of whole lines that each top-level property takes, by its lower-cased key. */
 function propertyRanges(source: string): Map<string, [start: number, end: number]> {
@@ -19,14 +20,15 @@ function propertyRanges(source: string): Map<string, [start: number, end: number
 }
 
 /** Sets `values`, and adds those `defaults` that are missing, in a note with valid frontmatter. Other lines stay as they are. */
-export function setProperties(text: string, values: Properties, defaults: Properties = {}): string {
+export function setProperties(text: string, values: Changes, defaults: Properties = {}): string {
   const block = findFrontmatter(text);
+  if (!block && Object.values({ ...values, ...defaults }).every((value) => value == null)) return text;
   if (!block) return setProperties(`---\n---\n${text}`, values, defaults);
   let { source } = block;
-  const put = (key: string, value: Properties[string], replaces: boolean): void => {
+  const put = (key: string, value: Changes[string], replaces: boolean): void => {
     const range = propertyRanges(source).get(key);
     if (value === undefined || (range && !replaces)) return;
-    const line = formatFrontmatter({ [key]: value })
+    const line = formatFrontmatter({ [key]: value ?? undefined })
       .slice(4, -4)
       .replaceAll("\n", lineEndOf(text));
     source = range ? source.slice(0, range[0]) + line + source.slice(range[1]) : source + line;

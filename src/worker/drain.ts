@@ -8,6 +8,7 @@ import { endStrayModels } from "../llm/stray-models.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
 import { clearNotice, raiseNotice, rearmNotice } from "../queue/notice.js";
 import { commitPending } from "../vault/commit.js";
+import type { Project } from "../vault/project.js";
 import { distilNextPart } from "./distil.js";
 import { prepare, type Triage } from "./prepare.js";
 import { setBack } from "./setback.js";
@@ -32,6 +33,9 @@ export interface DrainOptions {
 export class Drain {
   /** Every job that this run has looked at. */
   readonly seen = new Set<string>();
+  /** The projects of the sessions that it worked on, by their folders. */
+  readonly projects = new Map<string, Project>();
+  readonly notes = new Set<string>();
   readonly commitProblems = new Set<string>();
   private readonly unprepared: Job[] = [];
   private readonly prepared: Job[] = [];
@@ -99,6 +103,7 @@ export class Drain {
       if (!work) {
         const triage = await prepare(context, this.workshop, job);
         this.options.onTriaged?.(job, triage);
+        if (!triage.refusal && job.vault === this.context.vault) this.projects.set(triage.project.root, triage.project);
         if (job.distillation) return void this.prepared.push(job);
       } else if (this.failuresInARow.length >= FAILURES_IN_A_ROW) {
         setBack(context, job, this.failuresInARow.at(-1), false);
@@ -107,6 +112,7 @@ export class Drain {
           this.distillerFor(context, job),
         );
         this.failuresInARow = [];
+        if (job.vault === this.context.vault) for (const path of work.notes) this.notes.add(path);
         this.hasDistilled = true;
         const isTimeToCommit = job.trigger !== "import" || Date.now() - this.committedAt > IMPORT_COMMIT_EVERY_MS;
         if (work.notes.length > 0 && isTimeToCommit) await this.commit(context);

@@ -2,8 +2,8 @@ import type { Context } from "../config/context.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { isDue, listJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
+import { afterCapture } from "./chores/rounds.js";
 import { Drain, type DrainOptions } from "./drain.js";
-import { refreshQmd } from "./refresh-qmd.js";
 import { Workshop } from "./workshop.js";
 
 export function waitForWorker({ folders }: Context, onWait: () => void): Promise<Lock> {
@@ -23,7 +23,7 @@ export async function drainInForeground(
     workshop = new Workshop(context);
     const drain = new Drain(context, workshop, begin(workshop));
     await drain.run();
-    await refreshQmd(context);
+    await afterCapture(context, workshop, drain);
     return drain;
   } finally {
     workshop?.close();

@@ -4,25 +4,16 @@ import type { Context } from "../config/context.js";
 import { isPaused } from "../config/off-switches.js";
 import { removeFile } from "../core/files.js";
 import { type Lock, tryLock } from "../core/lock.js";
-import { logActivity, problemText } from "../queue/activity-log.js";
 import { isDue, listJobIds, readJob } from "../queue/jobs.js";
 import { sweepRequest, workerLock } from "../queue/worker-process.js";
 import { sweep } from "../triage/sweep.js";
 import { commitsTo } from "../vault/identity.js";
 import { listChanges } from "../vault/uncommitted.js";
+import { attempt } from "./chores/chore.js";
+import { afterCapture } from "./chores/rounds.js";
 import { Drain, type DrainOptions } from "./drain.js";
-import { refreshQmd } from "./refresh-qmd.js";
 import { releaseCappedJobs } from "./setback.js";
 import { Workshop } from "./workshop.js";
-
-/** A chore that fails must not keep the queue from being worked on. */
-async function attempt({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    logActivity(folders, `${chore} failed`, { problem: problemText(error) });
-  }
-}
 
 async function workOnce(context: Context, options: DrainOptions): Promise<Drain> {
   const { folders, vault } = context;
@@ -40,7 +31,7 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     const drain = new Drain(context, workshop, options);
     await drain.run();
     if (drain.seen.size > 0) await refresh();
-    await refreshQmd(context);
+    await afterCapture(context, workshop, drain);
     await attempt(context, "archive upkeep", () => tendArchive(context, () => hasNewWork(context, drain)));
     return drain;
   } finally {

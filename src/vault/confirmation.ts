@@ -1,0 +1,66 @@
+import { localDay } from "../core/time.js";
+import { parseNote } from "./note.js";
+import { asBlockQuote } from "./note-text.js";
+import { findSection, lineEndOf } from "./sections.js";
+import { setProperties } from "./set-properties.js";
+
+export const MAX_CERTAINTY = 5;
+/** No session has seen a pattern whole. */
+export const MAX_PATTERN_CERTAINTY = 3;
+const UNSTATED_CERTAINTY = 2;
+/** A note that is borne out every week must not grow without end. */
+const QUOTED_CONFIRMATIONS = 10;
+
+/** A label that names the session, and the one quote below it. */
+const CONFIRMATION =
+  /(?:\r?\n){1,2}Confirmed on [\d-]+\. <!-- session (\S+?)(, certainty raised)? -->[ \t]*(?:\r?\n(?:\r?\n>.*)+)?/g;
+
+export interface Confirmation {
+  sessionId: string;
+  time: number;
+  /** Redacted, and safe as Markdown. */
+  quote?: string;
+}
+
+const asMarker = (sessionId: string): string => sessionId.replace(/[^\w.-]|-(?=-)/g, "_");
+
+function addToEvidence(text: string, block: string): string {
+  const lineEnd = lineEndOf(text);
+  const section = findSection(text, "Evidence");
+  const related = findSection(text, "Related");
+  const end = section?.end ?? (related ? text.lastIndexOf("\n", related.start - 1) + 1 : text.length);
+  const at = text.slice(0, end).trimEnd().length;
+  const added = `\n\n${section ? "" : "## Evidence\n\n"}${block}`.replaceAll("\n", lineEnd);
+  return text.slice(0, at) + added + (text.slice(at) || lineEnd);
+}
+
+/** The note with another session's evidence, and one step more certain. A session counts once, and its own never. */
+export function withConfirmation(text: string, { sessionId, time, quote }: Confirmation): string {
+  const note = parseNote("", text);
+  if (note.problem || note.sessionId === sessionId || note.confirmedBy.includes(sessionId)) return text;
+  const certainty = note.certainty ?? UNSTATED_CERTAINTY;
+  const isRaised = certainty < (note.source === "inception" ? MAX_PATTERN_CERTAINTY : MAX_CERTAINTY);
+  const label = `Confirmed on ${localDay(time)}. <!-- session ${asMarker(sessionId)}${isRaised ? ", certainty raised" : ""} -->`;
+  const isQuoted = isRaised || note.confirmedBy.length < QUOTED_CONFIRMATIONS;
+  return setProperties(isQuoted ? addToEvidence(text, quote ? `${label}\n\n${asBlockQuote(quote)}` : label) : text, {
+    certainty: isRaised ? certainty + 1 : undefined,
+    "confirmed-by": [...note.confirmedBy, sessionId],
+  });
+}
+
+/** The note without what `withConfirmation` added for that session. */
+export function withoutConfirmation(text: string, sessionId: string): string {
+  const note = parseNote("", text);
+  let wasRaised = false;
+  const rest = text.replace(CONFIRMATION, (whole, session: string, raised?: string) => {
+    if (session !== asMarker(sessionId)) return whole;
+    wasRaised ||= raised !== undefined;
+    return "";
+  });
+  if (note.problem || !note.confirmedBy.includes(sessionId)) return rest;
+  const others = note.confirmedBy.filter((id) => id !== sessionId);
+  return setProperties(rest, {
+    certainty: wasRaised && note.certainty ? Math.max(1, note.certainty - 1) : undefined,
+    "confirmed-by": others.length > 0 ? others : null,
+  });
+}

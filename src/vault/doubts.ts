@@ -1,0 +1,46 @@
+import { oneLine } from "../core/text.js";
+import { parseFrontmatter } from "./frontmatter.js";
+import { setProperties } from "./set-properties.js";
+
+/** Who raised a doubt, and so may lift it. One that a person typed has no kind, and stays until they lift it. */
+export type DoubtKind = "code" | "sources";
+
+const KIND = /^(?:code|sources): /;
+
+function entriesIn(value: unknown): string[] {
+  const texts = [value].flat().filter((entry) => typeof entry === "string");
+  return texts.map(oneLine).filter((entry) => !/^(?:|false|no|null|~)$/i.test(entry));
+}
+
+/** The reasons that a `doubtful` property gives. */
+export function reasonsIn(value: unknown): string[] {
+  return entriesIn(value).map((entry) => (/^(?:true|yes)$/i.test(entry) ? "marked by hand" : entry.replace(KIND, "")));
+}
+
+const orNone = (entries: string[]): string[] | null => (entries.length > 0 ? entries : null);
+const sameEntries = (a: string[], b: string[]): boolean => a.length === b.length && a.every((one) => b.includes(one));
+
+/**
+ * The note with `reasons` in place of its doubts of that kind. A reason that the person dismissed is not raised again
+ * while it lasts. A note whose frontmatter is broken stays as it is.
+ */
+export function withDoubts(text: string, kind: DoubtKind, reasons: string[], now = new Date()): string {
+  const { properties, problem } = parseFrontmatter(text);
+  if (problem) return text;
+  const isOthers = (entry: string): boolean => !entry.startsWith(`${kind}: `);
+  const found = [...new Set(reasons.map((reason) => `${kind}: ${oneLine(reason)}`))];
+  const [before, wereDismissed] = [entriesIn(properties.doubtful), entriesIn(properties.dismissed)];
+  const dismissed = wereDismissed.filter((entry) => isOthers(entry) || found.includes(entry));
+  const doubts = [...before.filter(isOthers), ...found.filter((entry) => !dismissed.includes(entry))];
+  if (sameEntries(doubts, before) && sameEntries(dismissed, wereDismissed)) return text;
+  const since = doubts.length === 0 ? null : before.length === 0 ? now : undefined;
+  return setProperties(text, { doubtful: orNone(doubts), "doubtful-since": since, dismissed: orNone(dismissed) });
+}
+
+/** The note as the person has passed it in spite of its doubts. */
+export function withDoubtsDismissed(text: string): string {
+  const { properties } = parseFrontmatter(text);
+  const ours = entriesIn(properties.doubtful).filter((entry) => KIND.test(entry));
+  const dismissed = ours.length > 0 ? [...new Set([...entriesIn(properties.dismissed), ...ours])] : undefined;
+  return setProperties(text, { doubtful: null, "doubtful-since": null, dismissed });
+}

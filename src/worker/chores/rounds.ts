@@ -1,0 +1,13 @@
+import type { Context } from "../../config/context.js";
+import type { Drain } from "../drain.js";
+import type { Workshop } from "../workshop.js";
+import { attempt, type Chore } from "./chore.js";
+import { refreshQmd } from "./qmd.js";
+
+/** In order: those that change notes, then those that pass notes on. */
+const CHORES: [name: string, chore: Chore][] = [["updating QMD", refreshQmd]];
+
+export async function afterCapture(context: Context, workshop: Workshop, drain: Drain): Promise<void> {
+  const shift = { context, workshop, projects: [...drain.projects.values()], notes: [...drain.notes] };
+  for (const [name, chore] of CHORES) await attempt(context, name, () => chore(shift));
+}
