@@ -2,6 +2,7 @@ import * as z from "zod";
 import { archiveSettings, captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
 import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
+import { reviewSettings } from "./schema/review.js";
 import { semanticSettings } from "./schema/semantic.js";
 
 export const SETTINGS_FORMAT = 1;
@@ -12,6 +13,7 @@ export const SETTING_GROUPS = {
   "Conversation archive": archiveSettings,
   Model: modelSettings,
   Recall: recallSettings,
+  Review: reviewSettings,
   "Semantic search": semanticSettings,
   QMD: qmdSettings,
 };
@@ -22,6 +24,7 @@ export const settingsSchema = z.object({
   ...archiveSettings,
   ...modelSettings,
   ...recallSettings,
+  ...reviewSettings,
   ...semanticSettings,
   ...qmdSettings,
 });

@@ -37,7 +37,7 @@ function placesOf(path: string): string[] {
 
 function notesNaming({ database }: Shelf, file: string, filter: NoteFilter): NoteCard[] {
   const sql = `SELECT ${CARD_COLUMNS} FROM files CROSS JOIN notes ON id = note WHERE file = ? AND (${filter.where})
-    ORDER BY project IS NULL, coalesce(certainty, 0) < 4, created DESC LIMIT 12`;
+    ORDER BY doubt IS NOT NULL, project IS NULL, coalesce(certainty, 0) < 4, created DESC LIMIT 12`;
   return database
     .all<NoteCard>(sql, file, ...filter.values)
     .flatMap((note) => (note.successor === null ? note : (currentVersion(database, note, filter, EFFORT) ?? [])));

@@ -4,6 +4,8 @@ import type { NoteCard } from "../search/candidates.js";
 
 const TAG = "memento-notes";
 const TITLE_CHARS = 110;
+const DOUBT_CHARS = 120;
+const CONFLICT_CHARS = 70;
 /** With less room than this after its title, a note's opening would say nothing. */
 const LEAST_PREVIEW_CHARS = 30;
 const LEAST_TITLE_CHARS = 40;
@@ -39,8 +41,10 @@ export function ageOf(created: number, now: number): string {
 export const nameOf = ({ note, vault }: ShownNote): string => (vault ? `${vault}/${note.shownPath}` : note.shownPath);
 
 function factsOf(shown: ShownNote, now: number): string {
-  const { certainty, created } = shown.note;
+  const { certainty, created, doubt, conflict } = shown.note;
   const facts = [
+    doubt && `doubtful: ${cut(doubt, DOUBT_CHARS)}`,
+    conflict && `conflicts with ${cut(conflict, CONFLICT_CHARS)}`,
     shown.origin && `from ${cut(shown.origin, 40)}`,
     certainty && `certainty ${certainty}/5`,
     ageOf(created, now),

@@ -16,17 +16,32 @@ export interface Place {
   branch?: string;
   /** False in a folder that is no repository and that the vault has never heard of. */
   isProject: boolean;
+  /** Whether automatic notes wait for review. */
+  holdsNew: boolean;
 }
 
 export function findPlace(context: Context, folder: string): Place {
   const { name, root } = findProject(context, folder);
   const repository = findRepository(folder, context.folders.home);
   const isProject = repository !== undefined || existsSync(join(context.vault, projectIndexPath(name)));
-  return { name, project: name.toLowerCase(), root, branch: repository?.branch, isProject };
+  return {
+    name,
+    project: name.toLowerCase(),
+    root,
+    branch: repository?.branch,
+    isProject,
+    holdsNew: context.settings.hold_for_review,
+  };
 }
 
+/** A condition on the table `notes`. Another vault's notes are not this person's to review. */
+export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<Shelf, "isExtra">): string =>
+  holdsNew && !isExtra ? "NOT unreviewed" : "1";
+
 /** What is true in one project may be false in the next, so another's notes stay out. Outside any project, all apply. */
-export function notesFor({ project, isProject }: Place, { database }: Shelf): NoteFilter {
-  const isKnown = isProject || database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
-  return recallableIn(isKnown ? project : undefined);
+export function notesFor(place: Place, shelf: Shelf): NoteFilter {
+  const { project, isProject } = place;
+  const isKnown = isProject || shelf.database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
+  const { where, values } = recallableIn(isKnown ? project : undefined);
+  return { where: `${where} AND ${notHeld(place, shelf)}`, values };
 }

@@ -17,10 +17,13 @@ export interface NoteCard {
   certainty: number | null;
   created: number;
   successor: number | null;
+  /** Why it may be wrong, and the notes that say otherwise. */
+  doubt: string | null;
+  conflict: string | null;
 }
 
 export const CARD_COLUMNS = `id, path, coalesce(redacted_path, path) AS shownPath, stamp, role, title, preview, project,
-  certainty, created, successor`;
+  certainty, created, successor, doubt, conflict`;
 
 export type Candidate = NoteCard & NoteTerms;
 

@@ -96,6 +96,8 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     aliases: each(note.aliases),
     files: each(note.files),
     supersedes: each(note.supersedes),
+    conflictsWith: each(note.conflictsWith),
+    doubts: each(note.doubts),
     links: each(links),
     body,
   };

@@ -7,14 +7,15 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 6;
+export const INDEX_FORMAT = 7;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
   notes: `(id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, role TEXT NOT NULL,
     title TEXT NOT NULL, folder TEXT NOT NULL, type TEXT, source TEXT, project TEXT, branch TEXT, certainty INTEGER,
     session TEXT, created INTEGER NOT NULL, modified INTEGER NOT NULL, tags TEXT NOT NULL, aliases TEXT NOT NULL,
-    preview TEXT NOT NULL, problem TEXT, redacted_path TEXT, successor INTEGER)`,
+    preview TEXT NOT NULL, problem TEXT, redacted_path TEXT, doubt TEXT, conflict TEXT,
+    unreviewed INTEGER NOT NULL, successor INTEGER)`,
   note_terms: "(note INTEGER PRIMARY KEY, titles TEXT NOT NULL, labels TEXT NOT NULL, body TEXT NOT NULL)",
   terms: "(term TEXT PRIMARY KEY, notes INTEGER, heads INTEGER, labels INTEGER) WITHOUT ROWID",
   names: "(name TEXT, note INTEGER, is_file_name INTEGER NOT NULL, PRIMARY KEY (name, note)) WITHOUT ROWID",

@@ -10,6 +10,7 @@ import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
 
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
+const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture"];
 const INLINE_TAG = /(?<=^|\s)#[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,100}/gu;
 /** An indented line that is no list item. */
 const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*/gm;
@@ -147,6 +148,10 @@ export function parseNote(path: string, text: string): Note {
     problem: problem ?? dated.problem,
   };
 }
+
+/** Written with nobody watching, and not yet passed by a person. */
+export const isUnreviewed = ({ source, reviewed }: Pick<Note, "source" | "reviewed">): boolean =>
+  reviewed === undefined && AUTOMATIC_SOURCES.includes(source ?? "");
 
 export function readNoteText(vault: string, path: string): string {
   return decodeText(readNoteBytes(vault, path));
