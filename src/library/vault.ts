@@ -33,7 +33,13 @@ const searchCall = z.strictObject({
 function placeOf(context: Context, project: string | undefined): Place {
   if (project && isAbsolute(project)) return findPlace(context, project);
   const name = project ? slugify(project, "misc") : "";
-  return { name, project: name, root: context.vault, isProject: name !== "" };
+  return {
+    name,
+    project: name,
+    root: context.vault,
+    isProject: name !== "",
+    holdsNew: context.settings.hold_for_review,
+  };
 }
 
 export async function vaultOver(context: Context, project: string | undefined): Promise<Vault> {
