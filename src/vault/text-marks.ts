@@ -1,0 +1,129 @@
+/*
+ * A mark recognises a text without holding it: `<length>:<opening>:<hash>`, all of its letters and digits alone, so that
+ * it is found whatever its case, spacing, Markdown or escapes. The opening has only 16 bits. It says where hashing is
+ * worth the time, and is no help in guessing the words.
+ */
+
+export const FORGOTTEN = "(forgotten)";
+
+/** A shorter text would be found inside any other, so it counts only as a whole sentence. */
+const OPENING_UNITS = 12;
+const BASE = 31;
+const LEADING_POWER = Array.from({ length: OPENING_UNITS }).reduce<number>((power) => Math.imul(power, BASE), 1);
+const SENTENCE_END = /(?<=[.!?]["')*`]{0,3})[ \t]+|(?<=[。！？])|\s*\n\s*/g;
+
+export type Span = [start: number, end: number];
+
+/** `node:crypto` is loaded here, since a hook whose vault has forgotten nothing should not wait for it. */
+export const hashText = (text: string): string =>
+  process.getBuiltinModule("node:crypto").createHash("sha256").update(`forgotten\n${text}`).digest("hex").slice(0, 20);
+
+/** `positions` has, for each unit of the key, where its character starts in the text. */
+function keyOf(text: string): { key: string; positions: number[] } {
+  let key = "";
+  const positions: number[] = [];
+  for (const { 0: run, index } of text.matchAll(/&lt;|[\p{L}\p{N}\p{M}]+/gu)) {
+    if (run === "&lt;") continue;
+    const lower = run.toLowerCase();
+    key += lower;
+    for (let at = 0; at < lower.length; at++) positions.push(index + Math.min(at, run.length - 1));
+  }
+  return { key, positions };
+}
+
+export const lettersOf = (text: string): string => keyOf(text).key;
+
+const roll = (hash: number, unit: number): number => (Math.imul(hash, BASE) + unit) | 0;
+const fold = (hash: number): number => (hash ^ (hash >>> 16)) & 0xffff;
+
+/** Undefined for a text with no letter or digit. */
+export function markOf(text: string): string | undefined {
+  const key = lettersOf(text);
+  if (key === "") return undefined;
+  let opening = 0;
+  for (let at = 0; key.length >= OPENING_UNITS && at < OPENING_UNITS; at++) opening = roll(opening, key.charCodeAt(at));
+  return `${key.length}:${fold(opening)}:${hashText(key)}`;
+}
+
+export const marksOf = (texts: Iterable<string>): string[] => [...new Set([...texts].flatMap((t) => markOf(t) ?? []))];
+
+function sentenceSpans(text: string): Span[] {
+  const spans: Span[] = [];
+  let start = 0;
+  for (const { 0: gap, index } of text.matchAll(SENTENCE_END)) {
+    if (index > start) spans.push([start, index]);
+    start = index + gap.length;
+  }
+  return start < text.length ? [...spans, [start, text.length]] : spans;
+}
+
+export const sentencesOf = (text: string): string[] => sentenceSpans(text).map((span) => text.slice(...span));
+
+/** Finds marked texts inside others, in one pass however many marks there are. */
+export class MarkFinder {
+  private readonly marks: Set<string>;
+  private readonly lengthsByOpening = new Map<number, Set<number>>();
+  private readonly hasShortOnes: boolean;
+
+  constructor(marks: Iterable<string>) {
+    this.marks = new Set(marks);
+    const parsed = [...this.marks].map((mark) => mark.split(":", 2).map(Number));
+    this.hasShortOnes = parsed.some(([length = 0]) => length < OPENING_UNITS);
+    for (const [length = 0, opening = 0] of parsed) {
+      if (length >= OPENING_UNITS)
+        this.lengthsByOpening.set(opening, (this.lengthsByOpening.get(opening) ?? new Set()).add(length));
+    }
+  }
+
+  /** From the first letter of each marked text to its last, in order. They may overlap. */
+  find(text: string): Span[] {
+    if (this.marks.size === 0) return [];
+    const { key, positions } = keyOf(text);
+    const spans: Span[] = [];
+    const look = (start: number, length: number, opening: number): void => {
+      if (this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`))
+        spans.push([positions[start] ?? 0, (positions[start + length - 1] ?? 0) + 1]);
+    };
+    for (let at = 0, hash = 0; at < key.length; at++) {
+      hash = roll(hash, key.charCodeAt(at));
+      if (at >= OPENING_UNITS) hash = (hash - Math.imul(key.charCodeAt(at - OPENING_UNITS), LEADING_POWER)) | 0;
+      const start = at - OPENING_UNITS + 1;
+      const lengths = start >= 0 ? this.lengthsByOpening.get(fold(hash)) : undefined;
+      if (lengths) for (const length of lengths) look(start, length, fold(hash));
+    }
+    let at = 0;
+    for (const [, end] of this.hasShortOnes ? sentenceSpans(text) : []) {
+      const start = at;
+      while ((positions[at] ?? Infinity) < end) at++;
+      if (at > start && at - start < OPENING_UNITS) look(start, at - start, 0);
+    }
+    return spans.sort((a, b) => a[0] - b[0]);
+  }
+
+  holds(text: string): boolean {
+    return this.find(text).length > 0;
+  }
+
+  /** The text with `FORGOTTEN` in place of every sentence that a marked text is part of. */
+  withoutSentences(text: string): string {
+    const found = this.find(text);
+    if (found.length === 0) return text;
+    const sentences = sentenceSpans(text);
+    const widen = ([start, end]: Span): Span => [
+      sentences.findLast(([from]) => from <= start)?.[0] ?? start,
+      sentences.find(([, to]) => to >= end)?.[1] ?? end,
+    ];
+    return cutOut(text, found.map(widen));
+  }
+}
+
+/** The text with one `FORGOTTEN` for each run of the spans, which are in order. */
+export function cutOut(text: string, spans: Span[]): string {
+  let [result, done] = ["", 0];
+  for (const [start, end] of spans) {
+    const between = text.slice(done, Math.max(start, done));
+    if (done === 0 || between.trim() !== "") result += between + FORGOTTEN;
+    done = Math.max(done, end);
+  }
+  return result + text.slice(done);
+}

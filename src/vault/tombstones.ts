@@ -1,0 +1,169 @@
+import { join } from "node:path";
+import { isObject, listFolder, readRecord } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import type { DatedDraft } from "./draft.js";
+import { idOf, nameKey, stemOf } from "./paths.js";
+import type { Project } from "./project.js";
+import { hashText, MarkFinder, markOf } from "./text-marks.js";
+
+/* What was forgotten, as hashes. Each forgetting is a file that never changes, so two machines cannot conflict. */
+
+export const TOMBSTONE_FOLDER = ".forgotten";
+const TOMBSTONE_FORMAT = 1;
+/** Of the sources of a forgotten pattern, the share that makes a cluster the same cluster. */
+const SAME_CLUSTER = 0.5;
+
+/** The ways to know a note again after it was renamed or edited. */
+export interface NoteMarks {
+  /** Of its file name: see `nameHash`. */
+  name: string;
+  title?: string;
+  /** Of its date and session, which an edit leaves alone. */
+  origin?: string;
+  session?: string;
+  /** The marks of sentences, and of quotes, that no other note had. */
+  sentences: string[];
+  quotes: string[];
+  /** Of its whole text. */
+  text: string;
+  /** For a pattern, the `nameHash` of each source. */
+  sources: string[];
+}
+
+export interface Tombstone {
+  id: string;
+  kind: "note" | "session" | "project";
+  time: number;
+  notes: NoteMarks[];
+  /** The `idHash` of each session that is forgotten whole. */
+  sessions: string[];
+  /** That of the first entry of each of their turns, which a fork keeps. */
+  turns: string[];
+  /** That of each session which stays, but whose summaries may tell of what is forgotten. */
+  touched: string[];
+  /** See `projectHashes`. */
+  project: string[];
+  /** The marks of what was said, to be left out of every conversation up to `time`. */
+  passages: string[];
+  /** The marks of titles, to be left out of other notes too. */
+  titles: string[];
+}
+
+/** Ids are random, so the hash that hooks can afford is enough. */
+export const idHash = (id: string): string => fingerprint(`forgotten\n${id}`);
+
+export const nameHash = (pathOrLink: string): string => hashText(nameKey(stemOf(idOf(pathOrLink))));
+
+/** Its name can go to another repository once its index is gone, and its repository can come by another name. */
+export const projectHashes = ({ name, remote, checkout }: Omit<Project, "root">): string[] =>
+  [nameKey(name), remote, checkout].flatMap((part) => (part ? hashText(`project ${part}`) : []));
+
+export const tombstonePath = (id: string): string => `${TOMBSTONE_FOLDER}/${id}.json`;
+
+export function formatTombstone({ id: _id, time, ...marks }: Tombstone): string {
+  return `${JSON.stringify({ format: TOMBSTONE_FORMAT, at: new Date(time).toISOString(), ...marks })}\n`;
+}
+
+const textsIn = (value: unknown): string[] =>
+  Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+
+function readTombstone(vault: string, id: string): Tombstone | undefined {
+  const record = readRecord<Record<string, unknown>>(join(vault, tombstonePath(id)), TOMBSTONE_FORMAT);
+  const time = Date.parse(String(record?.at));
+  if (!record || Number.isNaN(time)) return undefined;
+  const notes = (Array.isArray(record.notes) ? record.notes : []).filter(isObject).map((note) => ({
+    ...(note as unknown as NoteMarks),
+    sentences: textsIn(note.sentences),
+    quotes: textsIn(note.quotes),
+    sources: textsIn(note.sources),
+  }));
+  return {
+    id,
+    kind: record.kind as Tombstone["kind"],
+    time,
+    notes,
+    sessions: textsIn(record.sessions),
+    turns: textsIn(record.turns),
+    touched: textsIn(record.touched),
+    project: textsIn(record.project),
+    passages: textsIn(record.passages),
+    titles: textsIn(record.titles),
+  };
+}
+
+/** Oldest first. */
+export function listTombstoneIds(vault: string): string[] {
+  return listFolder(join(vault, TOMBSTONE_FOLDER))
+    .flatMap((name) => /^([\w-]+)\.json$/.exec(name)?.[1] ?? [])
+    .sort();
+}
+
+/** Throws for one of a newer release: to pass over it would bring back what it names. */
+export const readTombstones = (vault: string, ids = listTombstoneIds(vault)): Tombstone[] =>
+  ids.flatMap((id) => readTombstone(vault, id) ?? []);
+
+/** What some tombstones say, for those who must not bring it back. */
+export class Forgotten {
+  private readonly sessions: Set<string>;
+  private readonly turns: Set<string>;
+  private readonly finders = new Map<number, MarkFinder>();
+
+  constructor(readonly tombstones: Tombstone[]) {
+    this.sessions = new Set(tombstones.flatMap(({ sessions }) => sessions));
+    this.turns = new Set(tombstones.flatMap(({ turns }) => turns));
+  }
+
+  hasSession(id: string | undefined): boolean {
+    return id !== undefined && this.sessions.has(idHash(id));
+  }
+
+  hasTurn(entry: string): boolean {
+    return this.turns.size > 0 && this.turns.has(idHash(entry));
+  }
+
+  get hasProjects(): boolean {
+    return this.tombstones.some(({ project }) => project.length > 0);
+  }
+
+  /** All that was said in the project up to this time is forgotten. 0 when it never was. */
+  projectUntil(project: Omit<Project, "root">): number {
+    const hashes = this.hasProjects ? projectHashes(project) : [];
+    const naming = this.tombstones.filter((tombstone) => tombstone.project.some((hash) => hashes.includes(hash)));
+    return Math.max(0, ...naming.map(({ time }) => time));
+  }
+
+  /** Something said at `time`, without the sentences that were forgotten since. */
+  censor(text: string, time: number): string {
+    const since = this.tombstones.filter((tombstone) => tombstone.time >= time);
+    if (since.length === 0) return text;
+    const finder =
+      this.finders.get(since.length) ??
+      new MarkFinder(since.flatMap(({ passages, titles }) => [...passages, ...titles]));
+    this.finders.set(since.length, finder);
+    return finder.withoutSentences(text);
+  }
+
+  /** Whether a note drawn from a conversation would bring back what was forgotten after it was said. */
+  hasDraft(draft: DatedDraft, origin: { sessionId?: string; project?: Omit<Project, "root"> }): boolean {
+    const { time = Date.now(), evidence = [] } = draft;
+    if (this.hasSession(origin.sessionId) || (origin.project && time <= this.projectUntil(origin.project))) return true;
+    const notes = this.tombstones.flatMap((one) => (one.kind === "note" && one.time >= time ? one.notes : []));
+    if (notes.length === 0) return false;
+    const title = markOf(draft.title);
+    return (
+      notes.some((note) => title !== undefined && note.title === title) ||
+      [draft.body, ...evidence].some((text) => this.censor(text, time) !== text)
+    );
+  }
+
+  /** Whether a pattern over these notes, named by path or link, was forgotten. */
+  hasPatternOver(sources: string[]): boolean {
+    const patterns = this.tombstones.flatMap(({ notes }) => notes).filter((note) => note.sources.length > 0);
+    const names = new Set(patterns.length > 0 ? sources.map(nameHash) : []);
+    return patterns.some(
+      (pattern) => pattern.sources.filter((name) => names.has(name)).length > pattern.sources.length * SAME_CLUSTER,
+    );
+  }
+}
+
+export const readForgotten = (vault: string): Forgotten => new Forgotten(readTombstones(vault));
