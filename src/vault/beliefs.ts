@@ -1,0 +1,61 @@
+import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
+import { type Confirmation, withConfirmation } from "./confirmation.js";
+import { type VaultWriter, writeVault } from "./door.js";
+import { type Note, parseNote } from "./note.js";
+import { nameKey, stemOf } from "./paths.js";
+import { asBodyText } from "./plain-text.js";
+import { setProperties } from "./set-properties.js";
+
+/* What later sessions do to a note that is already there. Each mark can be made again without adding anything. */
+
+const linkTo = (path: string): string => `[[${stemOf(path)}]]`;
+const isNamed = (path: string, target: string): boolean => nameKey(stemOf(target)) === nameKey(stemOf(path));
+
+/** A note that is gone, or whose frontmatter we could not write back as it was, is left alone. */
+export function markNote(writer: VaultWriter, path: string, mark: (text: string, note: Note) => string): boolean {
+  return writer.update(path, (text) => {
+    const note = text === undefined ? undefined : parseNote(path, text);
+    return text === undefined || !note || note.problem ? undefined : mark(text, note);
+  });
+}
+
+export function withConflicts(text: string, targets: string[]): string {
+  return setProperties(text, { "conflicts-with": targets.length > 0 ? targets.map((name) => `[[${name}]]`) : null });
+}
+
+export function markSuperseded(writer: VaultWriter, path: string, successor: string): void {
+  markNote(writer, path, (text, { supersededBy }) =>
+    supersededBy && isNamed(successor, supersededBy)
+      ? text
+      : setProperties(text, { "superseded-by": linkTo(successor), "superseded-on": new Date() }),
+  );
+}
+
+export function markConflict(writer: VaultWriter, path: string, rival: string): void {
+  markNote(writer, path, (text, { conflictsWith }) =>
+    conflictsWith.some((target) => isNamed(rival, target))
+      ? text
+      : withConflicts(text, [...conflictsWith, stemOf(rival)]),
+  );
+}
+
+/** A session's evidence for a note that was there before it. */
+export type NoteConfirmation = Omit<Confirmation, "sessionId"> & { path: string };
+
+/** The caller commits. */
+export async function confirmNotes(
+  context: Context,
+  sessionId: string,
+  confirmations: NoteConfirmation[],
+): Promise<void> {
+  if (confirmations.length === 0) return;
+  await writeVault(context, (writer) => {
+    writer.describe(`Confirm ${confirmations.map(({ path }) => stemOf(path)).join(", ")}`);
+    for (const { path, time, quote } of confirmations) {
+      markNote(writer, path, (text) =>
+        withConfirmation(text, { sessionId, time, quote: quote && asBodyText(redact(quote)) }),
+      );
+    }
+  });
+}
