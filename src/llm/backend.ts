@@ -3,6 +3,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { type Environment, expandPath } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
+import type { Settings } from "../config/settings.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Model } from "./model.js";
@@ -39,6 +40,11 @@ export function findClaude({ env, folders, settings }: Context): string | undefi
   return [readInstallRecord(folders)?.claudePath, findOnPath(env, "claude"), ...usual].find(
     (path) => path && isProgram(path),
   );
+}
+
+/** The context for work that names a back end of its own. */
+export function withBackend(context: Context, name: Settings["llm_backend"] | undefined): Context {
+  return name ? { ...context, settings: { ...context.settings, llm_backend: name } } : context;
 }
 
 export function chooseBackend(context: Context): Backend {

@@ -31,23 +31,26 @@ class FileNames {
 const asAddress = (path: string): string =>
   path.replace(/[ %()]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 
-/** Keeps each link of a vault pointing where it did, across the move of one note. */
+/** Keeps each link of a vault pointing where it did, across the move of some notes. */
 export class Relinker {
   private readonly before: FileNames;
   private readonly after: FileNames;
+  private readonly destinations: Set<string>;
+  private readonly movedNames: Set<string>;
 
   constructor(
     private readonly vault: string,
     paths: string[],
-    private readonly from: string,
-    private readonly to: string,
+    private readonly moves: Map<string, string>,
   ) {
+    this.destinations = new Set(moves.values());
+    this.movedNames = new Set([...moves].flat().map(linkName));
     this.before = new FileNames(paths);
     this.after = new FileNames(paths.map((path) => this.moved(path)));
   }
 
   moved(path: string): string {
-    return path === this.from ? this.to : path;
+    return this.moves.get(path) ?? path;
   }
 
   /** The text of the note that was at `path`, with only the names in its links changed. */
@@ -74,8 +77,7 @@ export class Relinker {
     const { kind, target } = place;
     const isRelative = kind === "markdown" ? !target.startsWith("/") : /^\.\.?\//.test(target);
     const beside = posix.join(posix.dirname(path), target);
-    const isAffected = path === this.from || [this.from, this.to].some((end) => linkName(end) === linkName(target));
-    if (!isAffected) return undefined;
+    if (!this.moves.has(path) && !this.movedNames.has(linkName(target))) return undefined;
     // A path from the note's own folder is read that way by GitHub and editors too, and may lead to an attachment.
     const file = isRelative && [beside, `${beside}.md`].find((candidate) => this.existed(candidate));
     const name = file ? this.relativeName(file, place, path) : this.vaultName(target, path);
@@ -85,12 +87,12 @@ export class Relinker {
   }
 
   private existed(path: string): boolean {
-    return path === this.from || (path !== this.to && existsSync(join(this.vault, path)));
+    return this.moves.has(path) || (!this.destinations.has(path) && existsSync(join(this.vault, path)));
   }
 
   private relativeName(file: string, { kind, target }: LinkPlace, path: string): string | undefined {
     const folder = posix.dirname(this.moved(path));
-    if (file !== this.from && folder === posix.dirname(path)) return undefined;
+    if (!this.moves.has(file) && folder === posix.dirname(path)) return undefined;
     const name = posix.relative(join(this.vault, folder), join(this.vault, this.moved(file))) || ".";
     return !name.startsWith(".") && (kind === "wiki" || target.startsWith("./")) ? `./${name}` : name;
   }

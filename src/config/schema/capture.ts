@@ -50,8 +50,10 @@ export const archiveSettings = {
     .describe("How long a session stays in that archive after its last turn. 0 keeps it for good."),
 };
 
+export const BACKENDS = ["auto", "claude", "anthropic-api", "offline"] as const;
+
 export const modelSettings = {
-  llm_backend: oneOf(["auto", "claude", "anthropic-api", "offline"])
+  llm_backend: oneOf(BACKENDS)
     .default("auto")
     .describe(
       "What distils sessions: `claude`, `anthropic-api` or `offline`. `auto` takes `claude` where there is one.",

@@ -1,0 +1,30 @@
+import { posix } from "node:path";
+import { parseFrontmatter } from "./frontmatter.js";
+import { setProperties } from "./set-properties.js";
+
+export const ARCHIVE = "archive/";
+
+/** The note as it lies in the archive. One whose frontmatter is broken stays as it is. */
+export function withArchiveMark(text: string, from: string, reason?: string): string {
+  if (parseFrontmatter(text).problem) return text;
+  const mark = { "archived-on": new Date(), "archived-from": from, "archived-because": reason ?? null };
+  return setProperties(text, { ...mark, "restored-on": null });
+}
+
+export function withRestoredMark(text: string): string {
+  if (parseFrontmatter(text).problem) return text;
+  const unmarked = { "archived-on": null, "archived-from": null, "archived-because": null };
+  return setProperties(text, { ...unmarked, "restored-on": new Date() });
+}
+
+/** Where an archived note goes back to. Anyone may have edited the mark, so it must name a note in plain sight. */
+export function originOf(path: string, text: string): string {
+  const from = parseFrontmatter(text).properties["archived-from"];
+  const isUsable =
+    typeof from === "string" &&
+    from === posix.normalize(from) &&
+    /\.md$/i.test(from) &&
+    !/^\/|(?:^|\/)(?:\.|node_modules\/)/.test(from) &&
+    !from.startsWith(ARCHIVE);
+  return isUsable ? from : `notes/${path.slice(ARCHIVE.length).replace(/^notes\//, "")}`;
+}
