@@ -5,6 +5,7 @@ import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
 import { uniqueName } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
+import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
 import { safeSessionId } from "./session-marks.js";
@@ -35,8 +36,9 @@ export interface Distillation {
   parts: number;
   partsDone: number;
   /** The checked answer for the part in hand, kept until its notes are written. */
-  accepted?: { source: string; drafts: DatedDraft[] };
+  accepted?: { source: string; drafts: DatedDraft[]; confirmations?: NoteConfirmation[] };
   notes: string[];
+  confirmed?: string[];
   dropped: Record<string, number>;
 }
 

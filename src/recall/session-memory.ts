@@ -106,6 +106,12 @@ export function recollect(
   return memory;
 }
 
+/** Every note that the session or its subagents were given, compacted away since or not. */
+export function everRecalled(folders: Folders, sessionId: string): Set<string> {
+  const lines = readText(memoryPath(folders, sessionId))?.split("\n") ?? [];
+  return new Set(lines.flatMap((line) => (parseJsonObject(line)?.names as string[] | undefined) ?? []));
+}
+
 export function forgetOldSessions(folders: Folders): void {
   for (const name of listFolder(memoryFolder(folders))) {
     const path = join(memoryFolder(folders), name);
