@@ -15,7 +15,7 @@ What does not:
 - An account of the work ("added X", "renamed Y", "the tests pass"), or a description of what the code now does. Git has that.
 - Ideas, options, plans and review findings that nobody accepted, and guesses that were never confirmed. When the session changed its mind, only the final position is true. A failed attempt belongs in a note only as the reason for what was done instead.
 - What any competent programmer knows, the state of the moment (open pull requests, to-dos, counts), and instructions that end with the task or the document at hand.
-- Anything an existing note already says.
+- Anything an existing note already says, except to confirm it as described below.
 
 ## Writing a note
 
@@ -31,6 +31,8 @@ One idea a note, understandable alone: if part of the body could turn out wrong 
 - files: the few files that the note is about, as the conversation names them, relative to this repository. Often none.
 - related: names of existing notes, or titles of other notes in your answer, that a reader of this one should also see. Often none.
 - supersedes: the name of an existing note that this session showed to be wrong or out of date, otherwise "". The new note must then stand in for it. Adding detail is not superseding.
+- conflicts_with: the name of an existing note that cannot be true together with this one, when the session does not show which is right. Both are then flagged for the user. Otherwise leave it out.
+- confirms: the name of an existing note that this session bore out on its own: the user settled the same point again, or a command or a finding showed it true again. Give that note's title, one sentence of body and the new evidence. No second note is written; the existing one gains the evidence and certainty. Merely following, citing or repeating a note confirms nothing. Otherwise leave it out.
 
 ## What you are reading
 

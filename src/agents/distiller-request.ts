@@ -27,6 +27,8 @@ const answerSchema = z.object({
       files: z.array(z.string()),
       related: z.array(z.string()),
       supersedes: z.string(),
+      conflicts_with: z.string().optional(),
+      confirms: z.string().optional(),
     }),
   ),
 });

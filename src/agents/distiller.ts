@@ -5,8 +5,8 @@ import { openModel } from "../llm/backend.js";
 import { askWithinCaps } from "../llm/metered.js";
 import { type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
-import type { Grounds } from "./check-drafts.js";
 import { buildRequest, type Setting } from "./distiller-request.js";
+import type { Grounds } from "./grounds.js";
 import { notesNear } from "./known-notes.js";
 import { liftStatements } from "./offline.js";
 

@@ -13,6 +13,10 @@ const PROHIBITION = /^(?:never|do not|don['’]t|avoid|stop|no longer)\b/i;
 /** Rewordings trade these freely. */
 const LIGHT_VERBS = /\b(?:use|keep|store|add|make|set|put|get|prefer|need)(?:s|d|ed|ing)?\b/gi;
 
+const AMOUNT = /(?<![\p{L}\d.#-])\d+(?:\.\d+)*/gu;
+const FIGURE = /\d+(?:\.\d+)*/g;
+
+const figures = (text: string): string[] => text.match(FIGURE) ?? [];
 const termsOf = (text: string): Set<string> => new Set(contentTerms(text));
 const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
 
@@ -32,7 +36,6 @@ export function coverage(part: string, whole: string): number {
 /** Nearly the same words can say the opposite, give another figure, or swap one name for another. */
 function saysSomethingElse(draft: Claim, known: Claim): boolean {
   const knownText = `${known.title} ${known.body} ${known.evidence}`;
-  const figures = (text: string): string[] => text.match(/\d+(?:\.\d+)*/g) ?? [];
   const knownFigures = new Set(figures(knownText));
   const isNew = (figure: string): boolean => !knownFigures.has(figure);
   const draftFigures = figures(`${draft.title} ${draft.body}`);
@@ -48,6 +51,16 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
 function hasOwnSubject(claim: Claim, other: Claim): boolean {
   const [body, others] = [termsOf(claim.body), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
   return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => body.has(term) && !others.has(term));
+}
+
+/** The same title, but for a "not" or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
+export function contradicts(draft: Claim, known: Claim): boolean {
+  const amounts = ({ title }: Claim): string => title.match(AMOUNT)?.join(" ") ?? "";
+  const subject = ({ title }: Claim): string =>
+    title.replace(AMOUNT, " ").replace(new RegExp(`${PROHIBITION.source}|${NEGATION.source}|\\balways\\b`, "gi"), " ");
+  const differsInSign = NEGATION.test(draft.title) !== NEGATION.test(known.title);
+  const differsInAmount = amounts(draft) !== amounts(known) && amounts(draft) !== "" && amounts(known) !== "";
+  return (differsInSign || differsInAmount) && likeness(subject(draft), subject(known)) >= 0.9;
 }
 
 /** Two notes of one answer were meant to be two, unless they all but repeat each other. */

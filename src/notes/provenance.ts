@@ -7,6 +7,7 @@ import type { Database } from "../core/sqlite.js";
 import { characterBoundary, cutMiddle } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { withFreshIndex } from "../search/fresh-index.js";
+import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
 import { findNote, shelfOf } from "./open-note.js";
@@ -22,6 +23,8 @@ interface Relative {
 
 interface Citation {
   quote: string;
+  /** The note's own session, or a later one that confirmed it. */
+  session_id: string | null;
   /** Null when the quote is not in the archive. */
   turn: number | null;
   dialogue: { speaker: Passage["speaker"]; date: string; text: string; cited: boolean }[];
@@ -91,25 +94,43 @@ function dialogueAround(turns: Turn[], cited: Passage, quote: string): Citation[
     }));
 }
 
-/** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
-export async function provenanceOf(ownContext: Context, reference: string): Promise<Provenance> {
-  const context = shelfOf(ownContext, reference);
-  const path = await findNote(context, reference);
-  const note = readNote(context.vault, path);
-  const quotes = quotesIn(note.body);
+/** Finds quotes in one session's archive. The words are dated by `time`, so the same in a later turn are an echo. */
+async function cite(context: Context, sessionId: string | undefined, quotes: string[], time: number) {
   const found = new Map<string, { number: number; text: string; passage: Passage; turns: Turn[] }>();
   let previous: Turn[] = [];
   const visit = (turn: Turn, number: number): void => {
     for (const hit of found.values()) if (hit.number === number - 1) hit.turns.push(turn);
     const find = quoteFinder(turn.passages);
     for (const quote of quotes) {
-      // The note is dated by its quote, so the same words in a later turn are an echo.
-      const hit = found.has(quote) && turn.time > (note.date ?? 0) + 1000 ? undefined : find(quote);
+      const hit = found.has(quote) && turn.time > time + 1000 ? undefined : find(quote);
       if (hit) found.set(quote, { ...hit, number, turns: [...previous, turn] });
     }
     previous = [turn];
   };
-  const session = note.sessionId ? await readArchive(context, note.sessionId, visit) : undefined;
+  const session = sessionId ? await readArchive(context, sessionId, visit) : undefined;
+  const citations = quotes.map((quote): Citation => {
+    const hit = found.get(quote);
+    return {
+      quote: hit?.text ?? quote,
+      session_id: sessionId ?? null,
+      turn: hit?.number ?? null,
+      dialogue: hit ? dialogueAround(hit.turns, hit.passage, hit.text) : [],
+    };
+  });
+  return { session, citations };
+}
+
+/** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
+export async function provenanceOf(ownContext: Context, reference: string): Promise<Provenance> {
+  const context = shelfOf(ownContext, reference);
+  const path = await findNote(context, reference);
+  const note = readNote(context.vault, path);
+  const ownBody = note.confirmedBy.reduce(withoutConfirmation, note.body);
+  const { session, citations } = await cite(context, note.sessionId, quotesIn(ownBody), note.date ?? 0);
+  for (const id of note.confirmedBy) {
+    const quotes = quotesIn(`## Evidence\n${confirmationText(note.body, id)}`);
+    if (quotes.length > 0) citations.push(...(await cite(context, id, quotes, 0)).citations);
+  }
   const [supersedes, successors] = await withFreshIndex(context, (database) => [
     chain(database, path, ["source_note", "target"], "DESC"),
     chain(database, path, ["target", "source_note"], "ASC"),
@@ -122,14 +143,7 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     date: note.date ? localStamp(note.date) : null,
     archived: session !== undefined,
     resume: note.sessionId && /^\w/.test(note.sessionId) ? resumeCommand(session ?? { id: note.sessionId }) : null,
-    evidence: quotes.map((quote) => {
-      const hit = found.get(quote);
-      return {
-        quote: hit?.text ?? quote,
-        turn: hit?.number ?? null,
-        dialogue: hit ? dialogueAround(hit.turns, hit.passage, hit.text) : [],
-      };
-    }),
+    evidence: citations,
     supersedes: supersedes ?? [],
     superseded_by: successors ?? [],
   };

@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 7;
+export const INDEX_FORMAT = 8;
 
 const TABLES = {
   summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
@@ -19,7 +19,8 @@ const TABLES = {
   note_terms: "(note INTEGER PRIMARY KEY, titles TEXT NOT NULL, labels TEXT NOT NULL, body TEXT NOT NULL)",
   terms: "(term TEXT PRIMARY KEY, notes INTEGER, heads INTEGER, labels INTEGER) WITHOUT ROWID",
   names: "(name TEXT, note INTEGER, is_file_name INTEGER NOT NULL, PRIMARY KEY (name, note)) WITHOUT ROWID",
-  links: "(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, target INTEGER)",
+  links:
+    "(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, conflicts INTEGER, target INTEGER)",
   files: "(file TEXT, note INTEGER, PRIMARY KEY (file, note)) WITHOUT ROWID",
 };
 
@@ -28,6 +29,7 @@ const LOOKUPS = [
   "notes (project, created) WHERE certainty >= 4",
   "notes (project, created) WHERE role = 'open-work'",
   "notes (session) WHERE session IS NOT NULL",
+  "notes (conflict) WHERE conflict IS NOT NULL",
   "names (note)",
   "links (source_note)",
   "links (target) WHERE supersedes",

@@ -66,9 +66,10 @@ class Batch {
       database.run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", name, id, Number(position === 0));
       this.names.add(name);
     }
-    for (const written of new Set([...entry.links, ...entry.supersedes])) {
+    for (const written of new Set([...entry.links, ...entry.supersedes, ...entry.conflictsWith])) {
       const [name, supersedes] = [linkName(written), Number(entry.supersedes.includes(written))];
-      database.run("INSERT INTO links VALUES (?, ?, ?, ?, NULL)", id, written, name, supersedes);
+      const conflicts = Number(entry.conflictsWith.includes(written));
+      database.run("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", id, written, name, supersedes, conflicts);
       this.names.add(name);
     }
     for (const file of entry.files) {

@@ -48,6 +48,11 @@ export function withConfirmation(text: string, { sessionId, time, quote }: Confi
   });
 }
 
+/** The label and the quote that this session added. */
+export function confirmationText(text: string, sessionId: string): string {
+  return [...text.matchAll(CONFIRMATION)].find(([, session]) => session === asMarker(sessionId))?.[0] ?? "";
+}
+
 /** The note without what `withConfirmation` added for that session. */
 export function withoutConfirmation(text: string, sessionId: string): string {
   const note = parseNote("", text);

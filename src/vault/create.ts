@@ -1,27 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { existsSync, mkdirSync } from "node:fs";
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { MementoError } from "../core/errors.js";
 import { listFolder, realPath } from "../core/files.js";
-import { packagePath } from "../core/package.js";
 import { findRepository } from "../core/repository.js";
 import { type CommitResult, commitPending } from "./commit.js";
 import { writeVault } from "./door.js";
+import { furnish, refurnish } from "./furnish.js";
 import { gitIn } from "./git.js";
-import { hasVaultMarker, VAULT_FORMAT, VAULT_MARKER } from "./identity.js";
-
-function templateFiles(): { path: string; text: string }[] {
-  const template = packagePath("vault-template");
-  return readdirSync(template, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .map((file) => ({
-      // npm renames or drops a packed `.gitignore`.
-      path: relative(template, file).replace(/^gitignore$/, ".gitignore"),
-      text: readFileSync(file, "utf8"),
-    }));
-}
+import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
 
 /** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
 export async function hasRepository({ vault, folders, env }: Context): Promise<boolean> {
@@ -37,10 +24,10 @@ export async function createVault(context: Context): Promise<CommitResult> {
   if (!hasVaultMarker(context.vault)) {
     await writeVault({ ...context, ownVault: context.vault }, (writer) => {
       writer.describe("Set up the Memento vault");
-      for (const { path, text } of templateFiles()) writer.create(path, text);
-      writer.create(VAULT_MARKER, `${JSON.stringify({ format: VAULT_FORMAT, id: crypto.randomUUID() })}\n`);
+      furnish(writer);
     });
   }
+  await refurnish(context);
   if (!(await hasRepository(context))) await gitIn(context.vault, context.env, ["init.defaultBranch=main"])(["init"]);
   return commitPending(context);
 }

@@ -19,6 +19,7 @@ const details = {
   files: list,
   related: list,
   supersedes: z.string("must be a note's name"),
+  conflicts_with: z.string("must be a note's name"),
 };
 
 const draftSchema = z.object(details, "must be an object").partial().extend({ title: words, body: words });

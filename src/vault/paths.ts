@@ -25,6 +25,10 @@ export const stemOf = (path: string): string => idOf(path.slice(path.lastIndexOf
 /** Obsidian, and most disks on macOS, tell names apart by neither case nor Unicode form. */
 export const nameKey = (name: string): string => name.normalize("NFC").toLowerCase();
 
+/** In a Memento vault: a log, an index or a standing file, as against a note that claims something. */
+export const isStructure = (path: string): boolean =>
+  /^(?:(?:fleeting|projects|core)\/|(?:Home|memory)\.md$)/.test(path);
+
 function isNoteFile(root: string, path: string, entry: Dirent): boolean {
   if (!/\.md$/i.test(entry.name)) return false;
   if (!entry.isSymbolicLink()) return entry.isFile();

@@ -4,13 +4,14 @@ import { isInside, realPath } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine, plural } from "../core/text.js";
+import { markConflict, markSuperseded } from "./beliefs.js";
 import { type VaultWriter, writeVault } from "./door.js";
 import type { DatedDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { linkTarget } from "./links.js";
-import { parseNote, readNoteText } from "./note.js";
+import { readNote } from "./note.js";
 import { claimOf, formatBody, formatFrontmatter } from "./note-text.js";
-import { listNotePaths, nameKey, stemOf } from "./paths.js";
+import { isStructure, listNotePaths, nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
@@ -49,7 +50,7 @@ function isSameNote(
   wanted: { title: string; body: string; project?: string; supersedes?: string },
 ): boolean {
   try {
-    const note = parseNote(path, readNoteText(vault, path));
+    const note = readNote(vault, path);
     const replacesTheSame =
       !wanted.supersedes || wanted.supersedes === path || note.supersedes.includes(stemOf(wanted.supersedes));
     return (
@@ -117,8 +118,9 @@ function noteText(
     return path && path !== saved.path ? stemOf(path) : undefined;
   };
   const superseded = draft.supersedes ? resolve(draft.supersedes) : undefined;
+  const rival = draft.conflicts_with ? resolve(draft.conflicts_with) : undefined;
   const related = new Set(
-    [superseded, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
+    [superseded, rival, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
   );
   const files = repositoryFiles(draft.files ?? [], project);
   const branch = origin.branch && line(origin.branch);
@@ -130,6 +132,7 @@ function noteText(
     certainty: draft.certainty,
     "validity-context": line(draft.validity_context ?? "") || undefined,
     supersedes: superseded && `[[${superseded}]]`,
+    "conflicts-with": rival ? [`[[${rival}]]`] : undefined,
     project: project?.name,
     branch: branch || undefined,
     ticket: project && findTicket(project, branch),
@@ -141,6 +144,16 @@ function noteText(
   const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
   const links = [...[...related].map((stem) => `[[${stem}]]`), ...(project ? [projectLink(vault, project.name)] : [])];
   return frontmatter + formatBody(asBodyText(redact(draft.body), resolve), quotes, links);
+}
+
+/** The other note says so too. It goes by what the saved note says, so that an interrupted save is finished. */
+function markOthers(writer: VaultWriter, draft: DatedDraft, { path }: SavedNote, names: Names): void {
+  if (!draft.supersedes && !draft.conflicts_with) return;
+  const { supersedes, conflictsWith } = readNote(writer.context.vault, path);
+  const notesNamed = (targets: string[]): string[] =>
+    targets.flatMap((target) => findByName(names, target) ?? []).filter((other) => !isStructure(other));
+  for (const other of notesNamed(supersedes)) markSuperseded(writer, other, path);
+  for (const other of notesNamed(conflictsWith)) markConflict(writer, other, path);
 }
 
 function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): SavedNote[] {
@@ -169,6 +182,7 @@ function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): Saved
   const subject = `Add ${plural(placed.length, "note")}${project ? ` on ${project.name}` : ""}`;
   writer.describe(`${subject}: ${placed.map(({ saved }) => saved.title).join("; ")}`);
   for (const { path, text } of fresh) writer.create(path, text);
+  for (const { draft, saved } of placed) markOthers(writer, draft, saved, names);
   if (project)
     linkFromProject(
       writer,

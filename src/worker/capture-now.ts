@@ -28,6 +28,8 @@ export interface CaptureReport {
   skipped: string | null;
   backend: string;
   notes: string[];
+  /** Earlier notes that the session bore out. */
+  confirmed: string[];
   dropped: Record<string, number>;
   damaged_lines: number;
   /** What keeps the job in the queue, or its notes from being committed. */
@@ -55,6 +57,7 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
     skipped: refusal ?? decision?.skipped ?? null,
     backend: chooseBackend(context).name,
     notes: job?.distillation?.notes ?? [],
+    confirmed: job?.distillation?.confirmed ?? [],
     dropped: job?.distillation?.dropped ?? {},
     damaged_lines: session.damagedLines,
     problem: job?.problem ?? null,

@@ -1,12 +1,15 @@
-import { checkDrafts, type Grounds } from "../agents/check-drafts.js";
+import { checkDrafts } from "../agents/check-drafts.js";
 import type { DigestPart } from "../agents/conversation.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
+import type { Grounds } from "../agents/grounds.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Distillation, type Job, readDigestPart, removeJob, saveJob } from "../queue/jobs.js";
+import { everRecalled } from "../recall/session-memory.js";
+import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
 import { saveNotes } from "../vault/save-notes.js";
 import { neighboursFor } from "./embed.js";
@@ -41,15 +44,18 @@ async function askAndCheck(
     sessionId: work.sessionId,
     part,
     neighbours: neighboursFor(context),
+    recalled: everRecalled(context.folders, work.sessionId),
   };
   const proposals = await distiller.propose(grounds, settingOf(work, work.partsDone));
   // The user may have written notes while a model was thinking.
   if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
-  const { drafts, dropped } = await checkDrafts(proposals, grounds);
+  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds);
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
     drafts,
+    // A fork that is done again holds the very words that its parent's notes came from.
+    confirmations: job.redo ? [] : confirmations,
   };
   saveJob(context.folders, job);
 }
@@ -77,16 +83,26 @@ export async function distilNextPart(
   if (work.partsDone < work.parts) {
     await ensureVault(context);
     if (!work.accepted) await askAndCheck(context, workshop, job, work, await openDistiller());
-    const { drafts = [], source = "session" } = work.accepted ?? {};
+    const { drafts = [], confirmations = [], source = "session" } = work.accepted ?? {};
     const saved = await saveNotes(context, drafts, {
       source,
       project: work.project,
       branch: work.branch,
       sessionId: work.sessionId,
     });
+    await confirmNotes(context, work.sessionId, confirmations);
     const paths = saved.map((note) => note.path);
-    workshop.index(context).update(paths);
-    Object.assign(work, { accepted: undefined, partsDone: work.partsDone + 1, notes: [...work.notes, ...paths] });
+    const confirmed = confirmations.map(({ path }) => path);
+    const others = drafts.flatMap((draft) =>
+      [draft.supersedes, draft.conflicts_with].flatMap((id) => (id ? `${id}.md` : [])),
+    );
+    workshop.index(context).update([...paths, ...confirmed, ...others]);
+    Object.assign(work, {
+      accepted: undefined,
+      partsDone: work.partsDone + 1,
+      notes: [...work.notes, ...paths],
+      confirmed: [...new Set([...(work.confirmed ?? []), ...confirmed])],
+    });
     saveJob(context.folders, Object.assign(job, { attempts: 0, problem: undefined }));
   }
   return work.partsDone >= work.parts && finish(context, workshop, job, work, "distilled");

@@ -115,7 +115,7 @@ export class Drain {
         if (job.vault === this.context.vault) for (const path of work.notes) this.notes.add(path);
         this.hasDistilled = true;
         const isTimeToCommit = job.trigger !== "import" || Date.now() - this.committedAt > IMPORT_COMMIT_EVERY_MS;
-        if (work.notes.length > 0 && isTimeToCommit) await this.commit(context);
+        if (work.notes.length + (work.confirmed?.length ?? 0) > 0 && isTimeToCommit) await this.commit(context);
         if (!isFinished) return void this.prepared.unshift(job);
       }
     } catch (error) {

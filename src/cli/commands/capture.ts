@@ -33,6 +33,7 @@ function describe(report: CaptureReport, backend: string, isDryRun: boolean): (s
     `${report.substantial ? "Substantial" : "Not substantial"}: ${report.reasons.join("; ")}`,
     report.skipped ? (EXPLANATIONS[report.skipped] ?? report.skipped) : outcome,
     ...report.notes.map((path) => `  ${path}`),
+    ...report.confirmed.map((path) => `Confirmed ${path}`),
     dropped.length > 0 && `Drafts dropped: ${dropped.join(", ")}`,
   ];
 }

@@ -41,7 +41,11 @@ export default async function why({ context, args: [name = ""], output }: Invoca
     found.session_id !== null && !found.archived && "That session is not in this machine's conversation archive.",
     ...(found.evidence.length === 0
       ? ["It quotes nothing."]
-      : found.evidence.flatMap((citation) => citationLines(citation, found.archived, output))),
+      : found.evidence.flatMap((citation) =>
+          citation.session_id === found.session_id
+            ? citationLines(citation, found.archived, output)
+            : ["", `Confirmed in session ${citation.session_id}`, ...citationLines(citation, false, output).slice(1)],
+        )),
     ...relativeLines("It supersedes", found.supersedes),
     ...relativeLines("It is superseded by", found.superseded_by),
   ]);

@@ -3,9 +3,13 @@ import type { Drain } from "../drain.js";
 import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
 import { refreshQmd } from "./qmd.js";
+import { tidyVault } from "./tidy.js";
 
 /** In order: those that change notes, then those that pass notes on. */
-const CHORES: [name: string, chore: Chore][] = [["updating QMD", refreshQmd]];
+const CHORES: [name: string, chore: Chore][] = [
+  ["tidying", tidyVault],
+  ["updating QMD", refreshQmd],
+];
 
 export async function afterCapture(context: Context, workshop: Workshop, drain: Drain): Promise<void> {
   const shift = { context, workshop, projects: [...drain.projects.values()], notes: [...drain.notes] };

@@ -1,0 +1,46 @@
+import type { Context } from "../../config/context.js";
+import type { Database } from "../../core/sqlite.js";
+import { editVault } from "../../notes/edit.js";
+import { openForReading } from "../../search/index-file.js";
+import { linkName } from "../../search/link-graph.js";
+import { markNote, withConflicts } from "../../vault/beliefs.js";
+
+/** The paths of the notes that this one is flagged against and that are still believed. */
+export function standingRivals(database: Database, id: number): string[] {
+  const sql = `SELECT DISTINCT path FROM links JOIN notes ON id = target
+    WHERE source_note = ? AND conflicts AND role != 'archived' AND successor IS NULL ORDER BY path`;
+  return database.all<{ path: string }>(sql, id).map(({ path }) => path);
+}
+
+/** For each note with a conflict that is over, the names of the other sides. */
+function settledConflicts(context: Context): Map<string, string[]> {
+  const database = openForReading(context);
+  const rows = database?.all<{ path: string; name: string }>(
+    `SELECT note.path, link.name FROM notes AS note JOIN links AS link ON link.source_note = note.id AND link.conflicts
+     LEFT JOIN notes AS rival ON rival.id = link.target
+     WHERE note.conflict IS NOT NULL AND note.role != 'archived' AND (
+       note.successor IS NOT NULL OR rival.id IS NULL OR rival.role = 'archived' OR rival.successor IS NOT NULL)`,
+  );
+  database?.close();
+  const settled = new Map<string, string[]>();
+  for (const { path, name } of rows ?? []) settled.set(path, [...(settled.get(path) ?? []), name]);
+  return settled;
+}
+
+/** Lifts the flags of conflicts that ended because one side was superseded, archived or removed. The index must be fresh. */
+export async function liftSettledConflicts(context: Context): Promise<void> {
+  const settled = settledConflicts(context);
+  if (settled.size === 0) return;
+  await editVault(context, (writer) => {
+    writer.describe("Lift the flags of settled conflicts");
+    for (const [path, names] of settled) {
+      markNote(writer, path, (text, { conflictsWith }) =>
+        withConflicts(
+          text,
+          conflictsWith.filter((target) => !names.includes(linkName(target))),
+        ),
+      );
+    }
+    return {};
+  });
+}

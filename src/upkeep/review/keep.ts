@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../../config/context.js";
+import { plural } from "../../core/text.js";
+import { type Edited, editVault } from "../../notes/edit.js";
+import { moveToTrash } from "../../notes/trash.js";
+import { withFreshIndex } from "../../search/fresh-index.js";
+import { originalOf } from "../../search/note-role.js";
+import { markNote } from "../../vault/beliefs.js";
+import type { VaultWriter } from "../../vault/door.js";
+import { withDoubtsDismissed } from "../../vault/doubts.js";
+import { hasValidFrontmatter } from "../../vault/frontmatter.js";
+import { isUnreviewed, readNoteText } from "../../vault/note.js";
+import { idOf } from "../../vault/paths.js";
+import { setProperties } from "../../vault/set-properties.js";
+import { conflictCopies } from "./queue.js";
+
+/** A note that nothing was asked about keeps every byte. */
+function pass(writer: VaultWriter, path: string): void {
+  markNote(writer, path, (text, note) =>
+    isUnreviewed(note) || note.doubts.length > 0 || note.conflictsWith.length > 0
+      ? setProperties(withDoubtsDismissed(text), { "conflicts-with": null, reviewed: new Date() })
+      : text,
+  );
+}
+
+/**
+ * The person stands by this note: it is no longer new, doubtful or flagged. Its other versions go to the trash, and a
+ * conflict copy that is kept takes its note's place.
+ */
+export async function keepNote(context: Context, chosen: string): Promise<Edited & { trashed: string[] }> {
+  const path = originalOf(chosen) ?? chosen;
+  const copies = (await withFreshIndex(context, conflictCopies)).get(path) ?? [];
+  if (copies.length === 0) hasValidFrontmatter(readNoteText(context.vault, chosen));
+  return editVault(context, (writer) => {
+    writer.describe(`Keep ${idOf(path)}`);
+    const others = [path, ...copies].filter((other) => other !== chosen && existsSync(join(context.vault, other)));
+    const trashed = others.map((other) => moveToTrash(writer, other));
+    if (chosen !== path) writer.move(chosen, path);
+    pass(writer, path);
+    return { path, trashed };
+  });
+}
+
+export function keepNewNotes(context: Context, paths: string[]): Promise<Pick<Edited, "commitProblem">> {
+  return editVault(context, (writer) => {
+    writer.describe(`Keep ${plural(paths.length, "new note")}`);
+    for (const path of paths) markNote(writer, path, (text) => setProperties(text, { reviewed: new Date() }));
+    return {};
+  });
+}

@@ -1,0 +1,86 @@
+import type { Context } from "../../config/context.js";
+import type { Database } from "../../core/sqlite.js";
+import { filterFor } from "../../notes/selection.js";
+import { withFreshIndex } from "../../search/fresh-index.js";
+import { originalOf } from "../../search/note-role.js";
+import { idOf } from "../../vault/paths.js";
+import { standingRivals } from "./conflicts.js";
+
+/** Most urgent first. `versions` is a note with a conflict copy beside it. */
+export const CONCERNS = ["versions", "conflicting", "doubtful", "new"] as const;
+export type Concern = (typeof CONCERNS)[number];
+
+/** A note that waits for a person. People script against these names. */
+export interface ReviewItem {
+  id: string;
+  path: string;
+  title: string;
+  project: string | null;
+  concerns: Concern[];
+  doubt: string | null;
+  /** Paths: the notes that say otherwise, and the conflict copies of this one. */
+  conflicts_with: string[];
+  copies: string[];
+}
+
+interface Row {
+  id: number;
+  path: string;
+  title: string;
+  project: string | null;
+  doubt: string | null;
+  conflict: string | null;
+  unreviewed: number;
+  isCurrent: number;
+}
+
+const IS_CURRENT = "role IN ('note', 'open-work') AND successor IS NULL";
+
+/** The conflict copies by the path of their note. One whose note is gone stands for itself. */
+export function conflictCopies(database: Database): Map<string, string[]> {
+  const copies = new Map<string, string[]>();
+  for (const { path } of database.all<Row>("SELECT path FROM notes WHERE path LIKE '%.conflict-%' ORDER BY path")) {
+    const original = originalOf(path);
+    if (!original) continue;
+    const note = database.get("SELECT 1 FROM notes WHERE path = ?", original) ? original : path;
+    copies.set(note, [...(copies.get(note) ?? []), path]);
+  }
+  return copies;
+}
+
+function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
+  const { path, title, project } = row;
+  const doubt = row.isCurrent ? row.doubt : null;
+  const rivals = row.isCurrent && row.conflict ? standingRivals(database, row.id) : [];
+  const applies = {
+    versions: copies.length,
+    conflicting: rivals.length,
+    doubtful: doubt,
+    new: row.isCurrent && row.unreviewed,
+  };
+  const concerns = CONCERNS.filter((concern) => applies[concern]);
+  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: rivals, copies };
+}
+
+/** What waits for review: the most urgent first, then the newest, with conflicting notes next to each other. */
+export function reviewQueue(context: Context, project?: string): Promise<ReviewItem[]> {
+  const { where, values } = filterFor(context, { project });
+  return withFreshIndex(context, (database) => {
+    const copies = conflictCopies(database);
+    const rows = database.all<Row>(
+      `SELECT id, path, title, project, doubt, conflict, unreviewed, ${IS_CURRENT} AS isCurrent FROM notes
+       WHERE (unreviewed OR doubt IS NOT NULL OR conflict IS NOT NULL OR path IN (SELECT value FROM json_each(?)))
+       AND ${where} ORDER BY created DESC, path`,
+      ...[JSON.stringify([...copies.keys()]), ...values],
+    );
+    const urgency = ({ concerns: [first = "new"] }: ReviewItem): number => CONCERNS.indexOf(first);
+    const items = rows
+      .map((row) => itemOf(database, row, copies.get(row.path) ?? []))
+      .filter(({ concerns }) => concerns.length > 0)
+      .sort((a, b) => urgency(a) - urgency(b));
+    const byPath = new Map(items.map((item) => [item.path, item]));
+    return [
+      ...new Set(items.flatMap((item) => [item, ...item.conflicts_with.flatMap((path) => byPath.get(path) ?? [])])),
+    ];
+  });
+}

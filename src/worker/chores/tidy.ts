@@ -1,0 +1,9 @@
+import { liftSettledConflicts } from "../../upkeep/review/conflicts.js";
+import { commitPending } from "../../vault/commit.js";
+import { refurnish } from "../../vault/furnish.js";
+import type { Shift } from "./chore.js";
+
+export async function tidyVault({ context }: Shift): Promise<void> {
+  if (await refurnish(context)) await commitPending(context);
+  await liftSettledConflicts(context);
+}

@@ -1,0 +1,148 @@
+import { describe, expect, test } from "vitest";
+import { Sandbox } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
+import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
+
+const DAY = 86_400_000;
+const CENTS = "notes/sum-cart-totals-in-integer-cents.md";
+
+/** A vault with the cart note, written ten days ago. */
+async function vaultWithNote(draft = cartDraft()) {
+  const box = new Sandbox();
+  const cwd = box.repository("shop-api");
+  const distil = (transcript, ...notes) => {
+    scriptClaude(box, { notes });
+    return box.capture(transcript, "--force");
+  };
+  const first = cartSession({ cwd, time: Date.now() - 10 * DAY });
+  await distil(first, draft);
+  const saying = (text, options) => new Transcript({ cwd, ...options }).user(text).assistant("Understood.");
+  return { box, cwd, first, distil, saying, note: (path) => box.notes().find((note) => note.path === path) };
+}
+
+describe("a later session that confirms a note", () => {
+  test("adds its evidence and a step of certainty, up to 5, and no twin", async () => {
+    const { box, cwd, distil, note } = await vaultWithNote();
+    const sessions = [1, 2, 3].map(() => cartSession({ cwd }));
+    const certainties = [];
+    for (const session of sessions) {
+      expect(await distil(session, cartDraft())).toMatchObject({ notes: [], confirmed: [CENTS] });
+      certainties.push(note(CENTS).certainty);
+    }
+    expect(certainties).toEqual([4, 5, 5]);
+    expect(box.notes()).toHaveLength(1);
+    expect(note(CENTS)["confirmed-by"]).toEqual(sessions.map(({ id }) => id));
+    expect(note(CENTS).text.split(`> ${ROOT_CAUSE}`)).toHaveLength(5);
+    expect(box.git(["status", "--porcelain"])).toBe("");
+  });
+
+  test("may say so in other words, and `why` finds them in that session", async () => {
+    const { box, distil, saying, note } = await vaultWithNote();
+    const said = "The refund screen drifted too until we moved it to whole cents.";
+    const draft = { title: "Cents keep totals exact", body: "Seen on refunds.", evidence: [said] };
+    const session = saying(said);
+    await distil(session, { ...draft, confirms: "sum-cart-totals-in-integer-cents" });
+    expect(box.notes()).toHaveLength(1);
+    expect(note(CENTS).text).toMatch(new RegExp(`Confirmed on [\\d-]+\\..*\n\n> ${said}\n\n## Related`));
+    const { evidence } = await box.json(["why", CENTS]);
+    expect(evidence.map(({ quote, turn }) => [quote, turn !== null])).toEqual([
+      [ROOT_CAUSE, true],
+      [said, true],
+    ]);
+  });
+
+  test.each([
+    ["an invented quote", { evidence: ["Nobody ever said these words in the session."] }, 1],
+    ["another subject", { title: "Deploy on Tuesdays", body: "Support is staffed then." }, 2],
+    ["the opposite", { title: "Never sum cart totals in integer cents" }, 2],
+  ])("counts for nothing with %s", async (_, changes, notes) => {
+    const { box, cwd, distil, note } = await vaultWithNote();
+    await distil(cartSession({ cwd }), cartDraft({ confirms: "sum-cart-totals-in-integer-cents", ...changes }));
+    expect(note(CENTS).certainty).toBe(3);
+    expect(box.notes()).toHaveLength(notes);
+  });
+
+  test("counts once, and a note's own session never", async () => {
+    const { box, cwd, first, distil, note } = await vaultWithNote();
+    const second = cartSession({ cwd });
+    await distil(second, cartDraft());
+    const before = note(CENTS).text;
+    for (const session of [first, second]) {
+      await distil(session.user("Once more.").assistant(ROOT_CAUSE), cartDraft());
+      await box.capture(session, "--redo");
+    }
+    expect(note(CENTS).text).toBe(before);
+  });
+
+  test("is no confirmation when the agent only repeats what recall gave it", async () => {
+    const { box, cwd, distil, note } = await vaultWithNote();
+    const session = cartSession({ cwd });
+    const { stdout } = await box.hook("prompt", {
+      session_id: session.id,
+      cwd,
+      prompt: "sum cart totals in integer cents",
+    });
+    expect(stdout).toContain("Sum cart totals");
+    await box.idle();
+    expect(await distil(session, cartDraft())).toMatchObject({ notes: [], confirmed: [] });
+    expect(note(CENTS).certainty).toBe(3);
+  });
+});
+
+describe("a session that disagrees with a note", () => {
+  const said = "We sum cart totals with the decimal library from today.";
+  const decimal = {
+    title: "Use the decimal library for totals",
+    body: "It handles three-digit currencies.",
+    evidence: [said],
+  };
+  const DECIMAL = "notes/use-the-decimal-library-for-totals.md";
+
+  test("supersedes it, and the old note says so", async () => {
+    const { distil, saying, note } = await vaultWithNote();
+    const before = note(CENTS).text;
+    await distil(saying(said), { ...decimal, supersedes: "sum-cart-totals-in-integer-cents" });
+    expect(note(DECIMAL).supersedes).toBe("[[sum-cart-totals-in-integer-cents]]");
+    expect(note(CENTS)["superseded-by"]).toBe("[[use-the-decimal-library-for-totals]]");
+    expect(note(CENTS).text.replace(/^superseded-(?:by|on): .*\n/gm, "")).toBe(before);
+  });
+
+  test.each([
+    ["the model says that it is not settled", "conflicts_with", {}],
+    ["the session is older than the note", "supersedes", { time: Date.now() - 20 * DAY }],
+  ])("flags both when %s, and recall says so", async (_, field, options) => {
+    const { box, cwd, distil, saying, note } = await vaultWithNote();
+    await distil(saying(said, options), { ...decimal, [field]: "sum-cart-totals-in-integer-cents" });
+    expect(note(DECIMAL)["conflicts-with"]).toEqual(["[[sum-cart-totals-in-integer-cents]]"]);
+    expect(note(CENTS)["conflicts-with"]).toEqual(["[[use-the-decimal-library-for-totals]]"]);
+    expect(note(CENTS)["superseded-by"]).toBeUndefined();
+    const { text } = await box.json(["recall", "sum cart totals in integer cents"], { cwd });
+    expect(text).toContain("conflicts with use-the-decimal-library-for-totals");
+  });
+
+  test.each([
+    ["Cache prices for 60 seconds", "Cache prices for 300 seconds", true],
+    ["Retry failed webhooks", "Never retry failed webhooks", true],
+    ["Always squash feature branches", "Do not squash feature branches", true],
+    ["Cache prices for 60 seconds", "Cache avatars for 300 seconds", false],
+    ["Orders v1 needs a token", "Orders v2 needs a token", false],
+  ])("flags %j against %j without being told: %s", async (earlier, later, isFlagged) => {
+    const { box, distil, saying } = await vaultWithNote(cartDraft({ title: earlier, body: `${earlier}.` }));
+    await distil(saying(`${later}, please.`), { title: later, body: `${later}.`, evidence: [later] });
+    expect(box.notes().map((note) => "conflicts-with" in note)).toEqual([isFlagged, isFlagged]);
+  });
+
+  test("lifts the flags once a later session overturns one side", async () => {
+    const { box, distil, saying } = await vaultWithNote();
+    await distil(saying(said), { ...decimal, conflicts_with: "sum-cart-totals-in-integer-cents" });
+    const last = "Drop the decimal package, it is unmaintained.";
+    await distil(saying(last), {
+      title: "Drop the decimal package",
+      body: last,
+      evidence: [last],
+      supersedes: DECIMAL,
+    });
+    expect(box.notes().map((note) => "conflicts-with" in note)).toEqual([false, false, false]);
+    expect(box.git(["status", "--porcelain"])).toBe("");
+  });
+});
