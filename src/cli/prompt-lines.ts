@@ -1,0 +1,7 @@
+/** What `--show-prompt` prints. */
+export function promptLines(prompts: { system: string; prompt: string }[]): string[] {
+  return prompts.flatMap(({ system, prompt }, index) => {
+    const heading = (role: string): string => `===== call ${index + 1} of ${prompts.length}: ${role} =====`;
+    return [heading("system"), system, heading("user"), prompt];
+  });
+}
