@@ -38,14 +38,22 @@ export function furnish(writer: VaultWriter): void {
   writer.create(VAULT_MARKER, markerText({ id: crypto.randomUUID(), additions: ADDITIONS.length }));
 }
 
+const readMarker = (vault: string) => readRecord<{ additions?: number }>(join(vault, VAULT_MARKER), VAULT_FORMAT);
+
+function missingFrom(vault: string): typeof ADDITIONS {
+  const marker = readMarker(vault);
+  return marker ? ADDITIONS.slice(marker.additions ?? 0) : [];
+}
+
+export const lacksAdditions = (vault: string): boolean => missingFrom(vault).length > 0;
+
 /** Gives a vault that an earlier release made what the template has gained since. If it did, the caller commits. */
 export async function refurnish(context: Context): Promise<boolean> {
-  const readMarker = () => readRecord<{ additions?: number }>(join(context.vault, VAULT_MARKER), VAULT_FORMAT);
-  const missing = () => ADDITIONS.slice(readMarker()?.additions ?? 0);
-  if (!readMarker() || missing().length === 0) return false;
+  const { vault } = context;
+  if (!lacksAdditions(vault)) return false;
   return writeVault(context, (writer) => {
     writer.describe("Add the new views to the vault");
-    for (const addition of missing()) addViews(writer, addition);
-    return writer.update(VAULT_MARKER, () => markerText({ ...readMarker(), additions: ADDITIONS.length }));
+    for (const addition of missingFrom(vault)) addViews(writer, addition);
+    return writer.update(VAULT_MARKER, () => markerText({ ...readMarker(vault), additions: ADDITIONS.length }));
   });
 }
