@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { archiveSettings, captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
+import { inceptionSettings } from "./schema/inception.js";
 import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
 import { reviewSettings } from "./schema/review.js";
@@ -14,6 +15,7 @@ export const SETTING_GROUPS = {
   Model: modelSettings,
   Recall: recallSettings,
   Review: reviewSettings,
+  Inception: inceptionSettings,
   "Semantic search": semanticSettings,
   QMD: qmdSettings,
 };
@@ -25,6 +27,7 @@ export const settingsSchema = z.object({
   ...modelSettings,
   ...recallSettings,
   ...reviewSettings,
+  ...inceptionSettings,
   ...semanticSettings,
   ...qmdSettings,
 });

@@ -40,7 +40,9 @@ function searchableText(body: string, title: string): string {
     .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
 }
 
-const MONTHS = "January February March April May June July August September October November December".split(" ");
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);
 
 /** So that "the outage in March 2026" finds a note of that month. */
 function monthOf(time: number | undefined): string {

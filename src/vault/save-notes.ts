@@ -156,7 +156,8 @@ function markOthers(writer: VaultWriter, draft: DatedDraft, { path }: SavedNote,
   for (const other of notesNamed(conflictsWith)) markConflict(writer, other, path);
 }
 
-function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): SavedNote[] {
+/** `saveNotes`, for a caller that holds the vault's lock. */
+export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): SavedNote[] {
   const { context } = writer;
   const { project } = origin;
   const names = namesOf(context.vault);
@@ -197,5 +198,5 @@ function write(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): Saved
  * finishes what an interrupted save began. The caller commits.
  */
 export async function saveNotes(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
-  return drafts.length === 0 ? [] : writeVault(context, (writer) => write(writer, drafts, origin));
+  return drafts.length === 0 ? [] : writeVault(context, (writer) => writeNotes(writer, drafts, origin));
 }

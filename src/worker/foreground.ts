@@ -11,24 +11,35 @@ export function waitForWorker({ folders }: Context, onWait: () => void): Promise
   return waitForLock(workerLock(folders), Infinity);
 }
 
-/** Has a command do its own jobs in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
-export async function drainInForeground(
+/** Has a command work in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
+export async function inWorkersPlace<T>(
   context: Context,
   onWait: () => void,
-  begin: (workshop: Workshop) => DrainOptions,
-): Promise<Drain> {
+  work: (workshop: Workshop) => Promise<T>,
+): Promise<T> {
   const lock = await waitForWorker(context, onWait);
   let workshop: Workshop | undefined;
   try {
     workshop = new Workshop(context);
-    const drain = new Drain(context, workshop, begin(workshop));
-    await drain.run();
-    await afterCapture(context, workshop, drain);
-    return drain;
+    return await work(workshop);
   } finally {
     workshop?.close();
     lock.release();
     const isFromHook = (trigger: string): boolean => trigger !== "import" && trigger !== "capture";
     if (listJobs(context.folders).some((job) => isDue(job) && isFromHook(job.trigger))) wakeWorker(context);
   }
+}
+
+/** Has a command do its own jobs. */
+export function drainInForeground(
+  context: Context,
+  onWait: () => void,
+  begin: (workshop: Workshop) => DrainOptions,
+): Promise<Drain> {
+  return inWorkersPlace(context, onWait, async (workshop) => {
+    const drain = new Drain(context, workshop, begin(workshop));
+    await drain.run();
+    await afterCapture(context, workshop, drain);
+    return drain;
+  });
 }

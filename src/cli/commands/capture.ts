@@ -3,6 +3,7 @@ import { chooseBackend } from "../../llm/backend.js";
 import { transcriptNamed } from "../../triage/history.js";
 import { type CaptureReport, captureNow } from "../../worker/capture-now.js";
 import type { Invocation } from "../command.js";
+import { promptLines } from "../prompt-lines.js";
 
 interface Options {
   dryRun?: boolean;
@@ -56,9 +57,7 @@ export default async function capture({
   const summary = describe(report, `${name} (${why})`, dryRun);
   if (options.showPrompt) {
     output.note(summary.filter(Boolean).join("\n"));
-    const show = ({ system, prompt }: (typeof prompts)[number], index: number): string =>
-      `===== call ${index + 1} of ${prompts.length}: system =====\n${system}\n===== call ${index + 1} of ${prompts.length}: user =====\n${prompt}`;
-    output.result({ ...report, prompts }, () => prompts.map(show));
+    output.result({ ...report, prompts }, () => promptLines(prompts));
   } else output.result(report, () => summary);
   if (report.problem) output[queued ? "fail" : "note"](report.problem);
 }

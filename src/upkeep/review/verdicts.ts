@@ -13,6 +13,8 @@ import { hasValidFrontmatter } from "../../vault/frontmatter.js";
 import { isUnreviewed, readNoteText } from "../../vault/note.js";
 import { idOf } from "../../vault/paths.js";
 import { setProperties } from "../../vault/set-properties.js";
+import { archiveNote } from "../archive.js";
+import { liftSettledConflicts } from "./conflicts.js";
 import { conflictCopies } from "./queue.js";
 
 /** A note that nothing was asked about keeps every byte. */
@@ -48,4 +50,18 @@ export function keepNewNotes(context: Context, paths: string[]): Promise<Pick<Ed
     for (const path of paths) markNote(writer, path, (text) => setProperties(text, { reviewed: new Date() }));
     return {};
   });
+}
+
+/** Archives a note, which ends its conflicts. Its other versions go to the trash. */
+export async function retireNote(context: Context, path: string): Promise<Edited> {
+  const copies = ((await withFreshIndex(context, conflictCopies)).get(path) ?? []).filter((copy) => copy !== path);
+  if (copies.length > 0) {
+    await editVault(context, (writer) => {
+      writer.describe(`Trash the other versions of ${idOf(path)}`);
+      return copies.map((copy) => moveToTrash(writer, copy));
+    });
+  }
+  const archived = await archiveNote(context, path, "in review");
+  await liftSettledConflicts(context);
+  return archived;
 }
