@@ -5,6 +5,7 @@ import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
 import { reviewSettings } from "./schema/review.js";
 import { semanticSettings } from "./schema/semantic.js";
+import { snapshotSettings } from "./schema/snapshot.js";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -14,6 +15,7 @@ export const SETTING_GROUPS = {
   "Conversation archive": archiveSettings,
   Model: modelSettings,
   Recall: recallSettings,
+  Snapshot: snapshotSettings,
   Review: reviewSettings,
   Inception: inceptionSettings,
   "Semantic search": semanticSettings,
@@ -26,6 +28,7 @@ export const settingsSchema = z.object({
   ...archiveSettings,
   ...modelSettings,
   ...recallSettings,
+  ...snapshotSettings,
   ...reviewSettings,
   ...inceptionSettings,
   ...semanticSettings,
