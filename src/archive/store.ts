@@ -1,4 +1,4 @@
-import { createReadStream, renameSync, utimesSync, writeFileSync } from "node:fs";
+import { createReadStream, renameSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
@@ -15,11 +15,14 @@ import type { ArchivedSession, Turn } from "./turns.js";
 
 const ARCHIVE_FORMAT = 1;
 const SUFFIX = ".jsonl.gz";
+const PARTIAL = ".partial";
 const BATCH_CHARS = 1_000_000;
 
 const archiveRoot = ({ folders }: Context): string => join(folders.state, "conversations");
 const archiveFolder = (context: Context): string => join(archiveRoot(context), vaultId(context.vault));
 const archivePath = (context: Context, id: string): string => join(archiveFolder(context), safeSessionId(id) + SUFFIX);
+
+const stampOf = (stats: Stats | undefined): string => `${stats?.size}:${stats?.mtimeMs}`;
 
 export function isExpired({ settings }: Context, lastActive: number): boolean {
   return (
@@ -49,12 +52,30 @@ export function writeArchive(
 ): void {
   const path = archivePath(context, session.id);
   if ((statOf(path)?.mtimeMs ?? 0) > lastActive + 1000) return;
-  const temporary = join(archiveFolder(context), ".partial");
+  const temporary = join(archiveFolder(context), PARTIAL);
   makePrivateFolder(archiveFolder(context));
   writeFileSync(temporary, compress(session, turns), { mode: 0o600 });
   utimesSync(temporary, new Date(), new Date(lastActive));
   renameSync(temporary, path);
 }
+
+/** Puts other turns in place of a session's, unless it has changed since `stamp`. */
+export function rewriteArchive(context: Context, session: ArchivedSession, turns: Turn[], stamp: string): void {
+  const path = archivePath(context, session.id);
+  const stats = statOf(path);
+  if (!stats) return;
+  // Not the worker's temporary file, since the worker may be running.
+  const temporary = join(archiveFolder(context), ".rewritten");
+  writeFileSync(temporary, compress(session, turns), { mode: 0o600 });
+  utimesSync(temporary, new Date(), stats.mtime);
+  if (stampOf(statOf(path)) === stamp) renameSync(temporary, path);
+  else removeFile(temporary);
+}
+
+export const removeArchive = (context: Context, id: string): void => removeFile(archivePath(context, id));
+
+/** What a killed `writeArchive` left. The caller holds the worker's lock. */
+export const removePartialArchive = (context: Context): void => removeFile(join(archiveFolder(context), PARTIAL));
 
 /** `stamp` changes whenever the session does. */
 export function listArchive(context: Context): { id: string; stamp: string }[] {
@@ -62,7 +83,7 @@ export function listArchive(context: Context): { id: string; stamp: string }[] {
   return listFolder(folder).flatMap((name) => {
     const stats = name.endsWith(SUFFIX) ? statOf(join(folder, name)) : undefined;
     return stats && !isExpired(context, stats.mtimeMs)
-      ? [{ id: name.slice(0, -SUFFIX.length), stamp: `${stats.size}:${stats.mtimeMs}` }]
+      ? [{ id: name.slice(0, -SUFFIX.length), stamp: stampOf(stats) }]
       : [];
   });
 }

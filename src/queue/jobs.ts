@@ -9,11 +9,12 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
 import { safeSessionId } from "./session-marks.js";
+import type { SnapshotWork } from "./statement.js";
 
 const JOB_FORMAT = 1;
 
 export interface JobRequest {
-  trigger: "session-end" | "pre-compact" | "sweep" | "import" | "capture";
+  trigger: "session-end" | "pre-compact" | "sweep" | "import" | "capture" | "stop";
   transcript: string;
   sessionId?: string;
   cwd?: string;
@@ -23,6 +24,8 @@ export interface JobRequest {
   force?: boolean;
   /** Where its own session sent model calls: see `routeOf`. */
   route?: string;
+  /** Only with the trigger `stop`: the job is for memory.md, and captures nothing. */
+  snapshot?: SnapshotWork;
 }
 
 /** What the distiller needs besides the digest. From here on the transcript is not read again. */

@@ -6,6 +6,7 @@ import { newerFormatError } from "../core/errors.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { Database, isCorruption } from "../core/sqlite.js";
 import { startOfDay } from "../core/time.js";
+import { wipeFreeSpace } from "../core/wipe.js";
 import { vaultId } from "../vault/identity.js";
 
 const LEDGER_FORMAT = 1;
@@ -132,6 +133,27 @@ export class Ledger {
       since,
       limit,
     );
+  }
+
+  /** Each session, once for every project that it was logged in, with the time of its first capture there. */
+  sessions(vault: string): Pick<Capture, "session" | "project" | "time">[] {
+    const sql = "SELECT session, project, min(time) AS time FROM captures WHERE vault = ? GROUP BY session, project";
+    return this.database.all(sql, this.keyOf(vault));
+  }
+
+  /** Removes the captures of some sessions, and rewrites what the others were asked. Claims and spend hold no text. */
+  forget(vault: string, isGone: (session: string) => boolean, reworded: (capture: Capture) => string): void {
+    const { database } = this;
+    const sql = "SELECT * FROM captures WHERE vault = ?";
+    database.transaction(() => {
+      for (const capture of database.all<Capture & { job: string }>(sql, this.keyOf(vault))) {
+        const asked = reworded(capture);
+        if (isGone(capture.session)) database.run("DELETE FROM captures WHERE job = ?", capture.job);
+        else if (asked !== capture.asked)
+          database.run("UPDATE captures SET asked = ? WHERE job = ?", asked, capture.job);
+      }
+    });
+    wipeFreeSpace(database);
   }
 
   /** A call is entered at its estimate before it is made, so that a crash cannot hide it from the cap. */

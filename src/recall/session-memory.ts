@@ -2,8 +2,8 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, statOf } from "../core/files.js";
-import { fingerprint } from "../core/fingerprint.js";
 import { DAY_MS } from "../core/time.js";
+import { recallFolder, recallPath } from "../queue/recall-files.js";
 
 /*
  * What recall has told one session, a JSON line for each event. Hooks of one session run at the same time, so the file
@@ -46,14 +46,10 @@ export interface SessionMemory {
   isSkipped?: boolean;
 }
 
-const memoryFolder = (folders: Folders): string => join(folders.state, "recall");
-const memoryPath = (folders: Folders, sessionId: string): string =>
-  join(memoryFolder(folders), `${fingerprint(sessionId)}.jsonl`);
-
 export function remember(folders: Folders, sessionId: string | undefined, event: SessionEvent): void {
   if (!sessionId) return;
-  makePrivateFolder(memoryFolder(folders));
-  appendFileSync(memoryPath(folders, sessionId), `\n${JSON.stringify({ format: MEMORY_FORMAT, ...event })}`, {
+  makePrivateFolder(recallFolder(folders));
+  appendFileSync(recallPath(folders, sessionId), `\n${JSON.stringify({ format: MEMORY_FORMAT, ...event })}`, {
     mode: 0o600,
   });
 }
@@ -75,7 +71,7 @@ export function recollect(
 ): SessionMemory {
   const memory: SessionMemory = { seen: new Set(), files: new Set(), claims: [], lastClaimAt: 0 };
   const seenByAgent = new Map([[agent, memory.seen]]);
-  for (const line of (sessionId && readText(memoryPath(folders, sessionId)))?.split("\n") ?? []) {
+  for (const line of (sessionId && readText(recallPath(folders, sessionId)))?.split("\n") ?? []) {
     const record = line && parseJsonObject(line);
     if (!record || record.format !== MEMORY_FORMAT) continue;
     const entry = record as SessionEvent;
@@ -108,13 +104,13 @@ export function recollect(
 
 /** Every note that the session or its subagents were given, compacted away since or not. */
 export function everRecalled(folders: Folders, sessionId: string): Set<string> {
-  const lines = readText(memoryPath(folders, sessionId))?.split("\n") ?? [];
+  const lines = readText(recallPath(folders, sessionId))?.split("\n") ?? [];
   return new Set(lines.flatMap((line) => (parseJsonObject(line)?.names as string[] | undefined) ?? []));
 }
 
 export function forgetOldSessions(folders: Folders): void {
-  for (const name of listFolder(memoryFolder(folders))) {
-    const path = join(memoryFolder(folders), name);
+  for (const name of listFolder(recallFolder(folders))) {
+    const path = join(recallFolder(folders), name);
     if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
   }
 }

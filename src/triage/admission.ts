@@ -5,8 +5,9 @@ import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/o
 import { offUntil } from "../queue/session-marks.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { TranscriptFile } from "./transcript/events.js";
+import { withoutForgotten } from "./without-forgotten.js";
 
-export type Refusal = "empty" | "switched off" | "excluded" | "unattended" | "Memento's own";
+export type Refusal = "empty" | "switched off" | "forgotten" | "excluded" | "unattended" | "Memento's own";
 
 function refusalOf(context: Context, session: Session): Refusal | undefined {
   if (isEmpty(session)) return "empty";
@@ -20,7 +21,7 @@ function refusalOf(context: Context, session: Session): Refusal | undefined {
     : undefined;
 }
 
-/** Reads a session without what was said while Memento was switched off, and says whether it may be captured at all. */
+/** Reads a session without what was forgotten or said with Memento off, and says whether it may be captured at all. */
 export function admit(
   context: Context,
   file: TranscriptFile,
@@ -37,6 +38,8 @@ export function admit(
   let session = readAfter(hints.sessionId ? offUntil(context.folders, hints.sessionId) : 0);
   const start = hints.sessionId ? 0 : offUntil(context.folders, session.id);
   if (start > 0) session = readAfter(start);
-  const refusal = refusalOf(context, session);
-  return { session, refusal: refusal === "empty" && withheld ? "switched off" : refusal };
+  const remembered = withoutForgotten(context, session, hints);
+  if (!remembered) return { session, refusal: "forgotten" };
+  const refusal = refusalOf(context, session) ?? refusalOf(context, remembered);
+  return { session: remembered, refusal: refusal === "empty" && withheld ? "switched off" : refusal };
 }

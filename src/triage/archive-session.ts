@@ -50,5 +50,6 @@ export function archiveSession(context: Context, session: Session, project: Proj
     branch: branchOf(session),
     folder: redact(session.folder),
   };
-  writeArchive(context, about, turnsOf(session, { settings, root: project.root }), session.lastActive);
+  const scope = { settings, root: project.root, censor: session.censor };
+  writeArchive(context, about, turnsOf(session, scope), session.lastActive);
 }

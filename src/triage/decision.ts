@@ -83,7 +83,7 @@ export function decide(context: Context, session: Session, known: Knowledge, for
     digest: () =>
       buildDigest(
         keptEvents(session, (event) => newEntries.has(event.id)),
-        { settings, root: known.project.root },
+        { settings, root: known.project.root, censor: session.censor },
       ),
   };
 }

@@ -4,7 +4,7 @@ import type { Settings } from "../config/settings.js";
 import { isInside, realPath } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, cutMiddle, oneLine, printable } from "../core/text.js";
-import { requestOf } from "./session.js";
+import { requestOf, type Session } from "./session.js";
 import { hasFailed, isCommit, isLookingAround, isTestRun, usesMemento } from "./shell-commands.js";
 import { isNotable } from "./significance.js";
 import type { SessionEvent } from "./transcript/events.js";
@@ -18,6 +18,7 @@ export interface Scope {
   settings: Settings;
   /** The top of the repository. */
   root: string;
+  censor?: Session["censor"];
 }
 
 /** Relative to the repository, or undefined outside it. */
@@ -35,11 +36,9 @@ function describeShell(shell: SessionEvent & { kind: "shell" }): string | undefi
   return `${command}\nOK: ${clean(shell.output, MAX_CHARS.success)}`;
 }
 
-/** An event as redacted text, where it has anything to say. */
-export function describeEvent(
-  event: SessionEvent,
-  { settings, root }: Scope,
-): [Passage["speaker"], string | undefined] {
+type Described = [Passage["speaker"], string | undefined];
+
+function describeWhole(event: SessionEvent, { settings, root }: Scope): Described {
   switch (event.kind) {
     case "prompt":
     case "command":
@@ -64,4 +63,10 @@ export function describeEvent(
     default:
       return ["tool", undefined];
   }
+}
+
+/** An event as redacted text, where it has anything to say, and without what was forgotten. */
+export function describeEvent(event: SessionEvent, scope: Scope): Described {
+  const [speaker, text] = describeWhole(event, scope);
+  return [speaker, text && scope.censor ? scope.censor(text, event.time) : text];
 }

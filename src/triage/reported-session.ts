@@ -12,6 +12,7 @@ import { ensureVault } from "../vault/create.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { saveNotes } from "../vault/save-notes.js";
 import { AGENT_TAG } from "../vault/tags.js";
+import { readForgotten } from "../vault/tombstones.js";
 import { logLine } from "./session-line.js";
 
 const TITLE_CHARS = 100;
@@ -61,6 +62,8 @@ export async function captureReport(context: Context, report: ReportedSession): 
   await ensureVault(context);
 
   const [id, lastActive] = [idOf(report), Date.now()];
+  if (readForgotten(context.vault).hasSession(id))
+    throw new MementoError("bad-input", `The session ${id} was forgotten`, "Nothing more is kept of it.");
   const branch = line(report.branch || findRepository(folder, context.folders.home)?.branch || "", 120) || undefined;
   const edits = filesEdited.length > 0 ? `, ${plural(filesEdited.length, "file")} edited` : "";
   const counts = asInlineText(line(report.agent, 40)) + edits;

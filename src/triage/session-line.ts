@@ -8,6 +8,7 @@ import { asInlineText } from "../vault/plain-text.js";
 import { findProject, findTicket, type Project, projectLink } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
 import { addListItem } from "../vault/sections.js";
+import { readForgotten } from "../vault/tombstones.js";
 import type { Session } from "./session.js";
 import { askedOf, branchOf, outcomeOf } from "./story.js";
 
@@ -53,6 +54,8 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
     (writer) => {
       // Under the lock, so that two new projects of one name cannot both take it.
       const project = findProject(context, session.folder);
+      // It may have been forgotten while this waited for the lock.
+      if (readForgotten(context.vault).hasSession(session.id)) return project;
       const where = projectLink(context.vault, project.name) + (branch ? ` (${asInlineText(branch)})` : "");
       const dailyLine = [`- ${localClock(session.lastActive)} ${id} ${where}`, counts, story]
         .filter(Boolean)

@@ -26,6 +26,8 @@ export interface Session extends SessionFacts {
   lastActive: number;
   /** Which of its events may be captured. */
   admits: (event: SessionEvent) => boolean;
+  /** Takes what was forgotten out of a redacted text that was said at `time`. */
+  censor?: (text: string, time: number) => string;
 }
 
 export interface SessionHints {

@@ -7,7 +7,7 @@
 export const FORGOTTEN = "(forgotten)";
 
 /** A shorter text would be found inside any other, so it counts only as a whole sentence. */
-const OPENING_UNITS = 12;
+export const OPENING_UNITS = 12;
 const BASE = 31;
 const LEADING_POWER = Array.from({ length: OPENING_UNITS }).reduce<number>((power) => Math.imul(power, BASE), 1);
 const SENTENCE_END = /(?<=[.!?]["')*`]{0,3})[ \t]+|(?<=[。！？])|\s*\n\s*/g;
@@ -18,20 +18,22 @@ export type Span = [start: number, end: number];
 export const hashText = (text: string): string =>
   process.getBuiltinModule("node:crypto").createHash("sha256").update(`forgotten\n${text}`).digest("hex").slice(0, 20);
 
-/** `positions` has, for each unit of the key, where its character starts in the text. */
-function keyOf(text: string): { key: string; positions: number[] } {
-  let key = "";
+/** Of the same length, so that positions hold. A sigma's lower case depends on what follows it. */
+const lowered = (text: string): string =>
+  text.replaceAll("&lt;", "    ").replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
+
+export const lettersOf = (text: string): string => lowered(text).replace(/[^\p{L}\p{N}\p{M}]+/gu, "");
+
+/** Where each unit of `lettersOf(text)` is in the text. */
+function positionsIn(text: string): number[] {
   const positions: number[] = [];
-  for (const { 0: run, index } of text.matchAll(/&lt;|[\p{L}\p{N}\p{M}]+/gu)) {
-    if (run === "&lt;") continue;
-    const lower = run.toLowerCase();
-    key += lower;
-    for (let at = 0; at < lower.length; at++) positions.push(index + Math.min(at, run.length - 1));
-  }
-  return { key, positions };
+  for (const { 0: run, index } of lowered(text).matchAll(/[\p{L}\p{N}\p{M}]+/gu))
+    for (let at = 0; at < run.length; at++) positions.push(index + at);
+  return positions;
 }
 
-export const lettersOf = (text: string): string => keyOf(text).key;
+/** "Port 80" is not in "port 8080". */
+const splitsWord = (text: string, at: number): boolean => at > 0 && /^[a-z\d]{2}$/i.test(text.slice(at - 1, at + 1));
 
 const roll = (hash: number, unit: number): number => (Math.imul(hash, BASE) + unit) | 0;
 const fold = (hash: number): number => (hash ^ (hash >>> 16)) & 0xffff;
@@ -78,11 +80,14 @@ export class MarkFinder {
   /** From the first letter of each marked text to its last, in order. They may overlap. */
   find(text: string): Span[] {
     if (this.marks.size === 0) return [];
-    const { key, positions } = keyOf(text);
+    const key = lettersOf(text);
     const spans: Span[] = [];
+    let positions: number[] | undefined;
     const look = (start: number, length: number, opening: number): void => {
-      if (this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`))
-        spans.push([positions[start] ?? 0, (positions[start + length - 1] ?? 0) + 1]);
+      if (!this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`)) return;
+      positions ??= positionsIn(text);
+      const span: Span = [positions[start] ?? 0, (positions[start + length - 1] ?? 0) + 1];
+      if (!span.some((edge) => splitsWord(text, edge))) spans.push(span);
     };
     for (let at = 0, hash = 0; at < key.length; at++) {
       hash = roll(hash, key.charCodeAt(at));
@@ -91,11 +96,11 @@ export class MarkFinder {
       const lengths = start >= 0 ? this.lengthsByOpening.get(fold(hash)) : undefined;
       if (lengths) for (const length of lengths) look(start, length, fold(hash));
     }
-    let at = 0;
-    for (const [, end] of this.hasShortOnes ? sentenceSpans(text) : []) {
-      const start = at;
-      while ((positions[at] ?? Infinity) < end) at++;
-      if (at > start && at - start < OPENING_UNITS) look(start, at - start, 0);
+    let start = 0;
+    for (const sentence of this.hasShortOnes ? sentencesOf(text) : []) {
+      const { length } = lettersOf(sentence);
+      if (length > 0 && length < OPENING_UNITS) look(start, length, 0);
+      start += length;
     }
     return spans.sort((a, b) => a[0] - b[0]);
   }

@@ -17,6 +17,9 @@ const SAME_CLUSTER = 0.5;
 export interface NoteMarks {
   /** Of its file name: see `nameHash`. */
   name: string;
+  /** Of its path, which stays the same in the archive, the trash and a conflict copy. */
+  place: string;
+  /** Its mark, unless another note had that title too. */
   title?: string;
   /** Of its date and session, which an edit leaves alone. */
   origin?: string;
@@ -45,8 +48,8 @@ export interface Tombstone {
   project: string[];
   /** The marks of what was said, to be left out of every conversation up to `time`. */
   passages: string[];
-  /** The marks of titles, to be left out of other notes too. */
-  titles: string[];
+  /** The marks of titles and quotes, to be left out of other notes too. */
+  phrases: string[];
 }
 
 /** Ids are random, so the hash that hooks can afford is enough. */
@@ -87,7 +90,7 @@ function readTombstone(vault: string, id: string): Tombstone | undefined {
     touched: textsIn(record.touched),
     project: textsIn(record.project),
     passages: textsIn(record.passages),
-    titles: textsIn(record.titles),
+    phrases: textsIn(record.phrases),
   };
 }
 
@@ -106,15 +109,22 @@ export const readTombstones = (vault: string, ids = listTombstoneIds(vault)): To
 export class Forgotten {
   private readonly sessions: Set<string>;
   private readonly turns: Set<string>;
+  private readonly touched: Set<string>;
   private readonly finders = new Map<number, MarkFinder>();
 
   constructor(readonly tombstones: Tombstone[]) {
     this.sessions = new Set(tombstones.flatMap(({ sessions }) => sessions));
     this.turns = new Set(tombstones.flatMap(({ turns }) => turns));
+    this.touched = new Set(tombstones.flatMap(({ touched }) => touched));
   }
 
   hasSession(id: string | undefined): boolean {
     return id !== undefined && this.sessions.has(idHash(id));
+  }
+
+  /** Whether the session stays, but has lost a part of what it said. */
+  touches(id: string | undefined): boolean {
+    return id !== undefined && this.touched.has(idHash(id));
   }
 
   hasTurn(entry: string): boolean {
@@ -138,7 +148,7 @@ export class Forgotten {
     if (since.length === 0) return text;
     const finder =
       this.finders.get(since.length) ??
-      new MarkFinder(since.flatMap(({ passages, titles }) => [...passages, ...titles]));
+      new MarkFinder(since.flatMap(({ passages, phrases }) => [...passages, ...phrases]));
     this.finders.set(since.length, finder);
     return finder.withoutSentences(text);
   }

@@ -1,0 +1,84 @@
+import type { Context } from "../config/context.js";
+import { shortenPath } from "../config/folders.js";
+import { oneLine, plural } from "../core/text.js";
+import { wantedCollections } from "../search/qmd/wanted.js";
+import { listHistory, sessionIdOf } from "../triage/history.js";
+import { findHistory, type History } from "../upkeep/forget/history.js";
+import type { ForgetPlan } from "../upkeep/forget/plan.js";
+
+const LISTED_TRANSCRIPTS = 5;
+
+const indented = (lines: string[]): string[] => lines.map((line) => `  ${oneLine(line)}`);
+const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...indented(lines)] : []);
+
+export function describePlan(plan: ForgetPlan): string[] {
+  const { tombstone, notes, emptied, edited, patterns, conversations, jobs } = plan;
+  const { removed, edited: cut } = conversations;
+  return [
+    `Forgetting the ${tombstone.kind} ${oneLine(plan.name)}`,
+    ...section("Deletes:", [
+      ...notes.map(({ path, title }) => `${path} (${title})`),
+      ...emptied,
+      ...(removed.length > 0 ? [plural(removed.length, "archived conversation")] : []),
+      ...(jobs > 0 ? [plural(jobs, "queued job")] : []),
+    ]),
+    ...section("Takes its lines, links and quotes out of:", [
+      ...edited,
+      ...(cut.length > 0 ? [plural(cut.length, "archived conversation")] : []),
+      "the search indexes, the ledger and the logs",
+    ]),
+    ...section("Leaves these patterns, which were written from it, as doubtful. Read them:", patterns),
+  ];
+}
+
+/** What Memento does not remove. */
+export interface Remains {
+  git: History | null;
+  /** The agents' own files of the sessions concerned. */
+  transcripts: string[];
+  qmd: boolean;
+}
+
+export async function findRemains(context: Context, { sessions }: Pick<ForgetPlan, "sessions">): Promise<Remains> {
+  const files = sessions.length > 0 ? [...listHistory(context, "claude"), ...listHistory(context, "codex")] : [];
+  // Codex puts a date before the id.
+  const isTheirs = (name: string): boolean => sessions.some((id) => name === id || name.endsWith(`-${id}`));
+  return {
+    git: (await findHistory(context)) ?? null,
+    transcripts: files.filter((file) => isTheirs(sessionIdOf(file))).map(({ path }) => path),
+    qmd: wantedCollections(context).includes(context.settings.qmd_collection ?? ""),
+  };
+}
+
+function describeHistory({ root, remotes, purge }: History, home: string): string[] {
+  const where = `The vault's git history still holds the text${remotes.length > 0 ? `, and so may ${remotes.join(", ")} and every clone` : ""}.`;
+  if (purge.length === 0)
+    return [
+      `${where} To purge it, rewrite the history of ${shortenPath(root, home)}, for example with git filter-repo.`,
+    ];
+  return [
+    `${where} To purge it, start the history anew. Every note stays; all earlier versions, other branches, tags and stashes go.`,
+    ...(remotes.length > 0 ? ["First run `memento sync` on every machine, and here last."] : []),
+    "",
+    ...purge.map((command) => `  ${command}`),
+    "",
+    ...(remotes.length > 0
+      ? [
+          "Then delete the vault on the other machines, and run `memento install --from URL` there.",
+          "A host may keep old commits after a forced push. To be sure, delete the repository there and push to a new one.",
+        ]
+      : []),
+  ];
+}
+
+export function describeRemains({ git, transcripts, qmd }: Remains, { folders: { home } }: Context): string[] {
+  const more = transcripts.length - LISTED_TRANSCRIPTS;
+  return [
+    ...(git ? describeHistory(git, home) : []),
+    ...section("The agent's own transcripts still hold the conversation. Memento leaves them for you to delete:", [
+      ...transcripts.slice(0, LISTED_TRANSCRIPTS).map((path) => shortenPath(path, home)),
+      ...(more > 0 ? [`and ${more} more, which --json lists`] : []),
+    ]),
+    ...(qmd ? ["QMD no longer finds it, but keeps the old text in its database until `qmd cleanup`."] : []),
+  ];
+}

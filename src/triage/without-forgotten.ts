@@ -1,0 +1,31 @@
+import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
+import { findProject } from "../vault/project.js";
+import { readForgotten } from "../vault/tombstones.js";
+import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
+import type { SessionEvent } from "./transcript/events.js";
+
+/** The session as far as it is not forgotten, or undefined when all of it is. A fork keeps what it said by itself. */
+export function withoutForgotten(context: Context, whole: Session, hints: SessionHints): Session | undefined {
+  const forgotten = readForgotten(context.vault);
+  if (forgotten.tombstones.length === 0) return whole;
+  if (forgotten.hasSession(whole.id)) return undefined;
+  const until = forgotten.hasProjects ? forgotten.projectUntil(findProject(context, whole.folder)) : 0;
+  const copiedTurns = new Set<number>();
+  let began = Infinity;
+  const admits = (event: SessionEvent): boolean => {
+    if (forgotten.hasTurn(event.id)) copiedTurns.add(event.turn);
+    const isKept = whole.admits(event) && event.time > until && !copiedTurns.has(event.turn);
+    if (isKept) began = Math.min(began, event.time);
+    return isKept;
+  };
+  const session = summarise(whole.file, hints, admits);
+  if (isEmpty(session) && !isEmpty(whole)) return undefined;
+  const censored = (text: string | undefined): string | undefined => text && forgotten.censor(redact(text), began);
+  return {
+    ...session,
+    asked: censored(session.asked),
+    lastReply: censored(session.lastReply),
+    censor: (text, time) => forgotten.censor(text, time),
+  };
+}

@@ -1,0 +1,175 @@
+import { join } from "node:path";
+import { removePartialArchive } from "../../archive/store.js";
+import type { Context } from "../../config/context.js";
+import { listFolder } from "../../core/files.js";
+import { tryLock, withLock } from "../../core/lock.js";
+import { processIdentity } from "../../core/process-identity.js";
+import { MINUTE_MS } from "../../core/time.js";
+import { isDue, listJobs, removeStrayDigests } from "../../queue/jobs.js";
+import { wakeWorker, workerLock } from "../../queue/worker-process.js";
+import { commitPending } from "../../vault/commit.js";
+import { withVaultLock } from "../../vault/door.js";
+import { vaultStateFolder } from "../../vault/identity.js";
+import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../../vault/tombstones.js";
+import { checkPatterns } from "../patterns/check-patterns.js";
+import { bury, emptyTombstone, subjectOf, withNotes } from "./bury.js";
+import { scrubArchive } from "./conversations.js";
+import { wipeIndexes } from "./indexes.js";
+import { Lineage } from "./lineage.js";
+import { Survivors } from "./note-marks.js";
+import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
+import { scrubQueue } from "./queued-work.js";
+import { scrubRecords } from "./records.js";
+import { rewordPendingChanges, type Scrubbed, scrubVault } from "./scrub-vault.js";
+import { isRegister } from "./scrubber.js";
+import { findTraces, newHashes, type Traces } from "./traces.js";
+import { VaultChanges } from "./vault-changes.js";
+import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
+
+const LOCK_WAIT_MS = 10 * MINUTE_MS;
+/** Some file systems keep times no finer. */
+const CLOCK_SLACK_MS = 2000;
+const NO_TRACES: Traces = { sessions: [], turns: [], forks: [], notes: [] };
+
+export interface Applied extends Scrubbed {
+  /** Why the changes wait for a later commit. */
+  commitProblem?: string;
+  /** A worker is running, and clears what it has in hand when it is done. */
+  awaitsWorker?: boolean;
+}
+
+/**
+ * This machine may know more of what a tombstone names than the one that wrote it: sessions of the project, forks, a
+ * note under a new name. That is buried too before anything is removed, since it could not be found again afterwards.
+ */
+async function buryTraces(
+  context: Context,
+  tombstones: Tombstone[],
+  fresh: Tombstone[],
+  files: VaultFiles,
+  condemned: Map<VaultFile, Tombstone>,
+): Promise<Tombstone[]> {
+  const added: Tombstone[] = [];
+  const names = new Set(tombstones.flatMap(({ notes }) => notes.map(({ name }) => name)));
+  for (const tombstone of new Set([...fresh, ...condemned.values()])) {
+    const traces = fresh.includes(tombstone) ? await findTraces(context, tombstone, files.all()) : NO_TRACES;
+    const hashes = newHashes(traces, new Forgotten([...tombstones, ...added]));
+    const its = [...condemned].flatMap(([file, by]) => (by === tombstone ? file : []));
+    const notes = [...new Set([...its, ...traces.notes])].filter(({ path }) => !names.has(nameHash(homePathOf(path))));
+    if (notes.length + Object.values(hashes).flat().length === 0) continue;
+    const others = files
+      .all()
+      .filter((file) => !condemned.has(file) && !notes.includes(file) && !isRegister(file.path));
+    const addition = { ...emptyTombstone(tombstone.kind, tombstone.time), ...hashes };
+    added.push(...(await bury(context, withNotes(addition, notes, new Survivors(others)))));
+  }
+  return added;
+}
+
+async function applyToVault(context: Context, progress: Progress): Promise<Scrubbed> {
+  const began = Date.now();
+  const applied = new Set(progress.applied);
+  const lineage = new Lineage(context, applied);
+  const files = new VaultFiles(context.vault);
+  const stored = readTombstones(context.vault);
+  const fresh = stored.filter(({ id }) => !applied.has(id));
+  const changed = files.changedSince(fresh.length > 0 ? 0 : progress.checkedAt - CLOCK_SLACK_MS);
+
+  let changes = new VaultChanges(context, stored, lineage);
+  let condemned = await changes.condemned(changed);
+  const added = await buryTraces(context, stored, fresh, files, condemned);
+  if (added.length > 0) {
+    changes = new VaultChanges(context, [...stored, ...added], lineage);
+    condemned = await changes.condemned(files.all());
+  }
+  const removals = [...condemned.keys()].map(({ path }) => path);
+  const edits = await changes.edits(
+    files,
+    added.length + removals.length > 0 ? files.all() : changed,
+    new Set(removals),
+  );
+
+  const acting = [...new Set([...fresh, ...added, ...changes.acting])];
+  let result: Scrubbed = { removed: [], edited: [], problems: [] };
+  if (acting.length > 0) {
+    // What came back may have been indexed and recalled meanwhile.
+    progress.settled = progress.settled.filter((id) => !acting.some((tombstone) => tombstone.id === id));
+    writeProgress(context, progress);
+    result = await scrubVault(context, subjectOf(acting), removals, edits);
+    await checkPatterns(context);
+    await withVaultLock(context, LOCK_WAIT_MS, () => rewordPendingChanges(context, subjectOf(acting)));
+  }
+  if (result.problems.length === 0)
+    Object.assign(progress, { applied: [...stored, ...added].map(({ id }) => id), checkedAt: began });
+  return { ...result, problems: [...result.problems, ...(acting.length > 0 ? files.problems : [])] };
+}
+
+/** Answers whether that is final: a running worker may yet write down what it read before the tombstone was there. */
+async function applyToState(context: Context, forgotten: Forgotten): Promise<boolean> {
+  const { folders } = context;
+  const isWorker = listFolder(workerLock(folders)).includes(processIdentity(process.pid));
+  const lock = isWorker ? undefined : tryLock(workerLock(folders));
+  const isAlone = isWorker || lock !== undefined;
+  try {
+    await scrubQueue(context, forgotten, isAlone);
+    await scrubArchive(context, forgotten);
+    if (isAlone) {
+      removeStrayDigests(folders);
+      removePartialArchive(context);
+    }
+    scrubRecords(context, forgotten);
+    return isAlone;
+  } finally {
+    lock?.release();
+    // A hook that found the lock held started no worker.
+    const isFromHook = (trigger: string): boolean => trigger !== "import" && trigger !== "capture";
+    if (lock && listJobs(folders).some((job) => isDue(job) && isFromHook(job.trigger))) wakeWorker(context);
+  }
+}
+
+async function applyAll(context: Context): Promise<Applied> {
+  const progress = readProgress(context);
+  const ids = listTombstoneIds(context.vault);
+  const result: Applied = await applyToVault(context, progress);
+  const isSettled = (id: string): boolean => progress.settled.includes(id);
+  const unsettled = readTombstones(context.vault).filter(({ id }) => !isSettled(id));
+  if (unsettled.length > 0 || progress.owesIndexes) {
+    progress.owesIndexes = true;
+    writeProgress(context, progress);
+    result.commitProblem = (await commitPending(context)).problem;
+    result.awaitsWorker = unsettled.length > 0 && !(await applyToState(context, new Forgotten(unsettled)));
+    const problems = await wipeIndexes(context);
+    result.problems.push(...problems);
+    progress.owesIndexes = problems.length > 0;
+  }
+  // A damaged tombstone asks for nothing, and must not be found unfinished for ever.
+  const damaged = ids.filter((id) => !isSettled(id) && !unsettled.some((tombstone) => tombstone.id === id));
+  if (!result.awaitsWorker) progress.settled = [...progress.applied, ...damaged];
+  writeProgress(context, progress);
+  return result;
+}
+
+const withForgetLock = <T>(context: Context, work: () => Promise<T>): Promise<T> =>
+  withLock(join(vaultStateFolder(context), "forget.lock"), LOCK_WAIT_MS, work);
+
+/** The tombstone goes first: it stops a running worker from writing, and lets any later run finish this one. */
+export function buryAndApply(context: Context, tombstone: Tombstone): Promise<Applied> {
+  return withForgetLock(context, async () => {
+    await bury(context, tombstone);
+    return applyAll(context);
+  });
+}
+
+/**
+ * Carries out the vault's tombstones on this machine, and commits. Each step can be repeated, so it also finishes a
+ * run that was killed. With nothing new it reads only the files that changed. The caller must not hold the vault's lock.
+ */
+export async function applyTombstones(context: Context): Promise<Applied> {
+  if (listTombstoneIds(context.vault).length === 0) return { removed: [], edited: [], problems: [] };
+  return withForgetLock(context, () => applyAll(context));
+}
+
+/** The same, but only if something is known to be left. */
+export async function finishForgetting(context: Context): Promise<Applied | undefined> {
+  return hasUnfinishedForgetting(context) ? applyTombstones(context) : undefined;
+}

@@ -1,0 +1,11 @@
+import type { Context } from "../../config/context.js";
+import { type Applied, buryAndApply } from "./apply.js";
+import { type ForgetPlan, planForget } from "./plan.js";
+
+export const forget = (context: Context, { tombstone }: ForgetPlan): Promise<Applied> =>
+  buryAndApply(context, tombstone);
+
+/** For a caller that has asked already. */
+export async function forgetNote(context: Context, reference: string): Promise<Applied> {
+  return forget(context, await planForget(context, { note: reference }));
+}

@@ -1,0 +1,97 @@
+import { basename, dirname, join } from "node:path";
+import type { Context } from "../../config/context.js";
+import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../../core/files.js";
+import { activityLogPath } from "../../queue/activity-log.js";
+import { ledgerPath } from "../../queue/ledger.js";
+import { recallFolder } from "../../queue/recall-files.js";
+import { FORGOTTEN } from "../../vault/text-marks.js";
+import { type Forgotten, nameHash } from "../../vault/tombstones.js";
+import { localSessions, withLedger } from "./traces.js";
+import { homePathOf } from "./vault-files.js";
+
+const REWRITE_TRIES = 5;
+
+type Entry = Record<string, unknown>;
+
+/** Takes forgotten names and sentences out of JSON of any shape, so that a new field needs no new rule here. */
+export class RecordScrubber {
+  private readonly names: Set<string>;
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(private readonly forgotten: Forgotten) {
+    this.names = new Set(forgotten.tombstones.flatMap(({ notes }) => notes.map(({ name }) => name)));
+  }
+
+  withoutNames<Item>(items: Item[]): Item[] {
+    return items.filter((item) => !this.isName(isObject(item) ? item.path : item));
+  }
+
+  scrub(value: unknown): unknown {
+    if (Array.isArray(value)) return this.withoutNames(value).map((item) => this.scrub(item));
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, v]) => [key, this.scrub(v)]));
+    if (typeof value !== "string") return value;
+    const namesFile = value.match(/[^\s"'`]+\.md\b/g)?.some((path) => this.isName(path));
+    return namesFile ? FORGOTTEN : this.forgotten.censor(value, 0);
+  }
+
+  private isName(value: unknown): boolean {
+    if (typeof value !== "string") return false;
+    const verdict = this.verdicts.get(value) ?? this.names.has(nameHash(homePathOf(value)));
+    this.verdicts.set(value, verdict);
+    return verdict;
+  }
+}
+
+/** Hooks append without a lock, so a file that grew meanwhile is done again. An undefined entry is dropped. */
+function rewriteLines(path: string, edit: (entry: Entry) => unknown): void {
+  for (let tries = 1; statOf(path)?.isFile(); tries++) {
+    const size = statOf(path)?.size;
+    const text = readText(path) ?? "";
+    const lines = text.split("\n").flatMap((line) => {
+      const entry = parseJsonObject(line);
+      return entry ? (JSON.stringify(edit(entry)) ?? []) : line === "" ? line : [];
+    });
+    if (lines.join("\n") === text) return;
+    const confirm = (): boolean => tries === REWRITE_TRIES || statOf(path)?.size === size;
+    if (replaceFile(path, lines.join("\n"), { mode: 0o600, temporaryName: `.${basename(path)}.tmp`, confirm })) return;
+  }
+}
+
+const filesIn = (folder: string): string[] =>
+  listFolder(folder).flatMap((name) => (name.startsWith(".") ? [] : join(folder, name)));
+
+/** The activity and audit logs. `about` is the start of a prompt, which names what recall found for it. */
+function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubber): void {
+  const ofOtherProjects = new Set(forgotten.hasProjects ? localSessions(context).map(({ session }) => session) : []);
+  const latest = Math.max(...forgotten.tombstones.map(({ time }) => time));
+  for (const log of filesIn(dirname(activityLogPath(context.folders)))) {
+    rewriteLines(log, (entry) => {
+      const session = typeof entry.session === "string" ? entry.session : undefined;
+      if (forgotten.hasSession(session)) return undefined;
+      const scrubbed = records.scrub(entry) as Entry;
+      // The log does not say which project a session was in that has not ended.
+      const mayTell = forgotten.touches(session) || (forgotten.hasProjects && !ofOtherProjects.has(session ?? ""));
+      const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(entry);
+      const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= latest);
+      return dropsPrompt ? { ...scrubbed, about: undefined } : entry;
+    });
+  }
+}
+
+/** All that this machine noted down about sessions, apart from the archive and the queue. */
+export function scrubRecords(context: Context, forgotten: Forgotten): void {
+  const { folders, vault } = context;
+  const records = new RecordScrubber(forgotten);
+  withLedger(context, (ledger) =>
+    ledger.forget(
+      vault,
+      (session) => forgotten.hasSession(session),
+      ({ session, asked, time }) => (forgotten.touches(session) ? FORGOTTEN : forgotten.censor(asked, time)),
+    ),
+  );
+  removeFile(`${ledgerPath(folders)}.damaged`);
+  scrubLogs(context, forgotten, records);
+  // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
+  for (const file of filesIn(recallFolder(folders)))
+    rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(entry)));
+}
