@@ -6,7 +6,7 @@ import type { Space } from "./space.js";
  * mutual reachability, as the greatest of their distance and their two core distances.
  */
 
-const LEAST_DEGREE = 16;
+export const LEAST_DEGREE = 16;
 
 export interface Edge {
   from: number;

@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import type { Context } from "../../config/context.js";
+import { isPaused } from "../../config/off-switches.js";
+import { capReached } from "../../llm/metered.js";
+import { isDue, listJobs } from "../../queue/jobs.js";
+import { methodFor } from "../../search/cluster/topics.js";
+import { withFreshIndex } from "../../search/fresh-index.js";
+import { embedFew } from "../../search/semantic/keep-embedded.js";
+import { checkPatterns } from "../../upkeep/patterns/check-patterns.js";
+import { noteKey, readHistory } from "../../upkeep/patterns/history.js";
+import { eligibleNotes } from "../../upkeep/patterns/survey.js";
+import { commitPending } from "../../vault/commit.js";
+import { isMementoVault } from "../../vault/identity.js";
+import { planInception } from "../inception/plan.js";
+import { runInception } from "../inception/run.js";
+import type { Shift } from "./chore.js";
+
+const mayTend = (context: Context): boolean =>
+  existsSync(context.vault) && isMementoVault(context) && !isPaused(context.folders);
+
+/** Needs no model, so it runs whether or not inception is enabled. */
+export async function doubtPatterns({ context }: Shift): Promise<void> {
+  if (mayTend(context) && (await checkPatterns(context)).length > 0) await commitPending(context);
+}
+
+function hasEnoughNewNotes(context: Context): Promise<boolean> {
+  const seen = new Set(readHistory(context).seen);
+  return withFreshIndex(context, async (index) => {
+    const unseen = eligibleNotes(context, index).filter(({ path }) => !seen.has(noteKey(path)));
+    if (unseen.length < Math.max(1, context.settings.inception_threshold)) return false;
+    // A long backlog is embedded once the worker's lock is free, and the next shift goes on from there.
+    return methodFor(context) === "tf-idf" || (await embedFew(context, index)) === 0;
+  });
+}
+
+export async function findPatterns({ context, workshop: { ledger } }: Shift): Promise<void> {
+  const { settings, folders } = context;
+  if (!settings.inception_enabled || settings.inception_dry_run || !mayTend(context)) return;
+  const isWaiting = capReached(ledger, settings) || Date.now() < (readHistory(context).setback?.notBefore ?? 0);
+  // Sessions come first, for the worker's time and for the day's calls.
+  const shouldStop = (): boolean => isPaused(folders) || listJobs(folders).some((job) => isDue(job));
+  if (isWaiting || shouldStop() || !(await hasEnoughNewNotes(context))) return;
+  await runInception(context, ledger, await planInception(context), { shouldStop });
+  await commitPending(context);
+}

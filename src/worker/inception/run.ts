@@ -1,0 +1,84 @@
+import type { Context } from "../../config/context.js";
+import { errorCode, MementoError } from "../../core/errors.js";
+import { MINUTE_MS } from "../../core/time.js";
+import { openModel, withBackend } from "../../llm/backend.js";
+import { askWithinCaps } from "../../llm/metered.js";
+import { type Model, WILL_RETRY } from "../../llm/model.js";
+import { refreshForHooks } from "../../notes/edit.js";
+import { logActivity, problemText } from "../../queue/activity-log.js";
+import type { Ledger } from "../../queue/ledger.js";
+import { noteKey, updateHistory } from "../../upkeep/patterns/history.js";
+import type { Cluster } from "../../upkeep/patterns/survey.js";
+import type { Plan } from "./plan.js";
+import { finishInterruptedWrite, type Outcome, synthesize } from "./synthesize.js";
+
+/** One cluster that the model chokes on must not hold up the rest, and an outage must not cost a call for each. */
+const FAILURES_IN_A_ROW = 2;
+const BACK_OFF_MS = 60 * MINUTE_MS;
+
+export interface RunOptions {
+  onAsked?(done: number, total: number): void;
+  /** Asked before each call. */
+  shouldStop?(): boolean;
+}
+
+export interface Run {
+  outcomes: Map<Cluster, Outcome>;
+  /** Why some clusters have no answer. */
+  problem?: string;
+  isCapped?: boolean;
+}
+
+async function openPatternModel(context: Context): Promise<Model> {
+  const { inception_backend, inception_model, llm_model } = context.settings;
+  const model = await openModel(withBackend(context, inception_backend), inception_model ?? llm_model);
+  if (model) return model;
+  throw new MementoError(
+    "no-backend",
+    "Writing patterns takes a model, and the back end is offline",
+    "Set inception_backend, or see the clusters with `memento inception --dry-run`.",
+  );
+}
+
+/** Asks about the plan's chosen clusters, one at a time. The caller holds the worker's lock, and commits. */
+export async function runInception(
+  context: Context,
+  ledger: Ledger,
+  plan: Plan,
+  options: RunOptions = {},
+): Promise<Run> {
+  await finishInterruptedWrite(context);
+  const run: Run = { outcomes: new Map() };
+  let model: Model | undefined;
+  let failures = 0;
+  for (const [done, cluster] of plan.chosen.entries()) {
+    if (options.shouldStop?.()) break;
+    try {
+      const outcome = await synthesize(context, plan, cluster, async (request) => {
+        model ??= await openPatternModel(context);
+        return askWithinCaps(model, request, ledger, context.settings);
+      });
+      run.outcomes.set(cluster, outcome);
+      failures = 0;
+    } catch (error) {
+      run.problem = problemText(error)
+        .replace(WILL_RETRY, "Run `memento inception` to try again.")
+        .replace("Jobs wait", "Patterns wait");
+      run.isCapped = errorCode(error) === "daily-cap";
+      if (errorCode(error) !== "model" || ++failures >= FAILURES_IN_A_ROW) break;
+    }
+    options.onAsked?.(done + 1, plan.chosen.length);
+  }
+  await refreshForHooks(context);
+  remember(context, plan, run);
+  return run;
+}
+
+/** A run that was cut short leaves its notes new, so that the worker takes it up again. */
+function remember(context: Context, plan: Plan, { outcomes, problem, isCapped }: Run): void {
+  const setback = problem && !isCapped ? { problem, notBefore: Date.now() + BACK_OFF_MS } : undefined;
+  const isFinished = outcomes.size === plan.chosen.length;
+  updateHistory(context, { setback, ...(isFinished && { seen: [...plan.notes].map(noteKey) }) });
+  const notes = [...outcomes.values()].flatMap(({ path }) => path ?? []);
+  if (plan.chosen.length > 0) logActivity(context.folders, "inception", { asked: outcomes.size, notes, problem });
+}
