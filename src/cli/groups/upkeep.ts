@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import { addCommand } from "../command.js";
+import { addInceptionCommand } from "./inception.js";
 
 export function addUpkeepCommands(program: Command): void {
+  addInceptionCommand(program);
   addCommand(program, "reindex", "build the search index again from the files", () => import("../commands/reindex.js"));
 }

@@ -3,6 +3,7 @@ import { MementoError } from "../../core/errors.js";
 import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
+import { checkInception } from "./inception-check.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
@@ -23,6 +24,7 @@ const CHECKS: Record<string, Check> = {
   index: checkIndex,
   semantic: checkSemantic,
   qmd: checkQmd,
+  inception: checkInception,
   notes: checkNotes,
 };
 

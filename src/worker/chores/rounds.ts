@@ -2,12 +2,15 @@ import type { Context } from "../../config/context.js";
 import type { Drain } from "../drain.js";
 import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
+import { doubtPatterns, findPatterns } from "./inception.js";
 import { refreshQmd } from "./qmd.js";
 import { tidyVault } from "./tidy.js";
 
 /** In order: those that change notes, then those that pass notes on. */
 const CHORES: [name: string, chore: Chore][] = [
   ["tidying", tidyVault],
+  ["checking patterns", doubtPatterns],
+  ["inception", findPatterns],
   ["updating QMD", refreshQmd],
 ];
 
