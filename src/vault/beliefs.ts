@@ -6,6 +6,7 @@ import { type Note, parseNote } from "./note.js";
 import { nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { setProperties } from "./set-properties.js";
+import { readForgotten } from "./tombstones.js";
 
 /* What later sessions do to a note that is already there. Each mark can be made again without adding anything. */
 
@@ -51,6 +52,7 @@ export async function confirmNotes(
 ): Promise<void> {
   if (confirmations.length === 0) return;
   await writeVault(context, (writer) => {
+    if (readForgotten(context.vault).hasSession(sessionId)) return;
     writer.describe(`Confirm ${confirmations.map(({ path }) => stemOf(path)).join(", ")}`);
     for (const { path, time, quote } of confirmations) {
       markNote(writer, path, (text) =>

@@ -29,11 +29,11 @@ function scrubDigest({ folders }: Context, job: Job, forgotten: Forgotten, copie
 }
 
 const statementsLeft = ({ snapshot }: Job, forgotten: Forgotten) =>
-  snapshot?.statements.filter(({ text, time }) => forgotten.censor(text, time) === text);
+  snapshot?.statements.filter(({ id, text, time }) => !forgotten.hasTurn(id) && forgotten.censor(text, time) === text);
 
 const isForgottenJob = (job: Job, forgotten: Forgotten): boolean =>
   forgotten.hasSession(sessionOfJob(job)) ||
-  (job.snapshot?.statements.length !== 0 && statementsLeft(job, forgotten)?.length === 0);
+  (!job.snapshot?.unread && job.snapshot?.statements.length !== 0 && statementsLeft(job, forgotten)?.length === 0);
 
 export const forgottenJobs = (context: Context, forgotten: Forgotten): Job[] =>
   jobsOf(context).filter((job) => isForgottenJob(job, forgotten));
@@ -48,7 +48,7 @@ export async function scrubQueue(context: Context, forgotten: Forgotten, mayChan
     } else if (job.snapshot) {
       const statements = statementsLeft(job, forgotten) ?? [];
       if (mayChangeJobs && statements.length < job.snapshot.statements.length)
-        saveJob(context.folders, { ...job, snapshot: { statements } });
+        saveJob(context.folders, { ...job, snapshot: { ...job.snapshot, statements, accepted: undefined } });
     } else if (job.distillation) {
       const copies = await timesOfCopies(context, forgotten, sessionOfJob(job));
       scrubDigest(context, job, forgotten, copies);
