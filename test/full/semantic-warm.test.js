@@ -1,26 +1,18 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { connect } from "../support/mcp-client.js";
 import { embeddedSandbox, PETS, PETS_PROMPT } from "../support/meaning.js";
 import { say } from "../support/messages-api.js";
 import { useRealClaude } from "../support/real-claude.js";
 import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
-import { isAlive, MEMENTO, until } from "../support/sandbox.js";
+import { isAlive, until } from "../support/sandbox.js";
 import { modelProcesses, turnSemanticOn } from "../support/semantic.js";
 
 async function serve() {
   const box = await embeddedSandbox({ semantic_deadline_ms: 90_000 });
-  const client = new Client({ name: "test", version: "1" });
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [MEMENTO, "mcp"],
-    env: box.env,
-    cwd: box.project,
-  });
-  await client.connect(transport);
-  onTestFinished(() => client.close());
+  const { client } = await connect(box, box.project);
+  const { transport } = client;
   const call = async (name, input) => (await client.callTool({ name, arguments: input })).content[0].text;
   const prompt = (text, session = randomUUID()) =>
     call("memento_hook", { prompt: text, session_id: session, cwd: box.project });

@@ -1,21 +1,15 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { connect } from "../support/mcp-client.js";
 import { CART, CART_PROMPT, RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
-import { MEMENTO } from "../support/sandbox.js";
 
 async function serve() {
   const box = new RecallSandbox();
   box.note("cart", { ...CART, files: ["cart.js"] });
   box.note("webhook", WEBHOOK);
   await box.index();
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [MEMENTO, "mcp"], env: box.env, cwd: box.project }),
-  );
-  onTestFinished(() => client.close());
+  const { client } = await connect(box, box.project);
   let sessions = 0;
   async function warm(input) {
     const payload = { session_id: `warm-${sessions++}`, cwd: box.project, ...input };

@@ -1,9 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { connect } from "../support/mcp-client.js";
 import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
 import { isAlive, MEMENTO, REPOSITORY, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
@@ -107,11 +106,8 @@ test("QMD's results are whole rows, redacted, filtered and listed once", async (
 
 test("the MCP tool adds them too", async () => {
   const box = new QmdSandbox();
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [MEMENTO, "mcp"], env: box.env }));
-  onTestFinished(() => client.close());
-  const { content } = await client.callTool({ name: "memento_search", arguments: { query: "cart" } });
-  expect(JSON.parse(content[0].text)).toMatchObject([
+  const { call } = await connect(box);
+  expect(await call("search", { query: "cart" })).toMatchObject([
     { path: "notes/cart.md" },
     { path: `${box.docs}/ops/pager.md`, vault: box.docs },
   ]);
