@@ -13,6 +13,7 @@ export type ErrorCode =
   | "other-route"
   | "outside-vault"
   | "qmd"
+  | "sync"
   | "too-large";
 
 /** A failure that we expect: the message is its cause, the hint is the next step. */

@@ -70,12 +70,18 @@ function describe(root: string, gitFolder: string): Repository {
   };
 }
 
+/** Where git keeps its files for the checkout whose top is exactly `root`. */
+export function gitFolderAt(root: string): string | undefined {
+  const dotGit = join(root, ".git");
+  if (peek(join(dotGit, "HEAD")) !== undefined) return dotGit;
+  const pointer = /^gitdir: (.+)/.exec(peek(dotGit) ?? "")?.[1];
+  return pointer && resolve(root, pointer);
+}
+
 /** The repository whose top is exactly `root`. */
 export function repositoryAt(root: string): Repository | undefined {
-  const dotGit = join(root, ".git");
-  if (peek(join(dotGit, "HEAD")) !== undefined) return describe(root, dotGit);
-  const pointer = /^gitdir: (.+)/.exec(peek(dotGit) ?? "")?.[1];
-  return pointer ? describe(root, resolve(root, pointer)) : undefined;
+  const gitFolder = gitFolderAt(root);
+  return gitFolder ? describe(root, gitFolder) : undefined;
 }
 
 /** The repository around `path`, read from `.git` without running git. A repository of dotfiles in `home` owns only `home`. */

@@ -2,12 +2,11 @@ import type { Context } from "../config/context.js";
 import { decodeText } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
 import { unlessMissing } from "../core/files.js";
-import { localStamp } from "../core/time.js";
-import type { VaultWriter } from "../vault/door.js";
 import { hasValidFrontmatter, parseFrontmatter } from "../vault/frontmatter.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { readNoteBytes } from "../vault/note-file.js";
-import { idOf, stemOf } from "../vault/paths.js";
+import { stemOf } from "../vault/paths.js";
+import { keepCopy } from "./conflict-copy.js";
 import { type Edited, editVault } from "./edit.js";
 import { findNote, hashOf } from "./open-note.js";
 import { inStoredForm, redactRevision } from "./revision.js";
@@ -28,15 +27,6 @@ function wholeNote(original: string, text: string): string {
   if (frontmatter === "") return text;
   const gap = /^\r?\n/.test(body) && !/^\r?\n/.test(text) ? "\n" : "";
   return `${frontmatter}${frontmatter.endsWith("\n") ? "" : "\n"}${gap}${text}`;
-}
-
-function keepCopy(writer: VaultWriter, path: string, text: string): string {
-  const name = `${idOf(path)}.conflict-${localStamp(Date.now()).replace(/[-:]/g, "").replace("T", "-")}`;
-  writer.describe(`Keep a conflicting version of ${stemOf(path)}`);
-  for (let number = 1; ; number++) {
-    const copy = number === 1 ? `${name}.md` : `${name}-${number}.md`;
-    if (writer.create(copy, text)) return copy;
-  }
 }
 
 /** Replaces a note's text. If someone else changed it first, their version stays and the new text is kept beside it. */

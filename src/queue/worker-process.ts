@@ -9,6 +9,9 @@ export const workerLock = (folders: Folders): string => join(folders.state, "wor
 /** Left by SessionStart for a worker that is already running. */
 export const sweepRequest = (folders: Folders): string => join(folders.state, "sweep-requested");
 
+/** Left by SessionStart too: the worker asks the remote for news, though it has nothing to send. */
+export const syncRequest = (folders: Folders): string => join(folders.state, "sync-requested");
+
 /** The collector would otherwise let a long transcript's garbage pile up. */
 export const WORKER_NODE_FLAGS = ["--max-semi-space-size=4"];
 

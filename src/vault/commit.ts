@@ -51,7 +51,7 @@ function messageFor(changes: Change[]): string {
 }
 
 /** Signing could ask for a passphrase with nobody there; an identity is lent only where git has none. */
-async function commitSettings(git: Git): Promise<string[]> {
+export async function commitSettings(git: Git): Promise<string[]> {
   const known = await git(["config", "--get-regexp", "^user\\.(name|email)$"]).catch(() => "");
   return [
     "commit.gpgsign=false",
@@ -60,44 +60,53 @@ async function commitSettings(git: Git): Promise<string[]> {
   ];
 }
 
-async function commit(context: Context, changes: Change[]): Promise<string[]> {
+export const gitRunMark = (context: Context): string => join(vaultStateFolder(context), "git-running.json");
+
+export function withCommitLock<T>(context: Context, work: () => Promise<T>): Promise<T> {
+  return withLock(join(vaultStateFolder(context), "commit.lock"), LOCK_WAIT_MS, work);
+}
+
+/** What the user has going on in the repository, which we must wait for. */
+export async function findObstacle(context: Context, gitFolder: string): Promise<string | undefined> {
+  await clearOurStaleLocks(gitRunMark(context), gitFolder);
+  return Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
+}
+
+/** The vault's files that differ from the last commit, each with the two letters of `git status --short`. */
+export async function listUncommitted(git: Git, prefix = ""): Promise<{ state: string; path: string }[]> {
+  const options = ["--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=all"];
+  return (await git(["status", ...options, "--", "."]))
+    .split("\0")
+    .slice(1, -1)
+    .map((entry) => ({ state: entry.slice(0, 2), path: entry.slice(3 + prefix.length) }));
+}
+
+/** Commits the changed files that are wanted, and leaves the rest as they are, staged or not. The caller holds the commit lock. */
+export async function commitFiles(
+  context: Context,
+  isWanted: (path: string) => boolean,
+  describe: (paths: string[]) => string,
+): Promise<string[]> {
   const git = gitIn(context.vault, context.env);
   const [gitFolder = "", prefix = ""] = (await git(["rev-parse", "--absolute-git-dir", "--show-prefix"])).split("\n");
-  const mark = join(vaultStateFolder(context), "git-running.json");
-  await clearOurStaleLocks(mark, gitFolder);
-  const obstacle = Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)));
-  if (obstacle)
-    throw new MementoError("git", `Not committed yet: ${obstacle[1]}`, "It is committed once that is over.");
+  const mark = gitRunMark(context);
+  const obstacle = await findObstacle(context, gitFolder);
+  if (obstacle) throw new MementoError("git", `Not committed yet: ${obstacle}`, "It is committed once that is over.");
 
   // Asking git leaves out what is unchanged, ignored or gone again.
-  const written = pathsIn(changes);
-  const status = await git([
-    "status",
-    "--porcelain",
-    "-z",
-    "--branch",
-    "--no-renames",
-    "--untracked-files=all",
-    "--",
-    ".",
-  ]);
-  const changed = status
-    .split("\0")
-    .slice(1)
-    .map((entry) => ({ isNew: entry.startsWith("??"), path: entry.slice(3 + prefix.length) }))
-    .filter(({ path }) => written.has(path));
+  const changed = (await listUncommitted(git, prefix)).filter(({ state, path }) => state !== "AD" && isWanted(path));
   if (changed.length === 0) return [];
 
-  const paths = changed.map(({ path }) => path);
+  const paths = [...new Set(changed.map(({ path }) => path))];
   const added = changed
-    .filter(({ isNew }) => isNew)
+    .filter(({ state }) => state === "??")
     .map(({ path }) => path)
     .join("\0");
   const committer = gitIn(context.vault, context.env, await commitSettings(git));
   if (added) await markingGitRun(mark, () => git(["add", "--verbose", ...FROM_STDIN], added));
   try {
     await markingGitRun(mark, () =>
-      committer(["commit", "--only", "--message", messageFor(changes), ...FROM_STDIN], paths.join("\0")),
+      committer(["commit", "--only", "--allow-empty", "--message", describe(paths), ...FROM_STDIN], paths.join("\0")),
     );
   } catch (error) {
     // Left staged, they would slip into the user's next commit.
@@ -112,10 +121,12 @@ async function commit(context: Context, changes: Change[]): Promise<string[]> {
 export async function commitPending(context: Context): Promise<CommitResult> {
   try {
     if (!commitsTo(context) || listChanges(context).length === 0) return { committed: [] };
-    return await withLock(join(vaultStateFolder(context), "commit.lock"), LOCK_WAIT_MS, async () => {
+    return await withCommitLock(context, async () => {
       // Under the write lock, every listed change is also on disk.
       const changes = await withVaultLock(context, LOCK_WAIT_MS, () => listChanges(context));
-      const committed = changes.length > 0 ? await commit(context, changes) : [];
+      const written = pathsIn(changes);
+      const isWritten = (path: string): boolean => written.has(path);
+      const committed = changes.length > 0 ? await commitFiles(context, isWritten, () => messageFor(changes)) : [];
       forgetChanges(changes);
       removeFile(commitProblemPath(context));
       return { committed };

@@ -15,23 +15,37 @@ const GIT_VARIABLES = [
   "GIT_CONFIG_NOSYSTEM",
 ];
 const PLAIN_VARIABLES = ["PATH", "HOME", "USER", "EMAIL", "XDG_CONFIG_HOME", "TMPDIR", "TZ"];
+const OUR_VARIABLES = { GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
 
 /** Runs one git command and gives its output. Any other exit than 0 throws. */
 export type Git = (args: string[], input?: string) => Promise<string>;
 
+/** All that a git which stays on this machine gets to see. */
+export function gitEnvironment(env: Environment): Record<string, string> {
+  const passed = [...GIT_VARIABLES, ...PLAIN_VARIABLES].flatMap((name) => (env[name] ? [[name, env[name]]] : []));
+  return { ...Object.fromEntries(passed), ...OUR_VARIABLES, LC_ALL: "C" };
+}
+
+export function gitFailure(
+  folder: string,
+  command: string | undefined,
+  message: string,
+  cause?: unknown,
+): MementoError {
+  return /spawn git ENOENT/.test(message)
+    ? new MementoError("git", "git was not found", "Install git.", cause)
+    : new MementoError("git", `git ${command} failed: ${message.trim()}`, `See \`git status\` in ${folder}.`, cause);
+}
+
 /** `config` holds `key=value` settings for these commands only. */
 export function gitIn(folder: string, env: Environment, config: string[] = []): Git {
-  const passed = Object.fromEntries(
-    [...GIT_VARIABLES, ...PLAIN_VARIABLES].flatMap((name) => (env[name] ? [[name, env[name]]] : [])),
-  );
-  const ours = { GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
   return async (args, input) => {
     try {
       const git = simpleGit({
         baseDir: folder,
         config,
         allowConfig: config.map((setting) => setting.split("=")[0] ?? ""),
-        allowEnvironment: [...GIT_VARIABLES, ...Object.keys(ours)],
+        allowEnvironment: [...GIT_VARIABLES, ...Object.keys(OUR_VARIABLES)],
         timeout: { block: SILENCE_LIMIT_MS },
         // By default it stops listening 50 ms after the exit, and takes a silent failure for success.
         completion: { onClose: true, onExit: 2000 },
@@ -42,16 +56,9 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
             : new Error(Buffer.concat([...stdErr, ...stdOut]).toString() || `exit ${exitCode}`)),
         input: () => input,
       });
-      return await git.env({ ...passed, ...ours, LC_ALL: "C" }).raw(args);
+      return await git.env(gitEnvironment(env)).raw(args);
     } catch (error) {
-      const { message } = error as Error;
-      if (/spawn git ENOENT/.test(message)) throw new MementoError("git", "git was not found", "Install git.", error);
-      throw new MementoError(
-        "git",
-        `git ${args[0]} failed: ${message.trim()}`,
-        `See \`git status\` in ${folder}.`,
-        error,
-      );
+      throw gitFailure(folder, args[0], (error as Error).message, error);
     }
   };
 }

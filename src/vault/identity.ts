@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
-import { readRecord, realPath } from "../core/files.js";
+import { readRecord, realPath, writeRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
+import { gitFolderAt } from "../core/repository.js";
 
 export const VAULT_FORMAT = 1;
 export const VAULT_MARKER = ".memento.json";
+const KEPT_ID_FORMAT = 1;
 
 export const hasVaultMarker = (vault: string): boolean => existsSync(join(vault, VAULT_MARKER));
 
@@ -25,10 +27,20 @@ export const commitsTo = (context: Context): boolean => context.settings.auto_co
 /** Names this machine's files about a vault, by whichever path the vault is reached. */
 export const vaultKey = (vault: string): string => fingerprint(realPath(vault));
 
+/** Among git's files, which move with the vault and reach no other machine. */
+const keptIdPath = (vault: string): string => join(gitFolderAt(vault) ?? join(vault, ".git"), "memento-id.json");
+
 /** Names what was captured into a vault. It follows a vault that is moved, and not a new one in its place. */
 export function vaultId(vault: string): string {
+  const kept = readRecord<{ id?: unknown }>(keptIdPath(vault), KEPT_ID_FORMAT)?.id;
+  if (typeof kept === "string") return kept;
   const id = readRecord<{ id?: unknown }>(join(vault, VAULT_MARKER), Infinity)?.id;
   return typeof id === "string" ? fingerprint(id) : vaultKey(vault);
+}
+
+/** Before a sync replaces the marker with another vault's. */
+export function keepVaultId(vault: string): void {
+  writeRecord(keptIdPath(vault), KEPT_ID_FORMAT, { id: vaultId(vault) });
 }
 
 export const vaultStateFolder = ({ folders, vault }: Context): string => join(folders.state, "vaults", vaultKey(vault));

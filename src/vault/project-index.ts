@@ -1,5 +1,6 @@
 import type { VaultWriter } from "./door.js";
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+import { noteLocalProject } from "./local-projects.js";
 import { type Project, projectIndexPath } from "./project.js";
 import { addListItem, lineEndOf } from "./sections.js";
 
@@ -31,6 +32,7 @@ function claim(text: string | undefined, project: Project): string {
 }
 
 export function updateProjectIndex(writer: VaultWriter, project: Project, edit: (text: string) => string): void {
+  noteLocalProject(writer.context, project);
   writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)));
 }
 

@@ -8,6 +8,7 @@ import { redact } from "../core/redact/redact.js";
 import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
 import { slugify } from "./file-name.js";
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+import { isFromOtherMachine } from "./local-projects.js";
 import { resolveInVault } from "./paths.js";
 
 export interface Project {
@@ -37,6 +38,8 @@ function originOf(repository: Repository): Pick<Repository, "mainRoot" | "remote
   return origin;
 }
 
+const nameOf = (place: string): string => slugify(redact(basename(place, ".git")), "misc");
+
 function identify(folder: string, home: string): Identity {
   const [worktree, owner] = WORKTREE_FOLDER.exec(folder) ?? [];
   const repository = findRepository(folder, home);
@@ -45,7 +48,7 @@ function identify(folder: string, home: string): Identity {
     ? originOf(repository)
     : { mainRoot: isAbsolute(plainRoot) ? realPath(plainRoot) : plainRoot, remote: undefined };
   return {
-    name: slugify(redact(basename(remote ?? mainRoot, ".git")), "misc"),
+    name: nameOf(remote ?? mainRoot),
     root: worktree && !existsSync(worktree) ? worktree : (repository?.root ?? folder),
     remote: remote && redact(remote),
     checkout: fingerprint(mainRoot).slice(0, 12),
@@ -69,8 +72,21 @@ function belongsTo(index: Record<string, unknown>, project: Identity, home: stri
   return theirs.remote ? theirs.remote === project.remote : theirs.checkout === project.checkout;
 }
 
+/** The names that a project with this remote can get, the plainest first. */
+export const namesForRemote = (remote: string): string[] => namesFor(nameOf(remote), remote, remote);
+
+function namesFor(name: string, identity: string, remote?: string): string[] {
+  const owner = remote?.split("/").at(-2);
+  return [
+    name,
+    ...(owner ? [slugify(`${name}-${owner}`, "misc")] : []),
+    `${name}-${fingerprint(identity).slice(0, 6)}`,
+  ];
+}
+
 /** The project that `folder` belongs to. It only reads, and runs no git. */
-export function findProject({ vault, folders, settings }: Context, folder: string): Project {
+export function findProject(context: Context, folder: string): Project {
+  const { vault, folders, settings } = context;
   const identity = identify(folder, folders.home);
   const places = [folder, findRepository(folder, folders.home)?.mainRoot ?? folder];
   const rule = settings.project_rules.find(({ path_contains: part }) =>
@@ -81,14 +97,13 @@ export function findProject({ vault, folders, settings }: Context, folder: strin
     const name = /^\w[\w.-]{0,99}$/.test(rule.slug) ? rule.slug : slugify(rule.slug, "misc");
     return { ...identity, name, ticketPattern };
   }
-  const owner = identity.remote?.split("/").at(-2);
-  const unique = `${identity.name}-${fingerprint(identity.remote ?? identity.checkout).slice(0, 6)}`;
-  const names = [identity.name, ...(owner ? [slugify(`${identity.name}-${owner}`, "misc")] : []), unique];
+  const names = namesFor(identity.name, identity.remote ?? identity.checkout, identity.remote);
   const indexes = names.map((name) => ({ name, index: indexProperties(vault, name) }));
   const chosen =
     indexes.find(({ index }) => index && belongsTo(index, identity, folders.home)) ??
+    indexes.find(({ name, index }) => index && !index.remote && isFromOtherMachine(context, name, identity.checkout)) ??
     indexes.find(({ index }) => !index);
-  return { ...identity, name: chosen?.name ?? unique, ticketPattern };
+  return { ...identity, name: chosen?.name ?? names.at(-1) ?? identity.name, ticketPattern };
 }
 
 /** The name for a note's `project`, which memento-vault wrote as a folder. */

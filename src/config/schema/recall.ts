@@ -3,7 +3,10 @@ import { amount, count, flag, list, text } from "./values.js";
 
 const extraVault = z.preprocess(
   (value) => (typeof value === "string" ? { path: value } : value),
-  z.object({ path: text(), recall: flag().default(false) }, "expected folders, or entries with path and recall"),
+  z.object(
+    { path: text(), name: text().optional(), recall: flag().default(false) },
+    "expected folders, or entries with path, name and recall",
+  ),
 );
 
 export const recallSettings = {
@@ -20,8 +23,9 @@ export const recallSettings = {
   extra_vaults: list(extraVault)
     .default([])
     .describe(
-      "More folders of notes, never written to. Each is searched; " +
-        "only one given as `{path: ~/team-notes, recall: true}` is also added to prompts.",
+      "More folders of notes. Each is searched; " +
+        "only one given as `{path: ~/team-notes, recall: true}` is also added to prompts. " +
+        "[`promote`](teams.md) knows each by its `name`, or else by its folder's.",
     ),
   temporal_decay: flag().default(true).describe("Rank older notes lower."),
   temporal_decay_half_life: count(1).default(90).describe("Days in which a note loses half of what age can take."),

@@ -1,0 +1,21 @@
+import { posix } from "node:path";
+import { localStamp } from "../core/time.js";
+import type { VaultWriter } from "../vault/door.js";
+import { stemOf } from "../vault/paths.js";
+
+/** The names for another version of a file, in the order to try them. */
+export function* conflictCopyPaths(path: string): Generator<string, never> {
+  const extension = /\.md$/i.test(path) ? ".md" : posix.extname(path);
+  const stamp = localStamp(Date.now()).replace(/[-:]/g, "").replace("T", "-");
+  const name = `${path.slice(0, path.length - extension.length)}.conflict-${stamp}`;
+  for (let number = 1; ; number++) yield `${name}${number === 1 ? "" : `-${number}`}${extension}`;
+}
+
+/** Writes another version of a note beside it, and answers where. */
+export function keepCopy(writer: VaultWriter, path: string, text: string): string {
+  writer.describe(`Keep a conflicting version of ${stemOf(path)}`);
+  for (const paths = conflictCopyPaths(path); ; ) {
+    const copy = paths.next().value;
+    if (writer.create(copy, text)) return copy;
+  }
+}
