@@ -23,7 +23,7 @@ export function installPrograms(...specs) {
       {
         stdio: "pipe",
         // It would list the environment in the user's own `~/.conda`.
-        env: { ...process.env, MAMBA_REGISTER_ENVS: "false" },
+        env: { ...process.env, HOME: CACHE },
       },
     );
     writeFileSync(done, "");
