@@ -1,39 +1,20 @@
-import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { join } from "node:path";
+import { dist, endWorker, installedHome, list } from "./support/installed-home.js";
 import { againstBareNode, profileNode, timeProcess } from "./support/measure.js";
 import { talkingTurn, workingTurn, writeSession } from "./support/sessions.js";
 
 const MB = 1024 * 1024;
-const dist = (file) => join(import.meta.dirname, "../dist", file);
-const list = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
 
-function installedHome(root) {
-  const home = mkdtempSync(join(root, "home-"));
-  const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
-  mkdirSync(join(home, ".config/memento-vault"), { recursive: true });
-  writeFileSync(join(home, ".config/memento-vault/memento.yml"), "llm_backend: offline\n");
-  const run = (...args) =>
-    JSON.parse(execFileSync(process.execPath, [dist("memento.cjs"), ...args, "--json"], { env }));
-  run("install", "--yes");
-  return { home, env, run, state: join(home, ".local/state/memento") };
-}
-
-/** The hook as Claude Code runs it, launcher and all. Its worker is ended between runs, so that it does not take their CPU. */
+/** The hook as Claude Code runs it, launcher and all. */
 async function timeHook(root, transcript) {
   const { home, env, state } = installedHome(root);
   const timing = await againstBareNode(async () => {
     const input = JSON.stringify({ session_id: randomUUID(), transcript_path: transcript });
     const ms = timeProcess(join(home, ".local/bin/memento"), ["hook", "session-end"], { env, input });
-    const [worker] = list(join(state, "worker.lock"));
-    if (!worker || list(join(state, "queue")).length !== 1)
-      throw new Error("The hook left no job, or started no worker");
-    process.kill(-Number.parseInt(worker, 10), "SIGKILL");
-    await sleep(100);
-    rmSync(join(state, "queue"), { recursive: true });
+    if ((await endWorker(state)) !== 1) throw new Error("The hook left no job");
     return ms;
   }, 31);
   const logs = list(join(home, "memento/fleeting")).map((name) =>

@@ -19,7 +19,7 @@ export function safeSessionId(id: string): string {
 }
 
 const marksFolder = (folders: Folders): string => join(folders.state, "sessions");
-const markPath = (folders: Folders, id: string, kind: "process" | "off" | "lines"): string =>
+const markPath = (folders: Folders, id: string, kind: "process" | "off" | "lines" | "heard"): string =>
   join(marksFolder(folders), `${safeSessionId(id)}.${kind}.json`);
 
 /** Where the session is captured to, should it be killed. */
@@ -56,6 +56,19 @@ export function rememberOwnLines(folders: Folders, id: string, known: string[], 
   const added = lines.filter((line) => !known.includes(line));
   if (added.length > 0)
     writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, { lines: [...known, ...added].slice(-KEEP_LINES) });
+}
+
+/** How far into its transcript the Stop hook has looked. */
+type Heard = { offset: number; mark?: string };
+
+export function readHeard(folders: Folders, id: string): Heard | undefined {
+  const heard = readRecord<Heard>(markPath(folders, id, "heard"), MARK_FORMAT);
+  return heard && Number.isSafeInteger(heard.offset) && heard.offset >= 0 ? heard : undefined;
+}
+
+export function markHeard(folders: Folders, id: string, heard: Heard | undefined): void {
+  if (heard) writeRecord(markPath(folders, id, "heard"), MARK_FORMAT, heard);
+  else removeFile(markPath(folders, id, "heard"));
 }
 
 /** A mark that switches a session off is kept for good. */

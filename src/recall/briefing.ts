@@ -4,13 +4,15 @@ import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { Shelf } from "../search/shelves.js";
 import { isMementoVault } from "../vault/identity.js";
+import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, onShelf, pickNotes } from "./answer.js";
 import { ageOf, defuse, noteLines } from "./frame.js";
-import type { Place } from "./place.js";
-import { coreText, lastSessions, writtenText } from "./standing-text.js";
+import { notHeld, type Place } from "./place.js";
+import { snapshotText } from "./snapshot.js";
+import { coreText, fileText, lastSessions, writtenText } from "./standing-text.js";
 
-/** In characters. Together they stay well under the 10,000 that Claude Code takes from a hook. */
-export const BRIEFING_CAPS = { core: 3000, memory: 2000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
+/** In characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
+export const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
 const SESSIONS = 3;
 const NONE: ReadonlySet<string> = new Set();
 
@@ -26,14 +28,14 @@ function usefulness(note: ProjectNote, place: Place, now: number): number {
   const recency = 0.5 ** (Math.max(0, now - note.created) / (30 * DAY_MS));
   const onBranch = note.branch === place.branch && !/^(?:main|master)$/.test(note.branch ?? "");
   const lasting = note.type === "decision" || note.type === "pattern";
-  return (
-    (note.certainty ?? 3) / 2 + 1.5 * recency + Number(onBranch) + Number(lasting) / 2 + Math.log1p(note.backlinks) / 2
-  );
+  const standing = (note.certainty ?? 3) / 2 - (note.doubt ? 1.5 : 0);
+  return standing + 1.5 * recency + Number(onBranch) + Number(lasting) / 2 + Math.log1p(note.backlinks) / 2;
 }
 
 function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Considered[] {
   const newest = (condition: string): string => `SELECT * FROM (SELECT id FROM notes
-    WHERE project = ?1 AND ${condition} AND role = 'note' AND successor IS NULL ORDER BY created DESC LIMIT ?2)`;
+    WHERE project = ?1 AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, shelf)}
+    ORDER BY created DESC LIMIT ?2)`;
   const notes = shelf.database.all<ProjectNote>(
     `SELECT ${CARD_COLUMNS}, type, branch,
        (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
@@ -79,7 +81,7 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
 
   const sections = [
     isOurs ? coreText(vault, BRIEFING_CAPS.core) : "",
-    ...section("memory.md", isOurs ? writtenText(vault, "memory.md", BRIEFING_CAPS.memory) : ""),
+    ...section(SNAPSHOT_PATH, isOurs ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : ""),
     ...section(`Last sessions in ${place.name}`, lastSessions(vault, place.name, SESSIONS, BRIEFING_CAPS.sessionLine)),
     ...workSections,
     ...section(`Notes on ${place.name}`, lines),

@@ -18,39 +18,47 @@ const MOST_CORE_FILES = 12;
 /** How much more than its cap is redacted of a text, so that the cut never lands inside an unseen secret. */
 const REDACTION_MARGIN = 12_000;
 
-/** A file without its frontmatter and comments. One that cannot be read leaves the rest of the briefing standing. */
-function bodyOf(vault: string, path: string): string {
+/** Empty for a file that cannot be read, which leaves the rest of the briefing standing. */
+export function fileText(vault: string, path: string): string {
   try {
     if (!statOf(join(vault, path))) return "";
     const file = resolveInVault(vault, path);
     const stats = statOf(file);
-    if (!stats?.isFile() || stats.size > LIMITS.noteBytes) return "";
-    const text = decodeText(readFileSync(file));
-    // Private text goes first: its tags may sit in a comment or a heading, which are dropped.
-    const shown = /<\/?private/i.test(text) ? replaceSpans(text, privateSpans(text), "") : text;
-    return withoutComments(shown.slice(findFrontmatter(shown)?.bodyStart ?? 0));
+    return stats?.isFile() && stats.size <= LIMITS.noteBytes ? decodeText(readFileSync(file)) : "";
   } catch {
     return "";
   }
 }
 
-const safe = (text: string, chars: number): string =>
-  cut(defuse(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
+/** A file without its frontmatter and comments. */
+function bodyOf(vault: string, path: string): string {
+  const text = fileText(vault, path);
+  // Private text goes first: its tags may sit in a comment or a heading, which are dropped.
+  const shown = /<\/?private/i.test(text) ? replaceSpans(text, privateSpans(text), "") : text;
+  return withoutComments(shown.slice(findFrontmatter(shown)?.bodyStart ?? 0));
+}
 
-/** What the person wrote in a file, within `chars`. Headings with nothing under them, as in a starter file, are dropped. */
-export function writtenText(vault: string, path: string, chars: number): string {
+export const safe = (text: string, chars: number): string =>
+  text && cut(defuse(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
+
+/** Joins lines, without the blank ones and the headings that have nothing under them, as in a starter file. */
+export function withoutEmptyHeadings(lines: string[]): string {
   const kept: string[] = [];
   let headings: string[] = [];
   let isCode = false;
-  for (const line of bodyOf(vault, path)
-    .slice(0, chars + REDACTION_MARGIN)
-    .split(/\r?\n/)) {
+  for (const line of lines) {
     if (/^ {0,3}(?:```|~~~)/.test(line)) isCode = !isCode;
     const marks = isCode ? undefined : /^#{1,6}(?= |$)/.exec(line)?.[0];
     if (marks) headings = [...headings.filter((heading) => heading.indexOf(" ") < marks.length), line];
     else if (line.trim() !== "") kept.push(...headings.splice(0), line.trimEnd());
   }
-  return kept.length > 0 ? safe(kept.join("\n"), chars) : "";
+  return kept.join("\n");
+}
+
+/** What the person wrote in a file, within `chars`. */
+export function writtenText(vault: string, path: string, chars: number): string {
+  const opening = bodyOf(vault, path).slice(0, chars + REDACTION_MARGIN);
+  return safe(withoutEmptyHeadings(opening.split(/\r?\n/)), chars);
 }
 
 /** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */

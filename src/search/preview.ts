@@ -3,9 +3,10 @@ import { cut, oneLine } from "../core/text.js";
 const PREVIEW_CHARS = 240;
 const OPENING_CHARS = 4000;
 
-/** Without HTML comments and Obsidian's. One that is never closed hides the rest, as it does on screen. */
-export const withoutComments = (text: string): string =>
-  text.replace(/<!--[\s\S]*?(?:-->|(?![\s\S]))|^%%[\s\S]*?(?:%%|(?![\s\S]))|%%[^%\n]{1,500}%%/gm, "");
+/** HTML comments and Obsidian's. One that is never closed hides the rest, as it does on screen. */
+export const COMMENTS = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^%%[\s\S]*?(?:%%|(?![\s\S]))|%%[^%\n]{1,500}%%/gm;
+
+export const withoutComments = (text: string): string => text.replace(COMMENTS, "");
 
 function withoutMarkup(text: string): string {
   return text

@@ -27,6 +27,7 @@ export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): 
   });
   const forCapture = [
     { event: "SessionStart", handler: command("session-start") },
+    { event: "Stop", handler: command("stop") },
     { event: "PreCompact", handler: command("pre-compact") },
     { event: "SessionEnd", handler: command("session-end") },
   ];

@@ -15,7 +15,7 @@ export function sweep(context: Context, ledger: Ledger): void {
   const installedAt = readInstallRecord(folders)?.installedAt;
   if (installedAt === undefined) return;
   const pauses = readPauses(folders);
-  const queued = new Set(listJobs(folders).map((job) => job.transcript));
+  const queued = new Set(listJobs(folders).flatMap((job) => (job.snapshot ? [] : job.transcript)));
   let theirs: Map<string, number> | undefined;
   for (const file of listHistory(context, "claude")) {
     if (file.modified < installedAt || queued.has(file.path) || ledger.hasRead(file)) continue;

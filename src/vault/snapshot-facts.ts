@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { statOf } from "../core/files.js";
+import { decodeEditable } from "../core/encoding.js";
+import { statOf, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { findFrontmatter } from "./frontmatter-block.js";
 import { maskCode } from "./markdown-code.js";
+import { resolveInVault } from "./paths.js";
 import { projectIndexPath } from "./project.js";
 import { lineEndOf } from "./sections.js";
 
@@ -55,6 +58,12 @@ export function formatFact({ text, project, session, time, weight }: Fact): stri
   const stamp = `${new Date(time).toISOString().slice(0, 19)}Z`;
   const mark = `memento:${MARK_FORMAT} ${stamp} weight:${weight} session:${session} check:${checkOf(shown, project)}`;
   return `- ${project ? `[${project}] ` : ""}${shown} <!-- ${mark} -->`;
+}
+
+/** The file as `VaultWriter.update` sees it. Empty when there is none. */
+export function readSnapshotFile(vault: string): string {
+  const bytes = unlessMissing(() => readFileSync(resolveInVault(vault, SNAPSHOT_PATH)));
+  return bytes ? decodeEditable(bytes).text : "";
 }
 
 /** For `readSnapshot`: whether the vault has an index for a project of this name. */

@@ -73,7 +73,7 @@ test("each part has its own cap, so a huge one crowds out no other", async () =>
 
   const text = await box.onStart();
 
-  expect(text.length).toBeLessThan(9000);
+  expect(text.length).toBeLessThan(9500);
   for (const part of [
     "of core/a.md",
     "of core/b.md",

@@ -23,7 +23,7 @@ export default async function work({
     retry = discard = false;
     const uncommitted = await workShift(context, lock, {
       onSettled(job) {
-        notes.push(...(job.distillation?.notes ?? []));
+        notes.push(...((job.distillation ?? job.snapshot)?.notes ?? []));
         if (job.problem) problems.add(job.problem);
         else finished++;
       },

@@ -1,4 +1,10 @@
+import { wakeWorker } from "../../queue/worker-process.js";
 import { captureFromHook } from "../capture.js";
+import { listenAtEnd } from "../listen.js";
 import { runHook } from "../run-hook.js";
 
-runHook("SessionEnd", (call) => captureFromHook(call, "session-end"));
+runHook("SessionEnd", async (call) => {
+  await captureFromHook(call, "session-end");
+  if (listenAtEnd(call)) wakeWorker(call.context);
+  return undefined;
+});

@@ -1,0 +1,69 @@
+import type { AcceptedFact } from "../../queue/statement.js";
+import { linesFor, overflowOf, type ShownLine, shownLines } from "../../recall/snapshot.js";
+import { type Fact, isOurLine, type OurLine, withFact, withoutLines } from "../../vault/snapshot-facts.js";
+import { saysTheSame } from "./stance.js";
+
+const MAX_WEIGHT = 5;
+
+export interface Revision {
+  outcome: "added" | "repeated" | "outdated" | "no room";
+  /** memory.md as it should be. */
+  file: string;
+  /** The facts that must be notes before it is written. */
+  evicted: Fact[];
+}
+
+/** Who said it, where and when. */
+export type Occasion = Pick<Fact, "session" | "time" | "project">;
+
+/** Makes room for the fact just added. One that is itself the least useful pushes out nothing. */
+function makeRoom(vault: string, file: string, fact: Fact, project: string | undefined): OurLine[] | undefined {
+  const lines = shownLines(vault, file);
+  const evicted: OurLine[] = overflowOf(linesFor(lines, project));
+  if (evicted.some((line) => line.text === fact.text && line.project === fact.project)) return undefined;
+  if (fact.project) return evicted;
+  // A general fact takes room in every project, whose own facts pay for it.
+  for (const other of new Set(lines.flatMap((line) => (line.isOurs && line.project) || []))) {
+    const left = linesFor(lines, other).filter((line) => !evicted.some(({ number }) => number === line.number));
+    evicted.push(...overflowOf(left, (line) => line.project !== undefined));
+  }
+  return evicted;
+}
+
+/** What memory.md becomes with a fact. Only lines that are ours ever go, and to apply a fact twice changes nothing. */
+export function revise(vault: string, file: string, accepted: AcceptedFact, occasion: Occasion): Revision {
+  const { text, isGeneral, weight } = accepted;
+  // A line keeps its time to the second.
+  const time = occasion.time - (occasion.time % 1000);
+  const fact: Fact = { ...occasion, time, text, weight, project: isGeneral ? undefined : occasion.project };
+  const known = linesFor(shownLines(vault, file), occasion.project).filter((line) => !line.isHeading);
+  const isSame = (line: ShownLine): boolean => line.text === accepted.repeats || saysTheSame(text, line.text);
+  // A project's word is an exception to a general fact, which goes on holding elsewhere.
+  const isInReach = (line: ShownLine): boolean => isGeneral || line.project !== undefined;
+  const isCovered = (line: ShownLine): boolean => !isGeneral || line.project === undefined;
+
+  const twin = known.find((line) => isSame(line) && isCovered(line));
+  const saysLess = (line: ShownLine): boolean => !twin && (isSame(line) || saysTheSame(line.text, text));
+  const replaced = known
+    .filter((line) => line !== twin && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)))
+    .filter(isOurLine);
+  // A statement that waited in the queue must not undo a later one.
+  if (replaced.some((line) => (line.time ?? 0) > fact.time)) return { outcome: "outdated", file, evicted: [] };
+
+  if (twin) {
+    const isRenewed = isOurLine(twin) && twin.session !== fact.session && twin.time < time;
+    if (!isRenewed) return { outcome: "repeated", file: withoutLines(file, replaced), evicted: [] };
+    const renewed = { ...twin, time: fact.time, weight: Math.min(MAX_WEIGHT, twin.weight + 1) };
+    return { outcome: "repeated", file: withFact(withoutLines(file, [twin, ...replaced]), renewed), evicted: [] };
+  }
+  const cleared = withoutLines(file, replaced);
+  const grown = withFact(cleared, fact);
+  // A comment that the user left open would hide it.
+  const isShown = shownLines(vault, grown).some(
+    (line) => line.isOurs && line.session === fact.session && line.time === time,
+  );
+  const evicted = isShown ? makeRoom(vault, grown, fact, occasion.project) : undefined;
+  return evicted
+    ? { outcome: "added", file: withoutLines(grown, evicted), evicted }
+    : { outcome: "no room", file: cleared, evicted: [fact] };
+}

@@ -1,0 +1,41 @@
+import { PROMPT_OPENING } from "../agents/prompt-opening.js";
+import { durabilityOf, MAY_BE_DURABLE } from "../agents/snapshot/durable.js";
+import { ownSentences } from "../agents/snapshot/own-words.js";
+import type { Context } from "../config/context.js";
+import { fallsInPause, readPauses } from "../config/off-switches.js";
+import { redact } from "../core/redact/redact.js";
+import { cut, printable } from "../core/text.js";
+import { offUntil } from "../queue/session-marks.js";
+import type { Statement } from "../queue/statement.js";
+import type { Prompt } from "./transcript/latest-prompts.js";
+
+const MAX_SENTENCES = 12;
+const NEIGHBOUR_CHARS = 300;
+
+/** What a message says that may last, redacted. */
+export function statementIn(message: string): Pick<Statement, "text" | "outright"> | undefined {
+  // Redaction costs more than all the rest, so it waits until there is something to keep.
+  if (!MAY_BE_DURABLE.test(message) || !ownSentences(message).some(durabilityOf)) return undefined;
+  const sentences = ownSentences(redact(printable(message)));
+  const durability = sentences.map(durabilityOf);
+  const places = durability.flatMap((found, at) => (found ? at : [])).slice(0, MAX_SENTENCES);
+  if (places.length === 0) return undefined;
+  const shown = sentences.flatMap((sentence, at) => {
+    if (places.includes(at)) return sentence;
+    return places.includes(at - 1) || places.includes(at + 1) ? cut(sentence, NEIGHBOUR_CHARS) : [];
+  });
+  return {
+    text: shown.join("\n"),
+    outright: sentences.filter((_, at) => places.includes(at) && durability[at] === "outright"),
+  };
+}
+
+/** The statements in a session's prompts, without those made while Memento was switched off. */
+export function durableStatements({ folders, settings }: Context, sessionId: string, prompts: Prompt[]): Statement[] {
+  return prompts.flatMap(({ id, time, text, unattended }) => {
+    const isSkipped = (unattended && settings.skip_unattended) || text.startsWith(PROMPT_OPENING);
+    const statement = isSkipped ? undefined : statementIn(text);
+    if (!statement || time <= offUntil(folders, sessionId) || fallsInPause(readPauses(folders), time)) return [];
+    return { id, time, ...statement };
+  });
+}

@@ -1,0 +1,121 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { isObject, parseJsonObject } from "../../core/files.js";
+import { fingerprint } from "../../core/fingerprint.js";
+import { LIMITS } from "../../core/limits.js";
+import { type Entry, textOf, timeOf } from "./events.js";
+import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
+
+/* A transcript read from its end, so that the cost is that of the last turn and not of the session. */
+
+const CHUNK_BYTES = 128 * 1024;
+const HEAD_BYTES = 700;
+const NEWLINE = 10;
+/** Inside a JSON string these quotes would be escaped, so nobody's text can look like this. */
+const NEVER_TYPED = /"type": ?"(?:tool_result|tool_use|thinking|api-request[\w-]*|progress)"/;
+const ASSISTANT = /"role": ?"assistant"/;
+
+export interface Prompt {
+  /** The transcript entry's uuid, which a fork keeps. */
+  id: string;
+  time: number;
+  /** Raw: redact before use. */
+  text: string;
+  unattended: boolean;
+}
+
+/** Byte positions. Without `from`, it reaches back to the last turn that ended with a reply. */
+export interface Stretch {
+  from?: number;
+  to: number;
+}
+
+function read(file: number, from: number, to: number): Buffer {
+  const buffer = Buffer.allocUnsafe(to - from);
+  return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, from));
+}
+
+function* linesBackwards(file: number, from: number, to: number): Generator<Buffer> {
+  let carried: Buffer[] = [];
+  for (let position = to; position > from; position -= CHUNK_BYTES) {
+    const chunk = read(file, Math.max(from, position - CHUNK_BYTES), position);
+    let end = chunk.length;
+    for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = at > 0 ? chunk.lastIndexOf(NEWLINE, at - 1) : -1) {
+      const start = chunk.subarray(at + 1, end);
+      yield carried.length > 0 ? Buffer.concat([start, ...carried]) : start;
+      carried = [];
+      end = at;
+    }
+    // A line over the limit loses its start, and so is no entry.
+    if (carried.length * CHUNK_BYTES < LIMITS.transcriptLineBytes) carried.unshift(chunk.subarray(0, end));
+  }
+  yield Buffer.concat(carried);
+}
+
+/** The message in the person's role that an entry holds, if it holds one. */
+function messageOf(entry: Entry): { content: unknown; origin: unknown } | undefined {
+  const { message, attachment } = entry;
+  if (entry.isSidechain || entry.isMeta || entry.isCompactSummary) return undefined;
+  if (entry.type === "user" && isObject(message)) {
+    const isResult = blocksOf(message.content).some((block) => block.type === "tool_result");
+    return isResult ? undefined : { content: message.content, origin: entry.origin };
+  }
+  if (!isObject(attachment) || attachment.type !== "queued_command" || attachment.isMeta) return undefined;
+  const isPrompt = (attachment.commandMode ?? "prompt") === "prompt";
+  return isPrompt ? { content: attachment.prompt, origin: attachment.origin } : undefined;
+}
+
+const isReply = (entry: Entry | undefined): boolean => entry?.type === "assistant" && !entry.isApiErrorMessage;
+
+/** What the person typed in a stretch and did not take back, oldest first. Undefined if that takes reading over `maxBytes`. */
+export function latestPrompts(path: string, { from, to }: Stretch, maxBytes = Infinity): Prompt[] | undefined {
+  const prompts: Prompt[] = [];
+  const parents = new Set<unknown>();
+  const start = Math.max(from ?? 0, to - maxBytes);
+  // An interrupted turn fires no hook, so the turn after it answers for both.
+  let isBeforeTurn = false;
+  const file = openSync(path, "r");
+  try {
+    for (const line of linesBackwards(file, start, to)) {
+      const head = line.toString("latin1", 0, HEAD_BYTES);
+      if (NEVER_TYPED.test(head)) continue;
+      if (ASSISTANT.test(head)) {
+        if (isBeforeTurn && from === undefined && isReply(parseJsonObject(line.toString()))) return prompts;
+        continue;
+      }
+      const entry =
+        line.includes('"user"') || line.includes('"queued_command"') ? parseJsonObject(line.toString()) : undefined;
+      const message = entry && messageOf(entry);
+      if (!entry || !message) continue;
+      const said = readUserMessage(message.content, message.origin);
+      if (entry.type === "user") {
+        isBeforeTurn = !messageText(message.content).startsWith("[Request interrupted");
+        // A prompt that was taken back shares its parent with the one typed in its place.
+        if (entry.parentUuid !== undefined && parents.has(entry.parentUuid)) continue;
+        parents.add(entry.parentUuid);
+      }
+      if (said?.kind !== "prompt") continue;
+      prompts.unshift({
+        id: textOf(entry.uuid) || fingerprint(JSON.stringify([entry.timestamp, said.text])),
+        time: timeOf(entry, Date.now()),
+        text: said.text,
+        unattended: entry.entrypoint === "sdk-cli",
+      });
+    }
+    return start > (from ?? 0) ? undefined : prompts;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Where the last whole line ends, and a mark of what precedes that, by which a rewritten file is told from a longer one. */
+export function bookmarkAt(path: string, size: number): { offset: number; mark: string } {
+  const file = openSync(path, "r");
+  try {
+    const [unfinished = Buffer.alloc(0)] = linesBackwards(file, 0, size);
+    const isWhole = unfinished.at(-1) === "}".charCodeAt(0) && parseJsonObject(unfinished.toString()) !== undefined;
+    const offset = isWhole ? size : size - unfinished.length;
+    return { offset, mark: fingerprint(read(file, Math.max(0, offset - HEAD_BYTES), offset).toString("latin1")) };
+  } finally {
+    closeSync(file);
+  }
+}
