@@ -44,3 +44,10 @@ test("a title and a certainty that the person set are kept", () => {
   const twice = revise(revise(edited, { title: "Second", body: "Second." }), { title: "Third", body: "Third." });
   expect(parseNote("", twice)).toMatchObject({ title: "My title", certainty: 5 });
 });
+
+test("beside an edited text, the new wording goes above the evidence", () => {
+  const edited = pattern(FIRST)
+    .replace("first", "edited")
+    .replace("## Related", "## Evidence\n\n> Said.\n\n## Related");
+  expect(revise(edited, { title: "Second", body: "Second." })).toContain("two paragraphs.\n\nSecond.\n\n## Evidence");
+});

@@ -10,7 +10,7 @@ import { termSpace } from "./term-vectors.js";
 export type Method = "embeddings" | "tf-idf";
 
 /** Below this cosine, two notes share no topic. */
-const LEAST_COSINE: Record<Method, number> = { embeddings: 0.4, "tf-idf": 0.15 };
+const LEAST_COSINE: Record<Method, number> = { embeddings: 0.35, "tf-idf": 0.12 };
 /** A note and its nearest make a neighbourhood: topics are small, and a wider one loses a third of them. */
 const MIN_SAMPLES = 2;
 /** More notes than this make a subject, which has no one lesson. */

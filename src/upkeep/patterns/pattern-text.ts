@@ -51,11 +51,11 @@ function findLines(text: string, from: number, count: number, print: string): [n
   return undefined;
 }
 
-/** Below all that the note says, and above its links. */
+/** Below all that the note says, and above its evidence and links. */
 function withParagraph(text: string, paragraph: string): string {
   const lineEnd = lineEndOf(text);
-  const related = findSection(text, "Related");
-  const heading = related && /^#+[ \t]+Related[ \t#]*$(?![\s\S])/im.exec(text.slice(0, related.start));
+  const section = findSection(text, "Evidence") ?? findSection(text, "Related");
+  const heading = section && /^#+[ \t].*$(?![\s\S])/m.exec(text.slice(0, section.start));
   const [before, after] = [text.slice(0, heading?.index), text.slice(heading?.index ?? text.length)];
   const gap = before.endsWith(lineEnd.repeat(2)) ? 0 : before.endsWith("\n") ? 1 : 2;
   return before + lineEnd.repeat(gap) + paragraph + lineEnd.repeat(after ? 2 : 1) + after;
@@ -72,7 +72,7 @@ export function revisedPattern(text: string, revision: Revision, now = new Date(
   const revised = setProperties(reworded, {
     title: fingerprint(note.title) === titlePrint ? revision.title : undefined,
     tags: note.tags.length === 0 ? revision.tags : undefined,
-    // Only a person can have set it higher.
+    // A person, or a session that confirmed it, has set it higher.
     certainty: (note.certainty ?? 0) > MAX_CERTAINTY ? undefined : revision.certainty,
     project: revision.keepsProject ? undefined : null,
     synthesized_from: revision.sources,

@@ -67,7 +67,7 @@ function overlapFinder<T>(items: T[], notesOf: (item: T) => string[]): (notes: s
     const shared = new Map<T, number>();
     for (const item of notes.flatMap((note) => holders.get(note) ?? [])) shared.set(item, (shared.get(item) ?? 0) + 1);
     return [...shared]
-      .filter(([item, count]) => 2 * count >= Math.min(notes.length, notesOf(item).length))
+      .filter(([item, count]) => count > 1 && 2 * count >= Math.min(notes.length, notesOf(item).length))
       .sort((a, b) => b[1] - a[1])
       .map(([item]) => item);
   };
