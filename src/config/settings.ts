@@ -6,6 +6,7 @@ import { recallSettings } from "./schema/recall.js";
 import { reviewSettings } from "./schema/review.js";
 import { semanticSettings } from "./schema/semantic.js";
 import { snapshotSettings } from "./schema/snapshot.js";
+import { syncSettings } from "./schema/sync.js";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -19,6 +20,7 @@ export const SETTING_GROUPS = {
   Review: reviewSettings,
   Inception: inceptionSettings,
   "Semantic search": semanticSettings,
+  Sync: syncSettings,
   QMD: qmdSettings,
 };
 
@@ -32,6 +34,7 @@ export const settingsSchema = z.object({
   ...reviewSettings,
   ...inceptionSettings,
   ...semanticSettings,
+  ...syncSettings,
   ...qmdSettings,
 });
 

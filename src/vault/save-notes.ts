@@ -16,6 +16,7 @@ import { asBodyText } from "./plain-text.js";
 import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
 import { normaliseTags } from "./tags.js";
+import { readForgotten } from "./tombstones.js";
 
 export const MAX_TITLE_CHARS = 500;
 const UNLINKABLE = /[[\]|#^]/;
@@ -198,5 +199,11 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
  * finishes what an interrupted save began. The caller commits.
  */
 export async function saveNotes(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
-  return drafts.length === 0 ? [] : writeVault(context, (writer) => writeNotes(writer, drafts, origin));
+  if (drafts.length === 0) return [];
+  return writeVault(context, (writer) => {
+    // Only drafts from a conversation have a time. A person may write again what they once forgot.
+    const forgotten = readForgotten(context.vault);
+    const kept = drafts.filter((draft) => draft.time === undefined || !forgotten.hasDraft(draft, origin));
+    return kept.length > 0 ? writeNotes(writer, kept, origin) : [];
+  });
 }

@@ -1,5 +1,4 @@
 import { checkDrafts } from "../agents/check-drafts.js";
-import type { DigestPart } from "../agents/conversation.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
 import type { Grounds } from "../agents/grounds.js";
@@ -7,12 +6,13 @@ import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
 import { logActivity } from "../queue/activity-log.js";
-import { type Distillation, type Job, readDigestPart, removeJob, saveJob } from "../queue/jobs.js";
+import { type Distillation, type Job, removeJob, saveJob } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
 import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
 import { saveNotes } from "../vault/save-notes.js";
 import { neighboursFor } from "./embed.js";
+import { isForgottenWhole, readPart } from "./unforgotten-work.js";
 import type { Workshop } from "./workshop.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
@@ -34,7 +34,7 @@ async function askAndCheck(
   work: Distillation,
   distiller: Distiller,
 ): Promise<void> {
-  const part = readDigestPart<DigestPart>(context.folders, job.id, work.partsDone);
+  const part = readPart(context, job, work);
   if (!part)
     throw new MementoError("not-found", "Its stored digest is gone", "Run `memento capture --redo` on its transcript.");
   const grounds: Grounds = {
@@ -47,7 +47,8 @@ async function askAndCheck(
     recalled: everRecalled(context.folders, work.sessionId),
   };
   const proposals = await distiller.propose(grounds, settingOf(work, work.partsDone));
-  // The user may have written notes while a model was thinking.
+  // The user may have forgotten something, or written notes, while a model was thinking.
+  grounds.part = readPart(context, job, work) ?? { ...part, passages: [] };
   if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
   const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds);
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
@@ -79,6 +80,7 @@ export async function distilNextPart(
   work: Distillation,
   openDistiller: () => Promise<Distiller>,
 ): Promise<boolean> {
+  if (isForgottenWhole(context, job, work)) return finish(context, workshop, job, work, "forgotten");
   if (isExcluded(context, work.project.root)) return finish(context, workshop, job, work, "excluded");
   if (work.partsDone < work.parts) {
     await ensureVault(context);

@@ -9,7 +9,10 @@ import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../que
 import { clearNotice, raiseNotice, rearmNotice } from "../queue/notice.js";
 import { commitPending } from "../vault/commit.js";
 import type { Project } from "../vault/project.js";
+import { attempt } from "./chores/chore.js";
+import { finishForgets } from "./chores/forget.js";
 import { distilNextPart } from "./distil.js";
+import { keepStatements } from "./keep-statements.js";
 import { prepare, type Triage } from "./prepare.js";
 import { setBack } from "./setback.js";
 import type { Workshop } from "./workshop.js";
@@ -58,6 +61,7 @@ export class Drain {
   async run(): Promise<void> {
     endStrayModels(this.context.folders);
     removeStrayDigests(this.context.folders);
+    await attempt(this.context, "forgetting", () => finishForgets({ context: this.context }));
     for (let job = await this.next(); job; job = await this.next()) await this.step(job);
     for (const context of this.vaults.values()) await this.commit(context);
     if (this.hasMetProblem) return;
@@ -77,7 +81,7 @@ export class Drain {
         this.seen.add(id);
         const job = readJob(folders, id);
         if (job && isDue(job) && (this.options.only?.(job) ?? true))
-          (job.distillation ? this.prepared : this.unprepared).push(job);
+          (job.distillation || job.snapshot ? this.prepared : this.unprepared).push(job);
       }
     }
     if (this.unprepared.length > 0) return this.unprepared.shift();
@@ -100,14 +104,18 @@ export class Drain {
     this.vaults.set(job.vault, context);
     const work = job.distillation;
     try {
-      if (!work) {
+      if (!work && !job.snapshot) {
         const triage = await prepare(context, this.workshop, job);
         this.options.onTriaged?.(job, triage);
         if (!triage.refusal && job.vault === this.context.vault) this.projects.set(triage.project.root, triage.project);
         if (job.distillation) return void this.prepared.push(job);
       } else if (this.failuresInARow.length >= FAILURES_IN_A_ROW) {
         setBack(context, job, this.failuresInARow.at(-1), false);
-      } else {
+      } else if (job.snapshot) {
+        await keepStatements(context, this.workshop, job, job.snapshot, this.options.keepToRoute);
+        this.failuresInARow = [];
+        await this.commit(context);
+      } else if (work) {
         const isFinished = await distilNextPart(context, this.workshop, job, work, () =>
           this.distillerFor(context, job),
         );

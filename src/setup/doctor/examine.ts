@@ -7,6 +7,7 @@ import { checkInception } from "./inception-check.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
+import { checkSnapshot } from "./snapshot-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
@@ -26,6 +27,7 @@ const CHECKS: Record<string, Check> = {
   qmd: checkQmd,
   inception: checkInception,
   notes: checkNotes,
+  snapshot: checkSnapshot,
 };
 
 export type Diagnosis = Finding & { name: string; fixed?: boolean };

@@ -1,13 +1,15 @@
 import type { Context } from "../../config/context.js";
+import { refreshQmd } from "../../search/qmd/refresh.js";
 import type { Drain } from "../drain.js";
 import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
+import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
-import { refreshQmd } from "./qmd.js";
 import { tidyVault } from "./tidy.js";
 
 /** In order: those that change notes, then those that pass notes on. */
 const CHORES: [name: string, chore: Chore][] = [
+  ["forgetting", finishForgets],
   ["tidying", tidyVault],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
