@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { archiveSettings, captureSettings, modelSettings, vaultSettings } from "./schema/capture.js";
 import { inceptionSettings } from "./schema/inception.js";
+import { postgresSettings } from "./schema/postgres.js";
 import { qmdSettings } from "./schema/qmd.js";
 import { recallSettings } from "./schema/recall.js";
 import { reviewSettings } from "./schema/review.js";
@@ -22,6 +23,7 @@ export const SETTING_GROUPS = {
   "Semantic search": semanticSettings,
   Sync: syncSettings,
   QMD: qmdSettings,
+  PostgreSQL: postgresSettings,
 };
 
 export const settingsSchema = z.object({
@@ -36,6 +38,7 @@ export const settingsSchema = z.object({
   ...semanticSettings,
   ...syncSettings,
   ...qmdSettings,
+  ...postgresSettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;

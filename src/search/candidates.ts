@@ -60,7 +60,10 @@ export function loadCandidates(database: Database, ids: number[], filter: NoteFi
   );
 }
 
-function listsToRead(query: Query, effort: Effort): { token: string; gain: number; inHead: boolean }[] {
+export function listsToRead(
+  query: Query,
+  effort: Effort,
+): { token: string; gain: number; inHead: boolean; size: number }[] {
   const lists = [];
   for (const [text, { term, strength, notes, heads }] of query.spellings) {
     const gain = term.weight * strength;

@@ -3,4 +3,4 @@ export const RENAMED_KEYS: Record<string, string> = { agent_model: "llm_model" }
 
 /** memento-vault's settings that have no effect here. They are no typing slips, so `doctor` only mentions them. */
 export const IGNORED_KEYS =
-  /^(?:\w+_min_score|recall_high_confidence|search_(?:db_path|backend)|agent_delay_seconds|api_key|retrieval_log|project_maps_enabled|(?:recall_diagnostics|recall_skip|embedding|wikilink|pagerank|concept_index|reranker|deep_recall|inception)(?:_\w+)?|ppr_(?:max_expanded|alpha)|prf_(?:max_terms|top_docs)|rrf_k|multi_hop_max)$/;
+  /^(?:\w+_min_score|recall_high_confidence|search_db_path|agent_delay_seconds|api_key|retrieval_log|project_maps_enabled|(?:recall_diagnostics|recall_skip|embedding|wikilink|pagerank|concept_index|reranker|deep_recall|inception)(?:_\w+)?|ppr_(?:max_expanded|alpha)|prf_(?:max_terms|top_docs)|rrf_k|multi_hop_max)$/;
