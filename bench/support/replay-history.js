@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const MEMENTO = join(import.meta.dirname, "../../dist/memento.cjs");
+const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
+
+/** The part of a repository that one change works in. */
+class Area {
+  isLeft = false;
+
+  constructor(root, folder, env) {
+    Object.assign(this, { root, folder, env });
+  }
+
+  git(...args) {
+    return execFileSync("git", [...IDENTITY, ...args], { cwd: this.root, env: this.env, stdio: "pipe" });
+  }
+
+  file(path) {
+    const file = join(this.root, this.folder, path);
+    mkdirSync(dirname(file), { recursive: true });
+    return file;
+  }
+
+  write(path, text) {
+    writeFileSync(this.file(path), text);
+    return this;
+  }
+
+  edit(path, old, replacement) {
+    const text = readFileSync(this.file(path), "utf8");
+    const edited = text.replaceAll(old, replacement);
+    if (edited === text) throw new Error(`${old} is not in ${this.folder}/${path}`);
+    return this.write(path, edited);
+  }
+
+  move(from, to) {
+    renameSync(this.file(from), this.file(to));
+    return this;
+  }
+
+  remove(path) {
+    rmSync(this.file(path));
+    return this;
+  }
+
+  commit() {
+    this.write(".keep", "").git("add", "--all", this.folder);
+    this.git("commit", "-m", `Change ${this.folder}`);
+    return this;
+  }
+
+  /** The change stays uncommitted. */
+  leave() {
+    this.isLeft = true;
+  }
+
+  onBranch(change, mergeOption) {
+    this.git("checkout", "-b", this.folder);
+    change().commit();
+    this.git("checkout", "main");
+    if (mergeOption) this.git("merge", mergeOption, "--no-commit", this.folder);
+    else this.leave();
+  }
+}
+
+/**
+ * Makes a repository at `root`, saves each change's note with the built command, and plays the changes in order.
+ * It answers each change with the reasons that `verify` gives at the end. With `byHand`, notes have only `files`.
+ */
+export function replay(changes, { root, env, byHand = false }) {
+  const memento = (args, input) =>
+    JSON.parse(execFileSync(process.execPath, [MEMENTO, ...args, "--json"], { cwd: root, env, input }));
+  const areas = changes.map((_, at) => new Area(root, `part-${at}`, env));
+  for (const [at, { files }] of changes.entries()) {
+    for (const [path, text] of Object.entries(files)) areas[at].write(path, text);
+  }
+  const whole = new Area(root, ".", env);
+  whole.git("init", "--initial-branch=main");
+  whole.commit();
+
+  const drafts = changes.map(({ note }, at) => ({
+    title: `Part ${at}`,
+    body: note.body,
+    files: note.files.map((path) => `part-${at}/${path}`),
+  }));
+  const { notes } = memento(["save"], JSON.stringify({ notes: drafts }));
+  if (byHand) {
+    const { vault } = memento(["status"]);
+    for (const file of notes.map((path) => join(vault, path)))
+      writeFileSync(file, readFileSync(file, "utf8").replace(/^rests-on:.*\n/m, ""));
+    rmSync(join(env.HOME, ".local/state/memento/checkouts"), { recursive: true });
+  }
+  for (const [at, { change }] of changes.entries()) {
+    change(areas[at]);
+    if (!areas[at].isLeft) areas[at].commit();
+  }
+  const { doubtful } = memento(["verify"]);
+  return changes.map(({ name, breaks }, at) => ({
+    name,
+    breaks,
+    reasons: doubtful.find(({ path }) => path === notes[at])?.reasons ?? [],
+  }));
+}

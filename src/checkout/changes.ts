@@ -1,0 +1,40 @@
+import type { View } from "./checkout.js";
+import type { Commit } from "./commits.js";
+import { type Fact, holdsIn, pathsOf } from "./facts.js";
+import type { Files } from "./tree.js";
+
+/** Most questions are settled by the last few changes, so the versions are read a few at a time. */
+const BATCH = 12;
+
+export interface Change {
+  /** Absent for what is not committed yet. */
+  commit?: Commit;
+  before: Files;
+  after: Files;
+}
+
+/** The changes that may bear on a file, newest first, and none committed before `since`. */
+export function* changesTo(view: View, subject: Pick<Fact, "kind" | "file">, since = 0): Generator<Change> {
+  if (!view.history) return;
+  const { commits, tip } = view.history;
+  const paths = pathsOf(subject);
+  if (view.folder) yield { before: commits.filesAt(tip), after: view.tree };
+  for (const found of commits.changing(tip, paths)) {
+    const list = found.filter(({ time }) => time >= since);
+    for (const [at, commit] of list.entries()) {
+      if (at % BATCH === 0) {
+        const revisions = list.slice(at, at + BATCH).flatMap(({ id }) => [id, `${id}^`]);
+        commits.load(revisions, [subject.file]);
+      }
+      yield { commit, before: commits.filesAt(`${commit.id}^`), after: commits.filesAt(commit.id) };
+    }
+  }
+}
+
+/** The last change that ended a fact. */
+export function endOf(view: View, fact: Fact): Change | undefined {
+  for (const change of changesTo(view, fact)) {
+    if (holdsIn(change.before, fact) && !holdsIn(change.after, fact)) return change;
+  }
+  return undefined;
+}

@@ -1,0 +1,122 @@
+import { dirname, join } from "node:path";
+import type { Environment } from "../config/folders.js";
+import { listFolder, readText, realPath } from "../core/files.js";
+import { type Repository, repositoryAt } from "../core/repository.js";
+import { Commits } from "./commits.js";
+import { ReadOnlyGit } from "./git.js";
+import { hasLanded } from "./landed.js";
+import { remembered } from "./remembered.js";
+import { committedTree, type Tree, WorkingTree } from "./tree.js";
+
+const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
+
+/** One branch of a project, as this machine has it. */
+export interface View {
+  /** Empty without git, or on a detached HEAD. */
+  branch: string;
+  tree: Tree;
+  /** Where the branch is checked out. `tree` then has its uncommitted changes too. */
+  folder?: string;
+  /** Absent without git, and before the first commit. */
+  history?: { commits: Commits; tip: string };
+}
+
+/** A project's folder, with git or without. It is only ever read. */
+export class Checkout {
+  readonly root: string;
+  readonly repository?: Repository;
+  private readonly commits?: Commits;
+  private readonly views = new Map<string | undefined, View>();
+  private readonly homes = new Map<string | undefined, View>();
+  private refs?: Map<string, { id: string; target: string }>;
+
+  constructor(
+    root: string,
+    private readonly env: Environment,
+  ) {
+    this.root = realPath(root);
+    this.repository = repositoryAt(this.root);
+    this.commits = this.repository && new Commits(new ReadOnlyGit(this.root, env));
+  }
+
+  private branches(): Map<string, { id: string; target: string }> {
+    const format = "--format=%(refname) %(objectname) %(symref)";
+    this.refs ??= new Map(
+      this.commits?.git.lines("for-each-ref", [format, "refs/heads", "refs/remotes"]).map((line) => {
+        const [name = "", id = "", target = ""] = line.split(" ");
+        return [name, { id, target }];
+      }),
+    );
+    return this.refs;
+  }
+
+  /** Changes whenever a branch moves, or another is checked out. */
+  state(): string {
+    return JSON.stringify([this.repository?.branch ?? this.commits?.find("HEAD"), ...this.branches()]);
+  }
+
+  remoteTip(branch: string): string | undefined {
+    const isIt = (name: string): boolean => /^refs\/remotes\/[^/]+\/(.+)/.exec(name)?.[1] === branch;
+    const refs = this.branches();
+    return (refs.get(`refs/remotes/origin/${branch}`) ?? [...refs].find(([name]) => isIt(name))?.[1])?.id;
+  }
+
+  private localTip(branch: string): string | undefined {
+    return this.branches().get(`refs/heads/${branch}`)?.id;
+  }
+
+  hasBranch(branch: string): boolean {
+    return branch === this.repository?.branch || (this.localTip(branch) ?? this.remoteTip(branch)) !== undefined;
+  }
+
+  /** The branch that the others merge into. */
+  trunk(): View {
+    const named = this.branches().get("refs/remotes/origin/HEAD")?.target.replace("refs/remotes/origin/", "");
+    const name = [named, ...USUAL_TRUNKS].find((branch) => branch && this.hasBranch(branch));
+    return name ? this.viewOf(name) : this.inHand();
+  }
+
+  inHand(): View {
+    return remembered(this.views, undefined, () => {
+      const { root, commits } = this;
+      const branch = this.repository?.branch ?? "";
+      const tip = this.localTip(branch) ?? commits?.find("HEAD")?.id;
+      const history = commits && tip ? { commits, tip } : undefined;
+      return { branch, tree: new WorkingTree(root, commits), folder: root, history };
+    });
+  }
+
+  private worktreeOf(branch: string): string | undefined {
+    const main = this.repository?.mainRoot ?? this.root;
+    const linked = [join(main, ".git/worktrees"), join(main, "worktrees")].flatMap((folder) =>
+      listFolder(folder).flatMap((name) => readText(join(folder, name, "gitdir"))?.trim() ?? []),
+    );
+    return [main, ...linked.map(dirname)].find((folder) => repositoryAt(folder)?.branch === branch);
+  }
+
+  private viewOf(branch: string): View {
+    return remembered(this.views, branch, () => {
+      const { commits } = this;
+      if (!commits || branch === this.repository?.branch) return this.inHand();
+      const worktree = this.worktreeOf(branch);
+      if (worktree) return new Checkout(worktree, this.env).inHand();
+      const [local, remote] = [this.localTip(branch), this.remoteTip(branch)];
+      // People who work on branches fetch, and leave their own copy of the trunk behind.
+      const tip = (local && !(remote && commits.contains(remote, local)) ? local : remote) ?? "HEAD";
+      return { branch, tree: committedTree(commits, tip), history: { commits, tip } };
+    });
+  }
+
+  /** What a note made on `branch` is about: that branch while it lives, and afterwards the trunk. */
+  homeOf(branch: string | undefined): View {
+    return remembered(this.homes, branch, () => {
+      if (!branch || !this.hasBranch(branch)) return this.trunk();
+      const own = this.viewOf(branch);
+      if (own === this.inHand()) return own;
+      const trunk = this.trunk();
+      const isMerged =
+        own.history && trunk.history && hasLanded(own.history.commits, own.history.tip, trunk.history.tip);
+      return isMerged ? trunk : own;
+    });
+  }
+}

@@ -1,0 +1,106 @@
+import type { ReadOnlyGit } from "./git.js";
+import { remembered } from "./remembered.js";
+import { type Files, MAX_SOURCE_BYTES, textOf } from "./tree.js";
+
+const MAX_CHANGES = 100;
+const MAX_KEPT_BYTES = 64 * 2 ** 20;
+
+export interface Commit {
+  id: string;
+  time: number;
+}
+
+/** What a repository's history holds. Each question is put to git once. */
+export class Commits {
+  private readonly objects = new Map<string, { text?: string } | undefined>();
+  private readonly answers = new Map<string, string[]>();
+  private readonly renames = new Map<string, Map<string, string>>();
+  private keptBytes = 0;
+
+  constructor(readonly git: ReadOnlyGit) {}
+
+  private ask(...question: Parameters<ReadOnlyGit["lines"]>): string[] {
+    return remembered(this.answers, JSON.stringify(question), () => this.git.lines(...question));
+  }
+
+  private list(args: string[]): Commit[] {
+    return this.ask("rev-list", ["--timestamp", ...args]).map((line) => {
+      const [seconds, id = ""] = line.split(" ");
+      return { id, time: Number(seconds) * 1000 };
+    });
+  }
+
+  /** Undefined when this clone does not have it. */
+  find(name: string): Commit | undefined {
+    return this.list(["--ignore-missing", "-1", name, "--"])[0];
+  }
+
+  commonAncestor(one: string, other: string): string | undefined {
+    return one === other ? one : this.ask("merge-base", [one, other])[0];
+  }
+
+  contains(tip: string, commit: string): boolean {
+    const id = this.find(commit)?.id;
+    return id !== undefined && this.commonAncestor(tip, id) === id;
+  }
+
+  /** Newest first: the changes to `paths` as they reached the branch, then those inside the branches that it merged. */
+  *changing(tip: string, paths: string[]): Generator<Commit[]> {
+    const list = (...how: string[]): Commit[] => this.list([...how, `-${MAX_CHANGES}`, tip, "--", ...paths]);
+    const landed = list("--first-parent");
+    yield landed;
+    yield list("--full-history", "--no-merges").filter(({ id }) => !landed.some((commit) => commit.id === id));
+  }
+
+  /** The changes to `paths` that other branches and the stash have, and `tip` has not. */
+  changingElsewhere(tip: string, paths: string[]): Commit[] {
+    return this.list(["--all", "--full-history", `-${MAX_CHANGES}`, `^${tip}`, "--", ...paths]);
+  }
+
+  /** New paths by old. */
+  renamesIn(commit: string): Map<string, string> {
+    return remembered(this.renames, commit, () => {
+      const how = ["-r", "-M", "-l5000", "--diff-filter=R", "--name-status"];
+      const fields = this.git.fields("diff-tree", [...how, `${commit}^`, commit]);
+      return new Map(
+        fields.flatMap((_, at) => (at % 3 === 0 ? [[fields[at + 1] ?? "", fields[at + 2] ?? ""] as const] : [])),
+      );
+    });
+  }
+
+  /** Reads many versions with one process, ahead of their use. */
+  load(revisions: string[], paths: string[]): void {
+    if (this.keptBytes > MAX_KEPT_BYTES) {
+      this.objects.clear();
+      this.keptBytes = 0;
+    }
+    const names = revisions.flatMap((revision) => paths.map((path) => `${revision}:${path}`));
+    const wanted = [...new Set(names)].filter((name) => !this.objects.has(name) && !name.includes("\n"));
+    if (wanted.length === 0) return;
+    const found = this.git.lines("cat-file", ["--batch-check"], `${wanted.join("\n")}\n`).map((line) => {
+      const [, id, type, size] = /^(\w+) (\w+) (\d+)$/.exec(line) ?? [];
+      return id ? { id, size: Number(size), isText: type === "blob" && Number(size) <= MAX_SOURCE_BYTES } : undefined;
+    });
+    const sizes = new Map(found.flatMap((object) => (object?.isText ? [[object.id, object.size] as const] : [])));
+    const output = sizes.size > 0 && this.git.bytes("cat-file", ["--batch"], `${[...sizes.keys()].join("\n")}\n`);
+    const texts = new Map<string, string | undefined>();
+    let end = -1;
+    for (const [id, size] of sizes) {
+      if (!output) break;
+      const start = output.indexOf("\n", end + 1) + 1;
+      end = start + size;
+      texts.set(id, textOf(output.subarray(start, end)));
+      this.keptBytes += size;
+    }
+    for (const [at, name] of wanted.entries()) this.objects.set(name, found[at] && { text: texts.get(found[at].id) });
+  }
+
+  filesAt(revision: string): Files {
+    const object = (path: string): { text?: string } | undefined => {
+      const name = `${revision}:${path}`;
+      if (!this.objects.has(name)) this.load([revision], [path]);
+      return this.objects.get(name);
+    };
+    return { has: (path) => object(path) !== undefined, read: (path) => object(path)?.text };
+  }
+}

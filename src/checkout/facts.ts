@@ -1,0 +1,63 @@
+import type { Commit } from "./commits.js";
+import { admits, majorOf, majorsIn } from "./dependencies.js";
+import { hasName } from "./identifiers.js";
+import { locksOf } from "./manifests.js";
+import type { Files } from "./tree.js";
+
+/** One thing in the code that a note rests on. */
+export type Fact =
+  | { kind: "file"; file: string }
+  | { kind: "name"; file: string; name: string }
+  | { kind: "dependency"; file: string; name: string; major: string };
+
+/** What `rests-on` says. */
+export interface Basis {
+  facts: Fact[];
+  /** The one that was checked out when the facts were seen. */
+  commit?: Commit;
+}
+
+export const SHORT_COMMIT = 12;
+
+export function formatFact(fact: Fact): string {
+  if (fact.kind === "file") return `file ${fact.file}`;
+  return `${fact.kind} ${fact.name}${fact.kind === "dependency" ? ` ${fact.major}` : ""} in ${fact.file}`;
+}
+
+export function formatBasis({ facts, commit }: Basis): string[] {
+  const time = commit && new Date(commit.time).toISOString().replace(".000", "");
+  return [...facts.map(formatFact), ...(commit ? [`commit ${commit.id.slice(0, SHORT_COMMIT)} of ${time}`] : [])];
+}
+
+/** A path that stays inside the project, and out of git's own files. */
+export const isProjectPath = (path: string): boolean =>
+  path !== "" && !/^[/~]|(?:^|\/)(?:\.{1,2}|\.git)(?:\/|$)|[\0\n]/.test(path);
+
+function parseFact(entry: string): Fact | undefined {
+  const [, path] = /^file (.+)/.exec(entry) ?? [];
+  if (path) return { kind: "file", file: path };
+  const [, kind, name, major, file] = /^(name|dependency) (\S+)(?: (\d+(?:\.\d+)?))? in (.+)/.exec(entry) ?? [];
+  if (!name || !file) return undefined;
+  if (kind === "name") return { kind, file, name };
+  return major ? { kind: "dependency", file, name, major } : undefined;
+}
+
+/** Entries of any other form are a person's or a later release's, and are passed over. */
+export function parseBasis(entries: string[]): Basis {
+  const [, id, time = ""] = entries.map((entry) => /^commit ([\da-f]{7,64}) of (\S+)$/.exec(entry)).find(Boolean) ?? [];
+  return {
+    facts: entries.flatMap((entry) => parseFact(entry) ?? []).filter(({ file }) => isProjectPath(file)),
+    commit: id && Date.parse(time) ? { id, time: Date.parse(time) } : undefined,
+  };
+}
+
+export function holdsIn(files: Files, fact: Fact): boolean {
+  if (fact.kind === "file") return files.has(fact.file);
+  if (fact.kind === "name") return hasName(fact.file, files.read(fact.file) ?? "", fact.name);
+  const majors = majorsIn(files, fact.file, fact.name);
+  return majors !== undefined && admits(majors, majorOf(fact.file, fact.major));
+}
+
+/** The files whose change can end a fact. */
+export const pathsOf = ({ kind, file }: Pick<Fact, "kind" | "file">): string[] =>
+  kind === "dependency" ? [file, ...locksOf(file).map(([path]) => path)] : [file];

@@ -1,0 +1,99 @@
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { listFolder, readRecord, removeFile, statOf, writeRecord } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import type { Checkout, View } from "./checkout.js";
+import { type Fact, formatFact } from "./facts.js";
+
+const FORMAT = 1;
+const MAX_ENTRIES = 20_000;
+
+interface Stored {
+  root: string;
+  used: number;
+  /** Hashes, oldest first, so that nothing of a note is kept here. */
+  seen: string[];
+  /** The branch on which each `verified-at` of ours was set. */
+  verdicts: Record<string, string>;
+  /** What the last check saw, by vault and folder. */
+  checked: Record<string, { digest: string; watched: string[] }>;
+}
+
+const folderOf = ({ state }: Folders): string => join(state, "checkouts");
+const keyOf = ({ folder, branch }: View, what: string): string => fingerprint(`${folder}\0${branch}\0${what}`);
+const contentKey = (view: View, path: string, text: string): string => keyOf(view, `${path}\0${text}`);
+
+/** What this machine knows of a checkout and its worktrees that the vault must not hold, and git cannot tell. */
+export class CheckoutMemory {
+  private readonly path: string;
+  private readonly root: string;
+  private readonly seen: Set<string>;
+  private readonly news = new Set<string>();
+  readonly verdicts: Stored["verdicts"];
+  readonly checked: Stored["checked"];
+
+  constructor(folders: Folders, { root, repository }: Checkout) {
+    const main = repository?.mainRoot ?? root;
+    // The worktrees of a bare repository have no main one.
+    this.root = statOf(join(main, ".git")) ? main : root;
+    this.path = join(folderOf(folders), `${fingerprint(main)}.json`);
+    const stored = this.read();
+    this.seen = new Set(stored?.seen);
+    this.verdicts = stored?.verdicts ?? {};
+    this.checked = stored?.checked ?? {};
+  }
+
+  private read(): Partial<Stored> | undefined {
+    return readRecord<Stored>(this.path, FORMAT);
+  }
+
+  /** Notes that a fact holds on disk. That is all that will show it ever did, if it is never committed. */
+  witness(view: View, fact: Fact): void {
+    if (!view.folder) return;
+    this.news.add(keyOf(view, formatFact(fact)));
+    const text = fact.kind === "file" && view.tree.read(fact.file);
+    if (text) this.news.add(contentKey(view, fact.file, text));
+  }
+
+  hasSeen(view: View, fact: Fact): boolean {
+    return this.seen.has(keyOf(view, formatFact(fact)));
+  }
+
+  /** Whether the file at `path` once had this very text. */
+  hasSeenText(view: View, path: string, text: string): boolean {
+    return this.seen.has(contentKey(view, path, text));
+  }
+
+  /** Adds to what another process may have stored meanwhile. */
+  save(): void {
+    const { seen = [], verdicts } = this.read() ?? {};
+    writeRecord(this.path, FORMAT, {
+      root: this.root,
+      used: Date.now(),
+      seen: [...seen.filter((key) => !this.news.has(key)), ...this.news].slice(-MAX_ENTRIES),
+      verdicts: Object.fromEntries(Object.entries({ ...verdicts, ...this.verdicts }).slice(-MAX_ENTRIES)),
+      checked: this.checked,
+    } satisfies Stored);
+  }
+}
+
+function records(folders: Folders): (Stored & { path: string })[] {
+  return listFolder(folderOf(folders))
+    .filter((name) => name.endsWith(".json"))
+    .flatMap((name) => {
+      const path = join(folderOf(folders), name);
+      const stored = readRecord<Stored>(path, FORMAT);
+      return typeof stored?.root === "string" ? { ...stored, path } : [];
+    });
+}
+
+/** The folders on this machine where projects were worked on, the latest first. */
+export const knownCheckouts = (folders: Folders): string[] =>
+  records(folders)
+    .filter(({ root }) => statOf(root)?.isDirectory())
+    .sort((a, b) => b.used - a.used)
+    .map(({ root }) => root);
+
+export function forgetCheckouts(folders: Folders, isForgotten: (root: string) => boolean): void {
+  for (const { root, path } of records(folders)) if (isForgotten(root)) removeFile(path);
+}
