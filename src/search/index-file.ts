@@ -7,10 +7,11 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 8;
+export const INDEX_FORMAT = 9;
 
 const TABLES = {
-  summary: "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL)",
+  summary:
+    "(recipe TEXT NOT NULL, notes INTEGER NOT NULL, length INTEGER NOT NULL, refreshed INTEGER NOT NULL, revision TEXT NOT NULL)",
   notes: `(id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, role TEXT NOT NULL,
     title TEXT NOT NULL, folder TEXT NOT NULL, type TEXT, source TEXT, project TEXT, branch TEXT, certainty INTEGER,
     session TEXT, created INTEGER NOT NULL, modified INTEGER NOT NULL, tags TEXT NOT NULL, aliases TEXT NOT NULL,
@@ -46,6 +47,8 @@ export interface IndexSummary {
   length: number;
   /** When the last full refresh began, or 0 while the first is under way. */
   refreshed: number;
+  /** Random, and new with every change to the notes. */
+  revision: string;
 }
 
 export const indexPath = ({ folders, vault }: Context): string =>
@@ -75,7 +78,7 @@ function createTables(database: Database, context: Context): void {
   for (const [number, lookup] of LOOKUPS.entries()) database.exec(`CREATE INDEX lookup_${number} ON ${lookup}`);
   database.exec(`CREATE VIRTUAL TABLE postings USING fts5(
     terms, content = '', detail = none, columnsize = 0, tokenize = "ascii tokenchars '_+#.'")`);
-  database.run("INSERT INTO summary VALUES (?, 0, 0, 0)", recipeOf(context));
+  database.run("INSERT INTO summary VALUES (?, 0, 0, 0, hex(randomblob(8)))", recipeOf(context));
   database.exec(`PRAGMA user_version = ${INDEX_FORMAT}`);
 }
 

@@ -89,6 +89,7 @@ class Batch {
       if (notes < 0) database.run("DELETE FROM terms WHERE term = ? AND notes <= 0", term);
     }
     database.run("UPDATE summary SET notes = notes + ?, length = length + ?", this.notes, this.length);
+    database.run("UPDATE summary SET revision = hex(randomblob(8))");
     resolveLinks(database, this.names);
     markSuccessors(database);
   }
