@@ -1,0 +1,46 @@
+import { MementoError } from "../../core/errors.js";
+import { plural } from "../../core/text.js";
+import { findNote } from "../../notes/open-note.js";
+import { reviewQueue } from "../../upkeep/review/queue.js";
+import { keepNewNotes, keepNote, retireNote } from "../../upkeep/review/verdicts.js";
+import type { Invocation } from "../command.js";
+import { hasTerminal } from "../confirm.js";
+import { reportEdit } from "../editing.js";
+import { queueLines } from "../review-lines.js";
+
+interface Options {
+  project?: string;
+  list?: boolean;
+  keep?: boolean;
+  archive?: boolean;
+  keepNew?: boolean;
+}
+
+export default async function review({ context, args: [name], options, output }: Invocation<Options>): Promise<void> {
+  const path = name === undefined ? undefined : await findNote(context, name);
+  if (options.keep || options.archive) {
+    if (!path)
+      throw new MementoError("bad-input", "No note is named", "Name one, or use --keep-new for all new notes.");
+    const result = await (options.keep ? keepNote(context, path) : retireNote(context, path));
+    return reportEdit(output, result, options.keep ? `Kept ${result.path}` : `Archived as ${result.path}`);
+  }
+
+  const queue = (await reviewQueue(context, options.project)).filter(
+    (item) => !path || item.path === path || item.copies.includes(path),
+  );
+  if (options.keepNew) {
+    const kept = queue.filter(({ concerns }) => concerns[0] === "new").map((item) => item.path);
+    const { commitProblem } = await keepNewNotes(context, kept);
+    output.result({ kept }, () => [`Kept ${plural(kept.length, "new note")}.`]);
+    if (commitProblem) output.note(commitProblem);
+  } else if (queue.length === 0 || options.list || output.json || !hasTerminal()) {
+    output.result(queue, () => queueLines(queue, output));
+    if (queue.length > 0 && !output.json && !options.list)
+      output.note("Run it in a terminal to go through them, or `memento review NOTE --keep` or `--archive`.");
+  } else {
+    const { walkThrough } = await import("../review-walk.js");
+    const done = [...(await walkThrough(context, queue, output))].map(([outcome, count]) => `${count} ${outcome}`);
+    const left = (await reviewQueue(context, options.project)).length;
+    output.result({}, () => [`${[...done, `${left} left to review`].join(", ")}.`]);
+  }
+}

@@ -1,0 +1,139 @@
+import { describe, expect, test } from "vitest";
+import { MEMENTO, Sandbox, until } from "../support/sandbox.js";
+
+const note = (title, properties = "", body = `${title}.`) =>
+  `---\ntitle: ${title}\ndate: 2026-01-01T10:00:00\n${properties}\n---\n\n${body}\n`;
+
+async function vaultOf(files, settings) {
+  const box = new Sandbox(settings);
+  await box.install();
+  for (const [name, text] of Object.entries(files)) box.write(`notes/${name}.md`, text);
+  box.git(["add", "--all"]);
+  box.git(["commit", "-m", "Notes"]);
+  return box;
+}
+
+const COPY = "indent.conflict-20260102-100000";
+const MIXED = {
+  fresh: note("Deploy on Tuesdays", "source: session"),
+  passed: note("Tag each release", "source: session\nreviewed: 2026-01-02"),
+  mine: note("Water the plants", "source: manual"),
+  stale: note("Call total for the cart sum", 'doubtful: ["code: `total()` is no longer in src/cart.js"]'),
+  rest: note("Orders speak REST", 'conflicts-with: ["[[grpc]]"]'),
+  grpc: note("Orders speak gRPC", 'conflicts-with: ["[[rest]]"]'),
+  indent: note("Indent", "", "With tabs."),
+  [COPY]: note("Indent", "", "With spaces."),
+};
+const waiting = async (box) => (await box.json(["review"])).map(({ id, concerns }) => `${id.slice(6)}: ${concerns}`);
+
+const AS_TERMINAL =
+  "data:text/javascript,Object.assign(process.stdin,{isTTY:true,setRawMode(){}});Object.assign(process.stderr,{isTTY:true,columns:100})";
+
+/** Runs `review` as if on a terminal, and presses each key once its question shows. */
+async function walk(box, steps, env) {
+  const { child, done } = box.start("node", ["--import", AS_TERMINAL, MEMENTO, "review"], { input: null, env });
+  let shown = "";
+  child.stderr.on("data", (chunk) => {
+    shown += chunk;
+  });
+  for (const [question, key] of steps) {
+    await until(() => question.test(shown), `${question}`);
+    shown = "";
+    child.stdin.write(key);
+  }
+  child.stdin.end();
+  return done;
+}
+
+describe("review", () => {
+  test("without a terminal lists what waits, most urgent first, and changes nothing", async () => {
+    const box = await vaultOf(MIXED);
+    expect(await waiting(box)).toEqual([
+      "indent: versions",
+      "grpc: conflicting",
+      "rest: conflicting",
+      "stale: doubtful",
+      "fresh: new",
+    ]);
+    const { stdout, code } = await box.run(["review"]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining("doubtful: `total()` is no longer in src/cart.js")]);
+    expect(box.git(["status", "--porcelain"])).toBe("");
+  });
+
+  test("on a terminal takes each answer: the other version, archive, edit then keep, forget", async () => {
+    const box = await vaultOf(MIXED);
+    const editor = box.write(`${box.bin}/edit`, `#!/bin/sh\necho "Now called sum." >> "$1"\n`, { mode: 0o755 });
+    const { stdout, stderr } = await walk(
+      box,
+      [
+        [/With spaces.*1 of 5.*quit/s, "o"],
+        [/conflicts with.*Orders speak REST.*2 of 5.*quit/s, "a"],
+        [/no longer in.*4 of 5.*quit/s, "e"],
+        [/Now called sum.*4 of 5.*quit/s, "k"],
+        [/5 of 5.*quit/s, "f"],
+        [/Yes.*No/s, "y"],
+      ],
+      { EDITOR: `"${editor}"` },
+    );
+    expect(stdout, stderr).toContain("2 kept, 1 archived, 1 forgotten, 0 left to review.");
+    expect(box.read("notes/indent.md")).toBe(MIXED[COPY]);
+    expect(box.read(".trash/notes/indent.md")).toBe(MIXED.indent);
+    expect(box.read("archive/grpc.md")).toContain("Orders speak gRPC");
+    expect(box.read("notes/rest.md")).not.toContain("conflicts-with");
+    expect(box.read("notes/stale.md")).toMatch(/^reviewed: .*Now called sum/ms);
+    expect(box.notes().map(({ path }) => path)).not.toContain("notes/fresh.md");
+    expect(box.git(["status", "--porcelain"])).toBe("");
+  });
+
+  test("keeps one note or all new ones by flag, and never passes a doubt unseen", async () => {
+    const box = await vaultOf({ ...MIXED, both: note("Old and new", "source: session\ndoubtful: true") });
+    expect(await box.json(["review", "--keep-new"])).toEqual({ kept: ["notes/fresh.md"] });
+    await box.json(["review", "notes/indent", "--keep"]);
+    await box.json(["review", "grpc", "--keep"]);
+    expect(box.read("notes/indent.md")).toBe(MIXED.indent);
+    expect(await waiting(box)).toEqual(["rest: conflicting", "both: doubtful,new", "stale: doubtful"]);
+    expect(await box.run(["review", "--keep"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("No note is named"),
+    });
+  });
+});
+
+describe("recall", () => {
+  test("with hold_for_review leaves an automatic note out, everywhere, until it is kept", async () => {
+    const held = note(
+      "Deploy the billing service on Tuesdays",
+      "source: session\nproject: shop\nfiles: [src/billing.js]",
+    );
+    const box = await vaultOf({ fresh: held }, { hold_for_review: true, tool_context_cooldown: 0 });
+    const cwd = box.repository("shop");
+    const prompt = "when do we deploy the billing service";
+    const mentions = async (id) => {
+      await box.json(["reindex"]);
+      const calls = {
+        "session-start": { source: "startup" },
+        prompt: { prompt },
+        tool: { tool_name: "Read", tool_input: { file_path: `${cwd}/src/billing.js` } },
+      };
+      const seen = [];
+      for (const [hook, payload] of Object.entries(calls))
+        seen.push((await box.hook(hook, { session_id: `${id}-${hook}`, cwd, ...payload })).stdout.includes("Tuesdays"));
+      return seen;
+    };
+    expect(await mentions("before")).toEqual([false, false, false]);
+    expect(await box.json(["search", prompt])).toContainEqual(expect.objectContaining({ id: "notes/fresh" }));
+    await box.json(["review", "fresh", "--keep"]);
+    expect(await mentions("after")).toEqual([true, true, true]);
+  });
+
+  test("ranks a doubtful note below its equal, gives it all the same, and says why", async () => {
+    const title = "Sum the cart total in cents";
+    const box = await vaultOf({
+      a: note(title, 'doubtful: ["code: `total()` is no longer in src/cart.js"]'),
+      b: note(title),
+    });
+    const { notes, text } = await box.json(["recall", "sum the cart total in cents"]);
+    expect(notes.map(({ path }) => path)).toEqual(["notes/b.md", "notes/a.md"]);
+    expect(text).toMatch(/doubtful: `total\(\)` is no longer in src\/cart\.js.*notes\/a\.md/);
+  });
+});
