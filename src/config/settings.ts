@@ -8,6 +8,7 @@ import { reviewSettings } from "./schema/review.js";
 import { semanticSettings } from "./schema/semantic.js";
 import { snapshotSettings } from "./schema/snapshot.js";
 import { syncSettings } from "./schema/sync.js";
+import { validitySettings } from "./schema/validity.js";
 
 export const SETTINGS_FORMAT = 1;
 
@@ -19,6 +20,7 @@ export const SETTING_GROUPS = {
   Recall: recallSettings,
   Snapshot: snapshotSettings,
   Review: reviewSettings,
+  Validity: validitySettings,
   Inception: inceptionSettings,
   "Semantic search": semanticSettings,
   Sync: syncSettings,
@@ -34,6 +36,7 @@ export const settingsSchema = z.object({
   ...recallSettings,
   ...snapshotSettings,
   ...reviewSettings,
+  ...validitySettings,
   ...inceptionSettings,
   ...semanticSettings,
   ...syncSettings,

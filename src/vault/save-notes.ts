@@ -1,4 +1,5 @@
 import { isAbsolute, normalize, relative } from "node:path";
+import { withBasis } from "../checkout/record.js";
 import type { Context } from "../config/context.js";
 import { isInside, realPath } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
@@ -200,10 +201,12 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
  */
 export async function saveNotes(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
   if (drafts.length === 0) return [];
+  const located = drafts.map((draft) => ({ ...draft, files: repositoryFiles(draft.files ?? [], origin.project) }));
+  const grounded = withBasis(context, located, origin.project, origin.branch);
   return writeVault(context, (writer) => {
     // Only drafts from a conversation have a time. A person may write again what they once forgot.
     const forgotten = readForgotten(context.vault);
-    const kept = drafts.filter((draft) => draft.time === undefined || !forgotten.hasDraft(draft, origin));
+    const kept = grounded.filter((draft) => draft.time === undefined || !forgotten.hasDraft(draft, origin));
     return kept.length > 0 ? writeNotes(writer, kept, origin) : [];
   });
 }
