@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
+import { refreshQmd } from "../../search/qmd/refresh.js";
 import { type CheckedPattern, checkPatterns } from "../../upkeep/patterns/check-patterns.js";
 import { commitPending } from "../../vault/commit.js";
-import { refreshQmd } from "../chores/qmd.js";
 import { inWorkersPlace } from "../foreground.js";
 import { type Plan, type PlanOptions, planInception } from "./plan.js";
 import { type Run, type RunOptions, runInception } from "./run.js";
