@@ -6,6 +6,7 @@ import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
 import { addSetupCommands } from "./groups/setup.js";
 import { addUpkeepCommands } from "./groups/upkeep.js";
+import { addValidityCommands } from "./groups/validity.js";
 
 const EXAMPLES = `
 Examples:
@@ -47,6 +48,7 @@ export function buildProgram(): Command {
   addFindCommands(program.commandsGroup("Find:"));
   addEditCommands(program.commandsGroup("Edit:"));
   addUpkeepCommands(program.commandsGroup("Keep true:"));
+  addValidityCommands(program);
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;
 }

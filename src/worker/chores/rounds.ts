@@ -6,11 +6,13 @@ import { attempt, type Chore } from "./chore.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
 import { tidyVault } from "./tidy.js";
+import { verifyNotes } from "./validity.js";
 
 /** In order: those that change notes, then those that pass notes on. */
 const CHORES: [name: string, chore: Chore][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],
+  ["verifying", verifyNotes],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
   ["updating QMD", refreshQmd],
