@@ -12,6 +12,7 @@ export type ErrorCode =
   | "not-found"
   | "other-route"
   | "outside-vault"
+  | "postgres"
   | "qmd"
   | "sync"
   | "too-large";

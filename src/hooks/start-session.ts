@@ -6,7 +6,7 @@ import { makePrivateFolder } from "../core/files.js";
 import { shellWord } from "../core/text.js";
 import { takeNotice } from "../queue/notice.js";
 import { markOff, markRunning, offUntil } from "../queue/session-marks.js";
-import { sweepRequest, wakeWorker } from "../queue/worker-process.js";
+import { sweepRequest, syncRequest, wakeWorker } from "../queue/worker-process.js";
 import type { HookCall } from "./run-hook.js";
 
 /** Skills call `memento` by name, which must work though the user never put it on their PATH. */
@@ -29,6 +29,7 @@ export function startSession({ context, sessionId, off }: HookCall): string | un
   // Before the worker starts, so that this session hears of an earlier failure rather than racing a new one.
   const notice = env.CLAUDE_CODE_SESSION_ATTENDED === "0" ? undefined : takeNotice(folders);
   makePrivateFolder(folders.state);
+  if (context.settings.auto_sync) writeFileSync(syncRequest(folders), "", { mode: 0o600 });
   writeFileSync(sweepRequest(folders), "", { mode: 0o600 });
   wakeWorker(context);
   return notice && `Memento: captures are failing. ${notice} See \`memento status\`.`;

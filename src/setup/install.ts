@@ -11,6 +11,7 @@ import { VERSION } from "../core/package.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
 import { createVault, hasRepository } from "../vault/create.js";
+import { lacksAdditions } from "../vault/furnish.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import {
@@ -23,6 +24,7 @@ import {
   writeOwnedFile,
 } from "./owned-files.js";
 import type { Plan, Planner } from "./plan.js";
+import { type Join, planJoin } from "./plan-join.js";
 import { planServer } from "./plan-server.js";
 import { copyProgram, isProgramCurrent } from "./program-copy.js";
 import { isMementoVaults, registerHooks, wantedHooks } from "./registration.js";
@@ -31,6 +33,7 @@ export interface InstallOptions {
   /** Without it, an earlier install's choice stands. */
   recall?: InstallRecord["recall"];
   replaceMementoVault?: boolean;
+  from?: Join;
 }
 
 function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
@@ -54,7 +57,8 @@ function planCommand({ context: { folders, env }, record, short, step, remark }:
   }
 }
 
-async function planVault({ context, record, short, step, remark }: Planner): Promise<void> {
+async function planVault(planner: Planner, from: Join | undefined): Promise<void> {
+  const { context, record, short, step, remark } = planner;
   const { vault, folders, settings } = context;
   if (statOf(vault)?.isFile())
     throw new MementoError(
@@ -63,7 +67,8 @@ async function planVault({ context, record, short, step, remark }: Planner): Pro
       "Set MEMENTO_VAULT_PATH to a folder.",
     );
   checkVaultFormat(vault);
-  if (!hasVaultMarker(vault) || !(await hasRepository(context))) {
+  if (from !== undefined) await planJoin(planner, from);
+  else if (!hasVaultMarker(vault) || lacksAdditions(vault) || !(await hasRepository(context))) {
     step(
       existsSync(vault) ? `Add what is missing to the vault in ${short(vault)}` : `Create the vault in ${short(vault)}`,
       async () => {
@@ -156,7 +161,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     remark: (text) => plan.remarks.push(text),
   };
   planCommand(planner);
-  await planVault(planner);
+  await planVault(planner, options.from);
   planSkills(planner);
   await planServer(planner);
   planHooks(planner, settings, options);

@@ -6,6 +6,7 @@ import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { planInstall } from "../../setup/install.js";
 import { isMementoVaults } from "../../setup/registration.js";
 import { listHistory } from "../../triage/history.js";
+import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm } from "../confirm.js";
 import { followPlan } from "../show-plan.js";
@@ -18,6 +19,7 @@ interface Options {
   captureOnly?: boolean;
   warm?: boolean;
   recall?: boolean;
+  from?: string;
 }
 
 async function offerImport(invocation: Invocation<Options>): Promise<void> {
@@ -55,7 +57,8 @@ export default async function install(invocation: Invocation<Options>): Promise<
     (options.yes ||
       (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
   const recall = options.captureOnly ? "off" : options.warm ? "warm" : options.recall ? "command" : undefined;
-  const plan = await planInstall(context, { recall, replaceMementoVault });
+  const from = options.from === undefined ? undefined : { url: options.from, attendance: attendance() };
+  const plan = await planInstall(context, { recall, replaceMementoVault, from });
   await followPlan(plan, dryRun, output, () => {
     const { name, why } = chooseBackend(context);
     return [

@@ -3,6 +3,7 @@ import { cut, plural } from "../../core/text.js";
 import { readableStamp } from "../../core/time.js";
 import { dollars } from "../../llm/prices.js";
 import { readStatus, type Status } from "../../setup/status.js";
+import { describeSync } from "../../upkeep/sync/status.js";
 import type { Invocation } from "../command.js";
 
 const BARS = "▂▃▄▅▆▇█";
@@ -13,13 +14,17 @@ function sparkline(counts: number[]): string {
   return counts.map((count) => (count === 0 ? "▁" : BARS.charAt(Math.ceil((count / most) * BARS.length) - 1))).join("");
 }
 
-function problemLines({ failures, commit_problem, settings_problems }: Status): string[] {
+function problemLines({ failures, commit_problem, sync, team_sync, settings_problems }: Status): string[] {
   const causes = [...new Set(failures.map(({ cause }) => cause))].slice(0, LISTED_CAUSES).map((cause) => {
     const jobs = failures.filter((failure) => failure.cause === cause);
     const [nextTry] = jobs.flatMap((job) => job.next_try ?? []).sort();
     return `${plural(jobs.length, "job")} ${nextTry ? `deferred until ${readableStamp(nextTry)}` : "failed"}: ${cause}`;
   });
-  return [...causes, ...(commit_problem ? [commit_problem] : []), ...settings_problems];
+  const syncProblems = [
+    ...(sync.problem ? [`Sync waits: ${sync.problem}`] : []),
+    ...team_sync.flatMap(({ name, problem }) => (problem ? `Sync of ${name} waits: ${problem}` : [])),
+  ];
+  return [...causes, ...(commit_problem ? [commit_problem] : []), ...syncProblems, ...settings_problems];
 }
 
 function captureLine({ date, project, asked, outcome, notes, dropped }: Status["last_captures"][number]): string {
@@ -43,6 +48,7 @@ export default async function status({ context, output }: Invocation): Promise<v
       `${shortenPath(report.vault, context.folders.home)} (${contents}${report.uncommitted > 0 ? `, ${plural(report.uncommitted, "file")} to commit` : ""})`,
     ),
     report.off && row("Capture", output.style("yellow", report.off)),
+    report.sync.remote && row("Sync", describeSync(report.sync)),
     row("Back end", `${report.backend} (${report.backend_reason})`),
     row("Paid by", report.payer),
     row(

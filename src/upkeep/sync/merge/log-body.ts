@@ -1,0 +1,68 @@
+import { mergeSections } from "./sections.js";
+import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } from "./three-way.js";
+
+export const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)]) /;
+/** In a daily log it opens with the time, and in a project's index with the day. */
+const SESSION_LINE = /^- (?:\d\d:\d\d|(\d{4}-\d\d-\d\d)) `([^`]+)`/;
+
+function sessionOf(line: string): string | undefined {
+  const [, day = "", id] = SESSION_LINE.exec(line) ?? [];
+  return id && `${day} ${id}`;
+}
+
+const exchangesOf = (line: string): number => Number(/(?:— |\()(\d+) exchanges?\b/.exec(line)?.[1] ?? Number.NaN);
+const storyOf = (line: string): string => line.slice(line.indexOf(" — "));
+
+function settle(stretch: Versions<string[]>): string[] {
+  const { base, ours, theirs } = stretch;
+  // Prose may repeat a line, such as a fence, so it is not taken for a set.
+  const added = ours.filter((line) => !base.includes(line));
+  const isList = added.every((line) => line === "" || LIST_ITEM.test(line));
+  const lines =
+    isList || commonItems(added, theirs).length === added.length
+      ? mergeAsSets(stretch)
+      : [...theirs.filter((line) => ours.includes(line) || !base.includes(line)), ...added];
+  const when = (line: string): string => line.slice(0, line.indexOf("`"));
+  return lines.every(sessionOf) ? lines.sort((a, b) => when(a).localeCompare(when(b))) : lines;
+}
+
+/** Where both sides logged one session, the lines that say less. One that a person reworded is not among them. */
+function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>): Set<string> {
+  const onlyIn = (side: Map<string, number>, other: Map<string, number>): string[] =>
+    [...side.keys()].filter((line) => sessionOf(line) && !base.has(line) && !other.has(line));
+  const isReworded = (line: string): boolean =>
+    [...base.keys()].some((old) => sessionOf(old) === sessionOf(line) && exchangesOf(old) === exchangesOf(line));
+  const theirLines = new Map(onlyIn(theirs, ours).map((line) => [sessionOf(line), line]));
+  const outdated = onlyIn(ours, theirs).flatMap((here) => {
+    const there = theirLines.get(sessionOf(here));
+    if (there === undefined) return [];
+    if (exchangesOf(here) < exchangesOf(there) || storyOf(here) === storyOf(there)) return here;
+    return exchangesOf(there) < exchangesOf(here) ? there : [];
+  });
+  return new Set(outdated.filter((line) => !isReworded(line)));
+}
+
+function countItems(body: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of body.split("\n")) if (LIST_ITEM.test(line)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+/** Merges a daily log, a project's index or memory.md. It always succeeds: what either side added stays, and what either removed goes. */
+export function mergeLogBody(bodies: Versions<string>): string {
+  const counts = mapVersions(bodies, countItems);
+  const outdated = outdatedLines(counts);
+  const seen = new Map<string, number>();
+  // Counted over the whole file, since an item may have been moved, or added at two places.
+  const stays = (line: string): boolean => {
+    if (!LIST_ITEM.test(line)) return true;
+    const { base, ours, theirs } = mapVersions(counts, (items) => items.get(line) ?? 0);
+    const allowed = Math.min(ours, theirs) === 0 ? ours + theirs - base : Math.max(ours, theirs);
+    seen.set(line, (seen.get(line) ?? 0) + 1);
+    return !outdated.has(line) && (seen.get(line) ?? 0) <= allowed;
+  };
+  return mergeSections(bodies, (lines) => mergeSequences(lines, settle))
+    .split("\n")
+    .filter(stays)
+    .join("\n");
+}

@@ -1,0 +1,176 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Context } from "../../config/context.js";
+import { MementoError } from "../../core/errors.js";
+import { withLock } from "../../core/lock.js";
+import { findRepository, repositoryAt } from "../../core/repository.js";
+import { MINUTE_MS, sleep } from "../../core/time.js";
+import { refreshForHooks } from "../../notes/edit.js";
+import { problemText } from "../../queue/activity-log.js";
+import { checkVaultFormat, isMementoVault, vaultStateFolder } from "../../vault/identity.js";
+import { applyTombstones } from "../forget/apply.js";
+import { isTeamVault } from "../promote/team-vaults.js";
+import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
+import { checkRemote, rewrittenHistory } from "./check-remote.js";
+import { type Attendance, Network } from "./network.js";
+import { mergeIn, type Pulled } from "./pull.js";
+import { findRemote, nameRemote, type Remote } from "./remote.js";
+import { VaultRepository } from "./repository.js";
+import { readSyncState, updateSyncState } from "./state.js";
+
+const PUSH_TRIES = 6;
+/** Another machine pushed first. */
+const LOST_RACE = /\((?:fetch first|non-fast-forward|failed to update ref|incorrect old value)|cannot lock ref/;
+
+export interface SyncOptions {
+  attendance: Attendance;
+  /** Names the remote, for this sync and all later ones. */
+  remote?: string;
+  /** False to fetch and merge only. */
+  push?: boolean;
+}
+
+export interface SyncResult extends Pulled {
+  remote: string;
+  branch: string;
+  /** How many commits went to the remote. */
+  pushed: number;
+}
+
+/** Throws unless the folder is a vault with a repository of its own. */
+export function requireSyncable(context: Context): void {
+  const { vault, folders } = context;
+  if (!existsSync(vault)) throw new MementoError("no-vault", `There is no vault at ${vault}`, "Run `memento install`.");
+  if (!isMementoVault(context) && !isTeamVault(context))
+    throw new MementoError("no-vault", `${vault} is no Memento vault`, "Check --dir, or add it to extra_vaults.");
+  checkVaultFormat(vault);
+  if (repositoryAt(vault)) return;
+  const outer = findRepository(vault, folders.home)?.root;
+  throw new MementoError(
+    "sync",
+    outer
+      ? `${vault} is part of the repository ${outer}, whose other files a push would publish`
+      : `${vault} is in no git repository`,
+    outer ? "Push that repository yourself, or run `git init` in the vault to sync it alone." : "Run `git init` there.",
+  );
+}
+
+/** The remote's last commit that was merged here. In a clone that we never synced, git knows it. */
+async function lastSeen(repository: VaultRepository, remote: Remote): Promise<string | undefined> {
+  const { seen } = readSyncState(repository.context);
+  if (seen?.url === remote.url) return seen.commit;
+  const branch = await followedBranch(repository, remote, await currentBranch(repository));
+  const commit =
+    branch && (await repository.ask(["merge-base", "HEAD", trackingRef(remote, branch)]).catch(() => undefined));
+  updateSyncState(repository.context, { seen: { url: remote.url, commit } });
+  return commit;
+}
+
+async function forgetAgain({ context }: VaultRepository): Promise<void> {
+  const [problem] = (await applyTombstones(context)).problems;
+  if (problem) throw new MementoError("sync", `Nothing was pushed: ${problem}`, "Then run `memento sync`.");
+}
+
+async function exchange(
+  repository: VaultRepository,
+  remote: Remote,
+  options: SyncOptions,
+  done: Pulled,
+): Promise<SyncResult> {
+  const { context } = repository;
+  const { name, url } = remote;
+  const network = new Network(context, remote, options.attendance);
+  for (let tries = 1; ; tries++) {
+    const seen = await lastSeen(repository, remote);
+    await network.read([
+      "fetch",
+      "--quiet",
+      "--prune",
+      "--no-tags",
+      "--no-recurse-submodules",
+      name,
+      `+refs/heads/*:${trackingRef(remote, "*")}`,
+    ]);
+    const branches = await chooseBranches(repository, remote, network);
+    const [ours, theirs] = await Promise.all([
+      repository.commitOf("HEAD"),
+      repository.commitOf(trackingRef(remote, branches.theirs)),
+    ]);
+    if (seen && ours && (await repository.contains(ours, seen)) !== (await repository.contains(theirs, seen)))
+      throw rewrittenHistory(url);
+    if (theirs && !(await repository.contains(ours, theirs))) {
+      await checkRemote(repository, url, { ours, theirs });
+      await mergeIn(repository, theirs, done);
+    }
+    updateSyncState(context, { seen: { url, commit: theirs } });
+    await forgetAgain(repository);
+    await mergeIn(repository, undefined, done);
+
+    const head = await repository.commitOf("HEAD");
+    const result = { remote: url, branch: branches.theirs, pushed: 0, ...done };
+    if (head && head !== theirs && options.push !== false) {
+      const push = await network.run([
+        "-c",
+        `remote.${name}.mirror=false`,
+        "push",
+        "--porcelain",
+        "--no-follow-tags",
+        "--no-recurse-submodules",
+        name,
+        `${head}:refs/heads/${branches.theirs}`,
+      ]);
+      if (push.exitCode !== 0) {
+        if (tries === PUSH_TRIES || !LOST_RACE.test(push.stdout + push.stderr)) throw network.failure(push);
+        await sleep(Math.random() * 100 * tries);
+        continue;
+      }
+      updateSyncState(context, { seen: { url, commit: head } });
+      result.pushed = Number(await repository.git(["rev-list", "--count", theirs ? `${theirs}..${head}` : head]));
+    }
+    if (head) await follow(repository, remote, branches);
+    return result;
+  }
+}
+
+async function syncLocked(repository: VaultRepository, options: SyncOptions): Promise<SyncResult | undefined> {
+  const { context } = repository;
+  const done: Pulled = { committed: [], pulled: [], conflicts: [], renamed: [] };
+  if (options.remote !== undefined) await nameRemote(repository, options.remote);
+  const remote = await findRemote(repository);
+  try {
+    await currentBranch(repository);
+    await mergeIn(repository, undefined, done);
+    const result = remote && (await exchange(repository, remote, options, done));
+    // What was committed during the push is still to be sent.
+    const tried = readSyncState(context).seen?.commit;
+    if (result && options.push !== false) updateSyncState(context, { syncedAt: Date.now(), problem: undefined, tried });
+    return result;
+  } catch (error) {
+    if (remote) updateSyncState(context, { problem: problemText(error), tried: await repository.commitOf("HEAD") });
+    throw error;
+  } finally {
+    if (done.pulled.length > 0) await refreshForHooks(context);
+  }
+}
+
+/**
+ * Commits, merges what the remote has, and pushes. Undefined when there is no remote, and so only the commit was made.
+ * A failure is kept for `status`, and loses nothing.
+ */
+export async function syncVault(context: Context, options: SyncOptions): Promise<SyncResult | undefined> {
+  requireSyncable(context);
+  const waitMs = options.attendance === "background" ? MINUTE_MS : 5 * MINUTE_MS;
+  const result = await withLock(join(vaultStateFolder(context), "sync.lock"), waitMs, () =>
+    syncLocked(new VaultRepository(context), options),
+  );
+  const present = (path: string): boolean => existsSync(join(context.vault, path));
+  return (
+    result && {
+      ...result,
+      committed: [...new Set(result.committed)],
+      pulled: [...new Set(result.pulled)],
+      conflicts: result.conflicts.filter(present),
+      renamed: result.renamed.filter(({ to }) => present(to)),
+    }
+  );
+}
