@@ -2,9 +2,8 @@ import Anthropic, { APIError } from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
-import { parseJsonObject } from "../core/files.js";
 import { findApiKey } from "./api-key.js";
-import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
+import { jsonIn, type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { modelId, priceOf } from "./prices.js";
 
 const MAX_ANSWER_TOKENS = 16_000;
@@ -13,8 +12,7 @@ function interpret({ content, stop_reason, usage }: Anthropic.Message, name: str
   const usd = usage && priceOf(name, usage.input_tokens, usage.output_tokens);
   if (stop_reason !== "end_turn") return { usd, failure: `The model stopped early (${stop_reason})`, hint: WILL_RETRY };
   const text = content.map((block) => (block.type === "text" ? block.text : "")).join("");
-  // Local servers often ignore the output format and fence the JSON.
-  const answer = parseJsonObject(text.trim().replace(/^```(?:json)?|```$/g, ""));
+  const answer = jsonIn(text);
   return answer ? { usd, answer } : { usd, failure: `The model did not answer in JSON: ${text}`, hint: WILL_RETRY };
 }
 

@@ -1,5 +1,5 @@
 import { accessSync, constants } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { type Environment, expandPath } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
@@ -7,13 +7,14 @@ import type { Settings } from "../config/settings.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Model } from "./model.js";
-import { routeOf } from "./route.js";
+import { codexModelName } from "./prices.js";
+import { isSameRoute, routeOf } from "./route.js";
 
 export type Backend = { why: string } & (
   | { name: "offline" }
   | { name: "anthropic-api" }
   /** Without a path it has gone missing, and jobs wait for it. */
-  | { name: "claude"; path?: string }
+  | { name: "claude" | "codex"; path?: string }
 );
 
 function isProgram(path: string): boolean {
@@ -42,14 +43,34 @@ export function findClaude({ env, folders, settings }: Context): string | undefi
   );
 }
 
+function findCodex({ env, folders, settings }: Context): string | undefined {
+  if (settings.codex_path) return [expandPath(settings.codex_path, folders.home)].find(isProgram);
+  // npm puts it beside Node, where a hook's PATH may not lead.
+  const usual = [join(folders.home, ".local/bin/codex"), join(dirname(process.execPath), "codex")];
+  return findOnPath(env, "codex") ?? usual.find(isProgram);
+}
+
+export const INSTALL_HINTS = {
+  claude: "Install Claude Code, or set claude_path or llm_backend.",
+  codex: "Install the Codex CLI, or set codex_path or another back end.",
+};
+
 /** The context for work that names a back end of its own. */
 export function withBackend(context: Context, name: Settings["llm_backend"] | undefined): Context {
   return name ? { ...context, settings: { ...context.settings, llm_backend: name } } : context;
 }
 
 export function chooseBackend(context: Context): Backend {
-  const { llm_backend: wanted, claude_path } = context.settings;
+  const { llm_backend: wanted, claude_path, codex_path } = context.settings;
   if (wanted === "offline" || wanted === "anthropic-api") return { name: wanted, why: "set by llm_backend" };
+  if (wanted === "codex") {
+    const path = findCodex(context);
+    return {
+      name: wanted,
+      path,
+      why: path ? "set by llm_backend" : `${codex_path ?? "codex"} is missing, so jobs wait`,
+    };
+  }
   const path = findClaude(context);
   if (path) return { name: "claude", path, why: wanted === "auto" ? `auto: found ${path}` : "set by llm_backend" };
   // Falling back to offline now would spend the sessions on poorer notes.
@@ -62,7 +83,7 @@ export function chooseBackend(context: Context): Backend {
 export function requireRoute(context: Context, route: string | undefined): void {
   const { name } = chooseBackend(context);
   const isFixed = name === "offline" || (name === "anthropic-api" && context.settings.llm_api_base);
-  if (isFixed || route === undefined || route === routeOf(context.env)) return;
+  if (isFixed || route === undefined || isSameRoute(route, routeOf(context.env), name)) return;
   throw new MementoError(
     "other-route",
     "Its session used another gateway or provider than the worker's",
@@ -70,12 +91,17 @@ export function requireRoute(context: Context, route: string | undefined): void 
   );
 }
 
+/** The model that a call for `name` would use, and be priced by. */
+export const modelFor = ({ settings }: Context, name: string): string =>
+  settings.llm_backend === "codex" ? codexModelName(name) : name;
+
 /** Undefined for the offline back end. */
 export async function openModel(context: Context, name: string): Promise<Model | undefined> {
   const backend = chooseBackend(context);
   if (backend.name === "offline") return undefined;
   if (backend.name === "anthropic-api") return (await import("./anthropic-api.js")).anthropicModel(context, name);
-  if (!backend.path)
-    throw new MementoError("no-backend", backend.why, "Install Claude Code, or set claude_path or llm_backend.");
+  if (!backend.path) throw new MementoError("no-backend", backend.why, INSTALL_HINTS[backend.name]);
+  if (backend.name === "codex")
+    return (await import("./codex-cli.js")).codexModel(context, backend.path, modelFor(context, name));
   return (await import("./claude-cli.js")).claudeModel(context, backend.path, name);
 }

@@ -1,15 +1,10 @@
-import { delimiter, dirname } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Environment } from "../config/folders.js";
-import { WORKER_GUARD } from "../config/off-switches.js";
 import { parseJsonObject } from "../core/files.js";
+import { isolatedEnvironment } from "./isolated-environment.js";
 import { runInGroup } from "./process-group.js";
 
 const STATUS_TIMEOUT_MS = 20_000;
-
-/** What ties a process to the session whose hook started us. */
-const OF_THE_SESSION =
-  /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(?:SESSION_\w+|CHILD_SESSION|ENTRYPOINT|SSE_PORT)|PWD|OLDPWD)$/;
 
 export interface ClaudeLogin {
   env: Environment;
@@ -18,12 +13,9 @@ export interface ClaudeLogin {
   payer: string;
 }
 
-function isolatedEnvironment(env: Environment): Environment {
+function claudeEnvironment(env: Environment): Environment {
   return {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => !OF_THE_SESSION.test(name))),
-    // A `claude` that is a script needs Node, which a hook's PATH may lack.
-    PATH: [env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter),
-    [WORKER_GUARD]: "1",
+    ...isolatedEnvironment(env),
     // Otherwise an `@path` in the conversation makes it read that file and send it, unredacted.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
     CLAUDE_CODE_MAX_RETRIES: "1",
@@ -50,7 +42,7 @@ async function askStatus({ folders }: Context, path: string, env: Environment): 
  * key is often a project's, so it gets the key only when it says that it has no login.
  */
 export async function resolveLogin(context: Context, path: string, { alwaysAsk = false } = {}): Promise<ClaudeLogin> {
-  const env = isolatedEnvironment(context.env);
+  const env = claudeEnvironment(context.env);
   const { ANTHROPIC_API_KEY: key, ANTHROPIC_AUTH_TOKEN: token, ...withoutKeys } = env;
   const inherited = (token && "ANTHROPIC_AUTH_TOKEN") || (key && "ANTHROPIC_API_KEY");
   const withKey = (why: string): ClaudeLogin => ({ env, loggedIn: true, payer: `the inherited ${inherited} (${why})` });

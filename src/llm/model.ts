@@ -1,4 +1,5 @@
 import type { ZodType } from "zod";
+import { parseJsonObject } from "../core/files.js";
 
 export interface ModelRequest {
   system: string;
@@ -11,9 +12,13 @@ export interface ModelRequest {
 export type ModelResult = { usd?: number } & ({ answer: unknown } | { failure: string; hint: string });
 
 export interface Model {
-  backend: "claude" | "anthropic-api";
+  backend: "claude" | "codex" | "anthropic-api";
   name: string;
   ask(request: ModelRequest): Promise<ModelResult>;
 }
 
 export const WILL_RETRY = "It is tried again later; `memento work --retry` does so now.";
+
+/** Local servers often ignore the output format and fence the JSON. */
+export const jsonIn = (text: string): Record<string, unknown> | undefined =>
+  parseJsonObject(text.trim().replace(/^```(?:json)?|```$/g, ""));

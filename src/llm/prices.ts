@@ -18,6 +18,13 @@ const TYPICAL_ANSWER_TOKENS = 1500;
 
 export const modelId = (name: string): string => (Object.hasOwn(ALIASES, name) ? String(ALIASES[name]) : name);
 
+/** Stands for the model that Codex chooses by itself. */
+export const CODEX_DEFAULT = "codex-default";
+
+/** `llm_model` and `import_model` name Claude's models unless changed, which Codex does not have. */
+export const codexModelName = (name: string): string =>
+  /^(?:(?:haiku|sonnet|opus|opusplan|default)(?:\[\w+\])?$|claude-)/i.test(name) ? CODEX_DEFAULT : name;
+
 export function priceOf(name: string, inputTokens: number, outputTokens: number): number {
   const [input, output] = PRICES[modelId(name)] ?? UNKNOWN_PRICE;
   return (inputTokens * input + outputTokens * output) / 1e6;

@@ -26,7 +26,8 @@ export async function runInGroup(
   makePrivateFolder(cwd);
   const child = execa(program, args, {
     cwd,
-    env,
+    // No model may get the database's password.
+    env: { ...env, MEMENTO_POSTGRES_URL: undefined },
     extendEnv: false,
     input,
     detached: true,

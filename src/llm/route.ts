@@ -6,9 +6,13 @@ const ROUTING = ["ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_U
 /** The variables that are set and send model calls elsewhere than to Anthropic. */
 export const routingIn = (env: Environment): string[] => ROUTING.filter((name) => env[name]);
 
-export const routeOf = (env: Environment): string =>
-  fingerprint(
-    routingIn(env)
-      .map((name) => `${name}=${env[name]}`)
-      .join(),
-  );
+/** Names where a session's model calls go: Claude's route and, after a slash, OpenAI's if it has one. */
+export function routeOf(env: Environment): string {
+  const claude = routingIn(env).map((name) => `${name}=${env[name]}`);
+  return fingerprint(claude.join()) + (env.OPENAI_BASE_URL ? `/${fingerprint(env.OPENAI_BASE_URL)}` : "");
+}
+
+export function isSameRoute(a: string, b: string, backend: string): boolean {
+  const part = backend === "codex" ? 1 : 0;
+  return a.split("/")[part] === b.split("/")[part];
+}

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
 import { hasStartTime, isRunning, pidOf, processIdentity } from "../core/process-identity.js";
+import { removeStrayCodexHomes } from "./codex-home.js";
 
 const GROUP_FORMAT = 1;
 
@@ -36,4 +37,5 @@ export function endStrayModels(folders: Folders): void {
     if (group && hasStartTime(group.leader) && isRunning(group.leader)) endGroup(pidOf(group.leader));
     removeFile(path);
   }
+  removeStrayCodexHomes(folders);
 }

@@ -4,7 +4,7 @@ import { expandPath } from "../config/folders.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
 import { statOf } from "../core/files.js";
 import { DAY_MS } from "../core/time.js";
-import { chooseBackend } from "../llm/backend.js";
+import { chooseBackend, modelFor } from "../llm/backend.js";
 import { estimateCost } from "../llm/prices.js";
 import { problemText } from "../queue/activity-log.js";
 import { enqueue, type Job, listJobs } from "../queue/jobs.js";
@@ -76,7 +76,7 @@ export function planImport(
   const workshop = new Workshop(context);
   const addCall = (chars: number): void => {
     plan.calls++;
-    plan.usd += estimateCost(settings.import_model, chars + DISTILLER_INSTRUCTIONS.length);
+    plan.usd += estimateCost(modelFor(context, settings.import_model), chars + DISTILLER_INSTRUCTIONS.length);
   };
 
   const consider = (file: TranscriptFile): void => {

@@ -1,6 +1,7 @@
 import { whyOff } from "../../config/off-switches.js";
 import { MementoError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
+import { modelFor } from "../../llm/backend.js";
 import { dollars } from "../../llm/prices.js";
 import { type ImportPlan, type ImportScope, planImport, runImport } from "../../worker/import-history.js";
 import type { Invocation } from "../command.js";
@@ -8,9 +9,10 @@ import { confirm, hasTerminal } from "../confirm.js";
 
 type Options = ImportScope & { dryRun?: boolean; yes?: boolean };
 
-function describe(plan: ImportPlan, { context: { settings }, options }: Invocation<Options>): string[] {
+function describe(plan: ImportPlan, { context, options }: Invocation<Options>): string[] {
+  const { settings } = context;
   const found = `${plural(plan.sessions.length, "session")} from the last ${plural(options.days, "day")}`;
-  const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${settings.import_model}.`;
+  const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${modelFor(context, settings.import_model)}.`;
   const isOverCap = plan.calls > settings.daily_call_limit || plan.usd > settings.daily_cost_limit_usd;
   return [
     `${found}, ${plan.substantial} of them substantial${plan.resumed > 0 ? `, and ${plan.resumed} left from an earlier import` : ""}.`,

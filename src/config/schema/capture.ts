@@ -50,24 +50,25 @@ export const archiveSettings = {
     .describe("How long a session stays in that archive after its last turn. 0 keeps it for good."),
 };
 
-export const BACKENDS = ["auto", "claude", "anthropic-api", "offline"] as const;
+export const BACKENDS = ["auto", "claude", "codex", "anthropic-api", "offline"] as const;
 
 export const modelSettings = {
   llm_backend: oneOf(BACKENDS)
     .default("auto")
     .describe(
-      "What distils sessions: `claude`, `anthropic-api` or `offline`. `auto` takes `claude` where there is one.",
+      "What distils sessions: `claude`, `codex`, `anthropic-api` or `offline`. `auto` takes `claude` where there is one.",
     ),
   llm_model: text()
     .default("sonnet")
-    .describe("The model that distils: an alias (`haiku`, `sonnet`, `opus`) or an id."),
+    .describe("The model that distils: an alias (`haiku`, `sonnet`, `opus`) or an id. `codex` passes over Claude's."),
   import_model: text().default("haiku").describe("The model for `memento import`."),
   llm_api_base: text().optional().describe("Where `anthropic-api` sends requests, such as a local server."),
   llm_api_key: text().optional().describe("The key for `anthropic-api`. Without it, `ANTHROPIC_API_KEY` is used."),
   claude_path: text().optional().describe("The `claude` program. Without it, the one found at install or on the PATH."),
+  codex_path: text().optional().describe("The `codex` program. Without it, the one on the PATH."),
   use_inherited_api_key: flag()
     .default(false)
-    .describe("Let `claude` bill an inherited `ANTHROPIC_API_KEY` although it has a login of its own."),
+    .describe("Let `claude` or `codex` bill an inherited API key although it has a login of its own."),
   daily_call_limit: count().default(100).describe("Model calls a day. Past it, jobs wait for tomorrow."),
   daily_cost_limit_usd: amount().default(5).describe("Dollars a day, at list prices. Past it, jobs wait for tomorrow."),
   llm_timeout_seconds: amount().default(300).describe("How long one model call may take."),

@@ -5,7 +5,9 @@ import { withLock } from "../../core/lock.js";
 import { readLog } from "../../core/log.js";
 import { plural } from "../../core/text.js";
 import { DAY_MS } from "../../core/time.js";
-import { describePayer } from "../../llm/payer.js";
+import { type Backend, INSTALL_HINTS } from "../../llm/backend.js";
+import { LOG_IN_TO_CODEX } from "../../llm/codex-login.js";
+import { describeInceptionPayer, describePayer, type Payer } from "../../llm/payer.js";
 import { activityLogPath } from "../../queue/activity-log.js";
 import { type Job, listJobIds, listJobs, readJob, removeJob } from "../../queue/jobs.js";
 import { workerLock } from "../../queue/worker-process.js";
@@ -13,19 +15,20 @@ import { type Check, type Finding, ok } from "./finding.js";
 
 const LOCK_WAIT_MS = 5000;
 
+function mendFor(backend: Backend): string {
+  if (backend.name !== "claude" && backend.name !== "codex") return "Set llm_api_key or ANTHROPIC_API_KEY.";
+  if (!backend.path) return INSTALL_HINTS[backend.name];
+  return backend.name === "claude" ? "Start claude and use /login." : `${LOG_IN_TO_CODEX}.`;
+}
+
+function backendFindings({ backend, payer, isReady }: Payer, purpose = ""): Finding[] {
+  const detail = `${purpose}${backend.name} (${backend.why}); paid by ${payer}`;
+  return isReady ? ok(detail) : [{ level: "problem", detail, mend: mendFor(backend) }];
+}
+
 export const checkBackend: Check = async (context) => {
-  const { backend, payer, isReady } = await describePayer(context);
-  const detail = `${backend.name} (${backend.why}); paid by ${payer}`;
-  if (isReady) return ok(detail);
-  const claudeMend =
-    "path" in backend ? "Start claude and use /login." : "Install Claude Code, or set claude_path or llm_backend.";
-  return [
-    {
-      level: "problem",
-      detail,
-      mend: backend.name === "claude" ? claudeMend : "Set llm_api_key or ANTHROPIC_API_KEY.",
-    },
-  ];
+  const [capture, inception] = await Promise.all([describePayer(context), describeInceptionPayer(context)]);
+  return [...backendFindings(capture), ...(inception ? backendFindings(inception, "for inception, ") : [])];
 };
 
 export const checkQueue: Check = (context) => {
