@@ -71,6 +71,12 @@ export function markHeard(folders: Folders, id: string, heard: Heard | undefined
   else removeFile(markPath(folders, id, "heard"));
 }
 
+/** A mark that switches a session off stays, since it holds in every vault. */
+export function removeSessionMarks(folders: Folders, isGone: (id: string) => boolean): void {
+  for (const name of listFolder(marksFolder(folders)))
+    if (!name.endsWith(".off.json") && isGone(name.split(".")[0] ?? "")) removeFile(join(marksFolder(folders), name));
+}
+
 /** A mark that switches a session off is kept for good. */
 export function pruneSessionMarks(folders: Folders): void {
   for (const name of listFolder(marksFolder(folders))) {

@@ -1,5 +1,5 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
-import { durabilityOf, MAY_BE_DURABLE } from "../agents/snapshot/durable.js";
+import { durabilityOf } from "../agents/snapshot/durable.js";
 import { ownSentences } from "../agents/snapshot/own-words.js";
 import type { Context } from "../config/context.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
@@ -14,10 +14,14 @@ const NEIGHBOUR_CHARS = 300;
 
 /** What a message says that may last, redacted. */
 export function statementIn(message: string): Pick<Statement, "text" | "outright"> | undefined {
-  // Redaction costs more than all the rest, so it waits until there is something to keep.
-  if (!MAY_BE_DURABLE.test(message) || !ownSentences(message).some(durabilityOf)) return undefined;
-  const sentences = ownSentences(redact(printable(message)));
-  const durability = sentences.map(durabilityOf);
+  let sentences = ownSentences(message);
+  let durability = sentences.map(durabilityOf);
+  // Redaction is costly, so it waits until there is something to keep. It needs the whole message to see a secret's context.
+  const redacted = durability.some(Boolean) ? redact(printable(message)) : message;
+  if (redacted !== message) {
+    sentences = ownSentences(redacted);
+    durability = sentences.map(durabilityOf);
+  }
   const places = durability.flatMap((found, at) => (found ? at : [])).slice(0, MAX_SENTENCES);
   if (places.length === 0) return undefined;
   const shown = sentences.flatMap((sentence, at) => {

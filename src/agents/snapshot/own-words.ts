@@ -1,3 +1,4 @@
+import { cutMiddle } from "../../core/text.js";
 import { sentencesOf } from "../statements.js";
 
 /* A transcript does not say what was pasted, so this goes by how pasted text looks, and errs towards leaving out. */
@@ -12,18 +13,12 @@ const FENCE = /(`{3,}|~{3,}|""")[\s\S]*?(?:\1|$)/g;
 const ELEMENT = /<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>[\s\S]*?<\/\1(?:\s[^<>]{0,200})?>/g;
 /** A quoted name is part of a sentence; a quoted sentence is someone else's. */
 const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
-const SOURCE =
-  "e-?mail|message|logs?|output|errors?|trace|readme|docs?|documentation|file|ticket|issue|comments?|review|thread|slack|article|post|page|spec|plan|text|prompt|transcript|notes|changelog|guide|snippet|reply|response|feedback|announcement";
-const NEARBY = "[^\\n.:]{0,60}";
-/** All that follows it is the pasted text. */
-const INTRODUCTION = new RegExp(
-  [
-    `\\b(?:here(?:['’]s| is| are)|following|below|pasted?)\\b${NEARBY}\\b(?:${SOURCE})\\b${NEARBY}(?::\\s|\\.?\\n)`,
-    `\\b(?:this|these|from(?! now| here)|got|see|read)\\b${NEARBY}\\b(?:${SOURCE})\\b${NEARBY}:\\s`,
-    `\\b(?:says?|said|wrote|writes|reads|sent(?: me)?(?: this)?|pasted?|pasting):\\s`,
-    `\\b(?:translate|summari[sz]e|proofread|rewrite|reword)${NEARBY}:\\s`,
-  ].join("|"),
-  "i",
+/** What people call the things that they paste. */
+const SOURCES = new Set(
+  `email mail message log output error trace readme doc documentation file ticket issue comment review \
+thread slack article post page spec plan text prompt transcript note changelog guide snippet reply response feedback announcement`.split(
+    " ",
+  ),
 );
 /** Indented code, comments, diffs, prompts of a shell, log lines, headers of a mail and lines of a chat. */
 const MACHINE_LINE =
@@ -34,11 +29,35 @@ const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) +/;
 /** Stands where a block was taken out. */
 const BLOCK = "\n\n>\n\n";
 
+/** Whether a clause, in lower case and with the colon or line break that ends it, announces pasted text. */
+function introducesPaste(clause: string): boolean {
+  const hasColon = clause.trimEnd().endsWith(":");
+  if (
+    hasColon &&
+    /\b(?:says?|said|wrote|writes|reads|sent(?: me)?(?: this)?|past(?:ed?|ing)):|\b(?:translate|summari[sz]e|proofread|rewrite|reword)\b/.test(
+      clause,
+    )
+  )
+    return true;
+  if (!clause.split(/[^a-z]+/).some((word) => SOURCES.has(word.replace(/s$/, "")))) return false;
+  if (/\b(?:here(?:['’]s| is| are)|following|below|pasted?)\b/.test(clause)) return true;
+  return hasColon && /\b(?:this|these|from(?! now| here)|got|see|read)\b/.test(clause);
+}
+
+function startOfPaste(text: string): number | undefined {
+  let start = 0;
+  for (const { 0: mark, index } of text.matchAll(/:\s|\.?\n|\. /g)) {
+    const end = index + mark.length;
+    if (mark !== ". " && introducesPaste(text.slice(start, end).toLowerCase())) return end;
+    start = end;
+  }
+  return undefined;
+}
+
 function withoutPasted(message: string): string {
-  const unfenced = message.replace(FENCE, BLOCK);
+  const unfenced = cutMiddle(message.replace(FENCE, BLOCK), 3 * TYPED_CHARS);
   const text = unfenced.includes("</") ? unfenced.replace(ELEMENT, BLOCK) : unfenced;
-  const introduction = INTRODUCTION.exec(text.slice(0, TYPED_CHARS));
-  const introduced = introduction ? introduction.index + introduction[0].length : text.length;
+  const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
   const isBounded = /^\s*[>"“]/.test(text.slice(introduced));
   const document = text.search(DOCUMENT_START);
