@@ -2,17 +2,22 @@ import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
 import { oneLine, plural } from "../core/text.js";
 import { wantedCollections } from "../search/qmd/wanted.js";
-import { listHistory, sessionIdOf } from "../triage/history.js";
+import { transcriptsOf } from "../triage/own-transcript.js";
 import { findHistory, type History } from "../upkeep/forget/history.js";
 import type { ForgetPlan } from "../upkeep/forget/plan.js";
 
-const LISTED_TRANSCRIPTS = 5;
+const LISTED = 5;
+
+const firstOf = (lines: string[]): string[] =>
+  lines.length > LISTED + 1
+    ? [...lines.slice(0, LISTED), `and ${lines.length - LISTED} more, which --json lists`]
+    : lines;
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${oneLine(line)}`);
 const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...indented(lines)] : []);
 
 export function describePlan(plan: ForgetPlan): string[] {
-  const { tombstone, notes, emptied, edited, patterns, conversations, jobs } = plan;
+  const { tombstone, notes, emptied, edited, facts, mentions, patterns, conversations, jobs } = plan;
   const { removed, edited: cut } = conversations;
   return [
     `Forgetting the ${tombstone.kind} ${oneLine(plan.name)}`,
@@ -27,6 +32,8 @@ export function describePlan(plan: ForgetPlan): string[] {
       ...(cut.length > 0 ? [plural(cut.length, "archived conversation")] : []),
       "the search indexes, the ledger and the logs",
     ]),
+    ...section("Takes these lines out of memory.md:", facts),
+    ...section("Leaves these files, which still mention it by name:", firstOf(mentions)),
     ...section("Leaves these patterns, which were written from it, as doubtful. Read them:", patterns),
   ];
 }
@@ -40,12 +47,9 @@ export interface Remains {
 }
 
 export async function findRemains(context: Context, { sessions }: Pick<ForgetPlan, "sessions">): Promise<Remains> {
-  const files = sessions.length > 0 ? [...listHistory(context, "claude"), ...listHistory(context, "codex")] : [];
-  // Codex puts a date before the id.
-  const isTheirs = (name: string): boolean => sessions.some((id) => name === id || name.endsWith(`-${id}`));
   return {
     git: (await findHistory(context)) ?? null,
-    transcripts: files.filter((file) => isTheirs(sessionIdOf(file))).map(({ path }) => path),
+    transcripts: transcriptsOf(context, sessions).map(({ path }) => path),
     qmd: wantedCollections(context).includes(context.settings.qmd_collection ?? ""),
   };
 }
@@ -60,7 +64,8 @@ function describeHistory({ root, remotes, purge }: History, home: string): strin
     `${where} To purge it, start the history anew. Every note stays; all earlier versions, other branches, tags and stashes go.`,
     ...(remotes.length > 0 ? ["First run `memento sync` on every machine, and here last."] : []),
     "",
-    ...purge.map((command) => `  ${command}`),
+    // Chained, so that none runs in another folder if the first fails.
+    `  ${purge.join(" &&\n  ")}`,
     "",
     ...(remotes.length > 0
       ? [
@@ -72,13 +77,12 @@ function describeHistory({ root, remotes, purge }: History, home: string): strin
 }
 
 export function describeRemains({ git, transcripts, qmd }: Remains, { folders: { home } }: Context): string[] {
-  const more = transcripts.length - LISTED_TRANSCRIPTS;
   return [
     ...(git ? describeHistory(git, home) : []),
-    ...section("The agent's own transcripts still hold the conversation. Memento leaves them for you to delete:", [
-      ...transcripts.slice(0, LISTED_TRANSCRIPTS).map((path) => shortenPath(path, home)),
-      ...(more > 0 ? [`and ${more} more, which --json lists`] : []),
-    ]),
+    ...section(
+      "The agent's own transcripts still hold the conversation. Memento leaves them for you to delete:",
+      firstOf(transcripts.map((path) => shortenPath(path, home))),
+    ),
     ...(qmd ? ["QMD no longer finds it, but keeps the old text in its database until `qmd cleanup`."] : []),
   ];
 }

@@ -1,16 +1,24 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
-import { findProject } from "../vault/project.js";
+import { findProject, type Project } from "../vault/project.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { SessionEvent } from "./transcript/events.js";
+
+/** Rules can make several projects of one repository, and only their names tell those apart. */
+function projectAt(context: Context, folder: string): Omit<Project, "root"> {
+  const project = findProject(context, folder);
+  const unruled = findProject({ ...context, settings: { ...context.settings, project_rules: [] } }, folder);
+  const isRuled = context.settings.project_rules.some(({ slug }) => slug === project.name);
+  return isRuled || unruled.name !== project.name ? { name: project.name } : project;
+}
 
 /** The session as far as it is not forgotten, or undefined when all of it is. A fork keeps what it said by itself. */
 export function withoutForgotten(context: Context, whole: Session, hints: SessionHints): Session | undefined {
   const forgotten = readForgotten(context.vault);
   if (forgotten.tombstones.length === 0) return whole;
   if (forgotten.hasSession(whole.id)) return undefined;
-  const until = forgotten.hasProjects ? forgotten.projectUntil(findProject(context, whole.folder)) : 0;
+  const until = forgotten.hasProjects ? forgotten.projectUntil(projectAt(context, whole.folder)) : 0;
   const copiedTurns = new Set<number>();
   let began = Infinity;
   const admits = (event: SessionEvent): boolean => {

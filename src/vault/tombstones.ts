@@ -156,7 +156,11 @@ export class Forgotten {
   /** Whether a note drawn from a conversation would bring back what was forgotten after it was said. */
   hasDraft(draft: DatedDraft, origin: { sessionId?: string; project?: Omit<Project, "root"> }): boolean {
     const { time = Date.now(), evidence = [] } = draft;
-    if (this.hasSession(origin.sessionId) || (origin.project && time <= this.projectUntil(origin.project))) return true;
+    if (
+      this.hasSession(origin.sessionId) ||
+      (origin.project && time <= this.projectUntil({ name: origin.project.name }))
+    )
+      return true;
     const notes = this.tombstones.flatMap((one) => (one.kind === "note" && one.time >= time ? one.notes : []));
     if (notes.length === 0) return false;
     const title = markOf(draft.title);

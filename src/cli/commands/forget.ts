@@ -1,6 +1,6 @@
 import { errorCode, MementoError } from "../../core/errors.js";
 import { oneLine, plural, shellWord } from "../../core/text.js";
-import { turnsInTranscript } from "../../triage/session-turns.js";
+import { ownTranscript } from "../../triage/own-transcript.js";
 import { type Applied, finishForgetting } from "../../upkeep/forget/apply.js";
 import { forget } from "../../upkeep/forget/forget.js";
 import { type ForgetPlan, planForget, type Target } from "../../upkeep/forget/plan.js";
@@ -30,6 +30,8 @@ const fieldsOf = (plan: ForgetPlan) => ({
   notes: plan.notes.map(({ path }) => path),
   removed: [...plan.notes.map(({ path }) => path), ...plan.emptied],
   edited: plan.edited,
+  facts: plan.facts,
+  mentions: plan.mentions,
   patterns: plan.patterns,
   sessions: plan.sessions,
   conversations: plan.conversations,
@@ -60,7 +62,7 @@ export default async function forgetCommand(invocation: Invocation<Options>): Pr
   const finished = mayChange ? await finishForgetting(context) : undefined;
   let plan: ForgetPlan;
   try {
-    plan = await planForget(context, target, (id) => turnsInTranscript(context, id));
+    plan = await planForget(context, target, (id) => ownTranscript(context, id));
   } catch (error) {
     if (finished && errorCode(error) === "not-found") return reportFinished(invocation, finished);
     throw error;

@@ -3,6 +3,7 @@ import { MementoError } from "../../core/errors.js";
 import { requireFolder } from "../../search/fresh-index.js";
 import { quotesOf } from "../../vault/note-text.js";
 import { projectIndexPath } from "../../vault/project.js";
+import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { marksOf } from "../../vault/text-marks.js";
 import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../../vault/tombstones.js";
 import { emptyTombstone, withNotes } from "./bury.js";
@@ -18,8 +19,15 @@ import { isTrashed, type VaultFile, VaultFiles } from "./vault-files.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
 
-/** The first entries of a session's turns in the agent's own transcript, or undefined when there is none. */
-export type TranscriptTurns = (sessionId: string) => string[] | undefined;
+/** A session as the agent's own file has it. */
+export interface OwnTranscript {
+  /** The first entry of each turn. */
+  turns(): string[];
+  /** Redacted, as the archive would hold them. */
+  texts(): Iterable<string>;
+}
+
+type Transcripts = (sessionId: string) => OwnTranscript | undefined;
 
 export interface ForgetPlan {
   /** The note's path, the session's id or the project's name. */
@@ -29,6 +37,10 @@ export interface ForgetPlan {
   /** The logs and indexes that are left with nothing. */
   emptied: string[];
   edited: string[];
+  /** The lines that leave memory.md. */
+  facts: string[];
+  /** Files that stay with a name in them which is too short to be cut out. */
+  mentions: string[];
   /** Patterns that were written from the notes. They stay, and may repeat something of them. */
   patterns: string[];
   /** The sessions that go whole, or for a note those that it came from. */
@@ -49,11 +61,22 @@ const survivorsOf = (files: VaultFile[], gone: VaultFile[]): Survivors => {
   return new Survivors(files.filter((file) => !isGone.has(file) && !isRegister(file.path)));
 };
 
-async function draftForNote(context: Context, reference: string, files: VaultFiles): Promise<Draft> {
+async function draftForNote(
+  context: Context,
+  reference: string,
+  files: VaultFiles,
+  transcripts: Transcripts,
+): Promise<Draft> {
   const notes = await notesNamed(context, reference, files);
   const survivors = survivorsOf(files.all(), notes);
   const sessions = sessionsBehind(notes);
-  const telling = await tellingSentences(context, notes, survivors, files.all());
+  const telling = await tellingSentences(
+    context,
+    notes,
+    survivors,
+    files.all(),
+    (id) => transcripts(id)?.texts() ?? [],
+  );
   const quotes = notes.flatMap(({ body }) => quotesOf(body));
   const tombstone = {
     ...emptyTombstone("note", Date.now()),
@@ -70,9 +93,9 @@ async function withSessions(
   { name, tombstone, sessions: named }: Draft,
   notes: VaultFile[],
   files: VaultFile[],
-  turnsOf: TranscriptTurns,
+  transcripts: Transcripts,
 ): Promise<Draft> {
-  const turns = named.flatMap((id) => turnsOf(id) ?? []);
+  const turns = named.flatMap((id) => transcripts(id)?.turns() ?? []);
   const begun = { ...tombstone, sessions: named.map(idHash), turns: [...new Set(turns)].map(idHash) };
   const traces = await findTraces(context, begun, files);
   const more = newHashes(traces, new Forgotten([begun]));
@@ -88,13 +111,14 @@ async function withSessions(
   return { name, tombstone: withNotes(whole, gone, survivorsOf(files, gone)), sessions: [...sessions] };
 }
 
-function draftForSession(context: Context, typed: string, files: VaultFile[], turnsOf: TranscriptTurns) {
-  const id = sessionNamed(context, typed, files) ?? (turnsOf(typed) && typed);
-  if (readForgotten(context.vault).hasSession(typed) && !sessionNamed(context, typed, files))
+function draftForSession(context: Context, typed: string, files: VaultFile[], transcripts: Transcripts) {
+  const known = sessionNamed(context, typed, files);
+  const id = known ?? (transcripts(typed) && typed);
+  if (!known && readForgotten(context.vault).hasSession(typed))
     throw new MementoError("not-found", "That session is forgotten already", "There is nothing left to remove.");
   if (!id) throw unknownSession(typed);
   const draft = { name: id, tombstone: emptyTombstone("session", Date.now()), sessions: [id] };
-  return withSessions(context, draft, [], files, turnsOf);
+  return withSessions(context, draft, [], files, transcripts);
 }
 
 function draftForProject(context: Context, typed: string, files: VaultFile[]): Promise<Draft> {
@@ -107,22 +131,30 @@ function draftForProject(context: Context, typed: string, files: VaultFile[]): P
   return withSessions(context, { name: project.name, tombstone, sessions }, notes, files, () => undefined);
 }
 
-function draftFor(context: Context, target: Target, files: VaultFiles, turnsOf: TranscriptTurns): Promise<Draft> {
-  if ("note" in target) return draftForNote(context, target.note, files);
+function draftFor(context: Context, target: Target, files: VaultFiles, transcripts: Transcripts): Promise<Draft> {
+  if ("note" in target) return draftForNote(context, target.note, files, transcripts);
   return "session" in target
-    ? draftForSession(context, target.session, files.all(), turnsOf)
+    ? draftForSession(context, target.session, files.all(), transcripts)
     : draftForProject(context, target.project, files.all());
 }
+
+const wordsOf = (text: string): string =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim()} `;
+const mentions = (text: string, name: string): boolean =>
+  wordsOf(name).trim() !== "" && wordsOf(text).includes(wordsOf(name));
 
 /** What forgetting would do, worked out from the very tombstone that it would write. It changes nothing. */
 export async function planForget(
   context: Context,
   target: Target,
-  turnsOf: TranscriptTurns = () => undefined,
+  transcripts: Transcripts = () => undefined,
 ): Promise<ForgetPlan> {
   requireFolder(context);
   const files = new VaultFiles(context.vault);
-  const draft = await draftFor(context, target, files, turnsOf);
+  const draft = await draftFor(context, target, files, transcripts);
   const { tombstone } = draft;
   const changes = new VaultChanges(context, [tombstone], { isWrittenAfter: async () => false });
   const notes = [...(await changes.condemned(files.all())).keys()];
@@ -132,11 +164,19 @@ export async function planForget(
   const isPatternOnThem = ({ path, synthesizedFrom }: VaultFile): boolean =>
     !removed.has(path) && !isTrashed(path) && synthesizedFrom.some((source) => names.has(nameHash(source)));
   const forgotten = new Forgotten([tombstone]);
+  const editsByPath = new Map(edits.map((edit) => [edit.path, edit]));
+  const textAfter = ({ path, text }: VaultFile): string =>
+    removed.has(path) ? "" : editsByPath.has(path) ? (editsByPath.get(path)?.apply(text) ?? "") : text;
+  const snapshot = files.get(SNAPSHOT_PATH);
+  const keptFacts = new Set(readSnapshot(snapshot ? textAfter(snapshot) : "").map(({ text }) => text));
+  const name = "note" in target ? files.get(draft.name)?.title : "project" in target ? draft.name : undefined;
   return {
     ...draft,
     notes: notes.map(({ path, title }) => ({ path, title })),
     emptied: edits.flatMap(({ path, removes }) => (removes ? path : [])),
     edited: edits.flatMap(({ path, removes }) => (removes ? [] : path)),
+    facts: readSnapshot(snapshot?.text ?? "").flatMap(({ text }) => (keptFacts.has(text) ? [] : text)),
+    mentions: name ? files.all().flatMap((file) => (mentions(textAfter(file), name) ? file.path : [])) : [],
     patterns: files.all().flatMap((file) => (isPatternOnThem(file) ? file.path : [])),
     conversations: await scrubArchive(context, forgotten, true),
     jobs: forgottenJobs(context, forgotten).length,

@@ -4,6 +4,7 @@ import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFil
 import { activityLogPath } from "../../queue/activity-log.js";
 import { ledgerPath } from "../../queue/ledger.js";
 import { recallFolder } from "../../queue/recall-files.js";
+import { removeSessionMarks } from "../../queue/session-marks.js";
 import { FORGOTTEN } from "../../vault/text-marks.js";
 import { type Forgotten, nameHash } from "../../vault/tombstones.js";
 import { localSessions, withLedger } from "./traces.js";
@@ -90,6 +91,7 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
     ),
   );
   removeFile(`${ledgerPath(folders)}.damaged`);
+  removeSessionMarks(folders, (session) => forgotten.hasSession(session));
   scrubLogs(context, forgotten, records);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))

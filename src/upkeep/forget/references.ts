@@ -44,11 +44,11 @@ export class LiveNotes {
 type IsDead = (target: string) => boolean;
 
 /** Whether a link, written in the file `from`, names a forgotten note by its file name or its title. */
-export function deadLinks(tombstones: Tombstone[], live: LiveNotes): (from: string) => IsDead {
+export function deadLinks(tombstones: Tombstone[]): (from: string, live: LiveNotes) => IsDead {
   const notes = tombstones.flatMap((tombstone) => tombstone.notes);
   const names = new Set(notes.map(({ name }) => name));
   const titles = new Set(notes.flatMap(({ title }) => title ?? []));
-  return (from) => (target) =>
+  return (from, live) => (target) =>
     !live.hasFile(target, from) &&
     (names.has(nameHash(target)) || (titles.has(markOf(target) ?? "") && !live.hasTitle(target)));
 }
@@ -69,6 +69,13 @@ function withoutRelations(text: string, isDead: IsDead): string {
   return withDoubts(current, "sources", ["the note that superseded it was forgotten"]);
 }
 
+/** memento-vault lists a pattern's sources without brackets. */
+function withoutBareSources(frontmatter: string, isDead: IsDead): string {
+  return frontmatter.replace(/(?<=^synthesized_from:).*(?:\r?\n[ \t]*- .*)*/m, (list) =>
+    list.replace(/[^\s,[\]"']+/g, (name) => (isDead(name) ? FORGOTTEN : name)),
+  );
+}
+
 /** A list item that is only such a link goes. Elsewhere, a pattern's sources included, `FORGOTTEN` takes its place. */
 export function withoutLinks(text: string, isDead: IsDead): string {
   const related = /^(?:supersedes|superseded-by|conflicts-with):/im.test(text) ? withoutRelations(text, isDead) : text;
@@ -83,7 +90,7 @@ export function withoutLinks(text: string, isDead: IsDead): string {
   const cutBody = body.includes("\0")
     ? cut(body, FORGOTTEN)
     : cut(body, "\0").replace(BARE_ITEM, "").replaceAll("\0", FORGOTTEN);
-  return cut(head, FORGOTTEN) + cutBody;
+  return withoutBareSources(cut(head, FORGOTTEN), isDead) + cutBody;
 }
 
 /** Cuts titles and quotes out of a file's prose and the values of its properties. The links that are left stay whole. */

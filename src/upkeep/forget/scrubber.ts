@@ -30,7 +30,7 @@ export class Scrubber {
   private readonly phrases: MarkFinder;
   private readonly time: number;
   private readonly ofForks: Forgotten;
-  private isDeadIn: ReturnType<typeof deadLinks> | undefined;
+  private readonly deadLinks: ReturnType<typeof deadLinks>;
 
   constructor(
     private readonly context: Context,
@@ -39,6 +39,7 @@ export class Scrubber {
     this.forgotten = new Forgotten(tombstones);
     this.ofForks = new Forgotten(tombstones.filter(({ kind }) => kind !== "note"));
     this.phrases = new MarkFinder(tombstones.flatMap(({ phrases }) => phrases));
+    this.deadLinks = deadLinks(tombstones);
     this.time = Math.max(...tombstones.map(({ time }) => time));
   }
 
@@ -64,8 +65,7 @@ export class Scrubber {
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
     else if (isRegister(path)) text = this.scrubSessionLines(text, isLater);
     if (!isLater) {
-      this.isDeadIn ??= deadLinks(this.tombstones, live);
-      text = withoutLinks(text, this.isDeadIn(path));
+      text = withoutLinks(text, this.deadLinks(path, live));
       if ((file.date ?? 0) <= this.time && !this.phrases.holds(file.title)) text = withoutPhrases(text, this.phrases);
       const project = projectOfIndex(path);
       if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);

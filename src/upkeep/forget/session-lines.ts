@@ -1,3 +1,4 @@
+import { linkTarget } from "../../vault/links.js";
 import { FORGOTTEN } from "../../vault/text-marks.js";
 import type { Forgotten } from "../../vault/tombstones.js";
 
@@ -7,6 +8,12 @@ const STORY_IN_LOG = /^(- \d\d:\d\d .*? — .*? — )(.*)()$/;
 const STORY_IN_INDEX = /^(- \d{4}-.*? — )(.*)( \([^()]*\))$/;
 
 export const sessionOfLine = (line: string): string | undefined => SESSION_LINE.exec(line)?.[1];
+
+/** A line of a daily log links to its project, where memento-vault's gives the folder. */
+export function projectOfLine(line: string): string | undefined {
+  const [, link, folder] = /^- \d\d:\d\d `[^`\n]+` (?:(\[\[.*?\]\])|(\/.*?)(?: \([^()]*\))?(?: — |$))/.exec(line) ?? [];
+  return link ? linkTarget(link) : folder;
+}
 
 /** What a line says was asked, and how it ended. */
 export function storyOf(line: string): string[] {

@@ -7,16 +7,15 @@ import { findNote } from "../../notes/open-note.js";
 import { safeSessionId } from "../../queue/session-marks.js";
 import { isConflictCopy } from "../../search/note-role.js";
 import { parseFrontmatter } from "../../vault/frontmatter.js";
-import { findLinks } from "../../vault/links.js";
 import { claimOf, quotesOf } from "../../vault/note-text.js";
-import { nameKey, stemOf } from "../../vault/paths.js";
+import { nameKey } from "../../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { lettersOf } from "../../vault/text-marks.js";
 import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
 import { isRegister } from "./scrubber.js";
-import { sessionOfLine } from "./session-lines.js";
+import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
 import { homePathOf, isDailyLog, isTrashed, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
 
@@ -109,7 +108,7 @@ export interface ProjectContent {
 
 export function projectNamed(context: Context, typed: string, files: VaultFile[]): ProjectContent {
   const names = new Map<string, string>();
-  const projectOf = ({ project }: VaultFile): string | undefined => {
+  const projectOf = ({ project }: Pick<VaultFile, "project">): string | undefined => {
     if (project && !names.has(project)) names.set(project, projectOfNote(context, project));
     return project && names.get(project);
   };
@@ -129,7 +128,10 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   const indexes = files.filter(({ path }) => isIt(projectOfIndex(path)));
   const notes = files.filter((file) => !isRegister(file.path) && isIt(projectOf(file)));
   const logLines = files.flatMap((file) => (isDailyLog(file.path) ? linesOf(file) : []));
-  const lines = [...indexes.flatMap(linesOf), ...logLines.filter((line) => isIt(stemOf(findLinks(line)[0] ?? "")))];
+  const lines = [
+    ...indexes.flatMap(linesOf),
+    ...logLines.filter((line) => isIt(projectOf({ project: projectOfLine(line) }))),
+  ];
   const index = indexes.find(({ path }) => path === projectIndexPath(name));
   const { remote, checkout } = parseFrontmatter(index?.text ?? "").properties;
   const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);

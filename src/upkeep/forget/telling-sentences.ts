@@ -12,6 +12,8 @@ import type { VaultFile } from "./vault-files.js";
 
 const ORDINARY = [COMMON_STEMS, FAMILIAR_STEMS, CHATTY_STEMS, FOREIGN_STOP_STEMS];
 const SHORTEST_TERM_BYTES = 4;
+/** A sentence with this many terms, nearly all of them the notes', says what they say. */
+const RESTATEMENT = { terms: 3, share: 0.8 };
 
 export const sessionsBehind = (notes: VaultFile[]): string[] => [
   ...new Set(notes.flatMap(({ sessionId, confirmedBy }) => [...(sessionId ? [sessionId] : []), ...confirmedBy])),
@@ -36,26 +38,34 @@ function ownTerms(notes: VaultFile[], survivors: Survivors): Set<string> {
 
 /**
  * The sentences, in the sessions that some notes came from, that tell what the notes tell: a question names the thing
- * that its answer is quoted for. They are looked for in the archive, the sessions' lines and their standing facts.
+ * that its answer is quoted for. They are looked for in transcripts, the archive, the sessions' lines and facts.
  */
 export async function tellingSentences(
   context: Context,
   notes: VaultFile[],
   survivors: Survivors,
   files: VaultFile[],
+  transcriptTexts: (session: string) => Iterable<string>,
 ): Promise<string[]> {
   const sessions = new Set(sessionsBehind(notes));
   if (sessions.size === 0) return [];
   const terms = ownTerms(notes, survivors);
   const quotes = notes.flatMap(({ body }) => quotesOf(body).map(lettersOf));
+  const allTerms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))));
+  const restates = (sentence: string, said: string[]): boolean =>
+    said.length >= RESTATEMENT.terms &&
+    said.filter((term) => allTerms.has(term)).length >= said.length * RESTATEMENT.share &&
+    survivors.lacking([sentence]).length > 0;
   const tells = (sentence: string): boolean => {
     const letters = lettersOf(sentence);
     const overlaps = (quote: string): boolean =>
       Math.min(letters.length, quote.length) >= OPENING_UNITS && (quote.includes(letters) || letters.includes(quote));
-    return quotes.some(overlaps) || contentTerms(sentence).some((term) => terms.has(term));
+    const said = contentTerms(sentence);
+    return quotes.some(overlaps) || said.some((term) => terms.has(term)) || restates(sentence, said);
   };
   const found: string[] = [];
   const look = (text: string): unknown => found.push(...sentencesOf(text).filter(tells));
+  for (const session of sessions) for (const text of transcriptTexts(session)) look(text);
   for await (const { turns } of readConversations(context, (id) => sessions.has(id))) {
     for (const { summary, passages } of turns)
       [...summary.split(" → "), ...passages.map(({ text }) => text)].forEach(look);

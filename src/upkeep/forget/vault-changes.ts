@@ -5,7 +5,7 @@ import type { Lineage } from "./lineage.js";
 import { Recogniser } from "./note-marks.js";
 import { LiveNotes } from "./references.js";
 import { Scrubber } from "./scrubber.js";
-import type { VaultFile, VaultFiles } from "./vault-files.js";
+import { homePathOf, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
 
 export interface Edit {
   path: string;
@@ -49,7 +49,19 @@ export class VaultChanges {
   }
 
   async edits(vault: VaultFiles, files: VaultFile[], removed: Set<string>): Promise<Edit[]> {
-    const live = new LiveNotes(vault, removed);
+    // Whether a project's index stays decides whether the links to it do.
+    const indexes = files.filter(({ path }) => projectOfIndex(path));
+    const emptied = (await this.editsOf(indexes, new LiveNotes(vault, removed), removed)).filter(
+      (edit) => edit.removes,
+    );
+    return this.editsOf(
+      files,
+      new LiveNotes(vault, new Set([...removed, ...emptied.map(({ path }) => path)])),
+      removed,
+    );
+  }
+
+  private async editsOf(files: VaultFile[], live: LiveNotes, removed: Set<string>): Promise<Edit[]> {
     const edits: Edit[] = [];
     for (const file of files) {
       if (removed.has(file.path) || this.together.scrub(file, live, false) === file.text) continue;
@@ -64,7 +76,9 @@ export class VaultChanges {
       const apply = (current: string): string | null =>
         steps.reduce<string | null>(
           (text, [scrubber, isLater]) =>
-            text === null ? null : scrubber.scrub({ ...parseNote(file.path, text), text }, live, isLater),
+            text === null
+              ? null
+              : scrubber.scrub({ ...parseNote(homePathOf(file.path), text), path: file.path, text }, live, isLater),
           current,
         );
       if (steps.length > 0) edits.push({ path: file.path, apply, removes: apply(file.text) === null });

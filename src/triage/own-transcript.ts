@@ -1,0 +1,32 @@
+import type { Context } from "../config/context.js";
+import type { OwnTranscript } from "../upkeep/forget/plan.js";
+import { describeEvent } from "./describe-event.js";
+import { listHistory, sessionIdOf } from "./history.js";
+import type { SessionEvent, TranscriptFile } from "./transcript/events.js";
+import { readTranscript } from "./transcript/read.js";
+
+/** The agents' own files of these sessions. Codex puts a date before the id. */
+export function transcriptsOf(context: Context, sessions: string[]): TranscriptFile[] {
+  const files = sessions.length > 0 ? [...listHistory(context, "claude"), ...listHistory(context, "codex")] : [];
+  const ids = new Set(sessions);
+  return files.filter((file) => ids.has(sessionIdOf(file).replace(/^rollout-[\d-]{10}T[\d-]{8}-/, "")));
+}
+
+/** It knows more than the archive does when that is off, or the session has not ended. */
+export function ownTranscript(context: Context, sessionId: string): OwnTranscript | undefined {
+  const files = transcriptsOf(context, [sessionId]);
+  function* events(): Generator<SessionEvent> {
+    for (const file of files) yield* readTranscript(file).events;
+  }
+  if (files.length === 0) return undefined;
+  return {
+    turns() {
+      const firsts = new Map<number, string>();
+      for (const { turn, id } of events()) if (!firsts.has(turn)) firsts.set(turn, id);
+      return [...firsts.values()];
+    },
+    *texts() {
+      for (const event of events()) yield describeEvent(event, { settings: context.settings, root: "/" })[1] ?? "";
+    },
+  };
+}
