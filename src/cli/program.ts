@@ -5,6 +5,7 @@ import { addEditCommands } from "./groups/edit.js";
 import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
 import { addSetupCommands } from "./groups/setup.js";
+import { addShareCommands } from "./groups/share.js";
 import { addUpkeepCommands } from "./groups/upkeep.js";
 import { addValidityCommands } from "./groups/validity.js";
 
@@ -49,6 +50,7 @@ export function buildProgram(): Command {
   addEditCommands(program.commandsGroup("Edit:"));
   addUpkeepCommands(program.commandsGroup("Keep true:"));
   addValidityCommands(program);
+  addShareCommands(program.commandsGroup("Share:"));
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;
 }

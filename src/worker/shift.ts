@@ -11,6 +11,7 @@ import { commitsTo } from "../vault/identity.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { attempt } from "./chores/chore.js";
 import { afterCapture } from "./chores/rounds.js";
+import { syncForSession } from "./chores/sync.js";
 import { Drain, type DrainOptions } from "./drain.js";
 import { releaseCappedJobs } from "./setback.js";
 import { Workshop } from "./workshop.js";
@@ -27,6 +28,7 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     const refresh = (): Promise<void> =>
       attempt(context, "indexing", () => existsSync(vault) && workshop.index(context, 0));
     await refresh();
+    await attempt(context, "sync", () => syncForSession({ context }));
     await attempt(context, "releasing jobs", () => releaseCappedJobs(context, workshop.ledger));
     const drain = new Drain(context, workshop, options);
     await drain.run();

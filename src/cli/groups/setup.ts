@@ -18,6 +18,7 @@ export function addSetupCommands(program: Command): void {
   )
     .option("-y, --yes", "accept every offer that costs nothing")
     .option("--dry-run", "list what would change, and change nothing")
+    .option("--from <url>", "set up another machine: fetch the vault from this git repository")
     .option("--capture-only", "leave out the hooks that recall notes, and the MCP server")
     .addOption(new Option("--warm", "recall through the running MCP server, which is faster").conflicts("captureOnly"))
     .addOption(

@@ -3,11 +3,13 @@ import { MementoError } from "../../core/errors.js";
 import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import type { Check, Finding } from "./finding.js";
+import { checkForgetting } from "./forget-check.js";
 import { checkInception } from "./inception-check.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
 import { checkSnapshot } from "./snapshot-check.js";
+import { checkSync } from "./sync-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
 /** In the order in which a session passes through them. */
@@ -22,12 +24,14 @@ const CHECKS: Record<string, Check> = {
   backend: checkBackend,
   vault: checkVault,
   git: checkGit,
+  sync: checkSync,
   index: checkIndex,
   semantic: checkSemantic,
   qmd: checkQmd,
   inception: checkInception,
   notes: checkNotes,
   snapshot: checkSnapshot,
+  forget: checkForgetting,
 };
 
 export type Diagnosis = Finding & { name: string; fixed?: boolean };

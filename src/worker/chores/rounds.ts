@@ -5,6 +5,7 @@ import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
+import { autoSync } from "./sync.js";
 import { tidyVault } from "./tidy.js";
 import { verifyNotes } from "./validity.js";
 
@@ -15,6 +16,7 @@ const CHORES: [name: string, chore: Chore][] = [
   ["verifying", verifyNotes],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
+  ["sync", autoSync],
   ["updating QMD", refreshQmd],
 ];
 
