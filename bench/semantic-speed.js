@@ -2,30 +2,15 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { lendDownloads, modelProcesses } from "../test/support/semantic.js";
-import { load } from "./support/load.js";
+import { fillerEmbedder } from "./support/filler-embedder.js";
 import { median, timeProcess } from "./support/measure.js";
-import { markdownFiles, recallCases, seededRandom, writeNote } from "./support/recall-sets.js";
+import { recallCases, writeNote } from "./support/recall-sets.js";
 import { rememberedModels } from "./support/remembered-models.js";
 import { growVault, PROJECT } from "./support/scaled-vault.js";
 import { withEmbeddedVault } from "./support/semantic-shelf.js";
 import { peakMegabytes, startServer } from "./support/warm-server.js";
 
 const NOTES = 17_000;
-const NOISE = 0.03;
-
-/** Real vectors for the TIL notes. The filler gets perturbed copies of them, which are as slow to search. */
-async function fillerEmbedder(data, embedder) {
-  const { passagesOf } = await load("src/search/semantic/passages.ts");
-  const { readNote } = await load("src/vault/note.ts");
-  const source = join(data, "notes-til");
-  const texts = markdownFiles(source).flatMap((path) => passagesOf(readNote(source, path)));
-  const vectors = await embedder.embed(texts);
-  const real = new Map(texts.map((text, at) => [text, vectors[at]]));
-  const random = seededRandom();
-  const perturbed = () =>
-    vectors[Math.floor(random() * vectors.length)].map((value) => value + NOISE * (random() - 0.5));
-  return { embed: async (wanted) => wanted.map((text) => real.get(text) ?? perturbed()) };
-}
 
 async function timePrompts(home, prompts, isReranked) {
   // With no deadline, a slow answer is timed in full instead of being replaced by the lexical one.

@@ -10,7 +10,7 @@ import type { Turn } from "./turns.js";
 const STRETCH_CHARS = 700;
 const STRETCHES = { asked: 2, answered: 4 };
 /** Below this, texts have about as much in common as any two. */
-const LEAST_SIMILARITY = 0.25;
+export const LEAST_SIMILARITY = 0.25;
 
 /** The start of what was asked and the end of what was answered: the middle is the agent thinking aloud. */
 function stretchesOf({ passages }: Turn): string[] {

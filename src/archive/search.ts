@@ -1,11 +1,14 @@
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
+import { describeError } from "../core/errors.js";
 import type { Database } from "../core/sqlite.js";
 import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
+import { usesPostgres } from "../search/postgres/wanted.js";
 import type { Embedder } from "../search/semantic/embedder.js";
 import { contentTerms } from "../search/terms.js";
 import { embedTurns, matchMeaning } from "./meaning.js";
+import type { ReadTurns } from "./postgres/matches.js";
 import { resumeCommand } from "./resume.js";
 import { readArchive } from "./store.js";
 import { type TurnFilter, type TurnMatch, whereOf, withTurnIndex } from "./turn-index.js";
@@ -40,8 +43,11 @@ export interface TurnResult {
   turns: { turn: number; date: string; summary: string; text: string }[];
 }
 
+const termsOf = ({ text }: TurnQuery): string[] => [...new Set(contentTerms(text))].slice(0, MAX_QUERY_TERMS);
+const poolFor = ({ limit }: TurnQuery): number => Math.max(POOL, 4 * limit);
+
 function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
-  const terms = [...new Set(contentTerms(query.text))].slice(0, MAX_QUERY_TERMS);
+  const terms = termsOf(query);
   if (terms.length === 0) return [];
   const { where, values } = whereOf(query);
   // What the person asked says most about a turn, and the commands that ran say least.
@@ -50,7 +56,7 @@ function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
      WHERE terms MATCH ? AND ${where} ORDER BY score DESC, time DESC, session LIMIT ?`,
     terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(" OR "),
     ...values,
-    Math.max(POOL, 4 * query.limit),
+    poolFor(query),
   );
 }
 
@@ -67,12 +73,19 @@ function excerptOf(turn: Turn, query: string): string {
   return best.text;
 }
 
-async function widen(context: Context, match: TurnMatch, query: TurnQuery): Promise<TurnResult[]> {
-  const near = new Map<number, Turn>();
-  const session = await readArchive(context, match.session, (turn, number) => {
-    if (number >= match.number - query.around) near.set(number, turn);
-    return number < match.number + query.around;
-  });
+function archiveReader(context: Context): ReadTurns {
+  return async (id, first, last) => {
+    const near = new Map<number, Turn>();
+    const session = await readArchive(context, id, (turn, number) => {
+      if (number >= first) near.set(number, turn);
+      return number < last;
+    });
+    return [session, near];
+  };
+}
+
+async function widen(context: Context, match: TurnMatch, query: TurnQuery, read: ReadTurns): Promise<TurnResult[]> {
+  const [session, near] = await read(match.session, match.number - query.around, match.number + query.around);
   const turn = near.get(match.number);
   if (!session || !turn || isExcluded(context, session.folder)) return [];
   const turns = [...near].map(([number, one]) => ({
@@ -112,13 +125,35 @@ function fuse(rankings: TurnMatch[][]): TurnMatch[] {
 }
 
 /** The turns of past sessions that best match, best first: by their words and, given an embedder, their meaning. */
-export async function searchSessions(context: Context, query: TurnQuery, embedder?: Embedder): Promise<TurnResult[]> {
-  const distinct = await withTurnIndex(context, async (database) => {
-    if (!embedder) return fuse([matchWords(database, query)]);
-    await embedTurns(database, context, embedder, CATCH_UP_MS);
-    return fuse([await matchMeaning(database, embedder, query.text, query), matchWords(database, query)]);
-  });
-  const results: TurnResult[] = [];
-  for (const match of distinct) if (results.length < query.limit) results.push(...(await widen(context, match, query)));
-  return results;
+export async function searchSessions(
+  context: Context,
+  query: TurnQuery,
+  embedder?: Embedder,
+  warn?: (line: string) => void,
+): Promise<TurnResult[]> {
+  const resultsOf = async (rankings: TurnMatch[][], read: ReadTurns): Promise<TurnResult[]> => {
+    const results: TurnResult[] = [];
+    for (const match of fuse(rankings))
+      if (results.length < query.limit) results.push(...(await widen(context, match, query, read)));
+    return results;
+  };
+  if (embedder) await withTurnIndex(context, (database) => embedTurns(database, context, embedder, CATCH_UP_MS));
+  if (usesPostgres(context) && context.settings.postgres_archive) {
+    const { withServerMatches } = await import("./postgres/matches.js");
+    const [vector] = (await embedder?.embed([query.text])) ?? [];
+    try {
+      return await withServerMatches(
+        context,
+        { ...query, terms: termsOf(query), pool: poolFor(query), vector },
+        resultsOf,
+      );
+    } catch (error) {
+      warn?.(`Only this machine's sessions were searched. ${describeError(error)}`);
+    }
+  }
+  const rankings = await withTurnIndex(context, async (database) => [
+    ...(embedder ? [await matchMeaning(database, embedder, query.text, query)] : []),
+    matchWords(database, query),
+  ]);
+  return resultsOf(rankings, archiveReader(context));
 }

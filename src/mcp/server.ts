@@ -5,6 +5,7 @@ import { findFolders } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
+import { usesPostgres } from "../search/postgres/wanted.js";
 import type { ToolSet } from "./tool.js";
 import { addAppendTool } from "./tools/append.js";
 import { addCaptureTool } from "./tools/capture.js";
@@ -42,6 +43,7 @@ export async function serve(dir: string | undefined): Promise<void> {
   await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: Infinity }));
   const context = await loadContext(process.env, dir);
   // Only the warm path has prompts to answer. A search loads the models when it comes.
-  if (context.settings.semantic_search && readInstallRecord(context.folders)?.recall !== "command")
-    warmModels.preload(context);
+  if (readInstallRecord(context.folders)?.recall === "command") return;
+  if (context.settings.semantic_search) warmModels.preload(context);
+  if (usesPostgres(context)) (await import("./warm/warm-postgres.js")).connectEarly(context);
 }

@@ -5,6 +5,7 @@ import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
+import { isServerAddress, usesPostgres } from "../search/postgres/wanted.js";
 import { shelfContexts } from "../search/shelves.js";
 import { readNoteBytes } from "../vault/note-file.js";
 import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
@@ -37,7 +38,11 @@ export function shelfOf(context: Context, reference: string): Context {
   return shelves.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
 }
 
-export function openNote(context: Context, reference: string): Promise<OpenedNote> {
+export async function openNote(context: Context, reference: string): Promise<OpenedNote> {
+  if (usesPostgres(context) && isServerAddress(reference)) {
+    const note = await (await import("../search/postgres/read-note.js")).readServerNote(context, reference);
+    return { ...note, hash: hashOf(Buffer.from(note.text)) };
+  }
   const shelf = shelfOf(context, reference);
   return withFreshIndex(shelf, (database) => {
     const path = pathIn(database, shelf.vault, reference);

@@ -1,5 +1,6 @@
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
+import { isServerAddress } from "../search/postgres/wanted.js";
 import type { Shelf } from "../search/shelves.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
@@ -45,7 +46,8 @@ export function pickNotes<Note extends Considered>(
     if (entry.verdict !== "injected") continue;
     if (seen.has(nameOf(entry))) entry.verdict = "seen";
     else if (picked.length >= most) entry.verdict = "no-room";
-    else if (!isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp)) entry.verdict = "changed";
+    else if (!isServerAddress(entry.vault) && !isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp))
+      entry.verdict = "changed";
     else picked.push(entry);
   }
   return picked;

@@ -10,14 +10,29 @@ import { rankByMeaning } from "../search/semantic/hybrid.js";
 import { embedAll, embedFew, type Watcher } from "../search/semantic/keep-embedded.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
 import { withTable } from "../search/semantic/open-tables.js";
-import type { Purpose } from "../search/semantic/question.js";
+import type { Purpose, Question } from "../search/semantic/question.js";
 import { openReranker } from "../search/semantic/reranker.js";
+import type { Vectors } from "../search/semantic/vector-table.js";
 import type { Shelf } from "../search/shelves.js";
+import type { LocalFinder } from "./local-finder.js";
 import { type PromptAnswer, type PromptRequest, promptRankOptions, recallForPrompt } from "./prompt.js";
 import { essenceOf, whySkipped } from "./prompt-text.js";
 
+/** With PostgreSQL a query is read twice running: to find notes, then to rank them. */
+let lastRead: Pick<Question, "gist" | "embedder" | "reading"> | undefined;
+
+async function readQuery(context: Context, text: string): Promise<typeof lastRead> {
+  const gist = gistOf(essenceOf(text));
+  // Signs alone, such as `<=>`, mean nothing to the model.
+  const embedder = /[\p{L}\p{N}]/u.test(gist) ? await openEmbedder(context) : undefined;
+  if (!embedder) return undefined;
+  if (lastRead?.gist !== gist || lastRead.embedder !== embedder)
+    lastRead = { gist, embedder, reading: await embedder.read(gist) };
+  return lastRead;
+}
+
 /** Search and recall by words and meaning together, on shelves that are open. When a model fails, words alone answer. */
-export class ByMeaning {
+export class ByMeaning implements LocalFinder {
   private hasFailed = false;
 
   constructor(
@@ -42,32 +57,35 @@ export class ByMeaning {
     return this;
   }
 
-  async search(text: string, options: SearchOptions): Promise<SearchResult[]> {
-    const rankings = await this.rank(text, "search", () => searchRankOptions(options));
-    return searchNotes(this.shelves, text, options, rankings);
+  async search(text: string, options: SearchOptions, shelves = this.shelves): Promise<SearchResult[]> {
+    const rankings = await this.rank(shelves, text, "search", () => searchRankOptions(options));
+    return searchNotes(shelves, text, options, rankings);
   }
 
-  async recall(request: PromptRequest): Promise<PromptAnswer> {
-    const { context, shelves } = this;
+  async recall(request: PromptRequest, shelves = this.shelves): Promise<PromptAnswer> {
+    const { context } = this;
     const rankings = whySkipped(request.prompt)
       ? undefined
-      : await this.rank(essenceOf(request.prompt), "recall", (shelf) => promptRankOptions(context, shelf, request));
+      : await this.rank(shelves, essenceOf(request.prompt), "recall", (shelf) =>
+          promptRankOptions(context, shelf, request),
+        );
     return recallForPrompt(context, shelves, { ...request, rankings });
   }
 
-  private rank(text: string, purpose: Purpose, optionsFor: (shelf: Shelf) => RankOptions) {
+  async vectorOf(text: string): Promise<Float32Array | undefined> {
+    return (await this.unlessFailing(() => readQuery(this.context, text)))?.reading.vector;
+  }
+
+  private rank(shelves: Shelf[], text: string, purpose: Purpose, optionsFor: (shelf: Shelf) => RankOptions) {
     return this.unlessFailing(async () => {
-      const gist = gistOf(essenceOf(text));
-      // Signs alone, such as `<=>`, mean nothing to the model.
-      const embedder = /[\p{L}\p{N}]/u.test(gist) ? await openEmbedder(this.context) : undefined;
-      if (!embedder) return undefined;
-      const reading = await embedder.read(gist);
-      const question = { text, gist, reading, purpose, embedder, reranker: openReranker(this.context) };
+      const read = await readQuery(this.context, text);
+      if (!read) return undefined;
+      const question = { ...read, text, purpose, reranker: openReranker(this.context) };
       const rankings: Ranking[] = [];
-      for (const shelf of this.shelves) {
-        const context = { ...this.context, vault: shelf.vault };
+      for (const shelf of shelves) {
+        const rankBy = (vectors: Vectors) => rankByMeaning(shelf.database, vectors, question, optionsFor(shelf));
         rankings.push(
-          await withTable(context, (table) => rankByMeaning(shelf.database, table, question, optionsFor(shelf))),
+          await (shelf.vectors ? rankBy(shelf.vectors) : withTable({ ...this.context, vault: shelf.vault }, rankBy)),
         );
       }
       return rankings;

@@ -1,27 +1,27 @@
 import type { Context } from "../config/context.js";
-import { type SearchOptions, type SearchResult, searchNotes } from "../search/search.js";
+import { usesPostgres } from "../search/postgres/wanted.js";
 import type { Watcher } from "../search/semantic/keep-embedded.js";
 import type { Shelf } from "../search/shelves.js";
-import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./prompt.js";
+import { byWords, type Finder, type LocalFinder } from "./local-finder.js";
 
-export interface Finder {
-  search(text: string, options: SearchOptions): SearchResult[] | Promise<SearchResult[]>;
-  recall(request: PromptRequest): PromptAnswer | Promise<PromptAnswer>;
-}
-
-/** Finds by meaning too when that is on, and otherwise loads none of its code. A batch waits for every vector. */
+/** Finds by meaning, and through PostgreSQL, when those are on, and otherwise loads none of their code. A batch waits for both. */
 export async function openFinder(
   context: Context,
   shelves: Shelf[],
-  { lexical, batch }: { lexical?: boolean; batch?: boolean } = {},
+  { lexical, batch = false }: { lexical?: boolean; batch?: boolean } = {},
   watcher?: Watcher,
 ): Promise<Finder> {
+  let local: LocalFinder = byWords(context);
   if (context.settings.semantic_search && !lexical) {
     const { ByMeaning } = await import("./by-meaning.js");
-    return new ByMeaning(context, shelves, watcher).catchUp(batch);
+    local = await new ByMeaning(context, shelves, watcher).catchUp(batch);
+  }
+  if (usesPostgres(context)) {
+    const { finderOnServer } = await import("./by-server.js");
+    return finderOnServer(context, shelves, local, { isPatient: batch, note: (line) => watcher?.note(line) });
   }
   return {
-    search: (text, options) => searchNotes(shelves, text, options),
-    recall: (request) => recallForPrompt(context, shelves, request),
+    search: (text, options) => local.search(text, options, shelves),
+    recall: (request) => local.recall(request, shelves),
   };
 }

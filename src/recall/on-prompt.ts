@@ -11,14 +11,16 @@ export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   return { prompt, place: findPlace(call.context, call.folder), seen: memoryOf(call).seen, now: call.now };
 }
 
-/** The text to add to a prompt, which is empty for silence. `byMeaning` is semantic search's answer, if it came in time. */
-export function onPrompt(call: RecallCall, prompt: string, byMeaning?: PromptAnswer): string {
+/** The text to add to a prompt, which is empty for silence. `warm` is the models' or PostgreSQL's answer, if it came in time. */
+export function onPrompt(call: RecallCall, prompt: string, warm?: PromptAnswer): string {
   const { context, sessionId } = call;
   if (!context.settings.prompt_recall) return "";
   const skipped = whySkipped(prompt);
-  const answer = skipped
+  const local = skipped
     ? silence(skipped)
-    : answerFromIndex(call, (shelves) => byMeaning ?? recallForPrompt(context, shelves, promptRequest(call, prompt)));
+    : answerFromIndex(call, (shelves) => warm ?? recallForPrompt(context, shelves, promptRequest(call, prompt)));
+  // A vault on the server has its say even where there is no index yet.
+  const answer = warm ?? local;
   if (answer.text) remember(context.folders, sessionId, { event: "prompt", names: injected(answer).map(nameOf) });
   audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
   return answer.text;

@@ -17,7 +17,7 @@ import { parseQuery, type Query } from "./query.js";
 import { standingOf, type Viewpoint } from "./standing.js";
 
 const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
-const LONGEST_SUCCESSION = 50;
+export const LONGEST_SUCCESSION = 50;
 
 export interface RankOptions extends Viewpoint {
   filter: NoteFilter;

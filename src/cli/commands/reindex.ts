@@ -1,9 +1,19 @@
+import type { Context } from "../../config/context.js";
+import { describeError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { requireFolder, withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, readSummary } from "../../search/index-file.js";
+import { hasServerWork } from "../../search/postgres/machine.js";
 import { embedVaults } from "../../search/semantic/keep-embedded.js";
 import { shelfContexts } from "../../search/shelves.js";
 import type { Invocation } from "../command.js";
+import type { Output } from "../output.js";
+
+async function rebuildOnServer(context: Context, output: Output) {
+  if (!hasServerWork(context)) return undefined;
+  const { publish } = await import("../../upkeep/publish.js");
+  return publish(context, { until: Infinity, waits: true, isRebuild: true, onProgress: output.progress.bind(output) });
+}
 
 export default async function reindex({ context, output }: Invocation): Promise<void> {
   requireFolder(context);
@@ -13,7 +23,13 @@ export default async function reindex({ context, output }: Invocation): Promise<
     vaults.push({ vault: each.vault, notes: await withFreshIndex(each, (database) => readSummary(database).notes) });
   }
   await embedVaults(context, output);
-  output.result({ ...vaults[0], extra_vaults: vaults.slice(1) }, () =>
-    vaults.map(({ vault, notes }) => `Indexed ${plural(notes, "file")} in ${vault}.`),
-  );
+  const postgres = await rebuildOnServer(context, output).catch((error) => output.fail(describeError(error)));
+  output.result({ ...vaults[0], extra_vaults: vaults.slice(1), postgres }, () => [
+    ...vaults.map(({ vault, notes }) => `Indexed ${plural(notes, "file")} in ${vault}.`),
+    ...(postgres?.removed ?? []).map((name) => `Removed a copy of "${name}" from PostgreSQL.`),
+    ...(postgres?.shared ?? []).map(
+      ({ name, notes }) => `Uploaded ${plural(notes, "file")} to PostgreSQL as "${name}".`,
+    ),
+    postgres?.archive === true && "Uploaded your conversation archive.",
+  ]);
 }

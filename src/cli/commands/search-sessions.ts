@@ -47,8 +47,19 @@ export default async function searchPastSessions({
   };
   const fallBack = (error: unknown): undefined => void output.note(`Searching by words alone: ${describeError(error)}`);
   const embedder = options.lexical ? undefined : await openEmbedder(context).catch(fallBack);
+  // A batch waits for a failing server only once.
+  let searched = context;
+  const leaveServer = (line: string): void => {
+    output.note(line);
+    searched = { ...context, settings: { ...context.settings, search_backend: "local" } };
+  };
   const find = (text: string): Promise<TurnResult[]> =>
-    searchSessions(context, { text, limit: options.limit, around: options.context ?? 1, ...narrowing }, embedder);
+    searchSessions(
+      searched,
+      { text, limit: options.limit, around: options.context ?? 1, ...narrowing },
+      embedder,
+      leaveServer,
+    );
   if (options.batch) return answerLines("query", output, find);
   const query = requireText(args, "query");
   const results = await find(query);

@@ -6,6 +6,7 @@ import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
 import { whySkipped } from "../../recall/prompt-text.js";
+import { usesPostgres } from "../../search/postgres/wanted.js";
 import { type ToolSet, textResult } from "../tool.js";
 import { warmModels } from "../warm/warm-models.js";
 
@@ -13,12 +14,12 @@ const optional = z.string().optional();
 
 async function onWarmPrompt(call: RecallCall, prompt: string): Promise<string> {
   const { context } = call;
-  const isAsked = context.settings.prompt_recall && !whySkipped(prompt);
-  return onPrompt(
-    call,
-    prompt,
-    isAsked ? await warmModels.recall(context, () => promptRequest(call, prompt)) : undefined,
-  );
+  if (!context.settings.prompt_recall || whySkipped(prompt)) return onPrompt(call, prompt);
+  const request = () => promptRequest(call, prompt);
+  const answer = usesPostgres(context)
+    ? await (await import("../warm/warm-postgres.js")).recallOnServer(call, request())
+    : await warmModels.recall(context, request);
+  return onPrompt(call, prompt, answer);
 }
 
 /** The warm path: the prompt and file hooks, answered by a process that is already running. */

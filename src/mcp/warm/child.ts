@@ -6,6 +6,7 @@ import { ByMeaning } from "../../recall/by-meaning.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { readSummary } from "../../search/index-file.js";
+import { withExcerpts } from "../../search/postgres/excerpt-shelf.js";
 import { isEmpty } from "../../search/semantic/backlog.js";
 import { openEmbedder } from "../../search/semantic/embedder.js";
 import { currentBacklog } from "../../search/semantic/keep-embedded.js";
@@ -44,15 +45,23 @@ const tasks: Tasks = {
     await openReranker(context)?.("a first query", "a first passage");
     enqueue(() => checkVectors(context));
   },
-  async recall(context, request) {
+  async vectorOf(context, text, purpose) {
+    if (purpose === "search")
+      await withFreshShelves(context, purpose, (shelves) => new ByMeaning(context, shelves).catchUp());
+    return new ByMeaning(context, [], watcher).vectorOf(text);
+  },
+  async recall(context, request, excerpts) {
     const shelves: Shelf[] | undefined = indexes.use(context, (open) => open).result;
     enqueue(() => checkVectors(context));
-    return shelves && new ByMeaning(context, shelves, watcher).recall(request);
+    return (
+      shelves && withExcerpts(context, shelves, excerpts, (on) => new ByMeaning(context, on, watcher).recall(request))
+    );
   },
-  search: (context, query, options) =>
-    withFreshShelves(context, "search", async (shelves) =>
-      (await new ByMeaning(context, shelves).catchUp()).search(query, options),
-    ),
+  search: (context, query, options, excerpts) =>
+    withFreshShelves(context, "search", async (shelves) => {
+      const finder = await new ByMeaning(context, shelves).catchUp();
+      return withExcerpts(context, shelves, excerpts, (on) => finder.search(query, options, on));
+    }),
 };
 
 process.on("disconnect", () => process.exit());

@@ -1,12 +1,15 @@
 import type { Context } from "../../config/context.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { Excerpt } from "../../search/postgres/excerpt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
+import type { Purpose } from "../../search/semantic/question.js";
 
 /** What the server can ask of the process that holds the models. */
 export interface Tasks {
   load(context: Context): Promise<void>;
-  recall(context: Context, request: PromptRequest): Promise<PromptAnswer | undefined>;
-  search(context: Context, query: string, options: SearchOptions): Promise<SearchResult[]>;
+  vectorOf(context: Context, text: string, purpose: Purpose): Promise<Float32Array | undefined>;
+  recall(context: Context, request: PromptRequest, excerpts: Excerpt[]): Promise<PromptAnswer | undefined>;
+  search(context: Context, query: string, options: SearchOptions, excerpts: Excerpt[]): Promise<SearchResult[]>;
 }
 
 export interface Request {

@@ -4,8 +4,11 @@ import { packagePath } from "../../core/package.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { logActivity } from "../../queue/activity-log.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { Excerpt } from "../../search/postgres/excerpt.js";
+import { URL_VARIABLE } from "../../search/postgres/problems.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import { isSemanticOn } from "../../search/semantic/locations.js";
+import type { Purpose } from "../../search/semantic/question.js";
 import type { Reply, Request, Tasks } from "./messages.js";
 
 /** An agent that searches can wait for the models to load; a prompt cannot. */
@@ -24,6 +27,9 @@ interface Running {
 const modelsOf = ({ settings }: Context): string =>
   JSON.stringify([settings.semantic_model, settings.reranker_enabled && settings.semantic_reranker]);
 
+/** `process.env` itself cannot be copied to another process, and the models have no use for the database's password. */
+const childEnvironment = ({ env }: Context): Context["env"] => ({ ...env, [URL_VARIABLE]: undefined });
+
 /** The server's side of the child that holds the models. An answer of undefined means: give the lexical one. */
 class WarmModels {
   private running?: Running;
@@ -36,14 +42,29 @@ class WarmModels {
     this.childFor(context);
   }
 
-  async recall(context: Context, request: () => PromptRequest): Promise<PromptAnswer | undefined> {
+  async vectorOf(context: Context, text: string, purpose: Purpose): Promise<Float32Array | undefined> {
     const child = this.childFor(context);
-    return child && this.ask(child, context.settings.semantic_deadline_ms, "recall", context, request());
+    const deadlineMs = purpose === "search" ? SEARCH_DEADLINE_MS : context.settings.semantic_deadline_ms;
+    return child && this.ask(child, deadlineMs, "vectorOf", context, text, purpose);
   }
 
-  async search(context: Context, query: string, options: SearchOptions): Promise<SearchResult[] | undefined> {
+  async recall(
+    context: Context,
+    request: () => PromptRequest,
+    excerpts: Excerpt[] = [],
+  ): Promise<PromptAnswer | undefined> {
     const child = this.childFor(context);
-    return child && this.ask(child, SEARCH_DEADLINE_MS, "search", context, query, options);
+    return child && this.ask(child, context.settings.semantic_deadline_ms, "recall", context, request(), excerpts);
+  }
+
+  async search(
+    context: Context,
+    query: string,
+    options: SearchOptions,
+    excerpts: Excerpt[] = [],
+  ): Promise<SearchResult[] | undefined> {
+    const child = this.childFor(context);
+    return child && this.ask(child, SEARCH_DEADLINE_MS, "search", context, query, options, excerpts);
   }
 
   private ask<Task extends keyof Tasks>(
@@ -59,8 +80,7 @@ class WarmModels {
         clearTimeout(deadline);
         resolve(result as Awaited<ReturnType<Tasks[Task]>>);
       };
-      // `process.env` itself cannot be copied to another process.
-      const args = [{ ...context, env: { ...context.env } }, ...rest];
+      const args = [{ ...context, env: childEnvironment(context) }, ...rest];
       const request: Request = { id: ++this.lastId, task, args, expires: Date.now() + deadlineMs };
       child.waiting.set(request.id, { since: Date.now(), settle });
       child.process.send(request, (error) => error && settle());
@@ -88,7 +108,11 @@ class WarmModels {
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       // It uses no network, and reading extra certificates would slow its start.
-      env: { ...context.env, NODE_EXTRA_CA_CERTS: undefined, MEMENTO_EXTRA_CA_CERTS: context.env.NODE_EXTRA_CA_CERTS },
+      env: {
+        ...childEnvironment(context),
+        NODE_EXTRA_CA_CERTS: undefined,
+        MEMENTO_EXTRA_CA_CERTS: context.env.NODE_EXTRA_CA_CERTS,
+      },
     });
     const running: Running = { process: child, models: modelsOf(context), waiting: new Map() };
     const onEnd = (problem: string): void => {

@@ -6,7 +6,7 @@ import { fusedScorer } from "./fusion.js";
 import { type Found, gather } from "./gather.js";
 import type { Purpose, Question } from "./question.js";
 import { rerank } from "./rerank.js";
-import type { VectorTable } from "./vector-table.js";
+import type { Vectors } from "./vector-table.js";
 
 /** A note with no word of the query and a cosine under this is merely the least far of the unrelated. */
 const UNRELATED = 0.2;
@@ -23,7 +23,7 @@ async function titleEcho({ lexical }: Found, { embedder, reading }: Question): P
 }
 
 /** All that is known of a question's matches before re-ranking, best first. */
-export async function examine(index: Database, table: VectorTable, question: Question, options: RankOptions) {
+export async function examine(index: Database, table: Vectors, question: Question, options: RankOptions) {
   const { found: all, query } = gather(index, await table.compare(question.reading.vector), question.text, options);
   const found = all.filter(({ lexical, near }) => lexical.score > 0 || (near?.best ?? 0) >= UNRELATED);
   const scoreOf = fusedScorer(found);
@@ -37,7 +37,7 @@ export async function examine(index: Database, table: VectorTable, question: Que
 /** The notes that best match a question, by their words and their meaning. An unsure question's are re-ranked. */
 export async function rankByMeaning(
   index: Database,
-  table: VectorTable,
+  table: Vectors,
   question: Question,
   options: RankOptions,
 ): Promise<Ranking> {

@@ -76,6 +76,9 @@ export class Comparison {
   }
 }
 
+/** What ranking asks of a vault's vectors. */
+export type Vectors = Pick<VectorTable, "compare" | "passages">;
+
 /** A store's vectors in memory. It follows the store by reading only the notes that were added since it last looked. */
 export class VectorTable {
   private entries = new Map<string, Entry>();

@@ -1,0 +1,86 @@
+import type { Context } from "../../config/context.js";
+import { errorCode } from "../../core/errors.js";
+import { logActivity, problemText } from "../../queue/activity-log.js";
+import { wakeWorker } from "../../queue/worker-process.js";
+import { finderOnServer, promptInquiry } from "../../recall/by-server.js";
+import type { RecallCall } from "../../recall/hook-call.js";
+import { byWords, type LocalFinder } from "../../recall/local-finder.js";
+import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import { withExcerpts } from "../../search/postgres/excerpt-shelf.js";
+import { inquire } from "../../search/postgres/inquire.js";
+import { serverOf } from "../../search/postgres/server.js";
+import type { SearchOptions, SearchResult } from "../../search/search.js";
+import type { Shelf } from "../../search/shelves.js";
+import { warmModels } from "./warm-models.js";
+
+/* The MCP server holds the connection. The process with the models gets the excerpts, and never the URL. */
+
+/** A server that has missed this many deadlines in a row is left alone for a while, or every prompt would wait. */
+const LATENESS = { most: 2, restMs: 30_000 };
+const WAKE_AGAIN_MS = 30_000;
+
+let missed = 0;
+let restUntil = 0;
+let lastWake = 0;
+let lastProblem: string | undefined;
+
+/** So that the first prompt does not spend its deadline on logging in. */
+export function connectEarly(context: Context): void {
+  const connect = async (): Promise<void> => serverOf(context).read(async () => {});
+  connect().catch((error) => noteFailure(context, error));
+}
+
+function noteFailure({ folders }: Context, error: unknown): undefined {
+  if (errorCode(error) === "busy" && ++missed >= LATENESS.most) restUntil = Date.now() + LATENESS.restMs;
+  const problem = problemText(error);
+  if (problem !== lastProblem) logActivity(folders, "PostgreSQL failed", { problem });
+  lastProblem = problem;
+}
+
+/** Undefined when the local index is to answer by its words. */
+export async function recallOnServer(call: RecallCall, request: PromptRequest): Promise<PromptAnswer | undefined> {
+  const { context } = call;
+  if (Date.now() < restUntil) return warmModels.recall(context, () => request);
+  const openShelves = (): Shelf[] => call.shelves.use(context, (open) => open).result ?? [];
+  const inquiry = promptInquiry(context, request);
+  const vector = await warmModels.vectorOf(context, inquiry.text, "recall");
+  const findings = await inquire(
+    context,
+    openShelves(),
+    { ...inquiry, vector },
+    context.settings.postgres_deadline_ms,
+  ).catch((error) => noteFailure(context, error));
+  if (findings) [missed, lastProblem] = [0, undefined];
+  if (findings?.behind.length && Date.now() - lastWake > WAKE_AGAIN_MS) {
+    lastWake = Date.now();
+    wakeWorker(context);
+  }
+  const excerpts = findings?.excerpts ?? [];
+  // Models that were too late with the vector are not waited for a second time.
+  const byMeaning = vector && (await warmModels.recall(context, () => request, excerpts));
+  if (byMeaning || excerpts.length === 0) return byMeaning;
+  return withExcerpts(context, openShelves(), excerpts, (shelves) => byWords(context).recall(request, shelves));
+}
+
+export async function searchOnServer(
+  context: Context,
+  shelves: Shelf[],
+  query: string,
+  options: SearchOptions,
+): Promise<SearchResult[]> {
+  // First, since this also embeds what is new, which then goes up with the rest.
+  const vector = await warmModels.vectorOf(context, query, "search");
+  const words = byWords(context);
+  const local: LocalFinder = {
+    ...words,
+    vectorOf: async () => vector,
+    async search(text, wanted, on) {
+      const excerpts = on.flatMap(({ excerpt }) => excerpt ?? []);
+      return (vector && (await warmModels.search(context, text, wanted, excerpts))) ?? words.search(text, wanted, on);
+    },
+  };
+  return (await finderOnServer(context, shelves, local, { isPatient: false, note: console.error })).search(
+    query,
+    options,
+  );
+}

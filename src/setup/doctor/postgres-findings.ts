@@ -1,0 +1,101 @@
+import type { Context } from "../../config/context.js";
+import { shortenPath } from "../../config/folders.js";
+import { statOf } from "../../core/files.js";
+import { plural } from "../../core/text.js";
+import { withFreshIndex } from "../../search/fresh-index.js";
+import { readSummary } from "../../search/index-file.js";
+import { nameTaken, ownCopy, unwantedCopies } from "../../search/postgres/copies.js";
+import { knownMachine } from "../../search/postgres/machine.js";
+import { positionOf } from "../../search/postgres/position.js";
+import { hasNotesOf, hasVectorsOf } from "../../search/postgres/revisions.js";
+import { SCHEMA_VERSION } from "../../search/postgres/schema.js";
+import { serverOf } from "../../search/postgres/server.js";
+import { pgvectorVersion } from "../../search/postgres/spaces.js";
+import type { Sql } from "../../search/postgres/sql.js";
+import { type Share, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
+import { pendingWithdrawals } from "../../search/postgres/withdrawals.js";
+import { isSemanticOn } from "../../search/semantic/locations.js";
+import { publish } from "../../upkeep/publish.js";
+import type { Finding } from "./finding.js";
+
+const mendable = (context: Context, level: Finding["level"], detail: string): Finding => ({
+  level,
+  detail,
+  mend: "Run `memento reindex`.",
+  fix: () => publish(context, { until: Infinity, waits: true }),
+});
+
+async function readServer(sql: Sql, context: Context) {
+  const [about] = await sql<{ version: string; sessions: number }>(
+    `SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
+       (SELECT count(about)::integer FROM memento.sessions WHERE machine = $1) AS sessions`,
+    knownMachine(context.folders) ?? "",
+  );
+  const vaults = await sql<{ name: string; identity: string }>(
+    "SELECT name, identity FROM memento.vaults ORDER BY name",
+  );
+  return { ...about, vaults, pgvector: await pgvectorVersion(sql), unwanted: await unwantedCopies(sql, context) };
+}
+
+async function examineShare(context: Context, share: Share, takenBy: string | undefined): Promise<Finding> {
+  const shared = { ...context, vault: share.vault };
+  const folder = shortenPath(share.vault, context.folders.home);
+  if (!statOf(share.vault)?.isDirectory())
+    return { level: "problem", detail: `There is no folder ${folder} to share.`, mend: "Correct postgres_share." };
+  const copy = await serverOf(context).read((sql) => ownCopy(sql, context, share));
+  if (!copy && takenBy && takenBy !== (await positionOf(shared, knownMachine(context.folders) ?? "")).identity) {
+    const { message, hint } = nameTaken(share);
+    return { level: "problem", detail: `${message}.`, mend: hint };
+  }
+  return withFreshIndex(shared, (index) =>
+    hasNotesOf(copy, index) && hasVectorsOf(copy, shared)
+      ? { level: "ok", detail: `${folder} is shared as "${share.name}": ${plural(readSummary(index).notes, "file")}` }
+      : mendable(context, "note", `"${share.name}" on the server is behind ${folder}.`),
+  );
+}
+
+/** Throws what keeps the server from answering. */
+export async function examineServer(context: Context): Promise<Finding[]> {
+  const { settings, folders } = context;
+  const {
+    version,
+    sessions = 0,
+    vaults,
+    pgvector,
+    unwanted,
+  } = await serverOf(context).read((sql) => readServer(sql, context));
+  const leftovers = [
+    ...unwanted.map(({ name }) => `a copy of "${name}" that is no longer shared`),
+    ...(pendingWithdrawals(folders).length > 0 ? ["what you have forgotten"] : []),
+    ...(sessions > 0 && !settings.postgres_archive ? ["your conversations"] : []),
+  ].map((what) => mendable(context, "problem", `The server still has ${what}.`));
+  if (!usesPostgres(context)) return leftovers;
+
+  const names = vaults.map(({ name }) => name);
+  const parts = [
+    `PostgreSQL ${version}`,
+    pgvector ? `pgvector ${pgvector}` : "no pgvector",
+    `schema ${SCHEMA_VERSION}`,
+  ];
+  const findings: Finding[] = [
+    { level: "ok", detail: `${parts.join(", ")}; vaults: ${names.join(", ") || "none"}` },
+    ...leftovers,
+  ];
+  if (!pgvector && isSemanticOn(context)) {
+    const mend = "Have an administrator run `CREATE EXTENSION vector` in the database.";
+    findings.push({ level: "problem", detail: "Semantic search needs pgvector.", mend });
+  }
+  for (const share of sharesOf(context))
+    findings.push(await examineShare(context, share, vaults.find(({ name }) => name === share.name)?.identity));
+  for (const { name } of settings.postgres_vaults.filter(({ name }) => !names.includes(name)))
+    findings.push({ level: "problem", detail: `The server has no vault "${name}".`, mend: "Correct postgres_vaults." });
+  if (settings.postgres_archive)
+    findings.push({ level: "ok", detail: `${plural(sessions, "session")} of this machine uploaded, for you alone` });
+  else if (settings.postgres_share.length + settings.postgres_vaults.length === 0)
+    findings.push({
+      level: "note",
+      detail: "Nothing is shared, and no vault there is searched.",
+      mend: "Set postgres_share or postgres_vaults.",
+    });
+  return findings;
+}

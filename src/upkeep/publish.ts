@@ -1,0 +1,45 @@
+import { ownerOf } from "../archive/postgres/owner.js";
+import { uploadArchive } from "../archive/postgres/upload.js";
+import type { Context } from "../config/context.js";
+import { statOf } from "../core/files.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import { readSummary } from "../search/index-file.js";
+import { serverOf } from "../search/postgres/server.js";
+import { type Pace, uploadShare } from "../search/postgres/upload.js";
+import { sharesOf, usesPostgres } from "../search/postgres/wanted.js";
+import { withdraw } from "../search/postgres/withdrawals.js";
+import { embedAll, embedFew } from "../search/semantic/keep-embedded.js";
+import { isSemanticOn } from "../search/semantic/locations.js";
+
+/** People script against these names. */
+export interface Publication {
+  shared: { name: string; vault: string; notes: number }[];
+  /** The names of the vaults from which a copy was removed. */
+  removed: string[];
+  archive: boolean;
+}
+
+/** Makes the server hold what the settings share, and nothing else of this machine's. One failure stops no other upload. */
+export async function publish(context: Context, pace: Pace): Promise<Publication> {
+  const result: Publication = { shared: [], removed: await withdraw(context, pace.withinMs), archive: false };
+  if (!usesPostgres(context)) return result;
+  await serverOf(context).read(async () => {});
+  const failures: unknown[] = [];
+  const fail = (error: unknown): false => {
+    failures.push(error);
+    return false;
+  };
+  // A folder that is missing may be on a disk that is not mounted, so its copy stays.
+  for (const share of sharesOf(context).filter(({ vault }) => statOf(vault)?.isDirectory())) {
+    const shared = { ...context, vault: share.vault };
+    await withFreshIndex(shared, async (index) => {
+      if (isSemanticOn(context)) await (pace.waits ? embedAll(shared, index) : embedFew(shared, index));
+      if (await uploadShare(context, share, index, pace))
+        result.shared.push({ ...share, notes: readSummary(index).notes });
+    }).catch(fail);
+  }
+  if (context.settings.postgres_archive)
+    result.archive = await uploadArchive(context, await ownerOf(context), pace).catch(fail);
+  if (failures.length > 0) throw failures[0];
+  return result;
+}
