@@ -51,11 +51,11 @@ export async function runRandomSteps(count) {
   const steps = {
     async capture(machine, at) {
       const finding = `The root cause was ${phrase()}.`;
-      const session = new Transcript({ cwd: folders[at] })
+      const session = new Transcript({ cwd: folders[at], time: Date.now() })
         .user(`Find out why ${phrase()} fails.`)
         .edit("a.js", "b.js", "c.js")
         .assistant(`About ${pick(TITLES)}: ${finding}`);
-      expect((await machine.capture(session)).notes).toHaveLength(1);
+      expect(await machine.capture(session)).toMatchObject({ dropped: [], notes: [expect.any(String)] });
       sessions.push(session.id);
       notes.set(finding, new Set([finding]));
     },

@@ -103,7 +103,10 @@ export class Network {
       .filter((line) => line.trim() && !/^(?:hint|warning|To |From |Done)/i.test(line));
     const detail = timedOut
       ? "no answer in time"
-      : cut(oneLine(said.replace(/^(?:(?:fatal|error|remote): *)+/, "").replaceAll(url, "…")), 140);
+      : cut(
+          oneLine(said.replace(/^(?:(?:fatal|error|remote|unable to access '.*?'): *)+/, "").replaceAll(url, "…")),
+          140,
+        );
     return new MementoError("sync", `${cause} ${url}${detail && ` (${detail})`}`, String(hint));
   }
 }
