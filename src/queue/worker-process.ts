@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
+import { startDetached } from "../core/detached-process.js";
 import { tryLock } from "../core/lock.js";
 import { packagePath } from "../core/package.js";
 
@@ -22,15 +23,15 @@ export const WORKER_NODE_FLAGS = ["--max-semi-space-size=4"];
 export function wakeWorker({ env, folders, vault, ownVault }: Context): void {
   const lock = tryLock(workerLock(folders));
   if (!lock) return;
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  const worker = spawn(process.execPath, [...WORKER_NODE_FLAGS, packagePath("dist", "worker.mjs"), vault, ownVault], {
-    cwd: folders.state,
-    detached: true,
-    stdio: "ignore",
-    // The launcher hides extra certificates from hooks, which they slow down; the worker may need them.
-    env: { NODE_EXTRA_CA_CERTS: env.MEMENTO_EXTRA_CA_CERTS, ...env },
-  });
-  worker.on("error", () => lock.release());
-  if (worker.pid) lock.handTo(worker.pid);
-  worker.unref();
+  const pid = startDetached(
+    process.execPath,
+    [...WORKER_NODE_FLAGS, packagePath("dist", "worker.mjs"), vault, ownVault],
+    {
+      cwd: folders.state,
+      // The launcher hides extra certificates from hooks, which they slow down; the worker may need them.
+      env: { NODE_EXTRA_CA_CERTS: env.MEMENTO_EXTRA_CA_CERTS, ...env },
+    },
+  );
+  if (pid) lock.handTo(pid);
+  else lock.release();
 }

@@ -5,7 +5,7 @@ import { whyOff } from "../config/off-switches.js";
 import { describeProblem, readSettings } from "../config/read-settings.js";
 import { isLocked } from "../core/lock.js";
 import { localDay, localStamp, startOfDay } from "../core/time.js";
-import { describePayer } from "../llm/payer.js";
+import { describeInceptionPayer, describePayer } from "../llm/payer.js";
 import { countJobs, listJobs } from "../queue/jobs.js";
 import { Ledger, ledgerPath } from "../queue/ledger.js";
 import { workerLock } from "../queue/worker-process.js";
@@ -41,6 +41,7 @@ export async function readStatus(context: Context) {
   const jobs = listJobs(folders);
   const { recent, activity, spent } = readLedger(context);
   const { backend, payer } = await describePayer(context);
+  const inception = await describeInceptionPayer(context);
   const isOurs = isMementoVault(context);
   const uncommitted = pathsIn(listChanges(context)).size;
   return {
@@ -51,6 +52,7 @@ export async function readStatus(context: Context) {
     backend: backend.name,
     backend_reason: backend.why,
     payer,
+    inception_backend: inception ? { name: inception.backend.name, payer: inception.payer } : null,
     spend: { ...spent, call_limit: settings.daily_call_limit, usd_limit: settings.daily_cost_limit_usd },
     queue: countJobs(jobs),
     worker_running: isLocked(workerLock(folders)),

@@ -48,7 +48,7 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
         allowEnvironment: [...GIT_VARIABLES, ...Object.keys(OUR_VARIABLES)],
         timeout: { block: SILENCE_LIMIT_MS },
         // By default it stops listening 50 ms after the exit, and takes a silent failure for success.
-        completion: { onClose: true, onExit: 2000 },
+        completion: { onClose: true, onExit: false },
         errors: (error, { exitCode, stdErr, stdOut }) =>
           error ??
           (exitCode === 0

@@ -51,6 +51,8 @@ export default async function status({ context, output }: Invocation): Promise<v
     report.sync.remote && row("Sync", describeSync(report.sync)),
     row("Back end", `${report.backend} (${report.backend_reason})`),
     row("Paid by", report.payer),
+    report.inception_backend &&
+      row("Inception", `${report.inception_backend.name}, paid by ${report.inception_backend.payer}`),
     row(
       "Today",
       `${spend.calls} of ${spend.call_limit} model calls, ${dollars(spend.usd)} of ${dollars(spend.usd_limit)}`,
