@@ -14,7 +14,14 @@ function sparkline(counts: number[]): string {
   return counts.map((count) => (count === 0 ? "▁" : BARS.charAt(Math.ceil((count / most) * BARS.length) - 1))).join("");
 }
 
-function problemLines({ failures, commit_problem, sync, team_sync, settings_problems }: Status): string[] {
+function problemLines({
+  failures,
+  commit_problem,
+  inception_problem,
+  sync,
+  team_sync,
+  settings_problems,
+}: Status): string[] {
   const causes = [...new Set(failures.map(({ cause }) => cause))].slice(0, LISTED_CAUSES).map((cause) => {
     const jobs = failures.filter((failure) => failure.cause === cause);
     const [nextTry] = jobs.flatMap((job) => job.next_try ?? []).sort();
@@ -24,7 +31,12 @@ function problemLines({ failures, commit_problem, sync, team_sync, settings_prob
     ...(sync.problem ? [`Sync waits: ${sync.problem}`] : []),
     ...team_sync.flatMap(({ name, problem }) => (problem ? `Sync of ${name} waits: ${problem}` : [])),
   ];
-  return [...causes, ...(commit_problem ? [commit_problem] : []), ...syncProblems, ...settings_problems];
+  return [
+    ...causes,
+    ...[commit_problem, inception_problem].filter((problem) => problem !== null),
+    ...syncProblems,
+    ...settings_problems,
+  ];
 }
 
 function captureLine({ date, project, asked, outcome, notes, dropped }: Status["last_captures"][number]): string {
