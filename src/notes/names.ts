@@ -68,23 +68,50 @@ function nearest(reference: string, notes: NamedNote[]): string | undefined {
   return paths.get(nearestSpelling(wanted, names) ?? holdingIt.sort((a, b) => a.length - b.length)[0] ?? "");
 }
 
+/** The notes that `reference` names in the most exact way that fits any. */
+export function notesCalled<Note extends NamedNote>(reference: string, notes: Note[]): Note[] {
+  for (const fits of waysToName(reference)) {
+    const found = notes.filter(fits);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+const shown = (reference: string): string => `"${cut(oneLine(reference), 200)}"`;
+
+export function ambiguous(reference: string, paths: string[]): MementoError {
+  const ids = paths.map((path) => oneLine(idOf(path))).sort();
+  const more = ids.length > LISTED_CANDIDATES ? `, and ${ids.length - LISTED_CANDIDATES} more` : "";
+  const listed = ids.slice(0, LISTED_CANDIDATES).join(", ") + more;
+  return new MementoError(
+    "bad-input",
+    `${shown(reference)} fits ${ids.length} notes: ${listed}`,
+    "Name one by its path.",
+  );
+}
+
+export function notFound(
+  reference: string,
+  notes: NamedNote[],
+  missing = { what: "note", hint: "Find it with `memento search`." },
+): MementoError {
+  const suggestion = nearest(reference, notes);
+  const hint = suggestion ? `Did you mean ${oneLine(idOf(suggestion))}?` : missing.hint;
+  return new MementoError("not-found", `No ${missing.what} is called ${shown(reference)}`, hint);
+}
+
 /** The one note that an id, a path, a file name, a title or an alias names. */
 export function chooseNote<Note extends NamedNote>(
   reference: string,
   notes: Note[],
-  missing = { what: "note", hint: "Find it with `memento search`." },
+  missing?: { what: string; hint: string },
 ): Note {
-  const shown = `"${cut(oneLine(reference), 200)}"`;
-  for (const fits of waysToName(reference)) {
-    const found = notes.filter(fits);
-    if (found[0] && found.length === 1) return found[0];
-    if (found.length === 0) continue;
-    const ids = found.map(({ path }) => oneLine(idOf(path))).sort();
-    const more = ids.length > LISTED_CANDIDATES ? `, and ${ids.length - LISTED_CANDIDATES} more` : "";
-    const listed = ids.slice(0, LISTED_CANDIDATES).join(", ") + more;
-    throw new MementoError("bad-input", `${shown} fits ${ids.length} notes: ${listed}`, "Name one by its path.");
-  }
-  const suggestion = nearest(reference, notes);
-  const hint = suggestion ? `Did you mean ${oneLine(idOf(suggestion))}?` : missing.hint;
-  throw new MementoError("not-found", `No ${missing.what} is called ${shown}`, hint);
+  const found = notesCalled(reference, notes);
+  if (found.length > 1)
+    throw ambiguous(
+      reference,
+      found.map(({ path }) => path),
+    );
+  if (!found[0]) throw notFound(reference, notes, missing);
+  return found[0];
 }

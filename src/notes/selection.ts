@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
+import { ARCHIVE, ARCHIVED_TAG } from "../vault/archive-folder.js";
 import { readDate } from "../vault/dates.js";
 import { projectOfNote } from "../vault/project.js";
 import { inVaultTerms } from "./names.js";
@@ -18,6 +19,8 @@ export interface Selection {
   source?: string;
   /** A date, `today`, `yesterday`, or an age such as `7d`. */
   since?: string;
+  /** Only the notes in the archive. */
+  archived?: boolean;
 }
 
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
@@ -60,18 +63,30 @@ function tagged({ settings }: Context, written: string): NoteFilter {
   return { where: `EXISTS (SELECT 1 FROM json_each(notes.tags) AS tag WHERE ${where})`, values };
 }
 
+const folderOf = ({ vault }: Context, { folder }: Selection): string | undefined =>
+  folder && inVaultTerms(vault, folder).replace(/^(?:\.?\/)+|\/+$|^\.$/g, "");
+
 export function filterFor(
   context: Context,
-  { tags = [], type, project, source, since, ...rest }: Selection,
+  { tags = [], type, project, source, since, archived, ...rest }: Selection,
 ): NoteFilter {
-  const folder = rest.folder && inVaultTerms(context.vault, rest.folder).replace(/^(?:\.?\/)+|\/+$|^\.$/g, "");
+  const folder = folderOf(context, rest);
   const parts = [
     ...tags.map((tag) => tagged(context, tag)),
     folder && within("notes.folder", [folder]),
+    archived && within("notes.folder", [ARCHIVE.slice(0, -1)]),
     type && within("notes.type", [type]),
     source && within("notes.source", [source]),
     project && { where: "notes.project = ?", values: [projectOfNote(context, project).toLowerCase()] },
     since && { where: "notes.created >= ?", values: [startOf(since, Date.now())] },
   ].filter((part) => typeof part === "object");
   return { where: parts.map(({ where }) => where).join(" AND ") || "1", values: parts.flatMap(({ values }) => values) };
+}
+
+/** A search leaves out what `defrag` and `review` archived, unless it asks for the archive. */
+export function searchFilterFor(context: Context, selection: Selection): NoteFilter {
+  const { where, values } = filterFor(context, selection);
+  const isInArchive = `${folderOf(context, selection)}/`.toLowerCase().startsWith(ARCHIVE);
+  if (selection.archived || isInArchive || selection.tags?.includes(ARCHIVED_TAG)) return { where, values };
+  return { where: `${where} AND NOT instr(notes.tags, ?)`, values: [...values, JSON.stringify(ARCHIVED_TAG)] };
 }

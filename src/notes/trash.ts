@@ -9,7 +9,7 @@ import { readNote } from "../vault/note.js";
 import { idOf, listNotePaths, stemOf } from "../vault/paths.js";
 import { refuseSymlink } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
-import { chooseNote, inVaultTerms, type NamedNote } from "./names.js";
+import type { NamedNote } from "./names.js";
 import { findNote } from "./open-note.js";
 
 /** Obsidian's own trash folder. */
@@ -62,16 +62,10 @@ export function listTrash(context: Context): TrashedNote[] {
     .map(([path, trashed]) => ({ path, trashed, ...namesOf(context.vault, trashed, path) }));
 }
 
-export function restoreNote(context: Context, reference: string): Promise<Edited> {
-  const name = inVaultTerms(context.vault, reference);
-  return editVault(context, (writer) => {
-    const notes = listTrash(context);
-    const missing = { what: "note in the trash", hint: "`memento restore` lists them." };
-    const { path, trashed } = notes.find((note) => note.trashed === name) ?? chooseNote(name, notes, missing);
-    if (existsSync(join(context.vault, path)))
-      throw new MementoError("conflict", `Another note is at ${path} now`, "Move it with `memento mv` first.");
-    writer.describe(`Restore ${idOf(path)}`);
-    writer.move(trashed, path);
-    return { path };
-  });
+export function restoreFromTrash(writer: VaultWriter, { path, trashed }: TrashedNote): Edited {
+  if (existsSync(join(writer.context.vault, path)))
+    throw new MementoError("conflict", `Another note is at ${path} now`, "Move it with `memento mv` first.");
+  writer.describe(`Restore ${idOf(path)}`);
+  writer.move(trashed, path);
+  return { path };
 }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
+import { ARCHIVE } from "./archive-folder.js";
+import { readDate } from "./dates.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { setProperties } from "./set-properties.js";
-
-export const ARCHIVE = "archive/";
 
 /** The note as it lies in the archive. One whose frontmatter is broken stays as it is. */
 export function withArchiveMark(text: string, from: string, reason?: string): string {
@@ -27,4 +27,10 @@ export function originOf(path: string, text: string): string {
     !/^\/|(?:^|\/)(?:\.|node_modules\/)/.test(from) &&
     !from.startsWith(ARCHIVE);
   return isUsable ? from : `notes/${path.slice(ARCHIVE.length).replace(/^notes\//, "")}`;
+}
+
+export function restoredOn(text: string): number | undefined {
+  if (!text.includes("restored-on")) return undefined;
+  const time = readDate(String(parseFrontmatter(text).properties["restored-on"] ?? ""));
+  return typeof time === "number" ? time : undefined;
 }

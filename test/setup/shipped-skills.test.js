@@ -8,7 +8,7 @@ import { REPOSITORY } from "../support/sandbox.js";
 const read = (path) => readFileSync(join(REPOSITORY, path), "utf8");
 const propertiesOf = (text) => parse(findFrontmatter(text).source);
 
-test.each(["memento", "start-fresh", "continue-work"])(
+test.each(["memento", "start-fresh", "continue-work", "inception", "memento-defrag"])(
   "/%s has approved the commands that it names, and no others",
   (name) => {
     const text = read(`skills/${name}/SKILL.md`);

@@ -1,15 +1,25 @@
 import { oneLine } from "../../core/text.js";
-import { listTrash, restoreNote } from "../../notes/trash.js";
+import { listTrash } from "../../notes/trash.js";
+import { listArchive, restoreNote } from "../../upkeep/restore.js";
 import { idOf } from "../../vault/paths.js";
 import type { Invocation } from "../command.js";
 import { reportEdit } from "../editing.js";
 
-export default async function restore({ context, args: [name], output }: Invocation): Promise<void> {
+export default async function restore({
+  context,
+  args: [name],
+  options: { archived },
+  output,
+}: Invocation<{ archived?: boolean }>): Promise<void> {
   if (name !== undefined) {
-    const restored = await restoreNote(context, name);
-    return reportEdit(output, restored, `Restored ${restored.path}`);
+    const { problems = [], ...restored } = await restoreNote(context, name, archived);
+    reportEdit(output, restored, `Restored ${restored.path}`);
+    for (const problem of problems) output.fail(problem);
+    return;
   }
-  const notes = listTrash(context).map(({ path, title }) => ({ id: idOf(path), path, title }));
+  const notes = archived
+    ? listArchive(context).map(({ archived: path, title }) => ({ id: idOf(path), path, title }))
+    : listTrash(context).map(({ path, title }) => ({ id: idOf(path), path, title }));
   output.result(notes, () => notes.map(({ id, title }) => `${oneLine(id)}\t${oneLine(title)}`));
-  if (notes.length === 0 && !output.json) output.note("The trash is empty.");
+  if (notes.length === 0 && !output.json) output.note(`The ${archived ? "archive" : "trash"} is empty.`);
 }

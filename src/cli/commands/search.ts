@@ -1,4 +1,4 @@
-import { filterFor } from "../../notes/selection.js";
+import { searchFilterFor } from "../../notes/selection.js";
 import { openFinder } from "../../recall/finder.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
@@ -17,7 +17,7 @@ interface Options extends FilterOptions {
 export default async function search({ context, args, options, output }: Invocation<Options>): Promise<void> {
   const query = options.batch ? "" : requireText(args, "query");
   const { project } = findPlace(context, process.cwd());
-  const filter = filterFor(context, selectionOf(context, options));
+  const filter = searchFilterFor(context, selectionOf(context, options));
   await withFreshShelves(context, "search", async (shelves) => {
     const finder = await openFinder(context, shelves, options, output);
     const find = (text: string) =>

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import * as z from "zod";
+import { searchFilterFor } from "../../notes/selection.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { openQmd } from "../../search/qmd/open.js";
@@ -17,14 +18,16 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         query: z.string().describe("Words, a question, an error message or an identifier"),
         limit: z.int().min(1).max(50).default(5),
         cwd: z.string().optional().describe("The working directory, whose project's notes rank first"),
+        archived: z.boolean().optional().describe("Search the retired notes in the archive instead"),
       },
       annotations: READS,
     },
-    ({ query, limit, cwd }) =>
+    ({ query, limit, cwd, archived }) =>
       jsonResult(async () => {
         const context = await loadContext();
         const { project } = findPlace(context, workingFolder(context, cwd));
-        const options = { settings: context.settings, project, now: Date.now(), limit };
+        const filter = searchFilterFor(context, { archived });
+        const options = { settings: context.settings, project, now: Date.now(), limit, filter };
         const byMeaning = await warmModels.search(context, query, options);
         const results = await withFreshShelves(context, "search", async (shelves) => {
           const addQmd = await openQmd(context, shelves, console.error);
