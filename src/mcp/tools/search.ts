@@ -1,12 +1,11 @@
-import { resolve } from "node:path";
+import { join } from "node:path";
 import * as z from "zod";
 import { searchFilterFor } from "../../notes/selection.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { openQmd } from "../../search/qmd/open.js";
-import { searchNotes } from "../../search/search.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
-import { warmModels } from "../warm/warm-models.js";
+import { warmSearch } from "../warm/warm-search.js";
 
 export const addSearchTool: ToolSet = (server, loadContext) => {
   server.registerTool(
@@ -28,14 +27,13 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         const { project } = findPlace(context, workingFolder(context, cwd));
         const filter = searchFilterFor(context, { archived });
         const options = { settings: context.settings, project, now: Date.now(), limit, filter };
-        const byMeaning = await warmModels.search(context, query, options);
         const results = await withFreshShelves(context, "search", async (shelves) => {
           const addQmd = await openQmd(context, shelves, console.error);
-          return addQmd(byMeaning ?? searchNotes(shelves, query, options), query, options);
+          return addQmd(await warmSearch(context, shelves, query, options), query, options);
         });
         return results.map(({ path, title, score, preview, vault }) => ({
           // The other tools open a note of another vault by its absolute path.
-          path: vault ? resolve(vault, path) : path,
+          path: vault ? join(vault, path) : path,
           title,
           score,
           snippet: preview,
