@@ -2,13 +2,14 @@ import { ownerOf } from "../archive/postgres/owner.js";
 import { uploadArchive } from "../archive/postgres/upload.js";
 import type { Context } from "../config/context.js";
 import { statOf } from "../core/files.js";
+import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { readSummary } from "../search/index-file.js";
 import { serverOf } from "../search/postgres/server.js";
 import { type Pace, uploadShare } from "../search/postgres/upload.js";
 import { sharesOf, usesPostgres } from "../search/postgres/wanted.js";
 import { withdraw } from "../search/postgres/withdrawals.js";
-import { embedAll, embedFew } from "../search/semantic/keep-embedded.js";
+import { embedAll, embedFew, embedInBackground } from "../search/semantic/keep-embedded.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
 
 /** People script against these names. */
@@ -17,6 +18,12 @@ export interface Publication {
   /** The names of the vaults from which a copy was removed. */
   removed: string[];
   archive: boolean;
+}
+
+/** A shared folder need not be one that is searched here, so nothing else may embed it. */
+function embed(context: Context, index: Database, { waits, until }: Pace): Promise<unknown> {
+  if (waits) return embedAll(context, index);
+  return until < Infinity ? embedFew(context, index) : embedInBackground(context, () => {});
 }
 
 /** Makes the server hold what the settings share, and nothing else of this machine's. One failure stops no other upload. */
@@ -33,7 +40,7 @@ export async function publish(context: Context, pace: Pace): Promise<Publication
   for (const share of sharesOf(context).filter(({ vault }) => statOf(vault)?.isDirectory())) {
     const shared = { ...context, vault: share.vault };
     await withFreshIndex(shared, async (index) => {
-      if (isSemanticOn(context)) await (pace.waits ? embedAll(shared, index) : embedFew(shared, index));
+      if (isSemanticOn(context)) await embed(shared, index, pace);
       if (await uploadShare(context, share, index, pace))
         result.shared.push({ ...share, notes: readSummary(index).notes });
     }).catch(fail);

@@ -115,7 +115,7 @@ async function twoClones() {
 }
 
 test("each clone finds its own commit, and others the latest, whoever uploads last", async () => {
-  const { alice, bob, stale } = await twoClones();
+  const { database, alice, bob, stale } = await twoClones();
   alice.note("cart", { title: "Baskets expire" });
   rmSync(alice.resolve("notes/webhook.md"));
   alice.commit("2026-01-02T00:00:00Z");
@@ -129,6 +129,24 @@ test("each clone finds its own commit, and others the latest, whoever uploads la
     [0, 1, 1],
     [1, 0, 0],
   ]);
+
+  await database.query("UPDATE memento.copies SET seen = now() - interval '61 days'");
+  await stale.json(["work"]);
+  expect(await count(database, "copies")).toBe(2);
+  await database.query("UPDATE memento.copies SET seen = now() - interval '61 days'");
+  await alice.json(["work"]);
+  expect(database.dump()).not.toMatch(/stripe/i);
+});
+
+test("reindex mends what was lost on the server", async () => {
+  const { database, alice, bob } = await team();
+  alice.note("cart", CART);
+  await alice.index();
+  for (const damage of ["TRUNCATE memento.texts, memento.frequencies", "DROP SCHEMA memento CASCADE"]) {
+    await database.query(damage);
+    await alice.index();
+    expect(await bob.search("cents")).toEqual(["notes/cart"]);
+  }
 });
 
 test("what is forgotten while the server is down goes later, from every clone's copy, and stays away", async () => {

@@ -40,6 +40,7 @@ export default async function searchPastSessions({
   const forNotes = (["tag", "folder", "type", "source"] as const).find((name) => options[name]);
   if (forNotes)
     throw new MementoError("bad-input", `Sessions have no ${forNotes}`, "Narrow them with --project or --since.");
+  if (options.archived) throw new MementoError("bad-input", "Only notes are archived", "Leave out --archived.");
   const { project, since } = selectionOf(context, options);
   const narrowing = {
     project: project && projectOfNote(context, project),

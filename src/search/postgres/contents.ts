@@ -1,7 +1,7 @@
 import { type NoteTerms, splitTerms } from "../postings.js";
 import { vectorTablesOf } from "./spaces.js";
 import { asJson, type Sql } from "./sql.js";
-import { tokensOf } from "./tokens.js";
+import { inVault, tokensOf } from "./tokens.js";
 
 /* The vault's row must be locked. Its counts change in the same statement as what they count. */
 
@@ -60,4 +60,26 @@ export async function releaseContents(sql: Sql, vault: number, files: { content:
   await sql("DELETE FROM memento.frequencies WHERE token = ANY($1)", gone?.tokens);
   for (const table of await vectorTablesOf(sql, vault))
     await sql(`DELETE FROM ${table} WHERE content = ANY($1)`, gone?.ids);
+}
+
+/** For a rebuild, which trusts nothing that is there. */
+export async function rewriteTexts(sql: Sql, vault: number, contents: Content[]): Promise<void> {
+  await sql(
+    `INSERT INTO memento.texts SELECT id, titles, labels, body, markdown
+     FROM json_to_recordset($2) AS given (digest text, titles text, labels text, body text, markdown text)
+     JOIN memento.contents ON vault = $1 AND contents.digest = given.digest
+     ON CONFLICT (content) DO UPDATE SET (titles, labels, body, markdown) = (excluded.titles, excluded.labels, excluded.body, excluded.markdown)
+     WHERE texts IS DISTINCT FROM excluded`,
+    vault,
+    asJson(contents),
+  );
+}
+
+export async function countAgain(sql: Sql, vault: number): Promise<void> {
+  await sql("DELETE FROM memento.frequencies WHERE starts_with(token, $1)", inVault(vault, ""));
+  await sql("UPDATE memento.vaults SET notes = 0, length = 0 WHERE id = $1", vault);
+  await sql(
+    `WITH changed AS (SELECT length, tokens FROM memento.contents WHERE vault = $1), ${recount("+")} SELECT`,
+    vault,
+  );
 }

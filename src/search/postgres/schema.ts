@@ -1,4 +1,5 @@
 import { newerFormatError } from "../../core/errors.js";
+import { postgresError } from "./problems.js";
 import type { Sql } from "./sql.js";
 
 /*
@@ -57,6 +58,11 @@ async function versionOf(sql: Sql): Promise<number> {
   // Asked of the catalogue as a table: `to_regclass` may answer from before we waited for the lock.
   const tables = await sql("SELECT FROM pg_tables WHERE schemaname = 'memento' AND tablename = 'version'");
   const [row] = tables.length > 0 ? await sql<{ version: number }>("SELECT version FROM memento.version") : [];
+  if (tables.length > 0 && !row)
+    throw postgresError(
+      "The schema in PostgreSQL is damaged",
+      "Run `DROP SCHEMA memento CASCADE` there, then `memento reindex`.",
+    );
   const version = row?.version ?? 0;
   if (version > SCHEMA_VERSION) throw newerFormatError("The schema in PostgreSQL");
   return version;

@@ -6,7 +6,7 @@ import { readNoteBytes } from "../../vault/note-file.js";
 import { isUnchanged } from "../changes.js";
 import type { NoteTerms } from "../postings.js";
 import { cardOf, keyOf, type LocalFile, localFiles } from "./cards.js";
-import { addContents, releaseContents } from "./contents.js";
+import { addContents, countAgain, releaseContents, rewriteTexts } from "./contents.js";
 import { type Copy, lockVault } from "./copies.js";
 import type { Server } from "./server.js";
 import { asJson, batchesOf, digestOf, type Sql } from "./sql.js";
@@ -99,7 +99,16 @@ export async function uploadNotes(upload: Upload, isRebuild: boolean): Promise<b
     gone.delete(key);
     return known?.signature === null ? known.stamp !== stamp : isRebuild || known?.signature !== signature;
   });
-  const send = (keys: string[], rows: Row[]) => server.write((sql) => replaceFiles(sql, copy, keys, rows), withinMs);
+  const send = (keys: string[], rows: Row[]) =>
+    server.write(async (sql) => {
+      await replaceFiles(sql, copy, keys, rows);
+      if (isRebuild)
+        await rewriteTexts(
+          sql,
+          copy.vault,
+          rows.map(({ content }) => content),
+        );
+    }, withinMs);
   for (const keys of batchesOf([...gone.keys()], BATCH.notes)) {
     if (Date.now() > until) return false;
     await send(keys, []);
@@ -121,6 +130,7 @@ export async function uploadNotes(upload: Upload, isRebuild: boolean): Promise<b
     if (changed.length > BATCH.notes) upload.onProgress?.("Uploading notes", at + 1, changed.length);
     if (!isLast && Date.now() > until) return false;
   }
+  if (isRebuild) await server.write((sql) => lockVault(sql, copy.vault).then(() => countAgain(sql, copy.vault)));
   // Otherwise queries are slow, and badly planned, until the server's own vacuum comes round.
   if (changed.length > BATCH.notes) await server.write(settle, withinMs);
   return isWhole;
