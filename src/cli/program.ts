@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { VERSION } from "../core/package.js";
 import { addCaptureCommands } from "./groups/capture.js";
+import { addDefragCommands } from "./groups/defrag.js";
 import { addEditCommands } from "./groups/edit.js";
 import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
@@ -50,6 +51,7 @@ export function buildProgram(): Command {
   addEditCommands(program.commandsGroup("Edit:"));
   addUpkeepCommands(program.commandsGroup("Keep true:"));
   addValidityCommands(program);
+  addDefragCommands(program);
   addShareCommands(program.commandsGroup("Share:"));
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { Context } from "../config/context.js";
 import { whyOff } from "../config/off-switches.js";
 import { saveOne } from "../notes/save-one.js";
-import { filterFor } from "../notes/selection.js";
+import { searchFilterFor } from "../notes/selection.js";
 import { injected } from "../recall/answer.js";
 import { brief } from "../recall/briefing.js";
 import { openFinder } from "../recall/finder.js";
@@ -53,7 +53,7 @@ export async function vaultOver(context: Context, project: string | undefined): 
 
     async search(words, options) {
       const { query, limit, ...selection } = checked(searchCall, { ...options, query: words });
-      const filter = filterFor(
+      const filter = searchFilterFor(
         context,
         selection.project === "." ? { ...selection, project: project ?? process.cwd() } : selection,
       );

@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
+import { ARCHIVE, ARCHIVED_TAG } from "../vault/archive-folder.js";
 import { isMementoVault } from "../vault/identity.js";
 import { type Note, parseNote, readNote } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
@@ -134,12 +135,14 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
     const note = redacted(readOrName(context.vault, path), redactShort);
     const { body, ...properties } = note;
     const redactedPath = redact(path);
+    const isRetired = note.archivedOn !== undefined && path.startsWith(ARCHIVE);
     return {
       ...properties,
+      tags: isRetired ? [...note.tags, ARCHIVED_TAG] : note.tags,
       project: note.project && projectName(note.project),
       redactedPath: redactedPath === path ? undefined : redactedPath,
       stamp: stampOf(stats),
-      role: roleOf(path, note.type, inMementoVault),
+      role: isRetired ? "archived" : roleOf(path, note.type, inMementoVault),
       created: Math.round(note.date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
       modified: Math.round(stats.mtimeMs),
       preview: previewOf(body),

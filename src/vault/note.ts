@@ -44,6 +44,8 @@ export interface Note {
   /** Why it may be wrong. */
   doubts: string[];
   doubtfulSince?: number;
+  /** When `defrag` or `review` archived it. */
+  archivedOn?: number;
   /** When a person last passed it. */
   reviewed?: number;
   /** Link targets as written, from the body and the properties. */
@@ -141,6 +143,7 @@ export function parseNote(path: string, text: string): Note {
     restsOn: listOf(properties["rests-on"], /\n/),
     doubts: reasonsIn(properties.doubtful),
     doubtfulSince: timeOf(properties["doubtful-since"]),
+    archivedOn: timeOf(properties["archived-on"]),
     // A box ticked in Obsidian counts too.
     reviewed: timeOf(properties.reviewed) ?? (/^(?:true|yes)$/i.test(String(properties.reviewed)) ? 0 : undefined),
     links: findLinks([prose, ...textsIn(written)].join("\n")),

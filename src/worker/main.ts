@@ -5,6 +5,7 @@ import { adoptLock, waitForLock } from "../core/lock.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import { raiseNotice } from "../queue/notice.js";
 import { workerLock } from "../queue/worker-process.js";
+import { uploadAfterShift } from "./chores/postgres.js";
 import { embedAfterShift } from "./embed.js";
 import { workShift } from "./shift.js";
 
@@ -19,6 +20,7 @@ try {
   const context = await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault);
   await workShift(context, lock, { keepToRoute: true });
   await embedAfterShift(context);
+  await uploadAfterShift(context);
 } catch (error) {
   if (errorCode(error) !== "busy") {
     logActivity(folders, "worker failed", { problem: problemText(error) });

@@ -47,7 +47,7 @@ export function addEditCommands(program: Command): void {
   addCommand(
     program,
     "restore [note]",
-    "bring a note back from the trash, or list the trash",
+    "bring a note back from the trash or the archive, or list the trash",
     () => import("../commands/restore.js"),
-  );
+  ).option("--archived", "look only in the archive, or list it");
 }

@@ -5,6 +5,7 @@ function addFilters(command: Command): Command {
   return command
     .option("--tag <tag>", "only with this tag; repeat it to ask for several", repeated)
     .option("--folder <folder>", "only in this folder of the vault, or below it")
+    .option("--archived", "only the notes in the archive")
     .option("--type <type>", "only of this type, such as decision or bugfix")
     .option("--project <name>", "only of this project; . is the current folder's")
     .option("--source <source>", "only from this source, such as session, manual or mcp")

@@ -6,6 +6,7 @@ import type { Check, Finding } from "./finding.js";
 import { checkForgetting } from "./forget-check.js";
 import { checkInception } from "./inception-check.js";
 import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkSkills } from "./installation-checks.js";
+import { checkPostgres } from "./postgres-check.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
 import { checkSnapshot } from "./snapshot-check.js";
@@ -28,6 +29,7 @@ const CHECKS: Record<string, Check> = {
   index: checkIndex,
   semantic: checkSemantic,
   qmd: checkQmd,
+  postgres: checkPostgres,
   inception: checkInception,
   notes: checkNotes,
   snapshot: checkSnapshot,

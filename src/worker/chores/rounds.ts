@@ -5,6 +5,7 @@ import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
+import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
 import { tidyVault } from "./tidy.js";
 import { verifyNotes } from "./validity.js";
@@ -18,6 +19,7 @@ const CHORES: [name: string, chore: Chore][] = [
   ["inception", findPatterns],
   ["sync", autoSync],
   ["updating QMD", refreshQmd],
+  ["updating PostgreSQL", updatePostgres],
 ];
 
 export async function afterCapture(context: Context, workshop: Workshop, drain: Drain): Promise<void> {
