@@ -16,7 +16,7 @@ const shared = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
-  external: ["@photostructure/sqlite"],
+  external: ["@photostructure/sqlite", "pg-native"],
   logLevel: "warning",
   define: { MEMENTO_VERSION: JSON.stringify(version), SECRETLINT_RULES_FILE: '"./secretlint-rules.cjs"' },
 };
@@ -25,8 +25,10 @@ const shared = {
 const lazyParsers = {
   name: "lazy-parsers",
   setup(bundler) {
-    bundler.onResolve({ filter: /\/(?:read-settings|index-writer|by-meaning|qmd-results)\.js$/ }, ({ kind, path }) =>
-      kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
+    bundler.onResolve(
+      { filter: /\/(?:read-settings|index-writer|by-meaning|by-server|read-note|qmd-results)\.js$/ },
+      ({ kind, path }) =>
+        kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
     );
   },
 };
@@ -79,6 +81,8 @@ function buildHooks() {
       ...Object.fromEntries(hooks),
       "read-settings": "src/config/read-settings.ts",
       "by-meaning": "src/recall/by-meaning.ts",
+      "by-server": "src/recall/by-server.ts",
+      "read-note": "src/search/postgres/read-note.ts",
       "index-writer": "src/search/index-writer.ts",
       "qmd-results": "src/search/qmd/qmd-results.ts",
       "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
