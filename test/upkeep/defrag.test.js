@@ -140,7 +140,7 @@ test("links follow notes into the archive and back, and a restored note is not o
   expect(box.read("archive/old.md")).toContain(
     "[peer](ideas/peer.md) ![chart](../notes/img/a.png) [reader](../notes/reader.md)",
   );
-  expect(box.read("archive/ideas/peer.md")).toMatch(/archived-because: certainty 2.*\n---\n\n\[old\]\(\.\.\/old\.md\)/);
+  expect(box.read("archive/ideas/peer.md")).toMatch(/archived-because: low-certainty\n---\n\n\[old\]\(\.\.\/old\.md\)/);
   expect(await box.json(["restore", "--archived"])).toMatchObject([
     { id: "archive/ideas/peer" },
     { id: "archive/old" },
@@ -187,7 +187,8 @@ test("namesakes in the archive, the trash and the note's old place all survive",
   await box.json(["restore", "a"]);
   expect(box.read("notes/a.md")).toBe("Newer.");
   await box.json(["trash", "notes/a"]);
-  await box.json(["restore", "a", "--archived"]);
+  expect(await box.refusal(["restore", "a", "--archived"])).toContain("fits 2 notes: archive/A, archive/a-2");
+  await box.json(["restore", "notes/a", "--archived"]);
 
   expect(withoutRestoredMark(box.read("notes/a.md"))).toBe(STALE);
   expect(filesUnder(box.vault)).toEqual([

@@ -45,7 +45,9 @@ export default async function defrag({ context, args, options, output }: Invocat
     const listed = new Set(agreed.map(({ path }) => path));
     agreed = (await makePlan()).candidates.filter(({ path }) => listed.has(path));
   }
-  const { moves, relinked, problems, commitProblem } = await archiveNotes(context, agreed);
+  // Only the rule is stored: a reason may name another note, which may be forgotten later.
+  const retirees = agreed.map(({ path, rule }) => ({ path, reason: rule }));
+  const { moves, relinked, problems, commitProblem } = await archiveNotes(context, retirees);
   const archived = [...moves].map(([from, path]) => ({ from, path }));
   const links = relinked.length > 0 ? `, and rewrote links in ${plural(relinked.length, "note")}` : "";
   output.result({ ...plan, archived, relinked }, () => [
