@@ -66,16 +66,8 @@ export class SparseSpace implements Space {
   }
 
   allDistances(): Float32Array {
-    const { size } = this;
-    const distances = new Float32Array(size * size);
-    for (let point = 0; point < size; point++) {
-      const row = distances.subarray(point * size, (point + 1) * size);
-      // Each pair is summed once, so that rounding cannot make its two directions differ.
-      this.addCosines(point, row, Infinity);
-      for (let other = 0; other < point; other++)
-        row[other] = distances[other * size + point] = distanceAt(row[other] as number);
-      row[point] = 0;
-    }
+    const distances = new Float32Array(this.size ** 2);
+    for (let point = 0; point < this.size; point++) this.fillEarlier(point, distances);
     return distances;
   }
 
@@ -84,7 +76,7 @@ export class SparseSpace implements Space {
     const cosines = new Float32Array(this.size);
     for (let point = 0; point < this.size; point++) {
       const best = new NeighbourGraph(1, SUGGESTIONS);
-      for (const other of this.addCosines(point, cosines, POSTINGS_A_POINT)) {
+      for (const other of this.addCosines(point, cosines)) {
         if (other !== point) best.offer(0, other, -(cosines[other] as number));
         cosines[other] = 0;
       }
@@ -92,12 +84,28 @@ export class SparseSpace implements Space {
     }
   }
 
+  /** Fills in the pairs of a point with those before it. Postings are in the points' order. */
+  private fillEarlier(point: number, distances: Float32Array): void {
+    const { rows, size } = this;
+    const { starts, columns, values } = this.postings;
+    const row = distances.subarray(point * size, point * size + point);
+    for (let cell = rows.starts[point] as number; cell < (rows.starts[point + 1] as number); cell++) {
+      const weight = rows.values[cell] as number;
+      for (let at = starts[rows.columns[cell] as number] as number; columns[at] !== point; at++) {
+        const other = columns[at] as number;
+        row[other] = (row[other] as number) + weight * (values[at] as number);
+      }
+    }
+    for (let other = 0; other < point; other++)
+      row[other] = distances[other * size + point] = distanceAt(row[other] as number);
+  }
+
   /** Adds what the point's terms give to its cosines, within a budget of postings. Answers the points that it met. */
-  private addCosines(point: number, cosines: Float32Array, budget: number): number[] {
+  private addCosines(point: number, cosines: Float32Array): number[] {
     const { rows } = this;
     const { starts, columns, values } = this.postings;
     const met: number[] = [];
-    let left = budget;
+    let left = POSTINGS_A_POINT;
     for (let cell = rows.starts[point] as number; cell < (rows.starts[point + 1] as number); cell++) {
       const term = rows.columns[cell] as number;
       const weight = rows.values[cell] as number;
