@@ -125,7 +125,7 @@ export const useSession = ({ idleTimeout }: SessionOptions) => {
 };
 `;
 
-const about = (path, code, body) => ({ files: { [path]: code }, note: { body, files: [path] } });
+export const about = (path, code, body) => ({ files: { [path]: code }, note: { body, files: [path] } });
 const cart = about("src/cart.js", CART, "`total()` sums integer cents and divides once.");
 const limit = about("src/cart.js", CART, "Keep MAX_ITEMS at 50: the payment provider refuses longer baskets.");
 const retry = about("app/retry.py", RETRY, "backoff_delay is capped at a minute because the lease runs out then.");
@@ -144,11 +144,11 @@ const schema = about(
 const deploy = about("deploy.sh", "#!/bin/sh\nset -e\nmake build\nrsync -a out/ web:/srv\n", "Deploys need the VPN.");
 const plus = (base, files) => ({ ...base, files: { ...base.files, ...files } });
 
-const needs = (files, body) => ({
+export const needs = (files, body) => ({
   files: { ...files, "src/main.txt": "entry point\n" },
   note: { body, files: ["src/main.txt"] },
 });
-const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
+export const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 const npm = needs(
   { "package.json": json({ dependencies: { express: "^4.18.2", zod: "^3.22.0" } }) },
   "Express 4 does not catch rejected promises, so wrap async handlers.",
@@ -189,8 +189,8 @@ const maven = needs(
   "Hibernate 5 flushes before every native query.",
 );
 
-const breaks = (name, base, change) => ({ name, breaks: true, ...base, change });
-const harmless = (name, base, change) => ({ name, breaks: false, ...base, change });
+export const breaks = (name, base, change) => ({ name, breaks: true, ...base, change });
+export const harmless = (name, base, change) => ({ name, breaks: false, ...base, change });
 
 export const CHANGES = [
   breaks("function deleted", cart, (r) => r.edit("src/cart.js", TOTAL, "")),

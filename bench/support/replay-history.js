@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const MEMENTO = join(import.meta.dirname, "../../dist/memento.cjs");
+export const MEMENTO = join(import.meta.dirname, "../../dist/memento.cjs");
 const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
 
 /** The part of a repository that one change works in. */
@@ -41,7 +41,7 @@ class Area {
   }
 
   remove(path) {
-    rmSync(this.file(path));
+    rmSync(this.file(path), { recursive: true });
     return this;
   }
 

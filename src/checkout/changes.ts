@@ -31,10 +31,24 @@ export function* changesTo(view: View, subject: Pick<Fact, "kind" | "file">, sin
   }
 }
 
-/** The last change that ended a fact. */
-export function endOf(view: View, fact: Fact): Change | undefined {
+function lastTurn(view: View, fact: Fact, holdsAfter: boolean): Change | undefined {
   for (const change of changesTo(view, fact)) {
-    if (holdsIn(change.before, fact) && !holdsIn(change.after, fact)) return change;
+    if (holdsIn(change.before, fact) !== holdsAfter && holdsIn(change.after, fact) === holdsAfter) return change;
   }
   return undefined;
+}
+
+export const startOf = (view: View, fact: Fact): Change | undefined => lastTurn(view, fact, true);
+export const endOf = (view: View, fact: Fact): Change | undefined => lastTurn(view, fact, false);
+
+/** When a note's facts were true: at a commit, or for a clone without that commit, at a time. */
+export interface Since {
+  id?: string;
+  time: number;
+}
+
+export function isLater({ history }: View, { commit }: Change, since: Since): boolean {
+  if (!commit || !history) return true;
+  const base = since.id && history.commits.find(since.id);
+  return base ? !history.commits.contains(base.id, commit.id) : commit.time >= since.time;
 }

@@ -1,4 +1,5 @@
 import type { ReadOnlyGit } from "./git.js";
+import { escapeRegExp } from "./identifiers.js";
 import { remembered } from "./remembered.js";
 import { type Files, MAX_SOURCE_BYTES, textOf } from "./tree.js";
 
@@ -15,6 +16,7 @@ export class Commits {
   private readonly objects = new Map<string, { text?: string } | undefined>();
   private readonly answers = new Map<string, string[]>();
   private readonly renames = new Map<string, Map<string, string>>();
+  private readonly listings = new Map<string, Set<string>>();
   private keptBytes = 0;
 
   constructor(readonly git: ReadOnlyGit) {}
@@ -40,7 +42,7 @@ export class Commits {
   }
 
   contains(tip: string, commit: string): boolean {
-    const id = this.find(commit)?.id;
+    const id = commit.length === tip.length ? commit : this.find(commit)?.id;
     return id !== undefined && this.commonAncestor(tip, id) === id;
   }
 
@@ -57,9 +59,35 @@ export class Commits {
     return this.list(["--all", "--full-history", `-${MAX_CHANGES}`, `^${tip}`, "--", ...paths]);
   }
 
+  /** The files in which a commit changed a line with `word`. */
+  filesTouching(commit: string, word: string): string[] {
+    if (!this.find(`${commit}^`)) return [];
+    return this.git.fields("diff-tree", [
+      "-r",
+      "--name-only",
+      "--no-textconv",
+      `-G${escapeRegExp(word)}`,
+      `${commit}^`,
+      commit,
+    ]);
+  }
+
+  /** Not those that it renamed. */
+  filesAddedIn(commit: string): string[] {
+    const renamed = new Set(this.renamesIn(commit).values());
+    const added = this.git.fields("diff-tree", ["-r", "--name-only", "--diff-filter=A", `${commit}^`, commit]);
+    return added.filter((path) => !renamed.has(path));
+  }
+
+  pathsAt(revision: string): Set<string> {
+    const list = (): Set<string> => new Set(this.git.fields("ls-tree", ["-r", "--name-only", revision]));
+    return remembered(this.listings, revision, list);
+  }
+
   /** New paths by old. */
   renamesIn(commit: string): Map<string, string> {
     return remembered(this.renames, commit, () => {
+      if (!this.find(`${commit}^`)) return new Map();
       const how = ["-r", "-M", "-l5000", "--diff-filter=R", "--name-status"];
       const fields = this.git.fields("diff-tree", [...how, `${commit}^`, commit]);
       return new Map(

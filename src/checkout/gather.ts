@@ -11,7 +11,7 @@ import type { Files } from "./tree.js";
 
 const MAX_FILES = 20;
 const MAX_MANIFESTS = 60;
-const MAX_TEXT_CHARS = 20_000;
+export const MAX_TEXT_CHARS = 20_000;
 
 /** What a note says, without its evidence, and the files that it lists. */
 export interface Statement {
@@ -103,11 +103,12 @@ export const factsNow = (statement: Statement, view: View): Fact[] =>
 function isEndedByItsSession(fact: Fact, text: string, view: View, time: number): boolean {
   const word = fact.kind === "file" ? posix.basename(fact.file) : wordOf(fact.name);
   if (holdsIn(view.tree, fact) || !tellsOfRemoval(text, word)) return false;
+  if (time === 0) return true;
   const end = endOf(view, fact)?.commit?.time ?? Date.now();
   return end < time + DAY_MS || ![...changesTo(view, fact, time)].some(({ commit }) => commit && commit.time < end);
 }
 
-/** What a note rested on that was written at `time`, as far as the history since then shows. */
+/** What a note rested on that was written at `time` (0 if undated), as far as the history since then shows. */
 export function factsSince(statement: Statement, view: View, time: number): Fact[] {
   const ever: Ever = (subject, test) => {
     if (test(view.tree)) return true;

@@ -39,7 +39,7 @@ const composerLock = matching(/"name": "(.+\/.+)",\s+"version": "(.+)"/g);
 const requirementLines = matching(/^[ \t]*([A-Za-z][\w.-]*)(?:\[.*?\])?[ \t]*(?:\(?([=<>~!][^;#\\\n]*)|[;#@]|\r?$)/gm);
 
 function quotedRequirements(text: string): ReturnType<Reader> {
-  const lists = /(?:dependencies|requires?|^[\w-]+|["'])\s*[=:]\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*|[^\]"'#])*)\]/gm;
+  const lists = /(?:dependencies|requires?|^[\w-]+|["'])\s*[=:]\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*$|[^\]"'#])*)\]/gm;
   const items = [...text.matchAll(lists)].flatMap(([, list = ""]) => [...list.matchAll(/#.*|"([^"]*)"|'([^']*)'/g)]);
   return requirementLines(items.map(([, double, single]) => double ?? single ?? "").join("\n"));
 }
@@ -70,6 +70,14 @@ const goModules: Reader = (text) =>
     path.replace(/[/.]v\d+$/, ""),
     version,
   ]);
+
+/** Gradle's catalogue, where a library may point to its version by name. */
+const versionCatalogue: Reader = (text) => {
+  const versions = new Map(matching(/^([\w-]+) *= *"(\d[^"]*)"/gm)(text));
+  return matching(/^[\w-]+ *=.*?(?:"[\w.-]+:|name *= *")([\w.-]+)(?::([^"\n]*)|.*?version(?:\.ref)? *= *"(.*?)")?/gm)(
+    text,
+  )?.map(([name, version]) => [name, versions.get(version) ?? version]);
+};
 
 const PYTHON = { ecosystem: "python", locks: { "uv.lock": tomlLock, "poetry.lock": tomlLock, "pdm.lock": tomlLock } };
 
@@ -121,6 +129,7 @@ const KINDS: ManifestKind[] = [
     read: matching(/<artifactId>([\w.-]+)<\/artifactId>(?:\s*<version>([^<]*))?/g),
   },
   { ecosystem: "jvm", file: /\.gradle(?:\.kts)?$/, read: matching(/["'][\w.-]+:([\w.-]+)(?::([^"'\n]*))?["']/g) },
+  { ecosystem: "jvm", file: /\.versions\.toml$/, read: versionCatalogue },
   {
     ecosystem: "dotnet",
     file: /\.[cf]sproj$|(?:^|\/)Directory\.Packages\.props$/,

@@ -2,7 +2,7 @@ import { splitCode } from "../vault/markdown-code.js";
 import { escapeRegExp, isDistinctive, wordOf } from "./identifiers.js";
 
 const MAX_NAMES = 40;
-const PATH = /(?<![\p{L}\p{N}_@./:~-])(?:[\p{L}\p{N}_@.[\]-]+\/)*[\p{L}\p{N}_.[\]-]+\.[A-Za-z]\w{0,9}(?![\w/(])/gu;
+const PATH = /(?<![\p{L}\p{N}_@./:~[\]-])(?:[\p{L}\p{N}_@.[\]-]+\/)*[\p{L}\p{N}_.[\]-]+\.[A-Za-z]\w{0,9}(?![\w/(])/gu;
 const NAME = /(?<![\p{L}\p{N}_])[\p{L}_][\p{L}\p{N}_]{1,79}(?![\p{L}\p{N}_])[?!]?\(?/gu;
 /** `total`, `Cart.total(items)`, `Cart::total`, `$total`. */
 const REFERENCE = /^[$@:.#]?(?:[\p{L}\p{N}_]+(?:\.|::|#|->))*[\p{L}_][\p{L}\p{N}_]*[?!]?(?:\(.*\))?$/u;

@@ -7,6 +7,7 @@ const DASHES = "--.*";
 const MARKUP = String.raw`<!--[\s\S]*?(?:-->|$(?![\s\S]))`;
 /** Three quotes that open a line which continues no expression. */
 const DOCSTRING = String.raw`(?=r?"""|r?''')(?<=^[ \t]{0,80})(?<![(,=\\]\s{1,100})r?(?:"""[\s\S]*?"""|'''[\s\S]*?''')`;
+const ELIXIR_DOC = String.raw`@\w{0,6}doc +(?:~S)?"""[\s\S]*?"""`;
 const RUBY_BLOCK = String.raw`^=begin[\s\S]*?^=end`;
 const QUOTED = String.raw`"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'`;
 /** Left as it is: what is escaped, and the long strings, in which code is often interpolated. */
@@ -19,7 +20,8 @@ const LANGUAGES: [extensions: string, comments: string[]][] = [
   ],
   ["py pyi", [HASH, DOCSTRING]],
   ["rb rake gemspec gemfile rakefile", [HASH, RUBY_BLOCK]],
-  ["sh bash zsh fish yml yaml toml ini cfg conf pl r ex exs jl nix ps1 graphql mk makefile dockerfile", [HASH]],
+  ["sh bash zsh fish yml yaml toml ini cfg conf pl r jl nix ps1 graphql mk makefile dockerfile", [HASH]],
+  ["ex exs", [HASH, ELIXIR_DOC]],
   ["php tf hcl", [SLASHES, BLOCK, HASH]],
   ["css", [BLOCK]],
   ["sql", [DASHES, BLOCK]],

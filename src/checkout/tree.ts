@@ -31,10 +31,9 @@ export function textOf(bytes: Buffer): string | undefined {
 const GREP = ["-l", "-I", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"];
 
 export function committedTree(commits: Commits, tip: string): Tree {
-  let paths: Set<string> | undefined;
   return {
     ...commits.filesAt(tip),
-    paths: () => (paths ??= new Set(commits.git.fields("ls-tree", ["-r", "--name-only", tip]))),
+    paths: () => commits.pathsAt(tip),
     filesWith: (word) =>
       commits.git.fields("grep", [...GREP, "-e", word, tip, "--"]).map((name) => name.slice(tip.length + 1)),
   };

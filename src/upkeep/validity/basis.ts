@@ -1,20 +1,20 @@
 import { isAbsolute, relative } from "node:path";
+import type { Since } from "../../checkout/changes.js";
 import type { View } from "../../checkout/checkout.js";
 import { majorOf, spellingsOf } from "../../checkout/dependencies.js";
 import { type Fact, formatFact, parseBasis } from "../../checkout/facts.js";
-import { factsSince, isSource, projectPaths, type Statement } from "../../checkout/gather.js";
+import { factsSince, isSource, MAX_TEXT_CHARS, projectPaths, type Statement } from "../../checkout/gather.js";
 import { wordOf } from "../../checkout/identifiers.js";
 import type { CheckoutMemory } from "../../checkout/memory.js";
 import { namesIn, versionsIn } from "../../checkout/mentions.js";
 import { redact } from "../../core/redact/redact.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf } from "../../vault/note-text.js";
-import type { Since } from "./judge.js";
 
 export function statementOf(note: Note, root: string): Statement {
   const top = note.project && isAbsolute(note.project) ? note.project : root;
   return {
-    text: redact([note.title, note.validityContext ?? "", claimOf(note.body)].join("\n\n")),
+    text: redact([note.title, note.validityContext ?? "", claimOf(note.body)].join("\n\n")).slice(0, MAX_TEXT_CHARS),
     files: projectPaths(note.files.map((file) => (isAbsolute(file) ? relative(top, file) : file))),
   };
 }

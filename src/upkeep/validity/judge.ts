@@ -1,9 +1,13 @@
-import { type Change, endOf } from "../../checkout/changes.js";
+import { posix } from "node:path";
+import { type Change, endOf, isLater, type Since } from "../../checkout/changes.js";
 import type { View } from "../../checkout/checkout.js";
-import { declaredIn, majorsIn, majorText } from "../../checkout/dependencies.js";
+import { declaredIn, majorsIn, majorText, manifestsAmong } from "../../checkout/dependencies.js";
 import { type Fact, holdsIn, pathsOf } from "../../checkout/facts.js";
+import { manifestKindOf } from "../../checkout/manifests.js";
 import type { CheckoutMemory } from "../../checkout/memory.js";
-import { fileOfMovedName, manifestOfMoved, pathAfter, untrackedPathNow } from "./moves.js";
+import { isInside } from "../../core/files.js";
+import { pathAfter, untrackedPathNow } from "./moved-file.js";
+import { fileOfMovedName, fileOfUntrackedName } from "./moved-name.js";
 
 const MAX_MOVES = 30;
 
@@ -14,18 +18,6 @@ export interface Verdict {
   fact: Fact;
   /** It depends on changes that no other machine can see. */
   isUncommitted: boolean;
-}
-
-/** When a note's facts were true: at a commit, or failing that a time. */
-export interface Since {
-  id?: string;
-  time: number;
-}
-
-function isLater({ history }: View, { commit }: Change, since: Since): boolean {
-  if (!commit || !history) return true;
-  const base = since.id && history.commits.find(since.id);
-  return base ? !history.commits.contains(base.id, commit.id) : commit.time >= since.time;
 }
 
 /** Work that was seen on disk may since have been stashed, or committed to a branch of its own. */
@@ -40,33 +32,52 @@ function isUnreadable({ tree }: View, { kind, file }: Fact): boolean {
   return (kind === "name" ? tree.read(file) : declaredIn(tree, file)) === undefined;
 }
 
-function nextFile(view: View, fact: Fact, memory: CheckoutMemory, end?: Change): { file?: string; holds?: boolean } {
+/** The manifest that took over a dependency: one that gained it, or one above that serves the whole workspace. */
+function manifestOfMoved({ tree }: View, manifest: string, name: string, end?: Change): string | undefined {
+  const ecosystem = manifestKindOf(manifest)?.ecosystem;
+  const isAbove = (other: string): boolean => !other.includes("/") || isInside(posix.dirname(other), manifest);
+  return manifestsAmong(tree.paths()).find(
+    (other) =>
+      other !== manifest &&
+      manifestKindOf(other)?.ecosystem === ecosystem &&
+      majorsIn(tree, other, name) &&
+      (isAbove(other) || (end && majorsIn(end.after, other, name) && !majorsIn(end.before, other, name))),
+  );
+}
+
+/** The file in which to go on looking, after the change `end` or, without one, after a change that git never saw. */
+function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutMemory, end?: Change): string | undefined {
   const { file } = fact;
   const after = end?.after ?? view.tree;
-  const renamed = after.has(file) ? undefined : end ? pathAfter(view, file, end) : untrackedPathNow(view, file, memory);
-  if (renamed && (holdsIn(after, { ...fact, file: renamed }) || holdsIn(view.tree, { ...fact, file: renamed })))
-    return { file: renamed, holds: true };
-  const moved =
-    fact.kind === "name"
-      ? fileOfMovedName(view, file, fact.name, end)
-      : fact.kind === "dependency" && !majorsIn(view.tree, renamed ?? file, fact.name)
-        ? manifestOfMoved(view, file, fact.name, end)
-        : undefined;
-  return moved ? { file: moved, holds: holdsIn(view.tree, { ...fact, file: moved }) } : { file: renamed };
+  const renamed = after.has(file)
+    ? undefined
+    : end
+      ? pathAfter(view, file, end, since)
+      : untrackedPathNow(view, file, memory);
+  if (fact.kind === "file" || (renamed && holdsIn(after, { ...fact, file: renamed }))) return renamed;
+  if (fact.kind === "name") {
+    const moved = end ? fileOfMovedName(view, file, fact.name, end, since) : fileOfUntrackedName(view, file, fact.name);
+    return moved ?? renamed;
+  }
+  const isDeclared = majorsIn(view.tree, renamed ?? file, fact.name) !== undefined;
+  return (isDeclared ? undefined : manifestOfMoved(view, file, fact.name, end)) ?? renamed;
 }
 
 /** Follows a fact through renames and moves, to where it holds now or to the change that ended it. */
 export function judge(view: View, recorded: Fact, since: Since, memory: CheckoutMemory): Verdict {
   let [fact, isUncommitted] = [recorded, false];
-  for (let moves = 0; moves < MAX_MOVES && !isUnreadable(view, fact); moves++) {
+  const visited = new Set<string>();
+  while (visited.size < MAX_MOVES && !isUnreadable(view, fact)) {
     if (holdsIn(view.tree, fact)) return { state: "holds", fact, isUncommitted };
     const last = endOf(view, fact);
-    const end = last && (moves > 0 || isLater(view, last, since)) ? last : undefined;
+    const end = last && (fact !== recorded || isLater(view, last, since)) ? last : undefined;
+    if (!end && fact !== recorded) return { state: "ended", fact, isUncommitted };
     if (!end && (!memory.hasSeen(view, fact) || livesElsewhere(view, fact))) break;
-    const next = nextFile(view, fact, memory, end);
+    visited.add(fact.file);
     isUncommitted ||= !end?.commit;
-    fact = { ...fact, file: next.file ?? fact.file };
-    if (!next.holds) return { state: "ended", fact, isUncommitted };
+    const file = nextFile(view, fact, since, memory, end);
+    if (!file || visited.has(file)) return { state: "ended", fact, isUncommitted };
+    fact = { ...fact, file };
   }
   return { state: "unknown", fact, isUncommitted };
 }

@@ -1,0 +1,71 @@
+import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { CHANGES } from "./support/code-history.js";
+import { LATER_CHANGES } from "./support/code-history-later.js";
+import { againstBareNode, timeProcess } from "./support/measure.js";
+import { MEMENTO, replay } from "./support/replay-history.js";
+
+async function inScratchHome(work) {
+  const HOME = mkdtempSync(join(tmpdir(), "memento-bench-"));
+  try {
+    return await work({ root: join(HOME, "shop"), env: { HOME, PATH: process.env.PATH } });
+  } finally {
+    rmSync(HOME, { recursive: true, force: true });
+  }
+}
+
+function share(results, breaks) {
+  const all = results.filter((result) => result.breaks === breaks);
+  const flagged = all.filter(({ reasons }) => reasons.length > 0).length;
+  return `${flagged}/${all.length} (${((100 * flagged) / all.length).toFixed(1)}%)`;
+}
+
+async function speed({ root, env }, load) {
+  const { loadContext } = await load("src/config/context.ts");
+  const { notesByProject } = await load("src/upkeep/validity/projects.ts");
+  const { verifyProject } = await load("src/upkeep/validity/verify-project.ts");
+  const context = await loadContext(env);
+  const chore = async () => {
+    const start = performance.now();
+    const paths = (await notesByProject(context)).get("shop");
+    await verifyProject(context, { name: "shop", root }, paths, { ifChanged: true });
+    return performance.now() - start;
+  };
+  const afterEdit = () => {
+    appendFileSync(join(root, "part-1/src/cart.js"), "\n");
+    return chore();
+  };
+  const command = () => timeProcess(process.execPath, [MEMENTO, "verify"], { cwd: root, env });
+  return [
+    { what: "memento verify", ...(await againstBareNode(command, 3)) },
+    { what: "the worker's check, after an edit", ...(await againstBareNode(afterEdit, 3)) },
+    { what: "the worker's check, nothing changed", ...(await againstBareNode(chore, 11)) },
+  ];
+}
+
+export default async function validity({ load, table }) {
+  const [rows, wrong] = [[], []];
+  let times;
+  for (const [history, changes] of Object.entries({ first: CHANGES, later: LATER_CHANGES })) {
+    for (const byHand of [false, true]) {
+      await inScratchHome(async (place) => {
+        const results = replay(changes, { ...place, byHand });
+        const notes = byHand ? "only files" : "rests-on";
+        rows.push({
+          history,
+          notes,
+          "breaking flagged": share(results, true),
+          "harmless flagged": share(results, false),
+        });
+        for (const { name, breaks, reasons } of results)
+          if (breaks !== reasons.length > 0)
+            wrong.push({ history, notes, change: name, verdict: reasons[0] ?? "missed" });
+        times ??= await speed(place, load);
+      });
+    }
+  }
+  table("Validity: scripted histories", rows);
+  table("Validity: every wrong verdict", wrong);
+  table(`Validity: time for the ${CHANGES.length} notes of the first history, nearly all on changed code`, times);
+}
