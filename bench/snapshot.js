@@ -71,14 +71,8 @@ export default async function snapshot({ data, load, table }) {
     return { prompts: name, count: texts.length, queued: found.length, outright: outright.length };
   };
   const labelled = readLines(join(import.meta.dirname, "data/statements.jsonl"));
-  const rows = ["tune", "test"].flatMap((split) =>
-    [true, false].map((durable) =>
-      row(
-        `${durable ? "durable" : "look-alikes"}, ${split} half`,
-        labelled.filter((one) => one.split === split && one.durable === durable).map(({ text }) => text),
-      ),
-    ),
-  );
+  const textsOf = (durable) => labelled.filter((one) => one.durable === durable).map(({ text }) => text);
+  const rows = [row("durable statements", textsOf(true)), row("look-alikes", textsOf(false))];
   if (data) rows.push(row("public transcripts", await realPrompts(data, load)));
   table("Statements found (labels by a model)", rows);
   await speed(table);

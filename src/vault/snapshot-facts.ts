@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeEditable } from "../core/encoding.js";
-import { statOf, unlessMissing } from "../core/files.js";
+import { listFolder, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { findFrontmatter } from "./frontmatter-block.js";
 import { maskCode } from "./markdown-code.js";
 import { resolveInVault } from "./paths.js";
-import { projectIndexPath } from "./project.js";
 import { lineEndOf } from "./sections.js";
 
 /*
@@ -66,11 +65,14 @@ export function readSnapshotFile(vault: string): string {
   return bytes ? decodeEditable(bytes).text : "";
 }
 
-/** For `readSnapshot`: whether the vault has an index for a project of this name. */
-export const projectsOf =
-  (vault: string) =>
-  (name: string): boolean =>
-    [name, name.toLowerCase()].some((spelling) => statOf(join(vault, projectIndexPath(spelling))) !== undefined);
+/** For `readSnapshot`: whether the vault has a project of exactly this name. "## Tools" is a topic, even beside a project "tools". */
+export function projectsOf(vault: string): (name: string) => boolean {
+  let indexes: Set<string> | undefined;
+  return (name) => {
+    indexes ??= new Set(listFolder(join(vault, "projects")));
+    return indexes.has(`${name}.md`);
+  };
+}
 
 /**
  * The lines that are not blank, each with its project: that in brackets before it, or else that of a heading above it.

@@ -40,6 +40,15 @@ test("offline: a repeat adds nothing, a change replaces, and each project is giv
   );
 });
 
+test("the user's heading or brackets mean a project only by its exact name", async () => {
+  const box = await vaultWith(
+    "- [tools] Bracketed.\n- [x] Ticked.\n## tools\n### Deep\n- Under it.\n## Tools\n- Topic.\n",
+  );
+  box.write("projects/tools.md", "");
+  expect(await box.snapshotFor("blog")).toBe("- [x] Ticked.\n## Tools\n- Topic.");
+  expect(await box.snapshotFor("tools")).toMatch(/Bracketed[\s\S]*Under it[\s\S]*Topic/);
+});
+
 test("the model sees only this session's facts, and can replace only lines that are still ours", async () => {
   const mine = `- Use REST. <private>Alice</private>\n${line("Serve REST on 80.").replace("80", "8080")}`;
   const others = line("REST is the default.", { project: undefined }) + line("Blog rule.", { project: "blog" });

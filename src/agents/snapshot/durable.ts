@@ -9,9 +9,15 @@ type Phrase = [words: string, pattern: RegExp];
 const LEAD_INS: Phrase[] = [
   ["now here today point day", /\bfrom (?:now|here|today|this point|this day) (?:on(?:wards?| out)?|forward)\b/],
   ["henceforth future", /\bhenceforth\b|\bfor future reference\b|^in (?:the )?future\b/],
-  ["forward forwards", /(?<!\b(?:is|are|am|keeps?|be|re|m) )\b(?:going|moving) forwards?\b(?! (?:with|and|to|by)\b)/],
+  [
+    "forward forwards",
+    /(?<!\b(?:is|are|am|keeps?|be|re|m) )\b(?:going|moving) forwards?\b(?! (?:with|and|to|by|through|into|in the)\b)/,
+  ],
   ["starting today now", /^(?:starting|as of) (?:today|now)\b/],
-  ["remember forget mind", /^(?:remember(?: this| that|[:,])|don['’]t forget(?: that|[:,])|keep in mind(?: that)?)/],
+  [
+    "remember forget",
+    /^(?:(?:(?:can|could) you (?:please )?)?remember(?: this| that|[:,]|(?= (?:i|we|my|our)\b))|don['’]t forget(?: that|[:,]))/,
+  ],
   ["rule", /^(?:as a (?:general )?rule\b|(?:house|new|general|standing) rule:)/],
 ];
 
@@ -19,21 +25,21 @@ const OUTRIGHT: Phrase[] = [
   ...LEAD_INS,
   [
     "always never",
-    /(?:^|[,:;] |\b(?:please|we|you|you should|you must|sure to|remember to|you to|let's) )(?:always|never)(?! (?:mind|seen|heard|had|been|got|the|an?|in|on|at|is|was|said|did|get|see)\b) [a-z]+(?<![^s]s|[^e]ed|[a-z]{3}ing)\b/,
+    /(?:^|[,:;] |\b(?:please|you should|you must|sure to|sure you|remember to|you to) |(?:^|[,:;] )(?:we|our team) )(?:always|never)(?! (?:mind|seen|heard|had|been|got|the|an?|in|on|at|is|was|said|did|get|see)\b) [a-z]+(?<![^s]s|[^e]ed|[a-z]{3}ing)\b/,
   ],
   ["ever exceptions", /\b(?:don't|do not) ever\b|, (?:ever|no exceptions)\b/],
   ["never always generally usually", /\bi (?:never want|(?:always|generally|usually) (?:want|prefer|use))\b/],
   [
     "switching switched migrating migrated moving moved transitioning transitioned",
-    /\bwe(?:'re| are|'ve| have)?(?: \w+)? (?:switch|migrat|mov|transition)\w+(?: over| away| back| (?:everything|the|our|all)\b[\w -]*?(?= from))? (?:from|to|off)\b(?! (?:the next|step|phase|task|part)\b)/,
+    /\b(?:we(?:'re| are|'ve| have)?|i'm|i am|(?:project|team) is)(?: \w+)? (?:switch|migrat|mov(?!\w+ to)|transition)\w+(?: over| away| back| (?:everything|the|our|all)\b[\w -]*?(?= from))? (?:from|to|off)\b(?! (?:the next|step|phase|task|part|\d+ ?m?s|\S* ?branch)\b)/,
   ],
   [
     "standardising standardizing standardised standardized dropping dropped",
     /\bwe(?:'re| are|'ve| have)? (?:standardi\w+ on|dropp\w+ support)\b/,
   ],
   [
-    "longer anymore more",
-    /\bwe(?: no longer (?:use|support|allow|deploy|run|ship|maintain)|(?: don't| do not) .+ any ?more)\b/,
+    "longer anymore more stopped",
+    /\bwe(?: stopped using|(?:'re| are) no longer using| no longer (?:use|support|allow|deploy|run|ship|maintain)|(?: don't| do not) .+ any ?more)\b/,
   ],
   ["only now", /\bwe (?:only (?:use|support|allow)|now use)\b/],
   [
@@ -45,7 +51,7 @@ const OUTRIGHT: Phrase[] = [
     /\b(?:use|want|prefer|write|keep|answer)\b.*\bin (?:all|every|any|each)(?: of)?(?: my| our)? (?:project|repo|session)|\b(?:future|later) sessions\b/,
   ],
   ["repo repository project codebase team", /\bin this (?:repo|repository|project|codebase|team),? we\b/],
-  ["prefer", /^i prefer (?!the |this|that|it\b|option|your)/],
+  ["prefer", /^i prefer (?!the |it\b|option|your|.*\b(?:this|that|here)\b)/],
   [
     "jetzt sofort partir désormais dorénavant poi отныне",
     /\bab (?:jetzt|sofort)\b|[aà] partir de (?:ahora|agora|maintenant)|désormais|dorénavant|d'ora in poi|отныне/,
@@ -56,6 +62,21 @@ const UNSPACED_OUTRIGHT = /从现在(?:开始|起)|以后(?:都|请|不要)|今�
 
 /** As often about the task in hand, so only a model can tell. */
 const LIKELY: Phrase[] = [
+  [
+    "future thumb habit permanently",
+    /\b(?:for the future|(?:all|any|for|in) future|rule of thumb|a habit|permanently)\b/,
+  ],
+  ["always never", /\b(?:let's|team|(?<!\b(?:so|that|sure) )we(?: should| must)?) (?:always|never) (?!\w+ed\b)/],
+  ["moving moved", /\b(?:we(?:'re| are|'ve| have)?|i'm) mov(?:ing|ed)(?: over)? to (?!the |step|phase)/],
+  ["new", /^(?:all |every |any )?new \w+(?: \w+)? (?:must|should|goes|go|needs?)\b/],
+  ["mind ever", /^keep in mind\b|^ever\W*$/],
+  ["like preference", /^i like (?:all )?my\b|^my preference is\b/],
+  [
+    "standing policy convention always",
+    /\bstanding (?:instruction|order)\b|\bthat's (?:our|the) (?:policy|convention)\b|, always\W*$/,
+  ],
+  ["project repo codebase", /^we (?:don't|do not)\b.*\bin this (?:project|repo|codebase)\b/],
+  ["now", /^we(?:'re| are) (?:now on|on .+ now)\b/],
   ["decided agreed settled", /^(?:we|the team)(?:'ve| have| has)? (?:decided|agreed|settled) (?:to|on|that)\b/],
   [
     "replacing dropping adopting deprecating sticking using",
@@ -78,15 +99,15 @@ export const FROM_NOW_ON = anyCase(LEAD_INS);
 
 /** Words that may open a sentence before its point. */
 export const OPENERS =
-  /^(?:(?:please|and|also|but|ok(?:ay)?|so|oh|actually|btw|by the way|fyi)[,:!]? +|(?:no|yes|heads up|note|important|thanks|one more thing)[,:!] +)+/i;
+  /^(?:(?:please|pls|and|also|but|ok(?:ay)?|so|oh|hey|actually|btw|by the way|fyi|just so you know)[,:!]? +|(?:no|yes|heads up|note|important|thanks|one more thing)[,:!] +)+/i;
 
 const PASSING =
-  /\b(?:for now|for the moment|this (?:once|time)|today only|temporarily|(?:in|for|during) this (?:pr|task|session|conversation|chat|commit|change|request|function|test|run|ticket))\b/;
+  /\b(?:for now|(?:for|at) the moment|this (?:once|time)|today only|temporarily|(?:in|for|during) this (?:pr|task|session|conversation|chat|commit|change|request|function|test|run|ticket))\b/;
 /** The condition of a rule is no doubt about it, and neither is a polite request. */
 const NO_HEDGE = /\b(?:if|unless) (?!we\b)|\bwould (?:like|prefer|rather)\b/g;
 const REQUEST = /^(?:can|could|would|will) you\b(.*?)\??$/;
 const QUESTION_OR_HEARSAY =
-  /^(?:should|shall|why|how|what|do we|are we|is it)\b|(?<!\bi )\b(?:says|said|wrote|claims|suggests|suggested|according to)\b/;
+  /^(?:should|shall|why|how|what|do we|are we|is it)\b|(?<!\bi )\b(?:says|to say|titled|said|wrote|claims|suggests|suggested|according to)\b/;
 const MAX_SENTENCE_CHARS = 400;
 
 /** How surely a sentence states something that lasts. Undefined when it does not. */

@@ -1,7 +1,7 @@
 import { cutMiddle } from "../../core/text.js";
 import { sentencesOf } from "../statements.js";
 
-/* A transcript does not say what was pasted, so this goes by how pasted text looks, and errs towards leaving out. */
+/* A transcript seldom says what was pasted, so this goes mostly by how pasted text looks, and errs towards leaving out. */
 
 /** More than people type at a prompt. Of such a message only the ends can be the person's own. */
 const TYPED_CHARS = 2000;
@@ -9,6 +9,7 @@ const TYPED_LINES = 20;
 const END_CHARS = 600;
 const END_LINES = 3;
 
+const MARKED_PASTE = /<pasted_content\b[\s\S]*?(?:<\/pasted_content[^>]{0,200}>|$)/g;
 const FENCE = /(`{3,}|~{3,}|""")[\s\S]*?(?:\1|$)/g;
 const ELEMENT = /<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>[\s\S]*?<\/\1(?:\s[^<>]{0,200})?>/g;
 /** A quoted name is part of a sentence; a quoted sentence is someone else's. */
@@ -55,7 +56,7 @@ function startOfPaste(text: string): number | undefined {
 }
 
 function withoutPasted(message: string): string {
-  const unfenced = cutMiddle(message.replace(FENCE, BLOCK), 3 * TYPED_CHARS);
+  const unfenced = cutMiddle(message.replace(MARKED_PASTE, BLOCK).replace(FENCE, BLOCK), 3 * TYPED_CHARS);
   const text = unfenced.includes("</") ? unfenced.replace(ELEMENT, BLOCK) : unfenced;
   const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
