@@ -1,16 +1,13 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { findProject, type Project } from "../vault/project.js";
-import { readForgotten } from "../vault/tombstones.js";
+import { isRuled, readForgotten } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { SessionEvent } from "./transcript/events.js";
 
-/** Rules can make several projects of one repository, and only their names tell those apart. */
 function projectAt(context: Context, folder: string): Omit<Project, "root"> {
   const project = findProject(context, folder);
-  const unruled = findProject({ ...context, settings: { ...context.settings, project_rules: [] } }, folder);
-  const isRuled = context.settings.project_rules.some(({ slug }) => slug === project.name);
-  return isRuled || unruled.name !== project.name ? { name: project.name } : project;
+  return isRuled(context, project.name) ? { name: project.name } : project;
 }
 
 /** The session as far as it is not forgotten, or undefined when all of it is. A fork keeps what it said by itself. */

@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import type { Context } from "../config/context.js";
 import { isObject, listFolder, readRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import type { DatedDraft } from "./draft.js";
+import { slugify } from "./file-name.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
 import type { Project } from "./project.js";
 import { hashText, MarkFinder, markOf } from "./text-marks.js";
@@ -60,6 +62,10 @@ export const nameHash = (pathOrLink: string): string => hashText(nameKey(stemOf(
 /** Its name can go to another repository once its index is gone, and its repository can come by another name. */
 export const projectHashes = ({ name, remote, checkout }: Omit<Project, "root">): string[] =>
   [nameKey(name), remote, checkout].flatMap((part) => (part ? hashText(`project ${part}`) : []));
+
+/** Rules can make several projects of one repository, and only their names tell those apart. */
+export const isRuled = ({ settings }: Context, name: string): boolean =>
+  settings.project_rules.some(({ slug }) => slug && slugify(slug, "misc") === slugify(name, "misc"));
 
 export const tombstonePath = (id: string): string => `${TOMBSTONE_FOLDER}/${id}.json`;
 

@@ -75,6 +75,7 @@ describe("no byte is left", () => {
     expect(sandbox.read("memory.md")).toBe("# Memory\n\n- I like tea.\n");
     expect(sandbox.git(["log", "-1", "--format=%B"])).toBe("Forget a note");
     expect((await sandbox.json(["why", CART])).evidence[0].turn).toBe(1);
+    sandbox.write(`.trash/notes/${NAME}.md`, text);
     expect((await sandbox.run(["restore", NAME])).code).toBe(1);
 
     const calls = scriptClaude(sandbox, { notes: [DRAFT, REWORDED, { ...DRAFT, evidence: [ROOT_CAUSE] }] });
@@ -203,6 +204,7 @@ describe("no byte is left", () => {
     sandbox.git(["fetch"]);
     sandbox.git(["remote", "set-head", "origin", "main"]);
     sandbox.git(["tag", "old"]);
+    await sandbox.json(["sync", "--remote", remote]);
     const { remains } = await forget(sandbox, "--project", "shop-api");
     const objects = () => sandbox.git(["cat-file", "--batch-all-objects", "--batch"]);
     expect(objects()).toContain(WORD);
@@ -212,6 +214,8 @@ describe("no byte is left", () => {
     expect(objects()).not.toContain(WORD);
     expect(sandbox.git(["ls-files"])).toBe(files);
     expect(sandbox.git(["log", "--all", "--format=%s"], remote)).toBe("Start anew");
+    await sandbox.json(["sync"]);
+    expect(objects()).not.toContain(WORD);
     expect(sandbox.git(["status", "--porcelain"])).toBe("");
   });
 });

@@ -7,8 +7,7 @@ import { processIdentity } from "../../core/process-identity.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { isDue, listJobs, removeStrayDigests } from "../../queue/jobs.js";
 import { wakeWorker, workerLock } from "../../queue/worker-process.js";
-import { commitPending } from "../../vault/commit.js";
-import { withVaultLock } from "../../vault/door.js";
+import { forgetInPostgres } from "../../search/postgres/forget.js";
 import { vaultStateFolder } from "../../vault/identity.js";
 import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../../vault/tombstones.js";
 import { checkPatterns } from "../patterns/check-patterns.js";
@@ -17,10 +16,11 @@ import { scrubArchive } from "./conversations.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
 import { Survivors } from "./note-marks.js";
+import { commitForgetting } from "./pending-commit.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
-import { rewordPendingChanges, type Scrubbed, scrubVault } from "./scrub-vault.js";
+import { type Scrubbed, scrubVault } from "./scrub-vault.js";
 import { isRegister } from "./scrubber.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
@@ -32,6 +32,8 @@ const CLOCK_SLACK_MS = 2000;
 const NO_TRACES: Traces = { sessions: [], turns: [], forks: [], notes: [] };
 
 export interface Applied extends Scrubbed {
+  /** One of the `problems` that leaves it in a file of the vault, which must then not be pushed. */
+  vaultProblem?: string;
   /** Why the changes wait for a later commit. */
   commitProblem?: string;
   /** A worker is running, and clears what it has in hand when it is done. */
@@ -66,7 +68,7 @@ async function buryTraces(
   return added;
 }
 
-async function applyToVault(context: Context, progress: Progress): Promise<Scrubbed> {
+async function applyToVault(context: Context, progress: Progress): Promise<Applied> {
   const began = Date.now();
   const applied = new Set(progress.applied);
   const lineage = new Lineage(context, applied);
@@ -97,28 +99,28 @@ async function applyToVault(context: Context, progress: Progress): Promise<Scrub
     writeProgress(context, progress);
     result = await scrubVault(context, subjectOf(acting), removals, edits);
     await checkPatterns(context);
-    await withVaultLock(context, LOCK_WAIT_MS, () => rewordPendingChanges(context, subjectOf(acting)));
   }
   if (result.problems.length === 0)
     Object.assign(progress, { applied: [...stored, ...added].map(({ id }) => id), checkedAt: began });
-  return { ...result, problems: [...result.problems, ...(acting.length > 0 ? files.problems : [])] };
+  const unread = acting.length > 0 ? files.problems : [];
+  return { ...result, problems: [...result.problems, ...unread], vaultProblem: result.problems[0] };
 }
 
-/** Answers whether that is final: a running worker may yet write down what it read before the tombstone was there. */
-async function applyToState(context: Context, forgotten: Forgotten): Promise<boolean> {
+/** It is not final while a worker runs, which may yet write down what it read before the tombstone was there. */
+async function applyToState(context: Context, forgotten: Forgotten): Promise<{ isFinal: boolean; sessions: string[] }> {
   const { folders } = context;
   const isWorker = listFolder(workerLock(folders)).includes(processIdentity(process.pid));
   const lock = isWorker ? undefined : tryLock(workerLock(folders));
   const isAlone = isWorker || lock !== undefined;
   try {
     await scrubQueue(context, forgotten, isAlone);
-    await scrubArchive(context, forgotten);
+    const { removed, edited } = await scrubArchive(context, forgotten);
     if (isAlone) {
       removeStrayDigests(folders);
       removePartialArchive(context);
     }
     scrubRecords(context, forgotten);
-    return isAlone;
+    return { isFinal: isAlone, sessions: [...removed, ...edited] };
   } finally {
     lock?.release();
     // A hook that found the lock held started no worker.
@@ -130,16 +132,20 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<boo
 async function applyAll(context: Context): Promise<Applied> {
   const progress = readProgress(context);
   const ids = listTombstoneIds(context.vault);
-  const result: Applied = await applyToVault(context, progress);
+  const result = await applyToVault(context, progress);
   const isSettled = (id: string): boolean => progress.settled.includes(id);
   const unsettled = readTombstones(context.vault).filter(({ id }) => !isSettled(id));
   if (unsettled.length > 0 || progress.owesIndexes) {
     progress.owesIndexes = true;
     writeProgress(context, progress);
-    result.commitProblem = (await commitPending(context)).problem;
-    result.awaitsWorker = unsettled.length > 0 && !(await applyToState(context, new Forgotten(unsettled)));
+    if (unsettled.length > 0) result.commitProblem = await commitForgetting(context, subjectOf(unsettled));
+    const { isFinal = true, sessions = [] } =
+      unsettled.length > 0 ? await applyToState(context, new Forgotten(unsettled)) : {};
+    result.awaitsWorker = !isFinal;
+    // It keeps a journal of its own.
+    const delay = await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions });
     const problems = await wipeIndexes(context);
-    result.problems.push(...problems);
+    result.problems = [...result.problems, ...problems, ...(delay ? [delay] : [])];
     progress.owesIndexes = problems.length > 0;
   }
   // A damaged tombstone asks for nothing, and must not be found unfinished for ever.

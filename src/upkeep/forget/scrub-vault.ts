@@ -6,7 +6,7 @@ import { fingerprint } from "../../core/fingerprint.js";
 import { problemText } from "../../queue/activity-log.js";
 import { readOwnLines, rememberOwnLines } from "../../queue/session-marks.js";
 import { type VaultWriter, writeVault } from "../../vault/door.js";
-import { forgetChanges, listChanges, PendingChange, pathsIn } from "../../vault/uncommitted.js";
+import { rewordPendingChanges } from "./pending-commit.js";
 import { sessionOfLine } from "./session-lines.js";
 import type { Edit } from "./vault-changes.js";
 
@@ -14,16 +14,6 @@ export interface Scrubbed {
   removed: string[];
   edited: string[];
   problems: string[];
-}
-
-/** The subjects of writes that wait for their commit have titles in them. */
-export function rewordPendingChanges(context: Context, subject: string): void {
-  const changes = listChanges(context);
-  if (changes.every((change) => change.subject === subject)) return;
-  const reworded = new PendingChange(context);
-  reworded.describe(subject);
-  for (const path of pathsIn(changes)) reworded.add(path);
-  forgetChanges(changes);
 }
 
 /** A line that we censored is still ours to bring up to date. */

@@ -12,6 +12,7 @@ import { nameKey } from "../../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { lettersOf } from "../../vault/text-marks.js";
+import { isRuled } from "../../vault/tombstones.js";
 import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
 import { isRegister } from "./scrubber.js";
@@ -136,7 +137,7 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   const { remote, checkout } = parseFrontmatter(index?.text ?? "").properties;
   const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
   return {
-    project: { name, remote: textOf(remote), checkout: textOf(checkout) },
+    project: isRuled(context, name) ? { name } : { name, remote: textOf(remote), checkout: textOf(checkout) },
     notes,
     sessions: [...new Set(lines.flatMap((line) => sessionOfLine(line) ?? []))],
     indexes,
