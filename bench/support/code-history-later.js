@@ -30,7 +30,7 @@ const swift = about(
 );
 const shell = about(
   "ci/lib.sh",
-  '#!/bin/bash\nwait_for_db() {\n  until pg_isready -h "${1##*/}"; do sleep 1; done\n}\n\nseed() {\n  psql -f seed.sql\n}\n',
+  `#!/bin/bash\nwait_for_db() {\n  until pg_isready -h "\${1##*/}"; do sleep 1; done\n}\n\nseed() {\n  psql -f seed.sql\n}\n`,
   "`wait_for_db` has no timeout, so a bad host hangs the job.",
 );
 const compose = about(
