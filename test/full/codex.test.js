@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DISTILLER_INSTRUCTIONS } from "../../src/agents/distiller-instructions.js";
+import { OWNER, OWNER_PATH, PatternSandbox } from "../support/patterns.js";
 import { answering, useRealCodex } from "../support/real-codex.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
@@ -140,4 +141,18 @@ test("a token that codex refreshes reaches the user's own login", async () => {
 
   expect(JSON.parse(box.read(join(home, "auth.json"))).tokens).toMatchObject(fresh);
   expect(box.notes()).toHaveLength(1);
+});
+
+test("inception can use codex while capture uses claude", async () => {
+  const box = new PatternSandbox({ llm_backend: "claude", inception_backend: "codex" });
+  const { url, requests } = await useRealCodex(box, () => answering({ notes: [OWNER] }));
+  Object.assign(box.env, { CODEX_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1` });
+
+  await box.inception();
+
+  expect([requests.length, box.calls(), box.pattern()?.path]).toEqual([1, [], OWNER_PATH]);
+  expect(await box.json(["status"])).toMatchObject({
+    backend: "claude",
+    inception_backend: { name: "codex", payer: expect.stringContaining("CODEX_API_KEY") },
+  });
 });

@@ -82,3 +82,22 @@ test("the concierge reads the vault, without approvals, and is refused anything 
   expect(existsSync(join(project, "made"))).toBe(false);
   expect(box.notes()).toHaveLength(1);
 });
+
+test("/memento-defrag lists and archives by its own commands, with no approvals", async () => {
+  const box = new Sandbox({ llm_backend: "offline" });
+  const claude = await useRealClaude(box, (body) => {
+    const [list, archive] = skillIn(body, "retire stale notes").match(/(?<=`)memento defrag [^`]+/g);
+    return running(body, [list, archive.replace("'ID' 'ID'", "'notes/a guess'")]);
+  });
+  await box.install();
+  for (const name of ["a guess", "another"])
+    box.write(`notes/${name}.md`, "---\ncertainty: 1\ndate: 2020-01-01\n---\n");
+
+  await claude.session("/memento-defrag archive the guess", { cwd: box.repository("shop-api") });
+
+  expect(outputsOf(claude.requests.at(-1).body)).toEqual([
+    expect.stringContaining("Due for the archive: 2 notes"),
+    expect.stringContaining("Archived 1 note"),
+  ]);
+  expect(box.notes().map(({ path }) => path)).toEqual(["notes/another.md"]);
+});

@@ -95,6 +95,7 @@ test("each rule starts on its day, each protection wins, and nothing moves witho
   expect((await box.json(["defrag", "fix-90", "--yes"])).archived).toEqual([
     { from: "notes/fix-90.md", path: "archive/fix-90.md" },
   ]);
+  expect((await box.run(["defrag", "fix-90", "--yes"])).stderr).toContain("archive/fix-90 is archived already");
   expect((await box.json(["defrag", "--yes"])).archived).toHaveLength(6);
   expect([box.git(["status", "--porcelain"]), box.git(["log", "-1", "--format=%s"])]).toEqual(["", "Archive 6 notes"]);
   expect((await box.json(["defrag"])).candidates).toEqual([]);

@@ -5,7 +5,7 @@ import { MementoError } from "../../core/errors.js";
 import { redact } from "../../core/redact/redact.js";
 import type { Database } from "../../core/sqlite.js";
 import { oneLine } from "../../core/text.js";
-import { chooseNote, indexedNames, inVaultTerms } from "../../notes/names.js";
+import { chooseNote, indexedNames, inVaultTerms, notesCalled } from "../../notes/names.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { linkName } from "../../search/link-graph.js";
 import { isConflictCopy } from "../../search/note-role.js";
@@ -134,7 +134,7 @@ export function planDefrag(context: Context, recalls: Map<string, number>, names
     const notes = indexedNames(database);
     // An archived namesake must not make a name ambiguous.
     const live = notes.filter(({ path }) => !path.startsWith(ARCHIVE));
-    const pathOf = (name: string): string => chooseNote(name, name.startsWith(ARCHIVE) ? notes : live).path;
+    const pathOf = (name: string): string => chooseNote(name, notesCalled(name, live).length > 0 ? live : notes).path;
     return narrowed(
       plan,
       names.map((name) => pathOf(inVaultTerms(vault, name))),
