@@ -56,7 +56,13 @@ export function hasName(path: string, text: string, name: string): boolean {
   if (!text.includes(word)) return false;
   const { code, bare } = sourceCodeOf(path, text);
   const exactly = whole(word);
-  if (isDistinctive(word)) return new RegExp(exactly, "u").test(word === name ? code : bare);
+  if (isDistinctive(word) && word === name) return new RegExp(exactly, "u").test(code);
+  // A function may be passed on without a call, but a field that is only read is something else.
+  if (isDistinctive(word))
+    return (
+      new RegExp(String.raw`(?<!\w\??\.)${exactly}|${exactly}[?!]? *(?:[(<{]|=(?!=)|do\b|$)`, "mu").test(bare) ||
+      defines(path, text, name)
+    );
   const imported = String.raw`^[ \t]*(?:import|from|use|export *\{)[^\n"']{0,400}${exactly}`;
   const used = word === name ? String.raw`(?<=\.)${exactly}` : String.raw`${exactly}!?(?:<[^>\n]*>)?\(`;
   return lineMatching(path, text, name, [imported, used]) !== undefined;

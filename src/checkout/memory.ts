@@ -94,6 +94,10 @@ export const knownCheckouts = (folders: Folders): string[] =>
     .sort((a, b) => b.used - a.used)
     .map(({ root }) => root);
 
+/** Drops the checkouts of forgotten projects, and from the others the names of the files that notes are about. */
 export function forgetCheckouts(folders: Folders, isForgotten: (root: string) => boolean): void {
-  for (const { root, path } of records(folders)) if (isForgotten(root)) removeFile(path);
+  for (const { path, ...stored } of records(folders)) {
+    if (isForgotten(stored.root)) removeFile(path);
+    else writeRecord(path, FORMAT, { ...stored, checked: {} });
+  }
 }

@@ -6,9 +6,14 @@ import type { CheckoutMemory } from "../../checkout/memory.js";
 /** Says what the checkout had seen that last set or cleared a note's mark. */
 export const VERIFIED_AT = "verified-at";
 
+/** The time comes first, so that a merge of two can keep the later. */
 export function formatVerifiedAt({ history }: View, isUncommitted: boolean): string {
-  const commit = history ? history.tip.slice(0, SHORT_COMMIT) : "";
-  return `${commit}${isUncommitted || !history ? `${commit && "+"}uncommitted` : ""} on ${new Date().toISOString()}`;
+  const parts = [
+    new Date().toISOString(),
+    history?.tip.slice(0, SHORT_COMMIT),
+    (isUncommitted || !history) && "uncommitted",
+  ];
+  return parts.filter(Boolean).join(" ");
 }
 
 interface Standpoint {
@@ -22,8 +27,8 @@ interface Standpoint {
  * without that, two machines at different commits would set and clear the mark in turns.
  */
 export function mayOverrule(verifiedAt: unknown, facts: Fact[], { checkout, view, memory }: Standpoint): boolean {
-  const [written, commit, uncommitted, time = ""] =
-    /^([\da-f]{7,64})?\+?(uncommitted)? on (\S+)$/.exec(String(verifiedAt)) ?? [];
+  const [written, time = "", commit, uncommitted] =
+    /^(\d\S+Z)(?: ([\da-f]{7,64}))?( uncommitted)?$/.exec(String(verifiedAt)) ?? [];
   if (!written) return true;
   const { history } = view;
   const hasIt = (tip?: string): boolean => Boolean(commit && tip && history?.commits.contains(tip, commit));
