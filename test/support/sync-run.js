@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { parseNote } from "../../src/vault/note.js";
 import { sharing } from "./machines.js";
 import { scriptClaude } from "./scripted-claude.js";
 import { Transcript } from "./transcript.js";
 
-/** Few, so that machines often give one name to different notes. */
-const TITLES = ["Cache notes", "Queue notes", "Deploy notes", "Billing notes"];
+/** Titles are drawn from the last few, so that machines often give one name to different notes, or confirm one. */
+const RECENT_TITLES = 3;
+const FINDING = /^The root cause was .*/m;
 const MARKERS = /^(?:<{7}|={7}|>{7})/m;
 
 function randomFrom(seed) {
@@ -37,12 +39,13 @@ export async function runRandomSteps(count) {
   /** By its finding: each note, with the lines that were written in it. */
   const notes = new Map();
   const [sessions, facts, struck, forgotten] = [[], new Set(), new Set(), new Set()];
+  const [titles, confirmations] = [[word()], []];
   const tally = { capture: 0, edit: 0, fact: 0, move: 0, forget: 0, sync: 0, conflicts: 0, renamed: 0 };
 
   const someNote = (machine) => {
     const known = machine.notes().filter(({ path }) => !path.includes(".conflict-"));
     const found = known.flatMap(({ path, text }) => {
-      const finding = /^The root cause was .*/m.exec(text)?.[0];
+      const finding = FINDING.exec(text)?.[0];
       return notes.has(finding) ? { path, text, finding } : [];
     });
     // Mostly the same few, so that edits meet.
@@ -50,14 +53,17 @@ export async function runRandomSteps(count) {
   };
   const steps = {
     async capture(machine, at) {
+      if (random(3) > 0) titles.push(word());
       const finding = `The root cause was ${phrase()}.`;
       const session = new Transcript({ cwd: folders[at], time: Date.now() })
         .user(`Find out why ${phrase()} fails.`)
         .edit("a.js", "b.js", "c.js")
-        .assistant(`About ${pick(TITLES)}: ${finding}`);
-      expect(await machine.capture(session)).toMatchObject({ dropped: [], notes: [expect.any(String)] });
+        .assistant(`About ${pick(titles.slice(-RECENT_TITLES))} notes: ${finding}`);
+      const { notes: written, confirmed } = await machine.capture(session);
+      expect([...written, ...confirmed]).toHaveLength(1);
       sessions.push(session.id);
-      notes.set(finding, new Set([finding]));
+      if (written.length > 0) notes.set(finding, new Set([finding]));
+      else confirmations.push([FINDING.exec(machine.read(confirmed[0]))[0], session.id]);
     },
     edit(machine) {
       const note = someNote(machine);
@@ -129,7 +135,9 @@ export async function runRandomSteps(count) {
     const originals = versions.map(([path]) => path).filter((path) => !path.includes(".conflict-"));
     expect(originals, finding).toHaveLength(1);
     for (const line of lines) expect(versions.map(([, text]) => text).join("")).toContain(line);
+    for (const [, id] of confirmations.filter(([of]) => of === finding))
+      expect(parseNote("", files[originals[0]]).confirmedBy).toContain(id);
     if (originals[0].startsWith("notes/")) expect(index).toContain(`[[${originals[0].slice(6, -3)}]]`);
   }
-  return tally;
+  return { ...tally, notes: notes.size, confirmations: confirmations.length };
 }

@@ -67,7 +67,7 @@ async function lastSeen(repository: VaultRepository, remote: Remote): Promise<st
 }
 
 async function forgetAgain({ context }: VaultRepository): Promise<void> {
-  const [problem] = (await applyTombstones(context)).problems;
+  const { vaultProblem: problem } = await applyTombstones(context);
   if (problem) throw new MementoError("sync", `Nothing was pushed: ${problem}`, "Then run `memento sync`.");
 }
 
