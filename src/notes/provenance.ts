@@ -45,6 +45,8 @@ export interface Provenance {
   supersedes: Relative[];
   /** Oldest first. */
   superseded_by: Relative[];
+  /** The names of a pattern's sources. */
+  synthesized_from: string[];
 }
 
 /** Follows `supersedes` links one way, to any depth. UNION ends a circle. */
@@ -146,5 +148,6 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     evidence: citations,
     supersedes: supersedes ?? [],
     superseded_by: successors ?? [],
+    synthesized_from: note.synthesizedFrom,
   };
 }

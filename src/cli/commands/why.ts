@@ -46,6 +46,7 @@ export default async function why({ context, args: [name = ""], output }: Invoca
             ? citationLines(citation, found.archived, output)
             : ["", `Confirmed in session ${citation.session_id}`, ...citationLines(citation, false, output).slice(1)],
         )),
+    found.synthesized_from.length > 0 && `It was drawn from: ${found.synthesized_from.join(", ")}`,
     ...relativeLines("It supersedes", found.supersedes),
     ...relativeLines("It is superseded by", found.superseded_by),
   ]);
