@@ -1,5 +1,6 @@
 import { oneLine } from "../../core/text.js";
 import { listTrash } from "../../notes/trash.js";
+import { applyTombstones } from "../../upkeep/forget/apply.js";
 import { listArchive, restoreNote } from "../../upkeep/restore.js";
 import { idOf } from "../../vault/paths.js";
 import type { Invocation } from "../command.js";
@@ -12,6 +13,8 @@ export default async function restore({
   output,
 }: Invocation<{ archived?: boolean }>): Promise<void> {
   if (name !== undefined) {
+    // A plain `git pull` can put a forgotten note back into the trash or the archive.
+    await applyTombstones(context);
     const { problems = [], ...restored } = await restoreNote(context, name, archived);
     reportEdit(output, restored, `Restored ${restored.path}`);
     for (const problem of problems) output.fail(problem);
