@@ -26,7 +26,7 @@ export class RecallSandbox extends Sandbox {
     super(settings);
     this.project = this.repository("shop-api");
     this.session = randomUUID();
-    this.write(".memento.json", '{"format":1}');
+    this.write(".memento.json", '{"format":1,"additions":99}');
   }
 
   /** Writes `notes/<name>.md`, or `name` itself when that is a path. */
