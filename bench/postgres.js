@@ -118,8 +118,8 @@ export function report(runs, table) {
     "The two back ends. The filler carries perturbed copies of real vectors. Target: hybrid hit@4 within 0.03",
     runs.map((run) => ({
       ...label(run),
-      "hybrid hit@4": hits(run.hybrid),
-      "words hit@4": hits(run.words),
+      "hybrid hit@4": hits(run.hybrid, 3),
+      "words hit@4": hits(run.words, 3),
       "recall injected": hits(run.recall),
       "recall silent": silences(run.recall),
     })),

@@ -7,7 +7,7 @@ const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.
 export const shown = (values, digits = 2) => (values.length > 0 ? mean(values.map(Number)).toFixed(digits) : "");
 export const isSilent = ({ relevant }) => relevant.length === 0;
 const isHit = ({ relevant, found }) => found.slice(0, 4).some(({ path }) => relevant.includes(path));
-export const hits = (answers) => shown(answers.filter((each) => !isSilent(each)).map(isHit));
+export const hits = (answers, digits) => shown(answers.filter((each) => !isSilent(each)).map(isHit), digits);
 export const silences = (answers) => shown(answers.filter(isSilent).map(({ found }) => found.length === 0));
 export const withFound = (cases, results) => cases.map((each, at) => ({ ...each, found: results[at] }));
 

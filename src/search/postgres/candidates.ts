@@ -8,9 +8,10 @@ import { asTsquery, inVault } from "./tokens.js";
 
 /** For each note wanted, how many are looked at. That keeps a query's cost level as a vault grows. */
 const ROWS_A_NOTE = 25;
-const MOST_LISTS = 48;
+const MOST_LISTS = 120;
 const PASSAGES_A_NOTE = 3;
-const SEARCH_WIDTH = { least: 100, most: 1000 };
+/** Among many notes that say nearly the same, a narrow walk of the graph misses the nearest. */
+const SEARCH_WIDTH = { aPassage: 3, most: 1000 };
 
 export interface Lead {
   key: string;
@@ -62,7 +63,7 @@ export function byWords(sql: Sql, copy: Copy, query: Query, effort: Effort): Sou
 export function byMeaning(sql: Sql, copy: Copy, space: number, vector: string): Source {
   return async (count) => {
     const passages = count * PASSAGES_A_NOTE;
-    const width = Math.min(Math.max(passages, SEARCH_WIDTH.least), SEARCH_WIDTH.most);
+    const width = Math.min(passages * SEARCH_WIDTH.aPassage, SEARCH_WIDTH.most);
     await sql(`SET LOCAL hnsw.ef_search = ${width}; SET LOCAL hnsw.iterative_scan = relaxed_order`);
     const rows = await sql<Row & { passages: number }>(
       `SELECT key, card, passages FROM (

@@ -108,7 +108,7 @@ export async function unwantedCopies(sql: Sql, context: Context): Promise<Pick<C
        FROM memento.copies JOIN memento.vaults ON vaults.id = vault WHERE machine = $1)
      ${COPIES} WHERE copies.id IN (SELECT id FROM own WHERE NOT is_shared)
        OR EXISTS (SELECT FROM own WHERE is_shared AND own.vault = copies.vault AND own.committed >= copies.committed
-         AND own.uploaded IS NOT NULL AND own.seen > copies.seen + interval '${ABANDONED}')`,
+         AND own.uploaded IS NOT NULL AND copies.machine != $1 AND now() > copies.seen + interval '${ABANDONED}')`,
     knownMachine(context.folders) ?? "",
     shares.map(({ vault }) => vaultKey(vault)),
     shares.map(({ name }) => name),
