@@ -32,7 +32,7 @@ One idea a note, understandable alone: if part of the body could turn out wrong 
 - related: names of existing notes, or titles of other notes in your answer, that a reader of this one should also see. Often none.
 - supersedes: the name of an existing note that this session showed to be wrong or out of date, otherwise "". The new note must then stand in for it. Adding detail is not superseding.
 - conflicts_with: the name of an existing note that cannot be true together with this one, when the session does not show which is right. Both are then flagged for the user. Otherwise leave it out.
-- confirms: the name of an existing note that this session bore out on its own: the user settled the same point again, or a command or a finding showed it true again. Give that note's title, one sentence of body and the new evidence. No second note is written; the existing one gains the evidence and certainty. Merely following, citing or repeating a note confirms nothing. Otherwise leave it out.
+- confirms: the name of an existing note that this session bore out on its own: the user settled the same point again, or a command or a finding showed it true again. Give that note's title, one sentence of body and the new evidence; its other fields are ignored. No second note is written; the existing one gains the evidence and certainty. Merely following, citing or repeating a note confirms nothing. Otherwise leave it out.
 
 ## What you are reading
 

@@ -24,7 +24,8 @@ const EXPLANATIONS: Record<string, string> = {
 };
 
 function describe(report: CaptureReport, backend: string, isDryRun: boolean): (string | false)[] {
-  const dropped = Object.entries(report.dropped).map(([reason, count]) => `${count} (${reason})`);
+  const lost = { ...report.dropped, duplicate: (report.dropped.duplicate ?? 0) - report.confirmed.length };
+  const dropped = Object.entries(lost).flatMap(([reason, count]) => (count > 0 ? `${count} (${reason})` : []));
   const outcome = isDryRun
     ? `Would be distilled by ${backend}.`
     : `${plural(report.notes.length, "note")} by ${backend}`;
