@@ -9,7 +9,7 @@ import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 
 /** A longer turn is left to the worker to read. */
-const MAX_BYTES_IN_HOOK = 2 * 1024 * 1024;
+const MAX_BYTES_IN_HOOK = 1024 * 1024;
 
 /** Queues what the person has said since the last look that may belong in memory.md. Answers whether there was any. */
 export function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {

@@ -60,7 +60,7 @@ export function planImport(
   requireNamedFolder(context);
   const since = Date.now() - scope.days * DAY_MS;
   const wanted = scope.project && projectNamed(context, scope.project);
-  const jobs = listJobs(folders).filter((job) => job.vault === vault);
+  const jobs = listJobs(folders).filter((job) => job.vault === vault && !job.snapshot);
   const queued = new Set(jobs.map((job) => job.transcript));
   const pauses = readPauses(folders);
   const unfinished = jobs.filter((job) => isImport(context, job));

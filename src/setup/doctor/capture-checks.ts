@@ -43,7 +43,8 @@ export const checkQueue: Check = (context) => {
       mend: off === "paused" ? "Run `memento resume`." : "Unset MEMENTO_DISABLE.",
     });
 
-  const isHopeless = (job: Job): boolean => job.failed === true && !job.distillation && !existsSync(job.transcript);
+  const isHopeless = (job: Job): boolean =>
+    job.failed === true && !job.distillation && !job.snapshot && !existsSync(job.transcript);
   const hopeless = jobs.filter(isHopeless);
   if (hopeless.length > 0) {
     findings.push({

@@ -68,6 +68,7 @@ const isReply = (entry: Entry | undefined): boolean => entry?.type === "assistan
 
 /** What the person typed in a stretch and did not take back, oldest first. Undefined if that takes reading over `maxBytes`. */
 export function latestPrompts(path: string, { from, to }: Stretch, maxBytes = Infinity): Prompt[] | undefined {
+  if (from !== undefined && to - from > maxBytes) return undefined;
   const prompts: Prompt[] = [];
   const parents = new Set<unknown>();
   const start = Math.max(from ?? 0, to - maxBytes);
