@@ -1,7 +1,4 @@
-import { isAbsolute } from "node:path";
 import type { Context } from "../config/context.js";
-import { isExcluded } from "../config/off-switches.js";
-import { statOf } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { DAY_MS } from "../core/time.js";
 import type { DatedDraft } from "../vault/draft.js";
@@ -10,6 +7,7 @@ import { Checkout } from "./checkout.js";
 import { formatBasis, holdsIn } from "./facts.js";
 import { factsNow, factsSince } from "./gather.js";
 import { CheckoutMemory } from "./memory.js";
+import { mayRead } from "./readable.js";
 
 function record(context: Context, drafts: DatedDraft[], root: string, branch?: string): DatedDraft[] {
   const checkout = new Checkout(root, context.env);
@@ -39,8 +37,7 @@ function record(context: Context, drafts: DatedDraft[], root: string, branch?: s
 export function withBasis(context: Context, drafts: DatedDraft[], project?: Project, branch?: string): DatedDraft[] {
   try {
     // A project that is known by name only is not the folder at hand.
-    if (!project?.checkout || !isAbsolute(project.root) || !statOf(project.root)?.isDirectory()) return drafts;
-    return isExcluded(context, project.root) ? drafts : record(context, drafts, project.root, branch);
+    return project?.checkout && mayRead(context, project.root) ? record(context, drafts, project.root, branch) : drafts;
   } catch {
     return drafts;
   }

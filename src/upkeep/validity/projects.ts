@@ -1,8 +1,7 @@
 import { isAbsolute } from "node:path";
 import { knownCheckouts } from "../../checkout/memory.js";
+import { mayRead } from "../../checkout/readable.js";
 import type { Context } from "../../config/context.js";
-import { isExcluded } from "../../config/off-switches.js";
-import { statOf } from "../../core/files.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { readNote } from "../../vault/note.js";
 import { findProject } from "../../vault/project.js";
@@ -18,9 +17,7 @@ export async function notesByProject(context: Context): Promise<Map<string, stri
 /** Finds where a project is checked out: in `here`, where it was last worked on, or where memento-vault's notes say. */
 export function checkoutFinder(context: Context, here: string): (name: string, notes: string[]) => string | undefined {
   const projectsAt = (folders: string[]): { name: string; root: string }[] =>
-    folders
-      .filter((folder) => statOf(folder)?.isDirectory() && !isExcluded(context, folder))
-      .map((folder) => findProject(context, folder));
+    folders.filter((folder) => mayRead(context, folder)).map((folder) => findProject(context, folder));
   const known = projectsAt([here, ...knownCheckouts(context.folders)]);
   const writtenIn = (path: string): string[] => {
     try {

@@ -1,5 +1,4 @@
-import { isAbsolute } from "node:path";
-import { isExcluded } from "../../config/off-switches.js";
+import { mayRead } from "../../checkout/readable.js";
 import { statOf } from "../../core/files.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { commitPending } from "../../vault/commit.js";
@@ -7,9 +6,7 @@ import { attempt, type Shift } from "./chore.js";
 
 /** Checks the notes of the projects just worked on against their code. */
 export async function verifyNotes({ context, workshop, projects }: Shift): Promise<void> {
-  const present = projects.filter(
-    ({ root }) => isAbsolute(root) && statOf(root)?.isDirectory() && !isExcluded(context, root),
-  );
+  const present = projects.filter(({ root }) => mayRead(context, root));
   if (!context.settings.verify_after_capture || present.length === 0 || !statOf(context.vault)) return;
   const { notesByProject } = await import("../../upkeep/validity/projects.js");
   const { verifyProject } = await import("../../upkeep/validity/verify-project.js");
