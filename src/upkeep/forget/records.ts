@@ -1,10 +1,12 @@
 import { basename, dirname, join } from "node:path";
+import { forgetCheckouts } from "../../checkout/memory.js";
 import type { Context } from "../../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../../core/files.js";
 import { activityLogPath } from "../../queue/activity-log.js";
 import { ledgerPath } from "../../queue/ledger.js";
 import { recallFolder } from "../../queue/recall-files.js";
 import { removeSessionMarks } from "../../queue/session-marks.js";
+import { findProject } from "../../vault/project.js";
 import { FORGOTTEN } from "../../vault/text-marks.js";
 import { type Forgotten, nameHash } from "../../vault/tombstones.js";
 import { localSessions, withLedger } from "./traces.js";
@@ -92,6 +94,7 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
   );
   removeFile(`${ledgerPath(folders)}.damaged`);
   removeSessionMarks(folders, (session) => forgotten.hasSession(session));
+  forgetCheckouts(folders, (root) => forgotten.projectUntil(findProject(context, root)) > 0);
   scrubLogs(context, forgotten, records);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))
