@@ -1,4 +1,8 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { MementoError } from "../../core/errors.js";
+import { readText } from "../../core/files.js";
+import { vaultStateFolder } from "../../vault/identity.js";
 import type { Network } from "./network.js";
 import type { Remote } from "./remote.js";
 import type { VaultRepository } from "./repository.js";
@@ -26,6 +30,22 @@ export async function followedBranch(
 
 export const trackingRef = (remote: Remote, branch: string): string => `refs/remotes/${remote.name}/${branch}`;
 
+/** The branch that clones of an empty remote will check out. Git tells it only to a clone. */
+async function unbornBranch(
+  { context }: VaultRepository,
+  remote: Remote,
+  network: Network,
+  ours: string,
+): Promise<string> {
+  const folder = join(vaultStateFolder(context), "sync-probe");
+  const clear = (): void => rmSync(folder, { recursive: true, force: true });
+  clear();
+  await network.run(["-c", `init.defaultBranch=${ours}`, "clone", "--quiet", "--bare", "--", remote.url, folder]);
+  const head = readText(join(folder, "HEAD")) ?? "";
+  clear();
+  return /^ref: refs\/heads\/(\S+)/.exec(head)?.[1] ?? ours;
+}
+
 /** After a fetch: the remote's branch that ours follows, or else its default one, whatever that is called. */
 export async function chooseBranches(repository: VaultRepository, remote: Remote, network: Network): Promise<Branches> {
   const ours = await currentBranch(repository);
@@ -36,6 +56,7 @@ export async function chooseBranches(repository: VaultRepository, remote: Remote
     .filter((name) => name !== "HEAD");
   const followed = await followedBranch(repository, remote, ours);
   if (followed && names.includes(followed)) return { ours, theirs: followed };
+  if (names.length === 0) return { ours, theirs: await unbornBranch(repository, remote, network, ours) };
 
   const head = names.length > 1 ? await network.read(["ls-remote", "--symref", remote.name, "HEAD"]) : "";
   const preferred = [/^ref: refs\/heads\/(\S+)/.exec(head)?.[1], "main", "master", ours, ...names];

@@ -96,7 +96,6 @@ test("two vaults made apart join a remote with another default branch, and keep 
   await a.capture(talk(a.repository("code/api", "git@example.com:acme/api.git")));
   await a.capture(talk(a.repository("code/diary")));
   a.write("core/identity.md", "I am Ada.\n");
-  a.git(["branch", "-m", "trunk"]);
   await a.sync("--remote", remote);
   const api = b.repository("work/api", "https://example.com/umbrella/api");
   await b.capture(talk(api, "Explain the marmalade endpoint"));

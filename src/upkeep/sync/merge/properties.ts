@@ -7,7 +7,7 @@ export type Choose = <T>(versions: Versions<T>) => T;
 
 const KEY = /^(?![\s#]|- )([^:\n]+):(?=\s)/;
 /** Where the larger or the smaller of two values says all that both do. */
-const LARGER_WINS = /^(?:certainty|reviewed|modified|updated)$/;
+const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at)$/;
 const SMALLER_WINS = /^(?:doubtful-since|superseded-on)$/;
 
 /** The lines of each property, with the comments below it. What comes before the first has the empty key. */

@@ -3,9 +3,9 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Machine, sharing } from "../../support/machines.js";
-import { filesUnder, until } from "../../support/sandbox.js";
-import { Transcript } from "../../support/transcript.js";
+import { Machine, sharing } from "../support/machines.js";
+import { filesUnder, until } from "../support/sandbox.js";
+import { Transcript } from "../support/transcript.js";
 
 const AUTO = { auto_sync: true, llm_backend: "none" };
 const PASSWORD = "plum-tree-ladder";
