@@ -114,11 +114,14 @@ async function twoClones() {
   return { database, alice, bob, stale };
 }
 
-test("each clone finds its own commit, and others the latest, whoever uploads last", async () => {
+test("each clone finds its own commit, and others the furthest, whoever uploads last", async () => {
   const { database, alice, bob, stale } = await twoClones();
   alice.note("cart", { title: "Baskets expire" });
-  rmSync(alice.resolve("notes/webhook.md"));
   alice.commit("2026-01-02T00:00:00Z");
+  rmSync(alice.resolve("notes/webhook.md"));
+  alice.commit("2026-01-03T00:00:00Z");
+  stale.note("later", { title: "Written without a pull" });
+  stale.commit("2026-01-04T00:00:00Z");
   await alice.index();
   await stale.index();
 
@@ -131,10 +134,10 @@ test("each clone finds its own commit, and others the latest, whoever uploads la
   ]);
 
   await database.query("UPDATE memento.copies SET seen = now() - interval '61 days'");
-  await stale.json(["work"]);
+  await stale.index();
   expect(await count(database, "copies")).toBe(2);
   await database.query("UPDATE memento.copies SET seen = now() - interval '61 days'");
-  await alice.json(["work"]);
+  await alice.index();
   expect(database.dump()).not.toMatch(/stripe/i);
 });
 

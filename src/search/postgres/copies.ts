@@ -29,7 +29,8 @@ export interface Copy {
 export interface Position {
   /** The same for all clones of a vault. */
   identity: string;
-  committed: number;
+  /** When its history began. One that was begun anew replaces the old, however long that is. */
+  began: number;
   commits: number;
 }
 
@@ -41,9 +42,9 @@ export async function ownCopy(sql: Sql, { folders }: Context, { vault, name }: S
   return (await sql<Copy>(`${COPIES} WHERE ${where}`, knownMachine(folders) ?? "", vaultKey(vault), name))[0];
 }
 
-/** What those without a clone see: the copy at the latest commit, whoever uploaded last. */
+/** What those without a clone see: the copy with the most commits. By dates, one commit would put a stale clone first. */
 export async function leadingCopy(sql: Sql, name: string): Promise<Copy | undefined> {
-  const order = "committed DESC, commits DESC, uploaded DESC";
+  const order = "began DESC, commits DESC, uploaded DESC";
   return (await sql<Copy>(`${COPIES} WHERE name = $1 AND uploaded IS NOT NULL ORDER BY ${order} LIMIT 1`, name))[0];
 }
 
@@ -73,8 +74,8 @@ export async function addCopy(sql: Sql, machine: string, share: Share, { identit
 export async function recordPosition(sql: Sql, copy: Copy, position: Position, holdsNew: boolean): Promise<void> {
   await lockVault(sql, copy.vault);
   await sql(
-    "UPDATE memento.copies SET committed = $2, commits = $3, holds_new = $4, seen = now() WHERE id = $1",
-    ...[copy.id, position.committed, position.commits, holdsNew],
+    "UPDATE memento.copies SET began = $2, commits = $3, holds_new = $4, seen = now() WHERE id = $1",
+    ...[copy.id, position.began, position.commits, holdsNew],
   );
   // A plain folder may since have become a repository, which others can clone.
   await sql(
@@ -107,7 +108,7 @@ export async function unwantedCopies(sql: Sql, context: Context): Promise<Pick<C
     `WITH own AS (SELECT copies.*, (folder, name) IN (SELECT * FROM unnest($2::text[], $3::text[])) AS is_shared
        FROM memento.copies JOIN memento.vaults ON vaults.id = vault WHERE machine = $1)
      ${COPIES} WHERE copies.id IN (SELECT id FROM own WHERE NOT is_shared)
-       OR EXISTS (SELECT FROM own WHERE is_shared AND own.vault = copies.vault AND own.committed >= copies.committed
+       OR EXISTS (SELECT FROM own WHERE is_shared AND own.vault = copies.vault AND (own.began, own.commits) >= (copies.began, copies.commits)
          AND own.uploaded IS NOT NULL AND copies.machine != $1 AND now() > copies.seen + interval '${ABANDONED}')`,
     knownMachine(context.folders) ?? "",
     shares.map(({ vault }) => vaultKey(vault)),

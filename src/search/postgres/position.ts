@@ -10,10 +10,10 @@ export async function positionOf({ vault, env }: Context, machine: string): Prom
   const times = (await git("rev-list", "--timestamp", "HEAD")).split("\n").filter(Boolean);
   const marked = vaultId(vault) === vaultKey(vault) ? undefined : vaultId(vault);
   const first = times.at(-1);
+  const isShallow = (await git("rev-parse", "--is-shallow-repository")).startsWith("true");
   return {
     identity: digestOf(marked ?? (first ? [first, await git("rev-parse", "--show-prefix")] : [machine, vault])),
-    // The latest of all, since one clock that is behind would put a commit before its parent.
-    committed: times.reduce((latest, line) => Math.max(latest, Number.parseInt(line, 10)), 0),
+    began: first && !isShallow ? Number.parseInt(first, 10) : 0,
     commits: times.length,
   };
 }

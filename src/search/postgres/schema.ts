@@ -11,7 +11,7 @@ const FIRST = `
     notes integer NOT NULL DEFAULT 0, length double precision NOT NULL DEFAULT 0);
   CREATE TABLE memento.copies (id serial PRIMARY KEY, vault integer NOT NULL REFERENCES memento.vaults,
     machine text NOT NULL, folder text NOT NULL, revision text, vectors_revision text,
-    holds_new boolean NOT NULL DEFAULT false, committed double precision NOT NULL DEFAULT 0,
+    holds_new boolean NOT NULL DEFAULT false, began double precision NOT NULL DEFAULT 0,
     commits integer NOT NULL DEFAULT 0, uploaded timestamptz, seen timestamptz NOT NULL DEFAULT now(),
     UNIQUE (machine, folder, vault));
   CREATE TABLE memento.contents (id serial PRIMARY KEY, vault integer NOT NULL, digest text NOT NULL,
