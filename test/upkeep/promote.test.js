@@ -26,7 +26,7 @@ conflicts-with: ["[[my-salary]]"]
 ---
 
 Fixed in ${ada.home}/code/shop/src/cart.js in ${SESSION}, as [[first-note]] and [[my-salary]] say.<private> I was tired.</private>
-Run it with DB_PASSWORD=hunter2hunter2 set. %% ask Bob %%
+Run it with DB_PASSWORD=hunter2hunter2 set. %% ask Bob about \`pay\` %%
 
 ## Evidence
 

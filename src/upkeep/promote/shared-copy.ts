@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import type { Context } from "../../config/context.js";
 import { redact } from "../../core/redact/redact.js";
 import { linkTarget, WIKILINK } from "../../vault/links.js";
-import { splitCode } from "../../vault/markdown-code.js";
+import { maskCode, splitCode } from "../../vault/markdown-code.js";
 import { type Note, readNoteText } from "../../vault/note.js";
 import { formatBody, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
@@ -29,6 +29,14 @@ export interface SharedCopy {
   body: string;
 }
 
+/** A comment may hold code, and code may show a comment. */
+function withoutComments(text: string): string {
+  return [...maskCode(text).matchAll(COMMENT)].reduceRight(
+    (rest, { index, 0: comment }) => rest.slice(0, index) + rest.slice(index + comment.length),
+    text,
+  );
+}
+
 function withoutSections(body: string, title: string): string {
   const section = findSection(body, title);
   if (!section) return body;
@@ -39,7 +47,6 @@ function withoutSections(body: string, title: string): string {
 /** A link stays only if the team has its note. Even the name of a private one can tell too much. */
 function withSharedLinks(prose: string, project: string | undefined, { sharedName }: CopyOptions): string {
   return prose
-    .replace(COMMENT, "")
     .replace(WIKILINK, (link, embed: string, inside: string) => {
       if (inside.startsWith("#")) return link;
       const [target, shown] = [linkTarget(link), /\|(.*)/.exec(inside)?.[1]];
@@ -73,7 +80,7 @@ export function sharedCopyOf(context: Context, note: Note, options: CopyOptions)
   const files = note.files.filter((file) => !isAbsolute(file) && !/^(?:~|\.\.|[a-z]:)[/\\]/i.test(file));
   const sessionIds = [note.sessionId ?? [], note.confirmedBy, loggedSessions(context.vault)].flat();
   const clean = (part: string): string => {
-    const pieces = splitCode(redact(part)).map((piece) =>
+    const pieces = splitCode(withoutComments(redact(part))).map((piece) =>
       piece.kind === "prose" ? withSharedLinks(piece.text, project, options) : piece.text,
     );
     return withoutLocalDetails(pieces.join(""), { home: context.folders.home, project, files, sessionIds });
