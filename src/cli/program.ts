@@ -1,14 +1,12 @@
 import { Command } from "commander";
 import { VERSION } from "../core/package.js";
 import { addCaptureCommands } from "./groups/capture.js";
-import { addDefragCommands } from "./groups/defrag.js";
 import { addEditCommands } from "./groups/edit.js";
 import { addFindCommands } from "./groups/find.js";
 import { addProgramCommands } from "./groups/programs.js";
 import { addSetupCommands } from "./groups/setup.js";
 import { addShareCommands } from "./groups/share.js";
 import { addUpkeepCommands } from "./groups/upkeep.js";
-import { addValidityCommands } from "./groups/validity.js";
 
 const EXAMPLES = `
 Examples:
@@ -16,7 +14,7 @@ Examples:
   memento status                    what was captured, what waits, what it cost
   memento import --days 14          bring in your recent sessions
   memento search redis --since 30d  find notes by their words
-  memento ls --tag agent            review what agents wrote
+  memento review                    go through what is new or in doubt
   memento cat deploy-on-tuesdays    read a note, by name, path or title
   memento new "Deploy on Tuesdays"  write one yourself
   memento ls --dir ~/Documents      any folder of Markdown works
@@ -50,8 +48,6 @@ export function buildProgram(): Command {
   addFindCommands(program.commandsGroup("Find:"));
   addEditCommands(program.commandsGroup("Edit:"));
   addUpkeepCommands(program.commandsGroup("Keep true:"));
-  addValidityCommands(program);
-  addDefragCommands(program);
   addShareCommands(program.commandsGroup("Share:"));
   addProgramCommands(program.commandsGroup("For programs:"));
   return program;
