@@ -38,6 +38,10 @@ export function publicError(error: unknown, url: string): MementoError {
   if (/^Connection terminated|not queryable/.test(message))
     return postgresError("PostgreSQL cannot be reached", CHECK_SERVER);
   if (message.startsWith("SASL")) return postgresError("PostgreSQL refused the login", CHECK_URL);
+  if (message.includes("does not support SSL"))
+    return postgresError("PostgreSQL offers no TLS", "Switch it on there, or take sslmode out of the URL.");
+  if ((error as NodeJS.ErrnoException | undefined)?.syscall === "open")
+    return postgresError("A certificate or key that the URL names cannot be read", CHECK_URL);
   const known = KNOWN.find(([codes]) => codes.test(code));
   return known
     ? postgresError(known[1], known[2])

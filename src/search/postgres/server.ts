@@ -25,7 +25,7 @@ export class Server {
     private readonly url: string,
     private readonly timeoutMs: number,
   ) {
-    // With this `sslmode` means what it does to psql, and the driver prints no warning.
+    // With this `sslmode` checks certificates as psql does, and the driver prints no warning.
     const asInPsql = url.includes("uselibpqcompat=") ? "" : `${url.includes("?") ? "&" : "?"}uselibpqcompat=true`;
     this.pool = new pg.Pool({
       connectionString: url + asInPsql,
