@@ -9,6 +9,7 @@ const BAR_WIDTH = 24;
 export class Output {
   readonly hasColour: boolean;
   private shownStep = -1;
+  private isBarOpen = false;
 
   constructor(
     readonly json: boolean,
@@ -20,10 +21,12 @@ export class Output {
   /** Prints `data` with `--json`, and otherwise its lines for people. */
   result(data: unknown, lines: () => (string | false | null | undefined)[]): void {
     const text = this.json ? [JSON.stringify(data, null, 2)] : lines().filter((line) => typeof line === "string");
+    this.closeBar();
     if (text.length > 0) process.stdout.write(`${text.join("\n")}\n`);
   }
 
   note(text: string): void {
+    this.closeBar();
     process.stderr.write(`${text}\n`);
   }
 
@@ -42,8 +45,16 @@ export class Output {
     const filled = Math.floor((done / total) * BAR_WIDTH);
     const bar = `${label} ${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}`;
     const step = Math.floor((done / total) * 4);
-    if (process.stderr.isTTY) process.stderr.write(`\r${bar}${done === total ? "\n" : ""}`);
-    else if (step !== this.shownStep && step > 0) this.note(bar);
+    if (process.stderr.isTTY) {
+      process.stderr.write(`\r${bar}${done === total ? "\n" : ""}`);
+      this.isBarOpen = done !== total;
+    } else if (step !== this.shownStep && step > 0) this.note(bar);
     this.shownStep = done === total ? -1 : step;
+  }
+
+  /** Work that stops early leaves the cursor at the end of its bar. */
+  private closeBar(): void {
+    if (this.isBarOpen) process.stderr.write("\n");
+    this.isBarOpen = false;
   }
 }

@@ -20,10 +20,11 @@ const indented = (text: string, mark = "  "): string[] =>
     .split("\n")
     .map((line) => mark + line);
 
-function reasonsOf({ doubt, conflicts_with: rivals, copies }: ReviewItem): string[] {
+function reasonsOf({ doubt, conflicts_with: rivals, supersedes, copies }: ReviewItem): string[] {
   const reasons = [
     ...copies.map((copy) => `other version: ${copy}`),
     ...rivals.map((rival) => `conflicts with ${rival}`),
+    ...supersedes.map((older) => `supersedes ${older}`),
     ...(doubt ? [`doubtful: ${doubt}`] : []),
   ];
   return reasons.map(oneLine);
@@ -74,16 +75,22 @@ function differenceLines(vault: string, path: string, copy: string, output: Outp
   ];
 }
 
+export const reinstatedLine = (path: string): string =>
+  `${oneLine(path)} is no longer superseded. It is doubtful until you keep it.`;
+
 /** All that a person needs to judge one note. */
 export function itemLines(vault: string, item: ReviewItem, output: Output): string[] {
-  const { path, doubt, copies, conflicts_with: rivals } = item;
+  const { path, doubt, copies, conflicts_with: rivals, supersedes } = item;
+  const beside = (heading: string, others: string[]): string[] =>
+    others.flatMap((other) => [
+      output.style("yellow", heading),
+      ...noteLines(vault, other, output).map((line) => `  ${line}`),
+    ]);
   return [
     ...noteLines(vault, path, output),
     ...(doubt ? [output.style("yellow", `Doubtful: ${doubt}`)] : []),
-    ...rivals.flatMap((rival) => [
-      output.style("yellow", "It conflicts with:"),
-      ...noteLines(vault, rival, output).map((line) => `  ${line}`),
-    ]),
+    ...beside("It conflicts with:", rivals),
+    ...beside("It supersedes:", supersedes),
     ...copies.filter((copy) => copy !== path).flatMap((copy) => differenceLines(vault, path, copy, output)),
   ];
 }

@@ -8,7 +8,7 @@ import { keepNote, retireNote } from "../upkeep/review/verdicts.js";
 import forget from "./commands/forget.js";
 import { openInEditor } from "./editor.js";
 import type { Output } from "./output.js";
-import { itemLines } from "./review-lines.js";
+import { itemLines, reinstatedLine } from "./review-lines.js";
 
 type Outcome = "kept" | "archived" | "forgotten" | "skipped";
 
@@ -38,10 +38,11 @@ async function act(
     await forget({ context, args: [path], options: {}, output });
     return existsSync(join(context.vault, path)) ? undefined : "forgotten";
   }
-  const { commitProblem } = await (key === "a"
+  const result = await (key === "a"
     ? retireNote(context, path)
     : keepNote(context, key === "o" ? (copies[0] ?? path) : path));
-  if (commitProblem) output.note(commitProblem);
+  if ("reinstated" in result) for (const older of result.reinstated) output.note(reinstatedLine(older));
+  if (result.commitProblem) output.note(result.commitProblem);
   return key === "a" ? "archived" : "kept";
 }
 

@@ -2,7 +2,7 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
-import { ARCHIVE, ARCHIVED_TAG } from "../vault/archive-folder.js";
+import { ARCHIVE } from "../vault/archive-folder.js";
 import { readDate } from "../vault/dates.js";
 import { projectOfNote } from "../vault/project.js";
 import { inVaultTerms } from "./names.js";
@@ -87,6 +87,5 @@ export function filterFor(
 export function searchFilterFor(context: Context, selection: Selection): NoteFilter {
   const { where, values } = filterFor(context, selection);
   const isInArchive = `${folderOf(context, selection)}/`.toLowerCase().startsWith(ARCHIVE);
-  if (selection.archived || isInArchive || selection.tags?.includes(ARCHIVED_TAG)) return { where, values };
-  return { where: `${where} AND NOT instr(notes.tags, ?)`, values: [...values, JSON.stringify(ARCHIVED_TAG)] };
+  return { where: selection.archived || isInArchive ? where : `${where} AND notes.role != 'retired'`, values };
 }

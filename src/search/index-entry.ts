@@ -1,6 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
-import { ARCHIVE, ARCHIVED_TAG } from "../vault/archive-folder.js";
+import { ARCHIVE } from "../vault/archive-folder.js";
 import { isMementoVault } from "../vault/identity.js";
 import { type Note, parseNote, readNote } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
@@ -138,11 +138,10 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
     const isRetired = note.archivedOn !== undefined && path.startsWith(ARCHIVE);
     return {
       ...properties,
-      tags: isRetired ? [...note.tags, ARCHIVED_TAG] : note.tags,
       project: note.project && projectName(note.project),
       redactedPath: redactedPath === path ? undefined : redactedPath,
       stamp: stampOf(stats),
-      role: isRetired ? "archived" : roleOf(path, note.type, inMementoVault),
+      role: isRetired ? "retired" : roleOf(path, note.type, inMementoVault),
       created: Math.round(note.date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
       modified: Math.round(stats.mtimeMs),
       preview: previewOf(body),

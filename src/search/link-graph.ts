@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Database } from "../core/sqlite.js";
 import { idOf, nameKey, stemOf } from "../vault/paths.js";
+import { PUT_AWAY } from "./note-role.js";
 
 /** The name under which a link looks for its note. */
 export const linkName = (written: string): string => nameKey(stemOf(written));
@@ -29,7 +30,7 @@ export function resolveLinks(database: Database, names: Iterable<string>): void 
     if (links.length === 0) continue;
     const notes = database.all<Named & { is_file_name: number }>(
       `SELECT id, path, is_file_name FROM names JOIN notes ON id = note WHERE name = ?
-       ORDER BY is_file_name DESC, role = 'archived', length(path), path`,
+       ORDER BY is_file_name DESC, role IN ${PUT_AWAY}, length(path), path`,
       name,
     );
     const named = new Map(notes.map(({ id, path }) => [nameKey(idOf(path)), id]));

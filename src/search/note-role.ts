@@ -1,7 +1,10 @@
 import { isStructure } from "../vault/paths.js";
 
 /** Only a `note` is recalled by a prompt or a file. The rest can be searched, and the briefing reads some. */
-export type NoteRole = "note" | "open-work" | "archived" | "structure";
+export type NoteRole = "note" | "open-work" | "archived" | "retired" | "structure";
+
+/** For SQL. A `retired` note is one that `defrag` or `review` archived, which a plain search leaves out too. */
+export const PUT_AWAY = "('archived', 'retired')";
 
 const COPY_ENDING = /\.conflict-\d{8}-\d{6}(?:-\d+)?\.md$/;
 

@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { type Confirmation, withConfirmation } from "./confirmation.js";
 import { type VaultWriter, writeVault } from "./door.js";
+import { parseFrontmatter } from "./frontmatter.js";
 import { type Note, parseNote } from "./note.js";
 import { nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
@@ -15,10 +16,9 @@ const isNamed = (path: string, target: string): boolean => nameKey(stemOf(target
 
 /** A note that is gone, or whose frontmatter we could not write back as it was, is left alone. */
 export function markNote(writer: VaultWriter, path: string, mark: (text: string, note: Note) => string): boolean {
-  return writer.update(path, (text) => {
-    const note = text === undefined ? undefined : parseNote(path, text);
-    return text === undefined || !note || note.problem ? undefined : mark(text, note);
-  });
+  return writer.update(path, (text) =>
+    text === undefined || parseFrontmatter(text).problem ? undefined : mark(text, parseNote(path, text)),
+  );
 }
 
 export function withConflicts(text: string, targets: string[]): string {

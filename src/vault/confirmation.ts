@@ -1,4 +1,6 @@
 import { localDay } from "../core/time.js";
+import { readDate } from "./dates.js";
+import { parseFrontmatter } from "./frontmatter.js";
 import { parseNote } from "./note.js";
 import { asBlockQuote } from "./note-text.js";
 import { findSection, lineEndOf } from "./sections.js";
@@ -37,15 +39,27 @@ function addToEvidence(text: string, block: string): string {
 /** The note with another session's evidence, and one step more certain. A session counts once, and its own never. */
 export function withConfirmation(text: string, { sessionId, time, quote }: Confirmation): string {
   const note = parseNote("", text);
-  if (note.problem || note.sessionId === sessionId || note.confirmedBy.includes(sessionId)) return text;
+  const { properties, problem } = parseFrontmatter(text);
+  if (problem || note.sessionId === sessionId || note.confirmedBy.includes(sessionId)) return text;
   const certainty = note.certainty ?? UNSTATED_CERTAINTY;
-  const isRaised = certainty < (note.source === "inception" ? MAX_PATTERN_CERTAINTY : MAX_CERTAINTY);
+  // A person's own scale, such as `high` or `0.8`, is not ours to overwrite.
+  const isOwnScale = Object.entries(properties).some(
+    ([key, value]) => key.toLowerCase() === "certainty" && !/^(?:[1-5]|null|~|)$/.test(String(value ?? "")),
+  );
+  const isRaised = !isOwnScale && certainty < (note.source === "inception" ? MAX_PATTERN_CERTAINTY : MAX_CERTAINTY);
   const label = `Confirmed on ${localDay(time)}. <!-- session ${asMarker(sessionId)}${isRaised ? ", certainty raised" : ""} -->`;
   const isQuoted = isRaised || note.confirmedBy.length < QUOTED_CONFIRMATIONS;
   return setProperties(isQuoted ? addToEvidence(text, quote ? `${label}\n\n${asBlockQuote(quote)}` : label) : text, {
     certainty: isRaised ? certainty + 1 : undefined,
     "confirmed-by": [...note.confirmedBy, sessionId],
   });
+}
+
+/** The day of the latest confirmation that the note quotes. */
+export function lastConfirmed(text: string): number | undefined {
+  const days = text.match(CONFIRMATION)?.map((block) => /[\d-]+/.exec(block)?.[0] ?? "");
+  const time = readDate(days?.sort().at(-1) ?? "");
+  return typeof time === "number" ? time : undefined;
 }
 
 /** The label and the quote that this session added. */
@@ -62,7 +76,7 @@ export function withoutConfirmation(text: string, sessionId: string): string {
     wasRaised ||= raised !== undefined;
     return "";
   });
-  if (note.problem || !note.confirmedBy.includes(sessionId)) return rest;
+  if (parseFrontmatter(text).problem || !note.confirmedBy.includes(sessionId)) return rest;
   const others = note.confirmedBy.filter((id) => id !== sessionId);
   return setProperties(rest, {
     certainty: wasRaised && note.certainty ? Math.max(1, note.certainty - 1) : undefined,

@@ -5,6 +5,7 @@ import { isInside, realPath } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine, plural } from "../core/text.js";
+import { ARCHIVE } from "./archive-folder.js";
 import { markConflict, markSuperseded } from "./beliefs.js";
 import { type VaultWriter, writeVault } from "./door.js";
 import type { DatedDraft } from "./draft.js";
@@ -51,6 +52,8 @@ function isSameNote(
   path: string,
   wanted: { title: string; body: string; project?: string; supersedes?: string },
 ): boolean {
+  // What is learned again is current again.
+  if (path.startsWith(ARCHIVE)) return false;
   try {
     const note = readNote(vault, path);
     const replacesTheSame =

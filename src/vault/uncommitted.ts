@@ -7,6 +7,8 @@ import { cut, oneLine } from "../core/text.js";
 import { vaultStateFolder } from "./identity.js";
 
 const CHANGE_FORMAT = 1;
+/** A record is written again for each path, so a large change takes several. */
+const PATHS_A_RECORD = 100;
 
 export interface Change {
   file: string;
@@ -18,12 +20,13 @@ const changesFolder = (context: Context): string => join(vaultStateFolder(contex
 
 /** Notes each path before it is written, so that a commit which fails or never starts is made later. */
 export class PendingChange {
-  private readonly file: string;
-  private readonly paths = new Set<string>();
+  private readonly stem: string;
+  private readonly known = new Set<string>();
+  private paths: string[] = [];
   private subject = "Update notes";
 
   constructor(context: Context) {
-    this.file = join(changesFolder(context), `${uniqueName()}.json`);
+    this.stem = join(changesFolder(context), uniqueName());
   }
 
   describe(subject: string): void {
@@ -31,9 +34,12 @@ export class PendingChange {
   }
 
   add(path: string): void {
-    if (this.paths.has(path)) return;
-    this.paths.add(path);
-    writeRecord(this.file, CHANGE_FORMAT, { subject: this.subject, paths: [...this.paths] });
+    if (this.known.has(path)) return;
+    const paths = this.known.size % PATHS_A_RECORD === 0 ? [path] : [...this.paths, path];
+    const part = String(Math.floor(this.known.size / PATHS_A_RECORD)).padStart(5, "0");
+    writeRecord(`${this.stem}-${part}.json`, CHANGE_FORMAT, { subject: this.subject, paths });
+    this.known.add(path);
+    this.paths = paths;
   }
 }
 

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { originOf, withArchiveMark, withRestoredMark } from "../../src/vault/archive-mark.js";
+import { withConfirmation } from "../../src/vault/confirmation.js";
 import { connect } from "../support/mcp-client.js";
 import { NotesFolder } from "../support/notes-folder.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
@@ -58,6 +59,7 @@ test("each rule starts on its day, each protection wins, and nothing moves witho
     "projects/shop.md": note(100, { certainty: 1 }, "[[listed]]"),
     "fleeting/2026-01-01.md": "[[listed]]",
     kept: note(100, { certainty: 2, reviewed: stamp(3) }),
+    confirmed: withConfirmation(note(100, { type: "bugfix" }), { sessionId: "later", time: Date.now() }),
     decision: note(900, { type: "decision", certainty: 3 }),
     plain: "A note of the user's own.",
     undated: "---\ncertainty: 1\n---\n",
@@ -83,6 +85,7 @@ test("each rule starts on its day, each protection wins, and nothing moves witho
     "replaced-young": "written 29 days ago",
     hub: "linked from 3 notes",
     kept: "reviewed 3 days ago",
+    confirmed: "confirmed today",
   });
   expect((await box.run(["defrag", "--yes", "--dry-run"])).stdout).toContain("notes/fix-90  a bugfix, 90 days old");
   expect((await box.run(["defrag", "fix-90", "hub", "--yes"])).stderr).toContain("protected (linked from 3 notes)");
@@ -171,7 +174,7 @@ test("search finds what defrag archived only when asked, and what the user moved
   expect(await ids("search", "redis")).toEqual(["archive/by-hand", "notes/live"]);
   expect(await ids("search", "redis", "--archived")).toEqual(["archive/by-hand", "archive/stale"]);
   expect(await ids("search", "redis", "--folder", "archive")).toEqual(["archive/by-hand", "archive/stale"]);
-  expect(await ids("ls")).toContain("archive/stale");
+  expect(await box.json(["ls"])).toContainEqual(expect.objectContaining({ id: "archive/stale", tags: [] }));
   expect([await overMcp(), await overMcp(true)]).toEqual([false, true]);
   expect(await box.json(["restore", "by-hand"])).toMatchObject({ path: "notes/by-hand.md" });
 });

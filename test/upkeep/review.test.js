@@ -99,6 +99,35 @@ describe("review", () => {
   });
 });
 
+test("archiving a note brings back the one that it superseded, as doubtful", async () => {
+  const box = await vaultOf({
+    first: note("Orders speak SOAP"),
+    older: note("Orders speak REST", 'supersedes: "[[first]]"\nsuperseded-by: "[[wrong]]"\nsuperseded-on: 2026-01-02'),
+    wrong: note("Orders speak gRPC", 'source: session\nsupersedes: "[[older]]"'),
+  });
+  const { stderr } = await walk(box, [[/It supersedes.*Orders speak REST.*quit/s, "a"]]);
+  expect(stderr).toContain("notes/older.md is no longer superseded");
+  const { notes, text } = await box.json(["recall", "which protocol do orders speak, REST?"]);
+  expect([notes.map(({ id }) => id), text]).toEqual([["notes/older"], expect.stringContaining("archived in review")]);
+  expect(await waiting(box)).toEqual(["older: doubtful"]);
+  expect(box.read("notes/older.md")).not.toMatch(/^superseded-/m);
+  expect(box.git(["status", "--porcelain"])).toBe("");
+});
+
+test("a note whose date is ambiguous can be kept", async () => {
+  const box = await vaultOf({ odd: "---\ndate: 01/02/2026\ndoubtful: true\n---\nText.\n" });
+  await box.json(["review", "odd", "--keep"]);
+  expect(await waiting(box)).toEqual([]);
+});
+
+test("hundreds of notes are kept in one commit", async () => {
+  const names = Array.from({ length: 205 }, (_, at) => `n${at}`);
+  const box = await vaultOf(Object.fromEntries(names.map((name) => [name, note(name, "source: session")])));
+  await box.json(["review", "--keep-new"]);
+  expect(box.git(["log", "-1", "--format=%B"])).toBe("Keep 205 new notes");
+  expect(box.git(["status", "--porcelain"])).toBe("");
+});
+
 describe("recall", () => {
   test("with hold_for_review leaves an automatic note out, everywhere, until it is kept", async () => {
     const held = note(

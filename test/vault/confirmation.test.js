@@ -66,3 +66,14 @@ test("a dismissed doubt is not raised again while it lasts, and a person's own i
   expect(doubts(withDoubts(withDoubts(dismissed, "code", []), "code", ["a is gone"]))).toEqual(["a is gone"]);
   expect(doubts(withDoubts("---\ndoubtful: ask Sam\n---\n", "code", []))).toEqual(["ask Sam"]);
 });
+
+test.each(["certainty: high", "Certainty: 0.8", "certainty: 3 of 10", "date: 01/02/2026"])(
+  "a note with `%s` is confirmed, and keeps that line",
+  (line) => {
+    const confirmed = withConfirmation(`---\n${line}\n---\nClaim.\n`, { sessionId: "later", time: 0 });
+    expect([confirmed, parseNote("", confirmed).confirmedBy]).toEqual([
+      expect.stringContaining(`${line}\n`),
+      ["later"],
+    ]);
+  },
+);

@@ -62,6 +62,13 @@ describe("a later session that confirms a note", () => {
     expect(box.notes()).toHaveLength(notes);
   });
 
+  test("writes the note anew when the first is archived", async () => {
+    const { box, cwd, distil } = await vaultWithNote();
+    await box.json(["review", CENTS, "--archive"]);
+    const { notes } = await distil(cartSession({ cwd }), cartDraft());
+    expect(notes).toEqual(["notes/sum-cart-totals-in-integer-cents-2.md"]);
+  });
+
   test("counts once, and a note's own session never", async () => {
     const { box, cwd, first, distil, note } = await vaultWithNote();
     const second = cartSession({ cwd });

@@ -6,7 +6,7 @@ import { keepNewNotes, keepNote, retireNote } from "../../upkeep/review/verdicts
 import type { Invocation } from "../command.js";
 import { hasTerminal } from "../confirm.js";
 import { reportEdit } from "../editing.js";
-import { queueLines } from "../review-lines.js";
+import { queueLines, reinstatedLine } from "../review-lines.js";
 
 interface Options {
   project?: string;
@@ -21,8 +21,14 @@ export default async function review({ context, args: [name], options, output }:
   if (options.keep || options.archive) {
     if (!path)
       throw new MementoError("bad-input", "No note is named", "Name one, or use --keep-new for all new notes.");
-    const result = await (options.keep ? keepNote(context, path) : retireNote(context, path));
-    return reportEdit(output, result, options.keep ? `Kept ${result.path}` : `Archived as ${result.path}`);
+    if (options.keep) {
+      const kept = await keepNote(context, path);
+      return reportEdit(output, kept, `Kept ${kept.path}`);
+    }
+    const retired = await retireNote(context, path);
+    reportEdit(output, retired, `Archived as ${retired.path}`);
+    for (const older of retired.reinstated) output.note(reinstatedLine(older));
+    return;
   }
 
   const queue = (await reviewQueue(context, options.project)).filter(

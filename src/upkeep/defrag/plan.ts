@@ -11,6 +11,7 @@ import { linkName } from "../../search/link-graph.js";
 import { isConflictCopy } from "../../search/note-role.js";
 import { ARCHIVE } from "../../vault/archive-folder.js";
 import { restoredOn } from "../../vault/archive-mark.js";
+import { lastConfirmed } from "../../vault/confirmation.js";
 import { type Note, parseNote, readNoteText } from "../../vault/note.js";
 import { idOf, stemOf } from "../../vault/paths.js";
 import { type Facts, protectionOf, type Rule, ruleFor } from "./rules.js";
@@ -90,6 +91,7 @@ function factsOf(database: Database, row: Row, text: string, recalled: number | 
     doubtful: row.doubt ? { why: row.doubt, since: note.doubtfulSince ?? row.modified } : undefined,
     linkedFrom: linkingNotes(database, row.id),
     recalled,
+    confirmed: lastConfirmed(text),
     reviewed: note.reviewed,
     restored: restoredOn(text),
   };

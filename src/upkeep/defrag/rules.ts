@@ -17,6 +17,7 @@ export interface Facts {
   /** How many other notes link to it. */
   linkedFrom: number;
   recalled?: number;
+  confirmed?: number;
   reviewed?: number;
   restored?: number;
 }
@@ -46,10 +47,10 @@ export function ruleFor(facts: Facts, now: number): { rule: Rule; reason: string
 
 /** Why the note stays whatever the rules say, if it does. */
 export function protectionOf(facts: Facts, now: number): string | undefined {
-  const { certainty = 0, superseded, linkedFrom, created, recalled, reviewed, restored } = facts;
+  const { certainty = 0, superseded, linkedFrom, created, recalled, confirmed, reviewed, restored } = facts;
   if (certainty >= 4 && !superseded) return `certainty ${certainty}`;
   if (linkedFrom >= PROTECTING_LINKS) return `linked from ${linkedFrom} notes`;
-  for (const [event, time] of Object.entries({ written: created, recalled, reviewed, restored })) {
+  for (const [event, time] of Object.entries({ written: created, recalled, confirmed, reviewed, restored })) {
     if (time !== undefined && daysSince(time, now) < LATELY_DAYS) return `${event} ${ago(time, now)}`;
   }
   return undefined;

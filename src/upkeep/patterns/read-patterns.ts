@@ -2,6 +2,7 @@ import type { Context } from "../../config/context.js";
 import type { Database } from "../../core/sqlite.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { chooseTarget, linkName } from "../../search/link-graph.js";
+import { PUT_AWAY } from "../../search/note-role.js";
 import { type Note, readNote } from "../../vault/note.js";
 import { idOf, nameKey } from "../../vault/paths.js";
 
@@ -28,7 +29,7 @@ function findSource(index: Database, written: string, from: string): Source {
   const named = index.all<{ path: string; successor: string | null }>(
     `SELECT notes.path, newer.path AS successor FROM names JOIN notes ON notes.id = note
      LEFT JOIN notes AS newer ON newer.id = notes.successor WHERE name = ?
-     ORDER BY is_file_name DESC, notes.role = 'archived', length(notes.path), notes.path`,
+     ORDER BY is_file_name DESC, notes.role IN ${PUT_AWAY}, length(notes.path), notes.path`,
     linkName(written),
   );
   return { written, ...chooseTarget(written, from, new Map(named.map((note) => [nameKey(idOf(note.path)), note]))) };

@@ -3,12 +3,13 @@ import type { Database } from "../../core/sqlite.js";
 import { editVault } from "../../notes/edit.js";
 import { openForReading } from "../../search/index-file.js";
 import { linkName } from "../../search/link-graph.js";
+import { PUT_AWAY } from "../../search/note-role.js";
 import { markNote, withConflicts } from "../../vault/beliefs.js";
 
 /** The paths of the notes that this one is flagged against and that are still believed. */
 export function standingRivals(database: Database, id: number): string[] {
   const sql = `SELECT DISTINCT path FROM links JOIN notes ON id = target
-    WHERE source_note = ? AND conflicts AND role != 'archived' AND successor IS NULL ORDER BY path`;
+    WHERE source_note = ? AND conflicts AND role NOT IN ${PUT_AWAY} AND successor IS NULL ORDER BY path`;
   return database.all<{ path: string }>(sql, id).map(({ path }) => path);
 }
 
@@ -18,8 +19,8 @@ function settledConflicts(context: Context): Map<string, string[]> {
   const rows = database?.all<{ path: string; name: string }>(
     `SELECT note.path, link.name FROM notes AS note JOIN links AS link ON link.source_note = note.id AND link.conflicts
      LEFT JOIN notes AS rival ON rival.id = link.target
-     WHERE note.conflict IS NOT NULL AND note.role != 'archived' AND (
-       note.successor IS NOT NULL OR rival.id IS NULL OR rival.role = 'archived' OR rival.successor IS NOT NULL)`,
+     WHERE note.conflict IS NOT NULL AND note.role NOT IN ${PUT_AWAY} AND (
+       note.successor IS NOT NULL OR rival.id IS NULL OR rival.role IN ${PUT_AWAY} OR rival.successor IS NOT NULL)`,
   );
   database?.close();
   const settled = new Map<string, string[]>();

@@ -5,6 +5,7 @@ import { withFreshIndex } from "../../search/fresh-index.js";
 import { originalOf } from "../../search/note-role.js";
 import { idOf } from "../../vault/paths.js";
 import { standingRivals } from "./conflicts.js";
+import { replacedBy } from "./replaced.js";
 
 /** Most urgent first. `versions` is a note with a conflict copy beside it. */
 export const CONCERNS = ["versions", "conflicting", "doubtful", "new"] as const;
@@ -18,8 +19,9 @@ export interface ReviewItem {
   project: string | null;
   concerns: Concern[];
   doubt: string | null;
-  /** Paths: the notes that say otherwise, and the conflict copies of this one. */
+  /** Paths: the notes that say otherwise, those that it stands in for, and the conflict copies of this one. */
   conflicts_with: string[];
+  supersedes: string[];
   copies: string[];
 }
 
@@ -59,7 +61,8 @@ function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
     new: row.isCurrent && row.unreviewed,
   };
   const concerns = CONCERNS.filter((concern) => applies[concern]);
-  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: rivals, copies };
+  const supersedes = replacedBy(database, path).map((note) => note.path);
+  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: rivals, supersedes, copies };
 }
 
 /** What waits for review: the most urgent first, then the newest, with conflicting notes next to each other. */

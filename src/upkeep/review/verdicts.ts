@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
 import { plural } from "../../core/text.js";
+import { refuseSymlink } from "../../notes/chosen-path.js";
 import { type Edited, editVault } from "../../notes/edit.js";
 import { moveToTrash } from "../../notes/trash.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
@@ -16,6 +17,7 @@ import { setProperties } from "../../vault/set-properties.js";
 import { archiveNote } from "../archive.js";
 import { liftSettledConflicts } from "./conflicts.js";
 import { conflictCopies } from "./queue.js";
+import { reinstate, replacedBy } from "./replaced.js";
 
 /** A note that nothing was asked about keeps every byte. */
 function pass(writer: VaultWriter, path: string): void {
@@ -52,8 +54,9 @@ export function keepNewNotes(context: Context, paths: string[]): Promise<Pick<Ed
   });
 }
 
-/** Archives a note, which ends its conflicts. Its other versions go to the trash. */
-export async function retireNote(context: Context, path: string): Promise<Edited> {
+/** Archives a note, which ends its conflicts and brings back what it superseded. Its other versions go to the trash. */
+export async function retireNote(context: Context, path: string): Promise<Edited & { reinstated: string[] }> {
+  refuseSymlink(context.vault, path);
   const copies = ((await withFreshIndex(context, conflictCopies)).get(path) ?? []).filter((copy) => copy !== path);
   if (copies.length > 0) {
     await editVault(context, (writer) => {
@@ -61,7 +64,15 @@ export async function retireNote(context: Context, path: string): Promise<Edited
       return copies.map((copy) => moveToTrash(writer, copy));
     });
   }
+  const replaced = await withFreshIndex(context, (database) => replacedBy(database, path));
+  if (replaced.length > 0) {
+    await editVault(context, (writer) => {
+      writer.describe(`Bring back what ${idOf(path)} superseded`);
+      reinstate(writer, path, replaced);
+      return {};
+    });
+  }
   const archived = await archiveNote(context, path, "in review");
   await liftSettledConflicts(context);
-  return archived;
+  return { ...archived, reinstated: replaced.map((note) => note.path) };
 }
