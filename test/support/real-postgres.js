@@ -7,8 +7,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { installPrograms } from "./conda.js";
+import { installPrograms, installProgramsIn } from "./conda.js";
+import { REPOSITORY } from "./sandbox.js";
 
+const PACKAGES = ["postgresql=18", "pgvector=0.8"];
 const IS_ROOT = process.getuid() === 0;
 
 /** PostgreSQL refuses to run as root. */
@@ -17,12 +19,10 @@ const serverUser = () => (IS_ROOT ? { uid: idOfNobody("-u"), gid: idOfNobody("-g
 
 const isOpenToAll = (folder) => (statSync(folder).mode & 1) === 1 && (folder === "/" || isOpenToAll(dirname(folder)));
 
-/** The folder of PostgreSQL's programs. If they lie where only root may go, they are copied into `folder`. */
-function postgresPrograms(folder) {
-  const installed = dirname(installPrograms("postgresql=18", "pgvector=0.8"));
-  if (!IS_ROOT || isOpenToAll(installed)) return join(installed, "bin");
-  execFileSync("cp", ["-R", installed, join(folder, "programs")]);
-  return join(folder, "programs/bin");
+/** PostgreSQL cannot be moved once installed, so a checkout where only root may go cannot hold it. */
+function postgresPrograms() {
+  if (IS_ROOT && !isOpenToAll(REPOSITORY)) return installProgramsIn("/var/cache/memento-tests", PACKAGES);
+  return installPrograms(...PACKAGES);
 }
 
 async function freePort() {
@@ -50,15 +50,15 @@ export class RealPostgres {
 
   static async create(settings = {}) {
     const server = new RealPostgres();
+    server.bin = postgresPrograms();
     server.folder = mkdtempSync(join(tmpdir(), "memento-postgres-"));
-    server.bin = postgresPrograms(server.folder);
     server.options = { ...serverUser(), cwd: server.folder, env: { PATH: "/usr/bin:/bin", LC_ALL: "C" } };
     server.port = await freePort();
     server.settings = { listen_addresses: "127.0.0.1", unix_socket_directories: "", fsync: "off", ...settings };
     if (IS_ROOT) chownSync(server.folder, server.options.uid, server.options.gid);
     writeFileSync(join(server.folder, "password"), server.password, { mode: 0o644 });
     const args = ["-D", "data", "-U", "admin", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8", "--no-sync"];
-    execFileSync(join(server.bin, "initdb"), args, { ...server.options, stdio: "pipe" });
+    execFileSync(join(server.bin, "initdb"), args, { ...server.options, stdio: "pipe", encoding: "utf8" });
     await server.start();
     return server;
   }
