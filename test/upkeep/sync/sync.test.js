@@ -44,6 +44,8 @@ test("namesakes are both kept with their links, and an edit meets an edit, a mov
   const names = ["same", "moved", "archived", "trashed", "removed", "reused"];
   const [a, b] = await sharing(2, (first) => {
     for (const name of names) first.write(`notes/${name}.md`, note(name, `About ${name}.\n\nOpen.`));
+    first.write("notes/torn.md", note("torn", "Trashed on one side, and moved on the other."));
+    first.write("projects/shop.md", "## Notes\n\n- [[reused]]\n- [[torn]]\n");
   });
   for (const [machine, name, who] of [
     [a, "Plan", "a"],
@@ -55,6 +57,9 @@ test("namesakes are both kept with their links, and an edit meets an edit, a mov
   a.edit("notes/same.md", "Open.", "Closed by a.");
   await a.json(["mv", "moved", "elsewhere"]);
   await a.json(["trash", "trashed"]);
+  await a.json(["trash", "torn"]);
+  await b.json(["mv", "torn", "mended"]);
+  a.edit("projects/shop.md", "## Notes", "Ours.\n\n## Notes");
   renameSync(a.resolve("notes/archived.md"), a.resolve("archive/archived.md"));
   rmSync(a.resolve("notes/removed.md"));
   a.write("notes/reused.md", note("reused", "Something new.", "02"));
@@ -71,6 +76,7 @@ test("namesakes are both kept with their links, and an edit meets an edit, a mov
       (id) => `${id}.md`,
     ),
   );
+  expect(a.read("projects/shop.md")).toBe("Ours.\n\n## Notes\n\n- [[reused]]\n- [[mended]]\n- [[reused-2]]\n");
   expect(a.pathsHolding("Closed by a.")).toEqual(conflicts);
   expect(JSON.stringify(await a.json(["review"]))).toContain(conflicts[0]);
   expect((await a.json(["status"])).sync).toMatchObject({ conflicts: 1, unpushed: 0, problem: null });

@@ -24,7 +24,12 @@ export function followMoves(
   placements: Placement[],
   side: keyof Versions<unknown>,
 ): (path: string, text: string) => string {
-  const files = placements.flatMap(({ [side]: from, path: to }) => (from && isLinkable(from) ? { from, to } : []));
+  const present = new Set(placements.map((placement) => placement[side]));
+  const files = placements.flatMap(({ [side]: own, base, path: to }) => {
+    // Links to a note that this side trashed or removed still use its old name, unless another note has it now.
+    const from = own && isLinkable(own) ? own : present.has(base) ? undefined : base;
+    return from && isLinkable(from) ? { from, to } : [];
+  });
   const moves = new Map(
     files.filter(({ from, to }) => from !== to && isLinkable(to)).map(({ from, to }) => [from, to]),
   );

@@ -4,8 +4,9 @@ import { LIMITS } from "../../../core/limits.js";
 import { packagePath } from "../../../core/package.js";
 import { conflictCopyPaths } from "../../../notes/conflict-copy.js";
 import { VAULT_MARKER } from "../../../vault/identity.js";
-import { nameKey } from "../../../vault/paths.js";
-import { isHidden, isLog, isMarkdown, isSynced } from "../file-kinds.js";
+import { nameKey, stemOf } from "../../../vault/paths.js";
+import { addListItem } from "../../../vault/sections.js";
+import { isHidden, isLog, isMarkdown, isProjectIndex, isSynced } from "../file-kinds.js";
 import { changesBetween, isSameEntry, type Tree, type VaultRepository } from "../repository.js";
 import { followMoves } from "./follow-moves.js";
 import { LIST_ITEM } from "./log-body.js";
@@ -68,6 +69,15 @@ function mergeFile(path: string, { base, ours, theirs }: Versions<File | undefin
   return [withText(ours, () => text), other === undefined ? undefined : withText(theirs, () => other)];
 }
 
+/** A note that took the name of an earlier one has that one's line in the index, which the other side may have dropped. */
+function withNewNotes(index: string, sides: (string | undefined)[], names: string[]): string {
+  const linesOf = (text = ""): string[] => text.split(/\r?\n/);
+  const [listed, kept] = [new Set(sides.flatMap((side) => linesOf(side))), new Set(linesOf(index))];
+  return [...new Set(names.map((name) => `- [[${name}]]`))]
+    .filter((item) => listed.has(item) && !kept.has(item))
+    .reduce((text, item) => addListItem(text, "Notes", item), index);
+}
+
 async function readSides(repository: VaultRepository, trees: Versions<Tree>): Promise<Versions<Side>> {
   const changed = [trees.ours, trees.theirs].flatMap((tree) => [...changesBetween(trees.base, tree).keys()]);
   const entries = changed
@@ -94,6 +104,9 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
   const put = async (path: string, { mode = "100644", id, bytes }: File): Promise<void> => {
     merged.tree.set(path, { mode, id: id ?? (await repository.writeBlob(bytes ?? Buffer.alloc(0))) });
   };
+  const newNames = placements
+    .filter(({ path, base }) => isMarkdown(path) && !isHidden(path) && stemOf(path) !== (base && stemOf(base)))
+    .map(({ path }) => stemOf(path));
   const taken = new Set(placements.map(({ path }) => nameKey(path)));
   for (const { path, base, ours, theirs } of placements) {
     const isAsBefore = (side: Side, at: string | undefined): boolean =>
@@ -103,7 +116,9 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
       : isAsBefore(sides.theirs, theirs)
         ? [read.ours(ours)]
         : mergeFile(path, { base: read.base(base), ours: read.ours(ours), theirs: read.theirs(theirs) });
-    if (file) await put(path, file);
+    const listed = isProjectIndex(path) ? [read.ours(ours), read.theirs(theirs)].map(textOf) : [];
+    if (file)
+      await put(path, listed.length > 0 ? withText(file, (text) => withNewNotes(text, listed, newNames)) : file);
     if (ours && !base && ours !== path) merged.renamed.push({ from: ours, to: path });
     // A copy of an editor's settings would help nobody, and history has them.
     if (!other || (isHidden(path) && !isSynced(path))) continue;
