@@ -23,7 +23,7 @@ const { inquire } = await load("src/search/postgres/inquire.ts");
 const { publish } = await load("src/upkeep/publish.ts");
 
 /** Grows the vault under `home` until it has `size` passages, and embeds it. */
-export async function fillHome(home, size, data, models) {
+async function fillHome(home, size, data, models) {
   const vault = join(home, "memento");
   mkdirSync(vault, { recursive: true });
   lendDownloads(home);
@@ -37,7 +37,7 @@ export async function fillHome(home, size, data, models) {
 }
 
 /** Uploads the vault, and opens the product's finder on each back end. Any fall back to the local index is an error. */
-export async function openBackends(home, url) {
+async function openBackends(home, url) {
   const settings = "semantic_search: true\nreranker_enabled: false\npostgres_timeout_seconds: 120\n";
   writeNote(
     home,
@@ -73,7 +73,7 @@ async function timed(work) {
 }
 
 /** Each case goes to every size and back end in turn, so that all meet the same load. */
-export async function compare(sites, data, { embedder }) {
+async function compare(sites, data, { embedder }) {
   const sources = markdownFiles(join(data, "notes-til"));
   // A note counts as the source note that it begins with.
   const asSources = (notes) => notes.map(({ path }) => ({ path: sources[/\d+/.exec(path)?.[0] % sources.length] }));
@@ -112,7 +112,7 @@ export async function compare(sites, data, { embedder }) {
   return runs;
 }
 
-export function report(runs, table) {
+function report(runs, table) {
   const label = ({ site, backend }) => ({ passages: site.passages, notes: site.notes, "back end": backend });
   table(
     "The two back ends. The filler carries perturbed copies of real vectors. Target: hybrid hit@4 within 0.03",
