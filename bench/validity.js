@@ -2,6 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CHANGES } from "./support/code-history.js";
+import { EVERYDAY_CHANGES } from "./support/code-history-everyday.js";
 import { LATER_CHANGES } from "./support/code-history-later.js";
 import { againstBareNode, timeProcess } from "./support/measure.js";
 import { MEMENTO, replay } from "./support/replay-history.js";
@@ -47,7 +48,11 @@ async function speed({ root, env }, load) {
 export default async function validity({ load, table }) {
   const [rows, wrong] = [[], []];
   let times;
-  for (const [history, changes] of Object.entries({ first: CHANGES, later: LATER_CHANGES })) {
+  for (const [history, changes] of Object.entries({
+    first: CHANGES,
+    later: LATER_CHANGES,
+    everyday: EVERYDAY_CHANGES,
+  })) {
     for (const byHand of [false, true]) {
       await inScratchHome(async (place) => {
         const results = replay(changes, { ...place, byHand });

@@ -14,8 +14,11 @@ export const wordOf = (name: string): string => name.replace(/\(\)$/, "");
 export const isDistinctive = (word: string): boolean => /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[_-]\w|\w_/u.test(word);
 
 function whole(word: string): string {
-  const part = word.includes("-") ? String.raw`[\p{L}\p{N}_-]` : String.raw`[\p{L}\p{N}_]`;
-  return `(?<!${part})${escapeRegExp(word)}(?!${part})`;
+  const part = String.raw`[\p{L}\p{N}_]`;
+  // Dashes join the parts of a dashed name, but those that open a flag belong to no other word.
+  return word.includes("-")
+    ? `(?<!${part}-{0,2})${escapeRegExp(word)}(?!${part}|-)`
+    : `(?<!${part})${escapeRegExp(word)}(?!${part})`;
 }
 
 function functionForms(name: string): string[] {

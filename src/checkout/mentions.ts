@@ -7,6 +7,9 @@ const NAME = /(?<![\p{L}\p{N}_])[\p{L}_][\p{L}\p{N}_]{1,79}(?![\p{L}\p{N}_])[?!]
 /** `total`, `Cart.total(items)`, `Cart::total`, `$total`. */
 const REFERENCE = /^[$@:.#]?(?:[\p{L}\p{N}_]+(?:\.|::|#|->))*[\p{L}_][\p{L}\p{N}_]*[?!]?(?:\(.*\))?$/u;
 const DASHED = /^(?:--|[.#])?([a-z][a-z\d]*(?:-[a-z\d]+)+)$/i;
+/** What a command line names of the project's own: a target or a script. */
+const TASK =
+  /(?:^|[;&] *)(?:make|just|(?:npm|pnpm|yarn|bun|composer) run|(?:pnpm|yarn)(?= \w+:)) +([a-z][\w:-]*\w)(?![\w=./])/gi;
 const FILE_NAME = /\/|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|php|cs|cpp|json|ya?ml|toml|md|txt|sh|sql|css|html|lock)$/;
 const RESERVED = new Set(
   `if for while switch catch function return async await import export from class const let var def fn func new this self
@@ -27,6 +30,8 @@ export interface Mention {
 function mentionsIn(text: string, isSpan: boolean): Mention[] {
   const dashed = isSpan && DASHED.exec(text)?.[1];
   if (dashed) return [{ name: dashed, needsDefinition: false }];
+  const tasks = isSpan ? [...text.matchAll(TASK)] : [];
+  if (tasks.length > 0) return tasks.map(([, name = ""]) => ({ name, needsDefinition: true }));
   const code = text.replace(/https?:\S+/g, " ").replace(PATH, (path) => (FILE_NAME.test(path) ? " " : path));
   const reference = isSpan && REFERENCE.test(code) ? code.replace(/\(.*/, "(") : "";
   return [...code.matchAll(NAME)].flatMap(({ 0: written, index }) => {

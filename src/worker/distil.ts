@@ -2,6 +2,7 @@ import { checkDrafts } from "../agents/check-drafts.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
 import type { Grounds } from "../agents/grounds.js";
+import { withFilesFound } from "../checkout/locate.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
@@ -54,7 +55,7 @@ async function askAndCheck(
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
-    drafts,
+    drafts: withFilesFound(context, drafts, grounds.part.files, work.project),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
   };

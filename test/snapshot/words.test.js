@@ -30,6 +30,17 @@ test.each([
 ])("without a model, %j gives %j", (message, facts) => expect(offlineFacts(message)).toEqual(facts));
 
 test.each([
+  "I hate emojis in commit messages.",
+  "I use fish, not bash.",
+  "In this repo, tests live next to the source.",
+  "Every public function needs a docstring.",
+  "The default branch is trunk now, not master.",
+  "Our team decided against GraphQL.",
+])("%j is left to a model to judge", (message) =>
+  expect(statementIn(message)).toEqual({ text: message, outright: [] }),
+);
+
+test.each([
   ["a code block", `Explain:\n\`\`\`\n${RULE}\n\`\`\``],
   ["an unclosed code block", `Explain:\n~~~\n${RULE}`],
   ["indented code", `Explain:\n\n    ${RULE}`],

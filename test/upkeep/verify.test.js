@@ -55,6 +55,17 @@ describe("a note", () => {
     expect(await shop.commit({ "lib/cart.js": CLEAR }).doubts()).toEqual(["`sum()` is no longer in lib/cart.js"]);
   });
 
+  test.each([
+    ["make regen-protos", "Makefile", "regen-protos: tools\n\tbuf generate\n", "regen-protos"],
+    ["npm run db:seed", "package.json", '{\n  "scripts": {\n    "db:seed": "node seed.js"\n  }\n}\n', "db:seed"],
+    ["--skip-old", "export.py", 'parser.add_argument("--skip-old")\n', "skip-old"],
+    ["deletedAt", "schema.prisma", "model Order {\n  deletedAt DateTime?\n}\n", "deletedAt"],
+  ])("on `%s` is doubtful once only a migration has the name", async (span, file, text, name) => {
+    const shop = await Shop.start(new Sandbox(), { [file]: text }).save({ body: `Mind \`${span}\`.`, files: [file] });
+    shop.commit({ [file]: text.replace(name, "other"), "migrations/7.sql": `ALTER TABLE t DROP COLUMN "${name}";\n` });
+    expect(await shop.doubts()).toEqual([`\`${name}\` is no longer in ${file}`]);
+  });
+
   test("written by hand is checked too, but not for what it says was removed", async () => {
     const shop = await noted();
     const write = (name, body) =>
@@ -214,6 +225,22 @@ describe("the worker", () => {
     expect(box.git(["status", "--porcelain"])).toBe("");
     const { text } = await box.json(["recall", "does total() sum integer cents?"], { cwd: shop.root });
     expect(text).toContain(NO_TOTAL);
+  });
+
+  test("finds among the session's files the home of a name, when the model lists no file", async () => {
+    const { box, root } = Shop.start(new Sandbox(), { [CART]: TOTAL, "src/tax.js": "useMemo(total(cart));\n" });
+    const drafts = [
+      cartDraft({ body: "`total()` sums integer cents." }),
+      cartDraft({ title: "Hooks are hints", body: "React may drop what `useMemo()` holds." }),
+    ];
+    scriptClaude(box, { notes: drafts });
+    await box.capture(cartSession({ cwd: root }));
+    const [general, specific] = box.notes();
+    expect(specific).toMatchObject({
+      files: [CART],
+      "rests-on": expect.arrayContaining(["name total() in src/cart.js"]),
+    });
+    expect(general.files).toBeUndefined();
   });
 
   test("finds in the history what an old session's note rested on", async () => {

@@ -68,16 +68,47 @@ const LIKELY: Phrase[] = [
   ],
   ["always never", /\b(?:let's|team|(?<!\b(?:so|that|sure) )we(?: should| must)?) (?:always|never) (?!\w+ed\b)/],
   ["moving moved", /\b(?:we(?:'re| are|'ve| have)?|i'm) mov(?:ing|ed)(?: over)? to (?!the |step|phase)/],
-  ["new", /^(?:all |every |any )?new \w+(?: \w+)? (?:must|should|goes|go|needs?)\b/],
+  [
+    "new all every any",
+    /^(?:all|every|any|new)(?! (?:of|this|that|these|those|time|right|good)\b)(?: [\w'-]+){1,5}? (?:must|should|ha(?:s|ve) to|go(?:es)? (?:in|to|under|through)|needs?|belongs?|lives?)\b(?! (?:\w+ )?(?:pass|green))/,
+  ],
+  [
+    "all any every",
+    /^(?!(?:fix|replace|rename|remove|update|find|search|look|check|run|add|delete|change|it|the)\b).*\b(?:in|for|on) (?:all(?: of)?(?: my| our| your)|(?:all|any|every)(?: [\w-]+){1,3} (?:you|we)|all [\w -]+, please)\b/,
+  ],
+  ["exceptions", /\bno exceptions\W*$/],
+  ["keep", /\bkeep it that way\b/],
   ["mind ever", /^keep in mind\b|^ever\W*$/],
-  ["like preference", /^i like (?:all )?my\b|^my preference is\b/],
+  ["preference", /^my preference is\b/],
+  [
+    "like love hate dislike stand",
+    /^i (?:really |generally |usually )?(?:(?:don't |do not )?like|love|hate|dislike|can't stand) (?!(?:it|this|that|these|those|the|what|how|where|your|option|both|either|them|any|to say)\b)/,
+  ],
+  [
+    "use work run am m",
+    /^i (?:only |mostly )?(?:use|work (?:on|in|from|with)|run) (?!(?:the|this|that|it|an?|into|code)\b)|^i(?:'m| am) (?:an? (?!bit|little)|new to |based in |on (?:an? )?(?:mac|windows|linux|ubuntu|wsl))/,
+  ],
   [
     "standing policy convention always",
     /\bstanding (?:instruction|order)\b|\bthat's (?:our|the) (?:policy|convention)\b|, always\W*$/,
   ],
-  ["project repo codebase", /^we (?:don't|do not)\b.*\bin this (?:project|repo|codebase)\b/],
-  ["now", /^we(?:'re| are) (?:now on|on .+ now)\b/],
-  ["decided agreed settled", /^(?:we|the team)(?:'ve| have| has)? (?:decided|agreed|settled) (?:to|on|that)\b/],
+  [
+    "project repo repository monorepo codebase team company around",
+    /^(?:(?:in|on|for|at) (?:this|our) (?:project|repo|repository|monorepo|codebase|team|company)|around here)\b|^(?:we|all|every|no)\b.*\bin this (?:project|repo|codebase)\b|^(?:this|our) (?:project|repo|codebase|team|company) (?:only )?(?:uses|follows|requires|targets|supports|prefers|runs on|(?:does not|doesn't) (?:use|allow))\b/,
+  ],
+  [
+    "now nowadays days",
+    /^we(?:'re| are) (?:now on|on .+ now)\b|\b(?:is|are) [\w./-]+ now, not\b|\b(?:now (?:lives?|runs? on|(?:is |are )?(?:called|hosted))|(?:lives?|runs? on) .+ now|these days|nowadays)\b/,
+  ],
+  [
+    "moved migrated switched renamed",
+    /^(?!(?:i|you|it|they|this|that|after|since|when)\b)(?:[\w'-]+ ){1,4}(?:moved|migrated|switched|been renamed) (?:over )?(?:to|from|off) (?!(?:the|step|phase|line)\b)/,
+  ],
+  ["owns owned maintains", /\b(?:owns|maintains) (?:the|all|our)\b|\b(?:is|are) owned by (?!root\b)/],
+  [
+    "decided agreed settled chosen adopted",
+    /^(?:we|(?:the|our|my) team)(?:'ve| have| has)?(?: all)? (?:(?:decided|agreed|settled) (?:to|on|that|against|not)|chosen|adopted)\b/,
+  ],
   [
     "replacing dropping adopting deprecating sticking using",
     /\bwe(?:'re| are) (?:replacing|dropping|adopting|deprecating|sticking with|using .+\b(?:now|instead))\b/,
@@ -86,11 +117,14 @@ const LIKELY: Phrase[] = [
     "we",
     /^we (?:don't |do not |only )?(?:use|deploy|release|follow|prefer|support|target)\b(?! (?:this|that|it|these|those)\b)|\bhow we do (?:it|things)\b/,
   ],
-  ["whenever time", /^(?:whenever|every time|each time|any time) you\b|^next time,/],
+  ["whenever time", /^(?:whenever|every time|each time|any time) you\b|^next time\b/],
   ["default stop more prefer", /^(?:by default,|stop \w+ing\b|no more \w|prefer \w)/],
   ["rather prefer task", /^i(?:'d| would) (?:rather|prefer) (?:that )?you\b|\bin (?:any|every) task\b/],
-  ["always never", /^(?:all|every|new)\b.+\b(?:must|should) (?:always|never)\b/],
-  ["banned general good mind", /\b(?:is|are) banned\b|\b(?:in general|for good|keep that in mind)\W*$/],
+  ["always never", /\b(?:must|should) (?:always|never)\b(?<!^(?:it|this|that|the) .*)/],
+  [
+    "banned forbidden deprecated retired limits mandatory general good mind",
+    /\b(?:is|are) (?:now )?(?:banned|forbidden|deprecated|retired|off.limits|mandatory)\b|\b(?:in general|for good|keep that in mind)\W*$/,
+  ],
   ["my our call", /^(?:my|our) (?:default|preferred|usual|name|time ?zone|editor|shell)\b.*\bis\b|^call me \w+\W*$/],
 ];
 

@@ -1,10 +1,9 @@
+import { isAside } from "../../checkout/aside.js";
+
 export const MAX_CANDIDATES = 500;
 
-const ASIDE =
-  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|docs?|examples?|fixtures|vendor|dist|node_modules)\/|(?:^|\/)test_|[._](?:test|spec|min|d)\.\w+$|Tests?\.\w+$|\.(?:md|txt|rst|snap|log|patch|diff)$/;
-
-/** Code has not moved when all that is left of it is in a test, a document or a build. */
-export const mayMoveTo = (from: string, to: string): boolean => from !== to && (ASIDE.test(from) || !ASIDE.test(to));
+/** Code has not moved when all that is left of it is in a test, a document, a migration or a build. */
+export const mayMoveTo = (from: string, to: string): boolean => from !== to && (isAside(from) || !isAside(to));
 
 function likeness(one: string, other: string, part: RegExp): number {
   const [ours, theirs] = [new Set(one.match(part)), new Set(other.match(part))];

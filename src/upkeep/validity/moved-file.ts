@@ -38,9 +38,10 @@ function rewrittenAs(view: View, path: string, { commit, before, after }: Change
 /** A move may take two commits. A twin that was there all along, or that came from a third place, is no move. */
 function copiedTo(view: View, path: string, { before }: Change, since: Since): string | undefined {
   const old = before.read(path) ?? "";
+  const known = since.id ? view.history?.commits.filesAt(since.id) : undefined;
   const namesakes = [...view.tree.paths()].filter((other) => stemOf(other) === stemOf(path) && mayMoveTo(path, other));
   return ranked(path, namesakes, SAME_COPY, (other) => sharedLines(old, view.tree.read(other) ?? "")).find((file) => {
-    const start = startOf(view, { kind: "file", file });
+    const start = known?.has(file) ? undefined : startOf(view, { kind: "file", file });
     const renamed = start?.commit && view.history?.commits.renamesIn(start.commit.id);
     return start && isLater(view, start, since) && ![...(renamed?.values() ?? [])].includes(file);
   });
