@@ -60,7 +60,9 @@ export function contradicts(draft: Claim, known: Claim): boolean {
     title.replace(AMOUNT, " ").replace(new RegExp(`${PROHIBITION.source}|${NEGATION.source}|\\balways\\b`, "gi"), " ");
   const differsInSign = NEGATION.test(draft.title) !== NEGATION.test(known.title);
   const differsInAmount = amounts(draft) !== amounts(known) && amounts(draft) !== "" && amounts(known) !== "";
-  return (differsInSign || differsInAmount) && likeness(subject(draft), subject(known)) >= 0.9;
+  // Beside a word or two, as in "Migration 12 failed", a figure may only number two unrelated things.
+  const isOneThing = termsOf(subject(draft)).size >= 3 || likeness(draft.body, known.body) >= 0.3;
+  return (differsInSign || (differsInAmount && isOneThing)) && likeness(subject(draft), subject(known)) >= 0.9;
 }
 
 /** Two notes of one answer were meant to be two, unless they all but repeat each other. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { selectKey } from "@clack/prompts";
+import { isCancel, selectKey } from "@clack/prompts";
 import type { Context } from "../config/context.js";
 import { describeError } from "../core/errors.js";
 import { type ReviewItem, reviewQueue } from "../upkeep/review/queue.js";
@@ -15,12 +15,13 @@ type Outcome = "kept" | "archived" | "forgotten" | "skipped";
 function choicesFor({ path, copies: [copy] }: ReviewItem): { value: string; label: string }[] {
   const hasOther = copy !== undefined && copy !== path;
   return [
+    // After Enter or Ctrl-C, the prompt shows its first choice as the answer.
+    { value: "s", label: "skip" },
     { value: "k", label: hasOther ? "keep this version" : "keep" },
     ...(hasOther ? [{ value: "o", label: "keep the other version" }] : []),
     { value: "e", label: hasOther ? "edit both" : "edit" },
     { value: "a", label: "archive" },
     { value: "f", label: "forget" },
-    { value: "s", label: "skip" },
     { value: "q", label: "quit" },
   ];
 }
@@ -61,8 +62,8 @@ export async function walkThrough(
       output.note(["", ...itemLines(context.vault, item, output), ""].join("\n"));
       const message = `${at + 1} of ${queue.length}: ${item.concerns.join(", ")}`;
       const key = await selectKey({ message, options: choicesFor(item), output: process.stderr });
-      if (typeof key !== "string" || key === "q") return counts;
-      outcome = await act(context, item, key, output).catch((error) => void output.note(describeError(error)));
+      if (isCancel(key) || key === "q") return counts;
+      outcome = await act(context, item, key ?? "s", output).catch((error) => void output.note(describeError(error)));
       if (outcome) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
     }
   }

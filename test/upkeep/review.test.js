@@ -114,6 +114,15 @@ test("archiving a note brings back the one that it superseded, as doubtful", asy
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
+test("Enter skips a note, and does not say that it was kept", async () => {
+  const box = await vaultOf({ a: MIXED.fresh, b: MIXED.fresh });
+  const { stdout } = await walk(box, [
+    [/1 of 2.*quit/s, "\r"],
+    [/2 of 2.*quit/s, "k"],
+  ]);
+  expect(stdout).toContain("1 skipped, 1 kept, 1 left");
+});
+
 test("a note whose date is ambiguous can be kept", async () => {
   const box = await vaultOf({ odd: "---\ndate: 01/02/2026\ndoubtful: true\n---\nText.\n" });
   await box.json(["review", "odd", "--keep"]);

@@ -139,6 +139,13 @@ describe("a session that disagrees with a note", () => {
     expect(box.notes().map((note) => "conflicts-with" in note)).toEqual([isFlagged, isFlagged]);
   });
 
+  test("flags nothing where a figure only numbers two unrelated things", async () => {
+    const { box, distil, saying } = await vaultWithNote(cartDraft({ title: "Migration 12 failed" }));
+    const body = "The disk of the staging replica was full.";
+    await distil(saying(body), { title: "Migration 40 failed", body, evidence: [body] });
+    expect(box.notes().map((note) => "conflicts-with" in note)).toEqual([false, false]);
+  });
+
   test("lifts the flags once a later session overturns one side", async () => {
     const { box, distil, saying } = await vaultWithNote();
     await distil(saying(said), { ...decimal, conflicts_with: "sum-cart-totals-in-integer-cents" });

@@ -1,4 +1,5 @@
 import { fingerprint } from "../../core/fingerprint.js";
+import { MAX_PATTERN_CERTAINTY } from "../../vault/confirmation.js";
 import { withDoubts } from "../../vault/doubts.js";
 import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { findFrontmatter } from "../../vault/frontmatter-block.js";
@@ -13,7 +14,6 @@ import { setProperties } from "../../vault/set-properties.js";
  */
 
 const MARK = /^v1 (\w+) (\d+) (\w+)$/;
-export const MAX_CERTAINTY = 3;
 
 /** Safe to place: redacted, and `body` made into body text. */
 export interface Wording {
@@ -72,8 +72,8 @@ export function revisedPattern(text: string, revision: Revision, now = new Date(
   const revised = setProperties(reworded, {
     title: fingerprint(note.title) === titlePrint ? revision.title : undefined,
     tags: note.tags.length === 0 ? revision.tags : undefined,
-    // A person, or a session that confirmed it, has set it higher.
-    certainty: (note.certainty ?? 0) > MAX_CERTAINTY ? undefined : revision.certainty,
+    // Only a person can have set it higher.
+    certainty: (note.certainty ?? 0) > MAX_PATTERN_CERTAINTY ? undefined : revision.certainty,
     project: revision.keepsProject ? undefined : null,
     synthesized_from: revision.sources,
     generated: generatedMark(revision),

@@ -2,6 +2,7 @@ import type { Context } from "../../config/context.js";
 import { describeError } from "../../core/errors.js";
 import { redact } from "../../core/redact/redact.js";
 import { cut, oneLine } from "../../core/text.js";
+import { MAX_PATTERN_CERTAINTY } from "../../vault/confirmation.js";
 import type { VaultWriter } from "../../vault/door.js";
 import type { Draft } from "../../vault/draft.js";
 import { type Note, parseNote } from "../../vault/note.js";
@@ -11,7 +12,7 @@ import { projectOfNote } from "../../vault/project.js";
 import { linkResolver, MAX_TITLE_CHARS, writeNotes } from "../../vault/save-notes.js";
 import { addListItem } from "../../vault/sections.js";
 import { normaliseTags } from "../../vault/tags.js";
-import { generatedMark, MAX_CERTAINTY, revisedPattern, type Wording } from "./pattern-text.js";
+import { generatedMark, revisedPattern, type Wording } from "./pattern-text.js";
 import { PATTERN_SOURCE } from "./read-patterns.js";
 
 const DEFAULT_CERTAINTY = 2;
@@ -61,7 +62,7 @@ function wordingOf(vault: string, { title, body }: Draft): Wording {
   };
 }
 
-const certaintyOf = ({ certainty = DEFAULT_CERTAINTY }: Draft): number => Math.min(certainty, MAX_CERTAINTY);
+const certaintyOf = ({ certainty = DEFAULT_CERTAINTY }: Draft): number => Math.min(certainty, MAX_PATTERN_CERTAINTY);
 
 const pathsOf = (notes: Note[]): string[] => notes.map(({ path }) => path);
 
