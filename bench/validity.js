@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { CHANGES } from "./support/code-history.js";
 import { EVERYDAY_CHANGES } from "./support/code-history-everyday.js";
 import { LATER_CHANGES } from "./support/code-history-later.js";
+import { growLarge, LARGE } from "./support/large-history.js";
 import { againstBareNode, timeProcess } from "./support/measure.js";
 import { MEMENTO, replay } from "./support/replay-history.js";
 
@@ -23,6 +24,7 @@ function share(results, breaks) {
 }
 
 async function speed({ root, env }, load) {
+  const watched = growLarge({ root, env });
   const { loadContext } = await load("src/config/context.ts");
   const { notesByProject } = await load("src/upkeep/validity/projects.ts");
   const { verifyProject } = await load("src/upkeep/validity/verify-project.ts");
@@ -34,7 +36,7 @@ async function speed({ root, env }, load) {
     return performance.now() - start;
   };
   const afterEdit = () => {
-    appendFileSync(join(root, "part-1/src/cart.js"), "\n");
+    appendFileSync(join(root, watched), "\n");
     return chore();
   };
   const command = () => timeProcess(process.execPath, [MEMENTO, "verify"], { cwd: root, env });
@@ -47,7 +49,6 @@ async function speed({ root, env }, load) {
 
 export default async function validity({ load, table }) {
   const [rows, wrong] = [[], []];
-  let times;
   for (const [history, changes] of Object.entries({
     first: CHANGES,
     later: LATER_CHANGES,
@@ -66,11 +67,12 @@ export default async function validity({ load, table }) {
         for (const { name, breaks, reasons } of results)
           if (breaks !== reasons.length > 0)
             wrong.push({ history, notes, change: name, verdict: reasons[0] ?? "missed" });
-        times ??= await speed(place, load);
       });
     }
   }
   table("Validity: scripted histories", rows);
   table("Validity: every wrong verdict", wrong);
-  table(`Validity: time for the ${CHANGES.length} notes of the first history, nearly all on changed code`, times);
+  const { files, commits, notes, broken } = LARGE;
+  const size = `${files} files, ${commits} commits and ${notes} notes, ${broken} of them doubtful`;
+  table(`Validity: time for ${size}`, await inScratchHome((place) => speed(place, load)));
 }

@@ -48,10 +48,15 @@ export class Commits {
 
   /** Newest first: the changes to `paths` as they reached the branch, then those inside the branches that it merged. */
   *changing(tip: string, paths: string[]): Generator<Commit[]> {
-    const list = (...how: string[]): Commit[] => this.list([...how, `-${MAX_CHANGES}`, tip, "--", ...paths]);
-    const landed = list("--first-parent");
-    yield landed;
-    yield list("--full-history", "--no-merges").filter(({ id }) => !landed.some((commit) => commit.id === id));
+    const list = (...how: string[]): Commit[] => this.list([...how, tip, "--", ...paths]);
+    // The last change often settles a question, and to find more git may walk the whole history.
+    const last = list("--first-parent", "-1");
+    yield last;
+    const landed = last.length > 0 ? list("--first-parent", `-${MAX_CHANGES}`) : [];
+    yield landed.slice(1);
+    yield list("--full-history", "--no-merges", `-${MAX_CHANGES}`).filter(
+      ({ id }) => !landed.some((commit) => commit.id === id),
+    );
   }
 
   /** The changes to `paths` that other branches and the stash have, and `tip` has not. */

@@ -1,6 +1,6 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
-import { durabilityOf } from "../agents/snapshot/durable.js";
-import { ownSentences } from "../agents/snapshot/own-words.js";
+import { durabilityOf, isTakenBack } from "../agents/snapshot/durable.js";
+import { LEFT_OUT, ownSentences } from "../agents/snapshot/own-words.js";
 import type { Context } from "../config/context.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";
@@ -12,12 +12,15 @@ import type { Prompt } from "./transcript/latest-prompts.js";
 const MAX_SENTENCES = 12;
 const NEIGHBOUR_CHARS = 300;
 
+/** A sentence that loses private words must show the gap, or it would say something else. */
+const withPrivateGaps = (text: string): string => text.replace(/(?<=[^\s.!?:][ \t]{0,3})<private>/gi, `${LEFT_OUT}$&`);
+
 /** What a message says that may last, redacted. */
 export function statementIn(message: string): Pick<Statement, "text" | "outright"> | undefined {
   let sentences = ownSentences(message);
   let durability = sentences.map(durabilityOf);
   // Redaction is costly, so it waits until there is something to keep. It needs the whole message to see a secret's context.
-  const redacted = durability.some(Boolean) ? redact(printable(message)) : message;
+  const redacted = durability.some(Boolean) ? redact(withPrivateGaps(printable(message))) : message;
   if (redacted !== message) {
     sentences = ownSentences(redacted);
     durability = sentences.map(durabilityOf);
@@ -30,7 +33,9 @@ export function statementIn(message: string): Pick<Statement, "text" | "outright
   });
   return {
     text: shown.join("\n"),
-    outright: sentences.filter((_, at) => places.includes(at) && durability[at] === "outright"),
+    outright: sentences.filter(
+      (_, at) => places.includes(at) && durability[at] === "outright" && !isTakenBack(sentences[at + 1]),
+    ),
   };
 }
 

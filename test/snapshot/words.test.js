@@ -26,6 +26,16 @@ test.each([
   [`Always pin versions.\n\n${"pasted line, always do that\n".repeat(40)}`, ["Always pin versions."]],
   ["From now on, update the docs too.\n\nFix the cart.", ["Update the docs too."]],
   ["From now on do it that way.", []],
+  ["From now on, write `<Button>Save</Button>` in forms.", ["Write `<Button>Save</Button>` in forms."]],
+  ["From now on, run ```npm test``` before you commit.", ["Run `npm test` before you commit."]],
+  ["From now on, keep page titles out of <b>any bold text at all</b> in emails.", []],
+  ["From now on never deploy the api to <private>acme</private> on Fridays.", []],
+  ["Always delete the old branches\nexcept release ones.", ["Always delete the old branches except release ones."]],
+  ["always sign commits\nfix the cart", ["Always sign commits."]],
+  ["From now on, format dates as {year}-{month}", ["Format dates as {year}-{month}."]],
+  ["From now on, put a plan in this order: goal, steps, risks.", ["Put a plan in this order: goal, steps, risks."]],
+  ["From now on, you can force push. Just kidding.", []],
+  ["We are considering switching from REST to gRPC.", []],
   ["From now on use the password hunter2-Xk29!aaZ for staging.", []],
 ])("without a model, %j gives %j", (message, facts) => expect(offlineFacts(message)).toEqual(facts));
 
@@ -131,4 +141,11 @@ test("whatever is added, the user's bytes stay, a session's share fits, and addi
     }),
     { numRuns: 12 },
   );
+});
+
+test("a rule turned around is no repeat, and a switch that is called off outdates nothing", () => {
+  expect(saysTheSame("Deploy the api before the site.", "Deploy the site before the api.")).toBe(false);
+  expect(saysTheSame("I prefer tabs to spaces.", "I prefer spaces to tabs.")).toBe(false);
+  expect(outdates("I prefer tabs to spaces.", "I prefer spaces to tabs.")).toBe(true);
+  expect(outdates("We are not switching from REST to gRPC.", "Use REST.")).toBe(false);
 });

@@ -31,7 +31,7 @@ const OUTRIGHT: Phrase[] = [
   ["never always generally usually", /\bi (?:never want|(?:always|generally|usually) (?:want|prefer|use))\b/],
   [
     "switching switched migrating migrated moving moved transitioning transitioned",
-    /\b(?:we(?:'re| are|'ve| have)?|i'm|i am|(?:project|team) is)(?: \w+)? (?:switch|migrat|mov(?!\w+ to)|transition)\w+(?: over| away| back| (?:everything|the|our|all)\b[\w -]*?(?= from))? (?:from|to|off)\b(?! (?:the next|step|phase|task|part|\d+ ?m?s|\S* ?branch)\b)/,
+    /\b(?:we(?:'re| are|'ve| have)?|i'm|i am|(?:project|team) is)(?: (?!not|never|considering|discussing|debating|done)\w+)? (?:switch|migrat|mov(?!\w+ to)|transition)\w+(?: over| away| back| (?:everything|the|our|all)\b[\w -]*?(?= from))? (?:from|to|off)\b(?! (?:the next|step|phase|task|part|\d+ ?m?s|\S* ?branch)\b)/,
   ],
   [
     "standardising standardizing standardised standardized dropping dropped",
@@ -67,6 +67,7 @@ const LIKELY: Phrase[] = [
     /\b(?:for the future|(?:all|any|for|in) future|rule of thumb|a habit|permanently)\b/,
   ],
   ["always never", /\b(?:let's|team|(?<!\b(?:so|that|sure) )we(?: should| must)?) (?:always|never) (?!\w+ed\b)/],
+  ["switching migrating moving", /\bwe(?:'re| are) (?:not|never|no longer) (?:switch|migrat|mov)ing\b/],
   ["moving moved", /\b(?:we(?:'re| are|'ve| have)?|i'm) mov(?:ing|ed)(?: over)? to (?!the |step|phase)/],
   [
     "new all every any",
@@ -143,6 +144,12 @@ const REQUEST = /^(?:can|could|would|will) you\b(.*?)\??$/;
 const QUESTION_OR_HEARSAY =
   /^(?:should|shall|why|how|what|do we|are we|is it)\b|(?<!\bi )\b(?:says|to say|titled|said|wrote|claims|suggests|suggested|according to)\b/;
 const MAX_SENTENCE_CHARS = 400;
+
+/** Whether a sentence withdraws the one before it. */
+export const isTakenBack = (next = ""): boolean =>
+  /^(?:\w+,? ){0,3}(?:scratch that|(?:just |only )?(?:kidding|joking)|(?:forget|ignore) (?:that|it)|never ?mind(?: that)?|i take that back)\s*(?:[,.!;]|$)/i.test(
+    next,
+  );
 
 /** How surely a sentence states something that lasts. Undefined when it does not. */
 export function durabilityOf(sentence: string): "outright" | "likely" | undefined {

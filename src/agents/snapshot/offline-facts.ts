@@ -18,7 +18,7 @@ export function asFact(sentence: string): string | undefined {
   const rest = cue ? opened.slice(cue.index + cue[0].length) : "";
   const bare = cue?.index === 0 ? rest : cue && /^\W*$/.test(rest) ? opened.slice(0, cue.index) : opened;
   const point = bare
-    .replace(/^[\s,:;–—-]+|[\s,?]+$/g, "")
+    .replace(/^[\s,:;–—-]+|[\s,;?]+$/g, "")
     .replace(OPENERS, "")
     .replace(/^(?:can|could|would|will) you (?:please )?/i, "");
   if (POINTS_ELSEWHERE.test(point) || point.endsWith(":") || contentTerms(point).length < 2) return undefined;

@@ -23,12 +23,29 @@ thread slack article post page spec plan text prompt transcript note changelog g
 );
 /** Indented code, comments, diffs, prompts of a shell, log lines, headers of a mail and lines of a chat. */
 const MACHINE_LINE =
-  /^(?:\t| {4}|\s*(?:\/\/|\/\*|[$+]|@@|--\s|\[?\d{1,4}[-:/]\d\d|\[[\w :-]{1,30}\]|(?:npm |yarn )?(?:WARN|ERR|INFO|DEBUG|[Ww]arning:|\w*[Ee]rror:|hint:)|[⏺●⎿│]))|[{};]\s*$/;
+  /^(?:\t| {4}|\s*(?:\/\/|\/\*|[$+]|@@|--\s|\[?\d{1,4}[-:/]\d\d|\[[\w :-]{1,30}\]|(?:npm |yarn )?(?:WARN|ERR|INFO|DEBUG|[Ww]arning:|\w*[Ee]rror:|hint:)|[⏺●⎿│]))|(?:^|[\s)=])[{}][,;)]*\s*$|(?:[)\]"'\d]|[=(.]\S.*|= .*);\s*$/;
 const DOCUMENT_START = /^(?:#{1,6} \S.*\n|(?:From|To|Subject): |diff --git |-{3,}\s*$)/m;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) +/;
+/** Many people end no line with a full stop, so only these show that a sentence runs on. */
+const BREAKS_OFF = /(?:,|\b(?:the|an?|to|of|for|with|and|or|but|not|than|use|unless|except|if|when|from|in))$/;
+const GOES_ON =
+  /^\s*(?:unless|except|but|only|if|when|until|without|instead|rather|other than|before|after|that|which|or|for|in|on|to|of|with|from|at)\b(?! now\b| (?:the )?future\b)/;
 
 /** Stands where a block was taken out. */
 const BLOCK = "\n\n>\n\n";
+
+/** Stands for words within a sentence that are not the person's to give. No fact is made of such a sentence alone. */
+export const LEFT_OUT = "“…”";
+
+/** Markup amid a line is part of its sentence, and to cut it out would leave a fragment that says something else. */
+function withoutBlocks(text: string, pattern: RegExp): string {
+  return text.replace(pattern, (whole: string, _name: string, at: number) => {
+    const isInSentence = !whole.includes("\n") && /[^\s.!?:][ \t]*$/.test(text.slice(Math.max(0, at - 4), at));
+    return isInSentence ? asNameOrGap(whole) : BLOCK;
+  });
+}
+
+const asNameOrGap = (piece: string): string => (piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`"));
 
 /** Whether a clause, in lower case and with the colon or line break that ends it, announces pasted text. */
 function introducesPaste(clause: string): boolean {
@@ -40,6 +57,8 @@ function introducesPaste(clause: string): boolean {
     )
   )
     return true;
+  // A colon within a rule brings in its details.
+  if (hasColon && /^\W*(?:from now on|going forward|always|never)\b/.test(clause)) return false;
   if (!clause.split(/[^a-z]+/).some((word) => SOURCES.has(word.replace(/s$/, "")))) return false;
   if (/\b(?:here(?:['’]s| is| are)|following|below|pasted?)\b/.test(clause)) return true;
   return hasColon && /\b(?:this|these|from(?! now| here)|got|see|read)\b/.test(clause);
@@ -56,8 +75,8 @@ function startOfPaste(text: string): number | undefined {
 }
 
 function withoutPasted(message: string): string {
-  const unfenced = cutMiddle(message.replace(MARKED_PASTE, BLOCK).replace(FENCE, BLOCK), 3 * TYPED_CHARS);
-  const text = unfenced.includes("</") ? unfenced.replace(ELEMENT, BLOCK) : unfenced;
+  const unfenced = cutMiddle(withoutBlocks(message.replace(MARKED_PASTE, BLOCK), FENCE), 3 * TYPED_CHARS);
+  const text = unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
   const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
   const isBounded = /^\s*[>"“]/.test(text.slice(introduced));
@@ -70,13 +89,27 @@ function withoutPasted(message: string): string {
     .join("\n\n");
 }
 
+/** The lines of prose. One that was broken in mid-sentence is joined again, since its end may hold the exception. */
+function unwrapped(text: string): string[] {
+  const lines: string[] = [];
+  let isOpen = false;
+  for (const line of text.split("\n").map((row) => row.trimEnd())) {
+    const isProse = line !== "" && !MACHINE_LINE.test(line);
+    const last = lines.at(-1) ?? "";
+    if (isProse && isOpen && (BREAKS_OFF.test(last) || GOES_ON.test(line)) && !LIST_ITEM.test(line))
+      lines.push(`${lines.pop()} ${line.trim()}`);
+    else if (isProse) lines.push(line);
+    isOpen = isProse && !/[.!?:]$/.test(line) && !/^\s*[>|#]/.test(line);
+  }
+  return lines;
+}
+
 /** The sentences of a message that the person wrote themselves. An item of a list comes with the words that lead into it. */
 export function ownSentences(message: string): string[] {
-  const text = withoutPasted(message).replace(QUOTATION, (whole) => (whole.split(" ").length > 3 ? "“…”" : whole));
+  const text = withoutPasted(message).replace(QUOTATION, asNameOrGap);
   const sentences: string[] = [];
   let lead = "";
-  for (const line of text.split("\n")) {
-    if (line.trim() === "" || MACHINE_LINE.test(line)) continue;
+  for (const line of unwrapped(text)) {
     const isItem = LIST_ITEM.test(line);
     const [first, ...rest] = sentencesOf(line.replace(LIST_ITEM, ""));
     if (first) sentences.push(isItem && lead ? `${lead} ${first}` : first, ...rest);

@@ -9,8 +9,11 @@ const FILLER =
 const DIRECTION = /\b(?:before|after|above|below|under|on(?=\W*$)|off(?=\W*$))\b/gi;
 const SWITCH =
   /\b(?:switch|migrat|mov|transition)\w*\b.{0,40}? (?:from|off) (.+?)(?= to |[,;]|$)|\breplac\w+ (.+?)(?= with | by )/i;
+const CALLED_OFF = /\b(?:not|never|no longer) (?:switch|migrat|mov|transition)/i;
+/** With one of these, the same words in another order say the opposite. */
+const RELATION = /\b(?:before|after|then|above|below|into|to|than)\b/i;
 const REJECTION =
-  /\b(?:instead of|rather than|no longer|no more|never|not|don['’]t|stop|avoid|dropp\w+|(?<=\bprefer.{1,60})over) (.+?)(?=[,;]| but |\. |$)/gi;
+  /\b(?:instead of|rather than|no longer|no more|never|not|don['’]t|stop|avoid|dropp\w+|(?<=\bprefer.{1,60})over|(?<=\bprefer (?!you )\S+ )to) (.+?)(?=[,;]| but |\. |$)/gi;
 const PURPOSE = /\b(?:for|in|when|on) (.+?)(?=[,;]| instead| rather|$)/i;
 const REASON = /,? (?:because|since|so that) .*/i;
 /** To choose one of a row is to give up the others. */
@@ -39,7 +42,7 @@ function termsOf(text: string): string[] {
 
 function stanceOf(fact: string): Stance {
   const text = fact.replace(/[`\\]/g, "").replace(FROM_NOW_ON, "").replace(REASON, "");
-  const given = SWITCH.exec(text);
+  const given = CALLED_OFF.test(text) ? null : SWITCH.exec(text);
   const rejected = given ? [given[1] ?? given[2] ?? ""] : [...text.matchAll(REJECTION)].map((match) => match[1] ?? "");
   const rest = rejected.reduce((kept, part) => kept.replace(part, " "), text);
   return {
@@ -60,7 +63,8 @@ export function saysTheSame(fact: string, known: string): boolean {
   if (ours.favours.length === 0)
     return isWithin(ours.rejects, theirs.rejects) && isWithin(theirs.rejects, ours.rejects);
   const favoursTheSame = isWithin(ours.favours, theirs.favours) && isWithin(theirs.favours, ours.favours);
-  return favoursTheSame && isWithin(ours.rejects, theirs.rejects);
+  const isReordered = RELATION.test(fact) && RELATION.test(known) && ours.favours.join() !== theirs.favours.join();
+  return favoursTheSame && !isReordered && isWithin(ours.rejects, theirs.rejects);
 }
 
 /** The same sentence with another figure, or with a rival's name. */
