@@ -71,11 +71,11 @@ export default async function forgetCommand(invocation: Invocation<Options>): Pr
   const unchanged = { ...fieldsOf(plan), dry_run: options.dryRun === true, forgotten: false, remains };
   const stays = remains.git ? ["Git history will still hold the text. How to purge it is shown afterwards."] : [];
   if (options.dryRun) {
-    for (const problem of plan.problems) output.note(problem);
+    for (const problem of plan.files.problems) output.note(problem);
     return output.result(unchanged, () => [...describePlan(plan), ...stays, "Dry run: nothing was changed."]);
   }
   if (!options.yes) {
-    output.note([...describePlan(plan), ...stays, ...plan.problems].join("\n"));
+    output.note([...describePlan(plan), ...stays, ...plan.files.problems].join("\n"));
     if (!hasTerminal())
       throw new MementoError("bad-input", "Nothing was forgotten, since there is no terminal to ask in", "Add --yes.");
     if (!(await confirm("Forget it? `memento restore` cannot bring it back.", false)))

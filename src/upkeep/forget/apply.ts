@@ -15,13 +15,12 @@ import { bury, emptyTombstone, subjectOf, withNotes } from "./bury.js";
 import { scrubArchive } from "./conversations.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
-import { Survivors } from "./note-marks.js";
 import { commitForgetting } from "./pending-commit.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
 import { type Scrubbed, scrubVault } from "./scrub-vault.js";
-import { isRegister } from "./scrubber.js";
+import { Survivors } from "./survivors.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
 import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
@@ -59,23 +58,22 @@ async function buryTraces(
     const its = [...condemned].flatMap(([file, by]) => (by === tombstone ? file : []));
     const notes = [...new Set([...its, ...traces.notes])].filter(({ path }) => !names.has(nameHash(homePathOf(path))));
     if (notes.length + Object.values(hashes).flat().length === 0) continue;
-    const others = files
-      .all()
-      .filter((file) => !condemned.has(file) && !notes.includes(file) && !isRegister(file.path));
     const addition = { ...emptyTombstone(tombstone.kind, tombstone.time), ...hashes };
-    added.push(...(await bury(context, withNotes(addition, notes, new Survivors(others)))));
+    added.push(
+      ...(await bury(context, withNotes(addition, notes, new Survivors(files.all(), [...condemned.keys(), ...notes])))),
+    );
   }
   return added;
 }
 
-async function applyToVault(context: Context, progress: Progress): Promise<Applied> {
+async function applyToVault(context: Context, progress: Progress, earlier?: VaultFiles): Promise<Applied> {
   const began = Date.now();
   const applied = new Set(progress.applied);
   const lineage = new Lineage(context, applied);
-  const files = new VaultFiles(context.vault);
+  const files = new VaultFiles(context.vault, earlier);
   const stored = readTombstones(context.vault);
   const fresh = stored.filter(({ id }) => !applied.has(id));
-  const changed = files.changedSince(fresh.length > 0 ? 0 : progress.checkedAt - CLOCK_SLACK_MS);
+  const changed = fresh.length > 0 ? files.all() : files.changedSince(progress.checkedAt - CLOCK_SLACK_MS);
 
   let changes = new VaultChanges(context, stored, lineage);
   let condemned = await changes.condemned(changed);
@@ -129,10 +127,10 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
   }
 }
 
-async function applyAll(context: Context): Promise<Applied> {
+async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied> {
   const progress = readProgress(context);
   const ids = listTombstoneIds(context.vault);
-  const result = await applyToVault(context, progress);
+  const result = await applyToVault(context, progress, earlier);
   const isSettled = (id: string): boolean => progress.settled.includes(id);
   const unsettled = readTombstones(context.vault).filter(({ id }) => !isSettled(id));
   if (unsettled.length > 0 || progress.owesIndexes) {
@@ -159,10 +157,10 @@ const withForgetLock = <T>(context: Context, work: () => Promise<T>): Promise<T>
   withLock(join(vaultStateFolder(context), "forget.lock"), LOCK_WAIT_MS, work);
 
 /** The tombstone goes first: it stops a running worker from writing, and lets any later run finish this one. */
-export function buryAndApply(context: Context, tombstone: Tombstone): Promise<Applied> {
+export function buryAndApply(context: Context, tombstone: Tombstone, files: VaultFiles): Promise<Applied> {
   return withForgetLock(context, async () => {
     await bury(context, tombstone);
-    return applyAll(context);
+    return applyAll(context, files);
   });
 }
 

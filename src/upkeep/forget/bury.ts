@@ -2,10 +2,19 @@ import { randomUUID } from "node:crypto";
 import type { Context } from "../../config/context.js";
 import { localDay } from "../../core/time.js";
 import { writeVault } from "../../vault/door.js";
-import { lettersOf, marksOf } from "../../vault/text-marks.js";
-import { formatTombstone, type Tombstone, tombstonePath } from "../../vault/tombstones.js";
-import { marksOfNote, type Survivors } from "./note-marks.js";
-import type { VaultFile } from "./vault-files.js";
+import { quotesOf } from "../../vault/note-text.js";
+import { hashText, lettersOf, markOf, marksOf } from "../../vault/text-marks.js";
+import {
+  formatTombstone,
+  idHash,
+  type NoteMarks,
+  nameHash,
+  type Tombstone,
+  tombstonePath,
+} from "../../vault/tombstones.js";
+import { MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.js";
+import type { Survivors } from "./survivors.js";
+import { homePathOf, type VaultFile } from "./vault-files.js";
 
 /** A shorter title, such as "Redis", is also a word that other notes have every right to. */
 const PHRASE = { words: 3, bytes: 15 };
@@ -19,6 +28,20 @@ function isPhrase(title: string): boolean {
   const isUnspaced = !/[ -~]/.test(lettersOf(title));
   const words = title.split(/[\s-]+/).length;
   return Buffer.byteLength(lettersOf(title)) >= PHRASE.bytes && (isUnspaced || words >= PHRASE.words);
+}
+
+function marksOfNote(note: VaultFile, survivors: Survivors): NoteMarks {
+  return {
+    name: nameHash(homePathOf(note.path)),
+    place: placeOf(note.path),
+    title: survivors.hasTitle(note.title) ? undefined : markOf(note.title),
+    origin: originOf(note),
+    session: note.sessionId && idHash(note.sessionId),
+    sentences: marksOf(survivors.onlyIn(note, sentencesIn(note)).slice(0, MARKED_SENTENCES)),
+    quotes: marksOf(survivors.onlyIn(note, quotesOf(note.body))),
+    text: hashText(note.text),
+    sources: note.synthesizedFrom.map(nameHash),
+  };
 }
 
 export function withNotes(tombstone: Tombstone, notes: VaultFile[], survivors: Survivors): Tombstone {

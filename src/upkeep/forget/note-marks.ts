@@ -1,6 +1,6 @@
 import { DAY_MS, localStamp, startOfDay } from "../../core/time.js";
 import type { Note } from "../../vault/note.js";
-import { claimOf, quotesOf } from "../../vault/note-text.js";
+import { claimOf } from "../../vault/note-text.js";
 import { nameKey } from "../../vault/paths.js";
 import {
   hashText,
@@ -11,10 +11,10 @@ import {
   OPENING_UNITS,
   sentencesOf,
 } from "../../vault/text-marks.js";
-import { idHash, type NoteMarks, nameHash } from "../../vault/tombstones.js";
+import { idHash, type NoteMarks } from "../../vault/tombstones.js";
 import { homePathOf, type VaultFile } from "./vault-files.js";
 
-const MARKED_SENTENCES = 12;
+export const MARKED_SENTENCES = 12;
 const DRAWN_FROM_SESSIONS = ["session", "import", "offline", "snapshot", "mcp-capture"];
 /** With no name or date to go by, a note is known by having most of these sentences, and little else. */
 const SAME_TEXT = { share: 0.75, growth: 2 };
@@ -32,45 +32,6 @@ export const placeOf = (path: string): string => hashText(nameKey(homePathOf(pat
 
 export const sentencesIn = ({ body }: Note): string[] =>
   sentencesOf(claimOf(body)).filter((sentence) => lettersOf(sentence).length >= OPENING_UNITS);
-
-/** What the notes that stay have in them, and so cannot tell a forgotten one. */
-export class Survivors {
-  private readonly titles: Set<string>;
-  private readonly titleLetters: string;
-  private readonly texts: Set<string>;
-
-  constructor(readonly notes: VaultFile[]) {
-    this.titles = new Set(notes.map(({ title }) => lettersOf(title)));
-    this.titleLetters = [...this.titles].join(" ");
-    this.texts = new Set(notes.flatMap((note) => [...sentencesIn(note), ...quotesOf(note.body)].map(lettersOf)));
-  }
-
-  hasTitle(title: string): boolean {
-    return this.titles.has(lettersOf(title));
-  }
-
-  hasInTitle(text: string): boolean {
-    return this.titleLetters.includes(lettersOf(text));
-  }
-
-  lacking(texts: string[]): string[] {
-    return texts.filter((text) => !this.texts.has(lettersOf(text)));
-  }
-}
-
-export function marksOfNote(note: VaultFile, survivors: Survivors): NoteMarks {
-  return {
-    name: nameHash(homePathOf(note.path)),
-    place: placeOf(note.path),
-    title: survivors.hasTitle(note.title) ? undefined : markOf(note.title),
-    origin: originOf(note),
-    session: note.sessionId && idHash(note.sessionId),
-    sentences: marksOf(survivors.lacking(sentencesIn(note)).slice(0, MARKED_SENTENCES)),
-    quotes: marksOf(survivors.lacking(quotesOf(note.body))),
-    text: hashText(note.text),
-    sources: note.synthesizedFrom.map(nameHash),
-  };
-}
 
 /** A note written just after the forgetting can have the same date, which holds only a second or a day. */
 function isDatedBefore({ date = Infinity }: Note, time: number): boolean {

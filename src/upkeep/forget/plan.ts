@@ -1,5 +1,4 @@
 import type { Context } from "../../config/context.js";
-import { MementoError } from "../../core/errors.js";
 import { requireFolder } from "../../search/fresh-index.js";
 import { quotesOf } from "../../vault/note-text.js";
 import { projectIndexPath } from "../../vault/project.js";
@@ -8,14 +7,14 @@ import { marksOf } from "../../vault/text-marks.js";
 import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../../vault/tombstones.js";
 import { emptyTombstone, withNotes } from "./bury.js";
 import { type ArchiveChanges, scrubArchive } from "./conversations.js";
-import { Survivors, sentencesIn } from "./note-marks.js";
+import { sentencesIn } from "./note-marks.js";
 import { forgottenJobs } from "./queued-work.js";
-import { isRegister } from "./scrubber.js";
-import { notesNamed, projectNamed, sessionNamed, unknownSession } from "./targets.js";
+import { Survivors } from "./survivors.js";
+import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSession } from "./targets.js";
 import { sessionsBehind, tellingSentences } from "./telling-sentences.js";
 import { findTraces, newHashes } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { isTrashed, type VaultFile, VaultFiles } from "./vault-files.js";
+import { isRegister, isTrashed, type VaultFile, VaultFiles } from "./vault-files.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
 
@@ -39,7 +38,7 @@ export interface ForgetPlan {
   edited: string[];
   /** The lines that leave memory.md. */
   facts: string[];
-  /** Files that stay with a name in them which is too short to be cut out. */
+  /** Files that stay with a name in them which is too short or too common to be cut out. */
   mentions: string[];
   /** Patterns that were written from the notes. They stay, and may repeat something of them. */
   patterns: string[];
@@ -47,7 +46,8 @@ export interface ForgetPlan {
   sessions: string[];
   conversations: ArchiveChanges;
   jobs: number;
-  problems: string[];
+  /** As they were read for the plan. */
+  files: VaultFiles;
 }
 
 interface Draft {
@@ -56,11 +56,6 @@ interface Draft {
   sessions: string[];
 }
 
-const survivorsOf = (files: VaultFile[], gone: VaultFile[]): Survivors => {
-  const isGone = new Set(gone);
-  return new Survivors(files.filter((file) => !isGone.has(file) && !isRegister(file.path)));
-};
-
 async function draftForNote(
   context: Context,
   reference: string,
@@ -68,7 +63,7 @@ async function draftForNote(
   transcripts: Transcripts,
 ): Promise<Draft> {
   const notes = await notesNamed(context, reference, files);
-  const survivors = survivorsOf(files.all(), notes);
+  const survivors = new Survivors(files.all(), notes);
   const sessions = sessionsBehind(notes);
   const telling = await tellingSentences(
     context,
@@ -108,14 +103,13 @@ async function withSessions(
     turns: [...begun.turns, ...more.turns],
     touched: more.touched,
   };
-  return { name, tombstone: withNotes(whole, gone, survivorsOf(files, gone)), sessions: [...sessions] };
+  return { name, tombstone: withNotes(whole, gone, new Survivors(files, gone)), sessions: [...sessions] };
 }
 
 function draftForSession(context: Context, typed: string, files: VaultFile[], transcripts: Transcripts) {
   const known = sessionNamed(context, typed, files);
   const id = known ?? (transcripts(typed) && typed);
-  if (!known && readForgotten(context.vault).hasSession(typed))
-    throw new MementoError("not-found", "That session is forgotten already", "There is nothing left to remove.");
+  if (!known && readForgotten(context.vault).hasSession(typed)) throw forgottenAlready("session");
   if (!id) throw unknownSession(typed);
   const draft = { name: id, tombstone: emptyTombstone("session", Date.now()), sessions: [id] };
   return withSessions(context, draft, [], files, transcripts);
@@ -138,13 +132,11 @@ function draftFor(context: Context, target: Target, files: VaultFiles, transcrip
     : draftForProject(context, target.project, files.all());
 }
 
-const wordsOf = (text: string): string =>
-  ` ${text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim()} `;
-const mentions = (text: string, name: string): boolean =>
-  wordsOf(name).trim() !== "" && wordsOf(text).includes(wordsOf(name));
+/** Finds the words of a name, whatever their case and whatever is between them. */
+function patternFor(name = ""): RegExp | undefined {
+  const words = name.match(/[\p{L}\p{N}]+/gu);
+  return words ? new RegExp(`(?<![\\p{L}\\p{N}])${words.join("[^\\p{L}\\p{N}]+")}(?![\\p{L}\\p{N}])`, "iu") : undefined;
+}
 
 /** What forgetting would do, worked out from the very tombstone that it would write. It changes nothing. */
 export async function planForget(
@@ -170,16 +162,17 @@ export async function planForget(
   const snapshot = files.get(SNAPSHOT_PATH);
   const keptFacts = new Set(readSnapshot(snapshot ? textAfter(snapshot) : "").map(({ text }) => text));
   const name = "note" in target ? files.get(draft.name)?.title : "project" in target ? draft.name : undefined;
+  const mention = patternFor(name);
   return {
     ...draft,
     notes: notes.map(({ path, title }) => ({ path, title })),
     emptied: edits.flatMap(({ path, removes }) => (removes ? path : [])),
     edited: edits.flatMap(({ path, removes }) => (removes ? [] : path)),
     facts: readSnapshot(snapshot?.text ?? "").flatMap(({ text }) => (keptFacts.has(text) ? [] : text)),
-    mentions: name ? files.all().flatMap((file) => (mentions(textAfter(file), name) ? file.path : [])) : [],
+    mentions: files.all().flatMap((file) => (mention?.test(textAfter(file)) ? file.path : [])),
     patterns: files.all().flatMap((file) => (isPatternOnThem(file) ? file.path : [])),
     conversations: await scrubArchive(context, forgotten, true),
     jobs: forgottenJobs(context, forgotten).length,
-    problems: files.problems,
+    files,
   };
 }

@@ -40,7 +40,7 @@ export const forgottenJobs = (context: Context, forgotten: Forgotten): Job[] =>
 
 /** Only the holder of the worker's lock may change a job, so that part waits for `mayChangeJobs`. */
 export async function scrubQueue(context: Context, forgotten: Forgotten, mayChangeJobs: boolean): Promise<void> {
-  const records = new RecordScrubber(forgotten);
+  const records = new RecordScrubber(context, forgotten);
   for (const job of jobsOf(context)) {
     if (isForgottenJob(job, forgotten)) {
       removeDigest(context.folders, job.id);

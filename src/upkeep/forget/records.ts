@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { forgetCheckouts } from "../../checkout/memory.js";
 import type { Context } from "../../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../../core/files.js";
@@ -6,7 +6,8 @@ import { activityLogPath } from "../../queue/activity-log.js";
 import { ledgerPath } from "../../queue/ledger.js";
 import { recallFolder } from "../../queue/recall-files.js";
 import { removeSessionMarks } from "../../queue/session-marks.js";
-import { findProject } from "../../vault/project.js";
+import { vaultKey } from "../../vault/identity.js";
+import { findProject, projectIndexPath } from "../../vault/project.js";
 import { FORGOTTEN } from "../../vault/text-marks.js";
 import { type Forgotten, nameHash } from "../../vault/tombstones.js";
 import { localSessions, withLedger } from "./traces.js";
@@ -21,7 +22,10 @@ export class RecordScrubber {
   private readonly names: Set<string>;
   private readonly verdicts = new Map<string, boolean>();
 
-  constructor(private readonly forgotten: Forgotten) {
+  constructor(
+    private readonly context: Context,
+    private readonly forgotten: Forgotten,
+  ) {
     this.names = new Set(forgotten.tombstones.flatMap(({ notes }) => notes.map(({ name }) => name)));
   }
 
@@ -34,14 +38,21 @@ export class RecordScrubber {
     if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, v]) => [key, this.scrub(v)]));
     if (typeof value !== "string") return value;
     const namesFile = value.match(/[^\s"'`]+\.md\b/g)?.some((path) => this.isName(path));
-    return namesFile ? FORGOTTEN : this.forgotten.censor(value, 0);
+    const censored = namesFile ? FORGOTTEN : this.forgotten.censor(value, 0);
+    return censored !== value && this.isLiveNote(value) ? value : censored;
   }
 
   private isName(value: unknown): boolean {
     if (typeof value !== "string") return false;
-    const verdict = this.verdicts.get(value) ?? this.names.has(nameHash(homePathOf(value)));
+    const verdict =
+      this.verdicts.get(value) ?? (this.names.has(nameHash(homePathOf(value))) && !this.isLiveNote(value));
     this.verdicts.set(value, verdict);
     return verdict;
+  }
+
+  /** A note in another folder or vault can have the same file name, and `defrag` asks the log when it was recalled. */
+  private isLiveNote(path: string): boolean {
+    return [this.context.vault, this.context.ownVault].some((vault) => statOf(resolve(vault, path))?.isFile());
   }
 }
 
@@ -63,17 +74,21 @@ function rewriteLines(path: string, edit: (entry: Entry) => unknown): void {
 const filesIn = (folder: string): string[] =>
   listFolder(folder).flatMap((name) => (name.startsWith(".") ? [] : join(folder, name)));
 
+const isOwnVault = ({ vault, ownVault }: Context): boolean => vaultKey(vault) === vaultKey(ownVault);
+
 /** The activity and audit logs. `about` is the start of a prompt, which names what recall found for it. */
-function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubber): void {
-  const ofOtherProjects = new Set(forgotten.hasProjects ? localSessions(context).map(({ session }) => session) : []);
+function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubber, kept: Set<string>): void {
+  const hasProjects = forgotten.hasProjects && isOwnVault(context);
+  const ofOtherProjects = new Set(hasProjects ? localSessions(context).map(({ session }) => session) : []);
   const latest = Math.max(...forgotten.tombstones.map(({ time }) => time));
   for (const log of filesIn(dirname(activityLogPath(context.folders)))) {
     rewriteLines(log, (entry) => {
       const session = typeof entry.session === "string" ? entry.session : undefined;
-      if (forgotten.hasSession(session)) return undefined;
+      const isIts = !kept.has(session ?? "");
+      if (isIts && forgotten.hasSession(session)) return undefined;
       const scrubbed = records.scrub(entry) as Entry;
       // The log does not say which project a session was in that has not ended.
-      const mayTell = forgotten.touches(session) || (forgotten.hasProjects && !ofOtherProjects.has(session ?? ""));
+      const mayTell = (isIts && forgotten.touches(session)) || (hasProjects && !ofOtherProjects.has(session ?? ""));
       const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(entry);
       const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= latest);
       return dropsPrompt ? { ...scrubbed, about: undefined } : entry;
@@ -84,7 +99,7 @@ function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubb
 /** All that this machine noted down about sessions, apart from the archive and the queue. */
 export function scrubRecords(context: Context, forgotten: Forgotten): void {
   const { folders, vault } = context;
-  const records = new RecordScrubber(forgotten);
+  const records = new RecordScrubber(context, forgotten);
   withLedger(context, (ledger) =>
     ledger.forget(
       vault,
@@ -93,9 +108,16 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
     ),
   );
   removeFile(`${ledgerPath(folders)}.damaged`);
-  removeSessionMarks(folders, (session) => forgotten.hasSession(session));
-  forgetCheckouts(folders, (root) => forgotten.projectUntil(findProject(context, root)) > 0);
-  scrubLogs(context, forgotten, records);
+  // These are kept for all vaults together, and the user's own may still have the session or the project.
+  const own = { ...context, vault: context.ownVault };
+  const kept = new Set(isOwnVault(context) ? [] : localSessions(own).map(({ session }) => session));
+  removeSessionMarks(folders, (session) => forgotten.hasSession(session) && !kept.has(session));
+  forgetCheckouts(folders, (root) => {
+    const project = findProject(context, root);
+    const isKept = !isOwnVault(context) && statOf(join(own.vault, projectIndexPath(project.name)));
+    return forgotten.projectUntil(project) > 0 && !isKept;
+  });
+  scrubLogs(context, forgotten, records, kept);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))
     rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(entry)));

@@ -11,6 +11,7 @@ import { nameHash, type Tombstone } from "../../vault/tombstones.js";
 import { isTrashed, type VaultFiles } from "./vault-files.js";
 
 const MARKDOWN_LINK = /!?\[[^\]\n]{0,500}\]\([^\n]{1,1000}?\)|^ {0,3}\[[^\]\n]{1,200}\]: .*/gm;
+const UNMISTAKABLE_WORDS = 5;
 const BARE_ITEM = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\0[ \t]*(?:\r?\n|$)/gm;
 
 /** Knows which links lead to a note that stays. One that was written since may have a forgotten note's name. */
@@ -93,10 +94,20 @@ export function withoutLinks(text: string, isDead: IsDead): string {
   return withoutBareSources(cut(head, FORGOTTEN), isDead) + cutBody;
 }
 
-/** Cuts titles and quotes out of a file's prose and the values of its properties. The links that are left stay whole. */
-export function withoutPhrases(text: string, phrases: MarkFinder): string {
+/** A script without spaces has about two letters to a word. */
+const countWords = (text: string): number =>
+  text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\S+/gu)?.length ?? 0;
+
+/**
+ * Cuts titles and quotes out of a file's prose and the values of its properties. The links that are left stay whole.
+ * Anyone may write a few words alike, so a short one goes only from the lines that `isOurs`.
+ */
+export function withoutPhrases(text: string, phrases: MarkFinder, isOurs: (line: string) => boolean): string {
   const cut = (part: string): string => {
-    const found = phrases.find(part);
+    const lineUpTo = (end: number): string => part.slice(part.lastIndexOf("\n", end - 1) + 1, end);
+    const found = phrases
+      .find(part)
+      .filter(([from, to]) => countWords(part.slice(from, to)) >= UNMISTAKABLE_WORDS || isOurs(lineUpTo(to)));
     const links = found.length > 0 ? findLinkPlaces(part) : [];
     const isInLink = ([from, to]: Span): boolean => links.some(({ start, end }) => from < end && to > start);
     return cutOut(

@@ -9,15 +9,11 @@ import { Forgotten, type Tombstone } from "../../vault/tombstones.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
 import { sessionOfLine, withStoryCensored } from "./session-lines.js";
-import { homePathOf, isDailyLog, projectOfIndex, type VaultFile } from "./vault-files.js";
+import { homePathOf, isDailyLog, isRegister, projectOfIndex, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
 
 const isBlank = (text: string): boolean => /^(?:\s|#.*)*$/.test(text.slice(findFrontmatter(text)?.bodyStart ?? 0));
-
-/** Logs, indexes and the snapshot hold lines of many sessions, so they lose lines and are not forgotten as notes. */
-export const isRegister = (path: string): boolean =>
-  isDailyLog(path) || projectOfIndex(path) !== undefined || homePathOf(path) === SNAPSHOT_PATH;
 
 function withoutEmptiedSections(before: string, after: string): string {
   const wereEmpty = new Set([...before.matchAll(EMPTY_SECTION)].map(([, heading]) => heading));
@@ -65,8 +61,11 @@ export class Scrubber {
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
     else if (isRegister(path)) text = this.scrubSessionLines(text, isLater);
     if (!isLater) {
+      const isOurs = (line: string): boolean =>
+        isRegister(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
       text = withoutLinks(text, this.deadLinks(path, live));
-      if ((file.date ?? 0) <= this.time && !this.phrases.holds(file.title)) text = withoutPhrases(text, this.phrases);
+      if ((file.date ?? 0) <= this.time && !this.phrases.holds(file.title))
+        text = withoutPhrases(text, this.phrases, isOurs);
       const project = projectOfIndex(path);
       if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);
     }

@@ -11,14 +11,21 @@ import { claimOf, quotesOf } from "../../vault/note-text.js";
 import { nameKey } from "../../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
-import { lettersOf } from "../../vault/text-marks.js";
-import { isRuled } from "../../vault/tombstones.js";
+import { lettersOf, markOf } from "../../vault/text-marks.js";
+import { isRuled, nameHash, readForgotten, readTombstones } from "../../vault/tombstones.js";
 import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
-import { isRegister } from "./scrubber.js";
 import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
-import { homePathOf, isDailyLog, isTrashed, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
+import {
+  homePathOf,
+  isDailyLog,
+  isRegister,
+  isTrashed,
+  projectOfIndex,
+  type VaultFile,
+  type VaultFiles,
+} from "./vault-files.js";
 
 /* From what a person typed to what it names. */
 
@@ -29,6 +36,9 @@ const shown = (typed: string): string => `"${cut(oneLine(typed), 200)}"`;
 const linesOf = ({ text }: VaultFile): string[] => text.split(/\r?\n/);
 const factsIn = (files: VaultFile[]): ReturnType<typeof readSnapshot> =>
   readSnapshot(files.find(({ path }) => path === SNAPSHOT_PATH)?.text ?? "");
+
+export const forgottenAlready = (what: string, hint = "There is nothing left to remove."): MementoError =>
+  new MementoError("not-found", `That ${what} is forgotten already`, hint);
 
 async function pathOfNote(context: Context, reference: string, files: VaultFiles): Promise<string> {
   try {
@@ -47,6 +57,21 @@ async function pathOfNote(context: Context, reference: string, files: VaultFiles
   }
 }
 
+/** The same command again must not fall to a note that has the forgotten name as its title or alias, nor suggest one. */
+async function unforgottenPath(context: Context, reference: string, files: VaultFiles): Promise<string> {
+  const typed = inVaultTerms(context.vault, reference);
+  const [name, title] = [nameHash(typed), markOf(typed)];
+  const gone = readTombstones(context.vault).flatMap(({ notes }) => notes);
+  const wasName = gone.some((note) => note.name === name);
+  const wasKnown = wasName || gone.some((note) => title !== undefined && note.title === title);
+  const path = await pathOfNote(context, reference, files).catch((error: unknown) => {
+    throw wasKnown && errorCode(error) === "not-found" ? forgottenAlready("note") : error;
+  });
+  if (wasName && nameHash(path) !== name && nameHash(homePathOf(path)) !== name)
+    throw forgottenAlready("note", `To forget ${oneLine(path)} too, give its path.`);
+  return path;
+}
+
 /** Other versions of a note: beside it, in the archive or the trash, or its quote as the offline back end lifted it. */
 function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   const isAtSamePlace = nameKey(homePathOf(other.path)) === nameKey(homePathOf(note.path));
@@ -62,7 +87,7 @@ function isVersionOf(note: VaultFile, other: VaultFile): boolean {
 
 /** The note first, then its other versions. */
 export async function notesNamed(context: Context, reference: string, files: VaultFiles): Promise<VaultFile[]> {
-  const path = await pathOfNote(context, reference, files);
+  const path = await unforgottenPath(context, reference, files);
   refuseSymlink(context.vault, path);
   if (isRegister(path)) {
     const project = projectOfIndex(path);
@@ -95,7 +120,8 @@ export function sessionNamed(context: Context, typed: string, files: VaultFile[]
 }
 
 export function unknownSession(typed: string): MementoError {
-  const hint = "A note has its id as session_id, and a line in fleeting/ begins with it.";
+  const hint =
+    "Unless it is forgotten already, its notes have the id as session_id, and its line in fleeting/ begins with it.";
   return new MementoError("not-found", `No session has the id ${shown(typed)}`, hint);
 }
 
@@ -103,8 +129,6 @@ export interface ProjectContent {
   project: Omit<Project, "root">;
   notes: VaultFile[];
   sessions: string[];
-  /** Its index, wherever that lies. */
-  indexes: VaultFile[];
 }
 
 export function projectNamed(context: Context, typed: string, files: VaultFile[]): ProjectContent {
@@ -121,6 +145,7 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   const isIt = (other: string | undefined): boolean => other !== undefined && nameKey(other) === nameKey(typed);
   const name = known.find(isIt);
   if (name === undefined) {
+    if (readForgotten(context.vault).projectUntil({ name: typed }) > 0) throw forgottenAlready("project");
     const near = typed.length < 200 ? nearestSpelling(typed, new Set(known)) : undefined;
     const hint = near ? `Did you mean ${oneLine(near)}?` : "The vault's projects/ folder lists them.";
     throw new MementoError("not-found", `No project is called ${shown(typed)}`, hint);
@@ -140,6 +165,5 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
     project: isRuled(context, name) ? { name } : { name, remote: textOf(remote), checkout: textOf(checkout) },
     notes,
     sessions: [...new Set(lines.flatMap((line) => sessionOfLine(line) ?? []))],
-    indexes,
   };
 }

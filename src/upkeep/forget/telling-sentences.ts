@@ -5,10 +5,9 @@ import { claimOf, quotesOf } from "../../vault/note-text.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
-import type { Survivors } from "./note-marks.js";
-import { isRegister } from "./scrubber.js";
 import { sessionOfLine, storyOf } from "./session-lines.js";
-import type { VaultFile } from "./vault-files.js";
+import type { Survivors } from "./survivors.js";
+import { isRegister, type VaultFile } from "./vault-files.js";
 
 const ORDINARY = [COMMON_STEMS, FAMILIAR_STEMS, CHATTY_STEMS, FOREIGN_STOP_STEMS];
 const SHORTEST_TERM_BYTES = 4;
@@ -29,6 +28,7 @@ function ownTerms(notes: VaultFile[], survivors: Survivors): Set<string> {
   // What they quote along with a forgotten note is cut out of them.
   const quoted = new Set(notes.flatMap(({ body }) => quotesOf(body)));
   for (const note of survivors.notes) {
+    if (terms.size === 0) break;
     const words = [note.title, claimOf(note.body), ...quotesOf(note.body).filter((quote) => !quoted.has(quote))];
     for (const term of contentTerms(words.join("\n"))) terms.delete(term);
   }

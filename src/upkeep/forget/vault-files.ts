@@ -4,6 +4,7 @@ import { unlessMissing } from "../../core/files.js";
 import { problemText } from "../../queue/activity-log.js";
 import { type Note, parseNote, readNoteText } from "../../vault/note.js";
 import { listNotePaths } from "../../vault/paths.js";
+import { SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 
 export interface VaultFile extends Note {
   text: string;
@@ -23,14 +24,23 @@ export const homePathOf = (path: string): string =>
 export const projectOfIndex = (path: string): string | undefined =>
   /^projects\/([^/]+)\.md$/.exec(homePathOf(path))?.[1];
 
+/** Logs, indexes and the snapshot hold lines of many sessions, so they lose lines and are not forgotten as notes. */
+export const isRegister = (path: string): boolean =>
+  isDailyLog(path) || projectOfIndex(path) !== undefined || homePathOf(path) === SNAPSHOT_PATH;
+
 /** Every Markdown file of a vault and its trash, each read once and only when asked for. */
 export class VaultFiles {
   readonly paths: string[];
   /** The files that could not be looked into. */
   readonly problems: string[] = [];
+  private everything: VaultFile[] | undefined;
   private readonly read = new Map<string, VaultFile | undefined>();
 
-  constructor(private readonly vault: string) {
+  /** `earlier` spares parsing again the files whose text is as it was then. */
+  constructor(
+    private readonly vault: string,
+    private readonly earlier?: VaultFiles,
+  ) {
     const trashed = listNotePaths(join(vault, ".trash")).map((path) => `.trash/${path}`);
     this.paths = [...listNotePaths(vault), ...trashed].sort();
   }
@@ -44,7 +54,8 @@ export class VaultFiles {
   }
 
   all(): VaultFile[] {
-    return this.changedSince(0);
+    this.everything ??= this.changedSince(0);
+    return this.everything;
   }
 
   get(path: string): VaultFile | undefined {
@@ -55,6 +66,8 @@ export class VaultFiles {
   private open(path: string): VaultFile | undefined {
     try {
       const text = unlessMissing(() => readNoteText(this.vault, path));
+      const known = this.earlier?.read.get(path);
+      if (known?.text === text) return known;
       // A note without a title goes by its name, which the trash may have numbered.
       return text === undefined ? undefined : { ...parseNote(homePathOf(path), text), path, text };
     } catch (error) {
