@@ -2,13 +2,14 @@ import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { ARCHIVE } from "../vault/archive-folder.js";
 import { isMementoVault } from "../vault/identity.js";
-import { type Note, parseNote, readNote } from "../vault/note.js";
+import { type Note, parseNote } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { stampOf, statNote } from "./changes.js";
 import { type NoteRole, roleOf } from "./note-role.js";
 import type { NoteTerms } from "./postings.js";
 import { previewOf, withoutComments } from "./preview.js";
+import { readForIndex } from "./read-for-index.js";
 import { contentTerms, termsByWords } from "./terms.js";
 
 /** All that the index keeps of one file. Every text in it but the path is redacted. */
@@ -21,15 +22,6 @@ export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validit
   modified: number;
   preview: string;
   terms: NoteTerms;
-}
-
-/** A file that cannot be read is listed by its name, with the reason. */
-function readOrName(vault: string, path: string): Note {
-  try {
-    return readNote(vault, path);
-  } catch (error) {
-    return { ...parseNote(path, ""), problem: (error as Error).message };
-  }
 }
 
 /** The words of a note's own: no list of related notes, and no addresses behind link texts. */
@@ -132,7 +124,7 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
     // Before the read, so that an edit in between shows as a change next time.
     const stats = statNote(context.vault, path);
     if (!stats?.isFile()) return undefined;
-    const note = redacted(readOrName(context.vault, path), redactShort);
+    const note = redacted(readForIndex(context.vault, path), redactShort);
     const { body, ...properties } = note;
     const redactedPath = redact(path);
     const isRetired = note.archivedOn !== undefined && path.startsWith(ARCHIVE);

@@ -113,6 +113,9 @@ test("secrets and private text are not indexed, and only the owner can read the 
   const key = `ghp_${"aB3dE6gH9jK2".repeat(3)}`;
   const body = `Deploy with ${key}. <private>zanzibar [[zanzibar]] #zanzibar </private>`;
   box.note("deploy", { title: `Token ${key}`, aliases: [key], tags: [key], files: [key], body });
+  box.write("notes/over.md", "---\n<private>\ntags: [zanzibar]\n</private>\ntitle: Over\n---\nLighthouse");
+  box.write("notes/into.md", "---\ntitle: Into <private>\n---\nzanzibar </private> Lighthouse");
+  box.write("notes/about.md", "---\ntitle: About <private> tags\n---\nLighthouse");
   await box.index();
 
   expect(
@@ -122,6 +125,7 @@ test("secrets and private text are not indexed, and only the owner can read the 
       .join(),
   ).not.toMatch(/aB3dE6gH9jK2|zanzibar/i);
   expect(await box.search("deploy")).toEqual(["notes/deploy"]);
+  expect(await box.search("lighthouse")).toHaveLength(3);
   expect(statSync(box.indexFiles()[0]).mode & 0o077).toBe(0);
 });
 

@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import type { Database } from "../../core/sqlite.js";
-import { parseNote, readNote } from "../../vault/note.js";
+import { readForIndex } from "../read-for-index.js";
 import type { Backlog } from "./backlog.js";
 import type { Embedder } from "./embedder.js";
 import { passagesOf } from "./passages.js";
@@ -15,15 +15,6 @@ export interface EmbedOptions {
   shouldStop?(): boolean;
 }
 
-/** A file that cannot be read stands for its name, as it does in the index. */
-function passagesIn(vault: string, path: string): string[] {
-  try {
-    return passagesOf(readNote(vault, path));
-  } catch {
-    return passagesOf(parseNote(path, ""));
-  }
-}
-
 /** Works off the backlog. Each note is stored as it is done, so a run that is cut short loses one note's work. */
 export async function embedNotes(
   { vault }: Context,
@@ -34,7 +25,7 @@ export async function embedNotes(
   let embedder: Embedder | undefined;
   for (const [done, [path, stamp]] of missing.entries()) {
     if (options.shouldStop?.()) break;
-    const passages = passagesIn(vault, path);
+    const passages = passagesOf(readForIndex(vault, path));
     const digest = fingerprint(JSON.stringify(passages));
     // An edited note keeps most of its passages, and a renamed one all of them.
     const earlier = ["path", "digest"].flatMap((column) =>

@@ -1,0 +1,22 @@
+import { privateSpans } from "../core/redact/redact.js";
+import { replaceSpans } from "../core/redact/span.js";
+import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { type Note, parseNote, readNoteText } from "../vault/note.js";
+
+/** Properties are redacted one by one, which would miss a private passage that runs over several, or on into the body. */
+function withoutPrivateProperties(text: string): string {
+  const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
+  if (privateSpans(text.slice(0, bodyStart)).length === 0) return text;
+  // A tag that is never closed, as in a title about such tags, takes no more than its property.
+  const closed = privateSpans(`${text}\n`).filter(([start, end]) => start < bodyStart && end <= text.length);
+  return replaceSpans(text, closed, "");
+}
+
+/** A note as the index and the vectors read it, before they redact it. A file that cannot be read stands for its name. */
+export function readForIndex(vault: string, path: string): Note {
+  try {
+    return parseNote(path, withoutPrivateProperties(readNoteText(vault, path)));
+  } catch (error) {
+    return { ...parseNote(path, ""), problem: (error as Error).message };
+  }
+}
