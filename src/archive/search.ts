@@ -4,6 +4,7 @@ import { describeError } from "../core/errors.js";
 import type { Database } from "../core/sqlite.js";
 import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
+import { publicQuery } from "../search/postgres/public-query.js";
 import { usesPostgres } from "../search/postgres/wanted.js";
 import type { Embedder } from "../search/semantic/embedder.js";
 import { contentTerms } from "../search/terms.js";
@@ -43,11 +44,11 @@ export interface TurnResult {
   turns: { turn: number; date: string; summary: string; text: string }[];
 }
 
-const termsOf = ({ text }: TurnQuery): string[] => [...new Set(contentTerms(text))].slice(0, MAX_QUERY_TERMS);
+const termsOf = (text: string): string[] => [...new Set(contentTerms(text))].slice(0, MAX_QUERY_TERMS);
 const poolFor = ({ limit }: TurnQuery): number => Math.max(POOL, 4 * limit);
 
 function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
-  const terms = termsOf(query);
+  const terms = termsOf(query.text);
   if (terms.length === 0) return [];
   const { where, values } = whereOf(query);
   // What the person asked says most about a turn, and the commands that ran say least.
@@ -140,11 +141,12 @@ export async function searchSessions(
   if (embedder) await withTurnIndex(context, (database) => embedTurns(database, context, embedder, CATCH_UP_MS));
   if (usesPostgres(context) && context.settings.postgres_archive) {
     const { withServerMatches } = await import("./postgres/matches.js");
-    const [vector] = (await embedder?.embed([query.text])) ?? [];
+    const text = publicQuery(query.text);
+    const [vector] = (await embedder?.embed([text])) ?? [];
     try {
       return await withServerMatches(
         context,
-        { ...query, terms: termsOf(query), pool: poolFor(query), vector },
+        { ...query, terms: termsOf(text), pool: poolFor(query), vector },
         resultsOf,
       );
     } catch (error) {

@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import { withoutDatabaseUrl } from "../config/database-url.js";
 import type { Environment, Folders } from "../config/folders.js";
 import { modelFolder } from "../config/off-switches.js";
 import { makePrivateFolder } from "../core/files.js";
@@ -26,8 +27,7 @@ export async function runInGroup(
   makePrivateFolder(cwd);
   const child = execa(program, args, {
     cwd,
-    // No model may get the database's password.
-    env: { ...env, MEMENTO_POSTGRES_URL: undefined },
+    env: withoutDatabaseUrl(env),
     extendEnv: false,
     input,
     detached: true,

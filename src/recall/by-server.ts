@@ -3,6 +3,8 @@ import { describeError } from "../core/errors.js";
 import { withExcerpts } from "../search/postgres/excerpt-shelf.js";
 import type { Inquiry } from "../search/postgres/fetch-excerpt.js";
 import { catchUp, inquire } from "../search/postgres/inquire.js";
+import { publicQuery } from "../search/postgres/public-query.js";
+import { isServerUnused, NOTHING_SHARED } from "../search/postgres/wanted.js";
 import { type SearchOptions, searchRankOptions } from "../search/search.js";
 import type { Shelf } from "../search/shelves.js";
 import type { Finder, LocalFinder } from "./local-finder.js";
@@ -11,13 +13,13 @@ import { essenceOf, whySkipped } from "./prompt-text.js";
 
 export const searchInquiry = (text: string, options: SearchOptions): Inquiry => ({
   purpose: "search",
-  text,
+  text: publicQuery(text),
   optionsFor: () => searchRankOptions(options),
 });
 
 export const promptInquiry = (context: Context, request: PromptRequest): Inquiry => ({
   purpose: "recall",
-  text: essenceOf(request.prompt),
+  text: essenceOf(publicQuery(request.prompt)),
   project: request.place.project,
   optionsFor: (shelf) => promptRankOptions(context, shelf, request),
 });
@@ -40,6 +42,7 @@ export async function finderOnServer(
     sayOnce(`Only the local index was searched. ${describeError(error)}`);
   };
   await catchUp(context, shelves, isPatient, sayOnce).catch(fallBack);
+  if (!hasFailed && isServerUnused(context)) sayOnce(NOTHING_SHARED);
 
   async function answer<T>(inquiry: Inquiry, rank: (shelves: Shelf[]) => T | Promise<T>): Promise<T> {
     if (hasFailed) return rank(shelves);

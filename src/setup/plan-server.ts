@@ -1,4 +1,5 @@
 import { execa } from "execa";
+import { withoutDatabaseUrl } from "../config/database-url.js";
 import { launcherPath } from "../config/install-record.js";
 import { McpServers, readServers, removeServer, SERVER_NAME, serversFile } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
@@ -8,7 +9,8 @@ const WARM_SINCE = "2.1.118";
 
 async function whyNotWarm({ context, record }: Planner): Promise<string | undefined> {
   if (!record.claudePath) return "Claude Code was not found";
-  const options = { env: context.env, extendEnv: false, reject: false, timeout: 20_000, stdin: "ignore" } as const;
+  const env = withoutDatabaseUrl(context.env);
+  const options = { env, extendEnv: false, reject: false, timeout: 20_000, stdin: "ignore" } as const;
   const version = /\d+\.\d+\.\d+/.exec((await execa(record.claudePath, ["--version"], options)).stdout ?? "")?.[0];
   if (version && version.localeCompare(WARM_SINCE, "en", { numeric: true }) >= 0) return undefined;
   return `it needs Claude Code ${WARM_SINCE} or newer, and this is ${version ?? "of no known version"}`;

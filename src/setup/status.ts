@@ -10,6 +10,7 @@ import { countJobs, listJobs } from "../queue/jobs.js";
 import { Ledger, ledgerPath } from "../queue/ledger.js";
 import { workerLock } from "../queue/worker-process.js";
 import { roleOf } from "../search/note-role.js";
+import { uploadProblem } from "../search/postgres/upload-problem.js";
 import { inceptionProblem } from "../upkeep/patterns/history.js";
 import { readSyncStatus, readTeamSyncStatus } from "../upkeep/sync/status.js";
 import { isMementoVault } from "../vault/identity.js";
@@ -68,6 +69,7 @@ export async function readStatus(context: Context) {
     uncommitted,
     commit_problem: (uncommitted > 0 && readCommitProblem(context)) || null,
     inception_problem: inceptionProblem(context) ?? null,
+    postgres_problem: uploadProblem(context) ?? null,
     sync: await readSyncStatus(context),
     team_sync: await readTeamSyncStatus(context),
     settings_problems: readSettings(settingsFiles(folders))

@@ -3,10 +3,12 @@ import { uploadArchive } from "../archive/postgres/upload.js";
 import type { Context } from "../config/context.js";
 import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
+import { problemText } from "../queue/activity-log.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { readSummary } from "../search/index-file.js";
 import { serverOf } from "../search/postgres/server.js";
 import { type Pace, uploadShare } from "../search/postgres/upload.js";
+import { clearUploadProblem, keepUploadProblem } from "../search/postgres/upload-problem.js";
 import { sharesOf, usesPostgres } from "../search/postgres/wanted.js";
 import { withdraw } from "../search/postgres/withdrawals.js";
 import { embedAll, embedFew, embedInBackground } from "../search/semantic/keep-embedded.js";
@@ -26,8 +28,8 @@ function embed(context: Context, index: Database, { waits, until }: Pace): Promi
   return until < Infinity ? embedFew(context, index) : embedInBackground(context, () => {});
 }
 
-/** Makes the server hold what the settings share, and nothing else of this machine's. One failure stops no other upload. */
-export async function publish(context: Context, pace: Pace): Promise<Publication> {
+/** One failure stops no other upload. */
+async function updateServer(context: Context, pace: Pace): Promise<Publication> {
   const result: Publication = { shared: [], removed: await withdraw(context, pace.withinMs), archive: false };
   if (!usesPostgres(context)) return result;
   await serverOf(context).read(async () => {});
@@ -49,4 +51,16 @@ export async function publish(context: Context, pace: Pace): Promise<Publication
     result.archive = await uploadArchive(context, await ownerOf(context), pace).catch(fail);
   if (failures.length > 0) throw failures[0];
   return result;
+}
+
+/** Makes the server hold what the settings share, and nothing else of this machine's. A failure is kept for `status`. */
+export async function publish(context: Context, pace: Pace): Promise<Publication> {
+  try {
+    const result = await updateServer(context, pace);
+    clearUploadProblem(context.folders);
+    return result;
+  } catch (error) {
+    keepUploadProblem(context.folders, problemText(error));
+    throw error;
+  }
 }

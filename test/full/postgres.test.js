@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { backendContract } from "../search/backend-contract.js";
 import { PETS, PETS_PROMPT } from "../support/meaning.js";
-import { READING, relayTo, SHARING, Teammate } from "../support/postgres-team.js";
+import { PATIENT, READING, relayTo, SHARING, Teammate } from "../support/postgres-team.js";
 import { query, RealPostgres } from "../support/real-postgres.js";
 import { CART, CART_PROMPT, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
 import { GITHUB_TOKEN, SECRET_TRACE } from "../support/secrets.js";
@@ -51,8 +51,15 @@ test("only what is shared goes up, redacted; vaults stay apart; unsharing leaves
   alice.note("cart", { ...CART, body: `${CART.body} ${GITHUB_TOKEN} <private>walrus</private>` });
   alice.note(`key ${GITHUB_TOKEN}`, { title: "Deploy keys" });
   bob.note("webhook", WEBHOOK);
-  await alice.index();
-  expect(await alice.search("cents")).toEqual(["notes/cart"]);
+  const whyNot = /^Nothing is uploaded to PostgreSQL .* postgres_share/;
+  expect((await alice.run(["reindex"])).stderr).toMatch(whyNot);
+  expect(await alice.run(["search", "cents"])).toMatchObject({
+    stdout: expect.stringContaining(CART.title),
+    stderr: expect.stringMatching(whyNot),
+  });
+  expect((await alice.json(["status"])).postgres_problem).toMatch(whyNot);
+  alice.configure({ postgres_share: ["~/mistyped"] });
+  expect((await alice.run(["reindex"])).stderr).toMatch(/no folder .*mistyped to upload/);
   expect(await count(database, "contents")).toBe(0);
 
   alice.configure(SHARING);
@@ -219,6 +226,59 @@ test("a prompt does not wait past its deadline for a server that hangs", async (
 
   expect(await prompt(WEBHOOK_PROMPT)).toContain(WEBHOOK.title);
   expect(bob.read(join(bob.state, "logs/capture.jsonl"))).toContain("did not answer in time");
+});
+
+test("an upload gives up on a server that hangs in the middle, and `status` says so until it is made up for", async () => {
+  const { database, alice } = await team({ postgres_timeout_seconds: 2 });
+  alice.note("cart", CART);
+  const relay = Object.assign(await relayTo(database.urlOf("alice")), { hangsAt: "json_to_recordset" });
+
+  const { code, stderr } = await alice.run(["reindex"], { env: { MEMENTO_POSTGRES_URL: relay.url } });
+
+  expect([code, stderr]).toEqual([1, expect.stringContaining("did not answer in time")]);
+  expect((await alice.run(["status"])).stdout).toContain("The last upload failed: PostgreSQL did not answer");
+  alice.configure(PATIENT);
+  await alice.json(["work"]);
+  expect(await count(database, "files")).toBe(1);
+  expect((await alice.json(["status"])).postgres_problem).toBeNull();
+});
+
+test("a worker does not upload what stopped being shared while it ran", async () => {
+  const { database, alice } = await team();
+  alice.note("cart", CART);
+  await alice.index();
+  const relay = await relayTo(database.urlOf("alice"));
+  // The worker's first upload has begun, and its second is yet to come.
+  relay.onConnection = () => alice.configure({ postgres_share: [] });
+  alice.env.MEMENTO_POSTGRES_URL = relay.url;
+
+  await alice.onStart();
+
+  expect(await count(database, "files")).toBe(0);
+});
+
+test("the secrets and private passages of a search or a prompt do not reach the server", async () => {
+  const { database, alice, bob } = await team();
+  alice.note("cart", CART);
+  await alice.index();
+  const relay = await relayTo(database.urlOf("bob"));
+  bob.env.MEMENTO_POSTGRES_URL = relay.url;
+  bob.configure({ postgres_archive: true });
+  const hidden = `<private>zanzibar</private> ${GITHUB_TOKEN}`;
+  // Only the ends and the errors of a long prompt are searched, and neither tag is among them.
+  const log = "    at run (cart.js:1:1)\n".repeat(200);
+  const long = `${CART_PROMPT}\n${log}<private>\nError: zanzibar\n</private>\n${log}`;
+  const { call, prompt } = await bob.serve();
+
+  expect(await bob.search(`cents ${hidden}`)).toEqual(["notes/cart"]);
+  expect(await bob.search(`unheard ${hidden}`)).toEqual([]);
+  expect(await call("search", { query: `cents ${hidden}` })).toHaveLength(1);
+  expect(await sessionsFound(bob, `invoices ${hidden}`)).toEqual([]);
+  await bob.json(["recall", long]);
+  await prompt(`${CART_PROMPT} webhook ${hidden}`);
+
+  for (const word of ["unheard", "invoic", "webhook"]) expect(relay.sent).toContain(word);
+  expect(relay.sent).not.toMatch(new RegExp(`zanzibar|${GITHUB_TOKEN.slice(4)}`, "i"));
 });
 
 test("a person's archive follows them to another machine, and to nobody else", async () => {

@@ -58,6 +58,18 @@ test("the URL reaches no model, log or file", async () => {
   expect(JSON.stringify([calls(), files])).not.toMatch(/hunter2|secretdb/);
 });
 
+test("the URL does not reach the Claude Code whose version `install` asks for", async () => {
+  const box = new Teammate((await silentServer()).url, { search_backend: "local" });
+  const seen = join(box.root, "seen");
+  const program = `#!/bin/sh\necho "$1 $MEMENTO_POSTGRES_URL" >> '${seen}'\necho 2.1.358\n`;
+  box.write(join(box.bin, "claude"), program, { mode: 0o755 });
+
+  await box.install("--warm");
+
+  expect(box.read(seen)).toContain("--version");
+  expect(box.read(seen)).not.toContain("hunter2");
+});
+
 test("command hooks answer from the local index, and neither they nor `ls` carry the driver", async () => {
   const server = await silentServer();
   const box = new Teammate(server.url, SHARING);

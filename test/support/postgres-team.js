@@ -49,15 +49,20 @@ export class Teammate extends RecallSandbox {
   }
 }
 
-/** A port on loopback that counts its connections, and passes them on to `url` until it is told to hang. */
+/** A port on loopback that keeps what it is sent, and passes it on to `url` until it `hangs`, or is sent `hangsAt`. */
 export async function relayTo(url) {
   const target = new URL(url);
-  const relay = { connections: 0, hangs: false };
+  const relay = { connections: 0, sent: "", hangs: false, hangsAt: undefined };
   const sockets = [];
   const server = createServer((near) => {
     relay.connections++;
+    relay.onConnection?.();
     sockets.push(near.on("error", () => {}));
     if (relay.hangs) return;
+    near.on("data", (bytes) => {
+      relay.sent += bytes.toString("latin1");
+      if (relay.hangsAt && relay.sent.includes(relay.hangsAt)) relay.hangs = true;
+    });
     const far = connectTo(Number(target.port), target.hostname).on("error", () => {});
     sockets.push(far);
     for (const [from, to] of [

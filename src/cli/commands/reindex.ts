@@ -1,9 +1,11 @@
 import type { Context } from "../../config/context.js";
 import { describeError } from "../../core/errors.js";
+import { statOf } from "../../core/files.js";
 import { plural } from "../../core/text.js";
 import { requireFolder, withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, readSummary } from "../../search/index-file.js";
 import { hasServerWork } from "../../search/postgres/machine.js";
+import { NOTHING_SHARED, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
 import { embedVaults } from "../../search/semantic/keep-embedded.js";
 import { shelfContexts } from "../../search/shelves.js";
 import type { Invocation } from "../command.js";
@@ -13,6 +15,14 @@ async function rebuildOnServer(context: Context, output: Output) {
   if (!hasServerWork(context)) return undefined;
   const { publish } = await import("../../upkeep/publish.js");
   return publish(context, { until: Infinity, waits: true, isRebuild: true, onProgress: output.progress.bind(output) });
+}
+
+function whyNotUploaded(context: Context): string[] {
+  const shares = sharesOf(context);
+  if (shares.length === 0 && !context.settings.postgres_archive) return [NOTHING_SHARED];
+  return shares
+    .filter(({ vault }) => !statOf(vault)?.isDirectory())
+    .map(({ vault }) => `There is no folder ${vault} to upload. Correct postgres_share.`);
 }
 
 export default async function reindex({ context, output }: Invocation): Promise<void> {
@@ -32,4 +42,5 @@ export default async function reindex({ context, output }: Invocation): Promise<
     ),
     postgres?.archive === true && "Uploaded your conversation archive.",
   ]);
+  if (postgres && usesPostgres(context)) for (const line of whyNotUploaded(context)) output.note(line);
 }

@@ -1,11 +1,11 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { Context } from "../../config/context.js";
+import { withoutDatabaseUrl } from "../../config/database-url.js";
 import { packagePath } from "../../core/package.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { logActivity } from "../../queue/activity-log.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
 import type { Excerpt } from "../../search/postgres/excerpt.js";
-import { URL_VARIABLE } from "../../search/postgres/problems.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import { isSemanticOn } from "../../search/semantic/locations.js";
 import type { Purpose } from "../../search/semantic/question.js";
@@ -26,9 +26,6 @@ interface Running {
 
 const modelsOf = ({ settings }: Context): string =>
   JSON.stringify([settings.semantic_model, settings.reranker_enabled && settings.semantic_reranker]);
-
-/** `process.env` itself cannot be copied to another process, and the models have no use for the database's password. */
-const childEnvironment = ({ env }: Context): Context["env"] => ({ ...env, [URL_VARIABLE]: undefined });
 
 /** The server's side of the child that holds the models. An answer of undefined means: give the lexical one. */
 class WarmModels {
@@ -80,7 +77,7 @@ class WarmModels {
         clearTimeout(deadline);
         resolve(result as Awaited<ReturnType<Tasks[Task]>>);
       };
-      const args = [{ ...context, env: childEnvironment(context) }, ...rest];
+      const args = [{ ...context, env: withoutDatabaseUrl(context.env) }, ...rest];
       const request: Request = { id: ++this.lastId, task, args, expires: Date.now() + deadlineMs };
       child.waiting.set(request.id, { since: Date.now(), settle });
       child.process.send(request, (error) => error && settle());
@@ -109,7 +106,7 @@ class WarmModels {
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       // It uses no network, and reading extra certificates would slow its start.
       env: {
-        ...childEnvironment(context),
+        ...withoutDatabaseUrl(context.env),
         NODE_EXTRA_CA_CERTS: undefined,
         MEMENTO_EXTRA_CA_CERTS: context.env.NODE_EXTRA_CA_CERTS,
       },

@@ -8,6 +8,7 @@ import { byWords, type LocalFinder } from "../../recall/local-finder.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
 import { withExcerpts } from "../../search/postgres/excerpt-shelf.js";
 import { inquire } from "../../search/postgres/inquire.js";
+import { publicQuery } from "../../search/postgres/public-query.js";
 import { serverOf } from "../../search/postgres/server.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import type { Shelf } from "../../search/shelves.js";
@@ -69,7 +70,7 @@ export async function searchOnServer(
   options: SearchOptions,
 ): Promise<SearchResult[]> {
   // First, since this also embeds what is new, which then goes up with the rest.
-  const vector = await warmModels.vectorOf(context, query, "search");
+  const vector = await warmModels.vectorOf(context, publicQuery(query), "search");
   const words = byWords(context);
   const local: LocalFinder = {
     ...words,

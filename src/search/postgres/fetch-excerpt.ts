@@ -19,9 +19,10 @@ import { fetchFrequencies } from "./tokens.js";
 /** A search or a prompt, as it is put to the server. */
 export interface Inquiry {
   purpose: Purpose;
+  /** From `publicQuery`. */
   text: string;
   project?: string;
-  /** Of the query, when semantic search is on. */
+  /** Of `text`, when semantic search is on. */
   vector?: Float32Array;
   optionsFor(shelf: Shelf): RankOptions;
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
+import { URL_VARIABLE } from "../../config/database-url.js";
 import type { Folders } from "../../config/folders.js";
 import { readRecord, writeRecord } from "../../core/files.js";
 import { withLock } from "../../core/lock.js";
-import { URL_VARIABLE } from "./problems.js";
 import { usesPostgres } from "./wanted.js";
 
 const MACHINE_FORMAT = 1;

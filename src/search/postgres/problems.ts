@@ -1,6 +1,5 @@
+import { URL_VARIABLE } from "../../config/database-url.js";
 import { errorCode, MementoError } from "../../core/errors.js";
-
-export const URL_VARIABLE = "MEMENTO_POSTGRES_URL";
 
 const CHECK_URL = `Check ${URL_VARIABLE}.`;
 const CHECK_SERVER = `Check that it runs, and ${URL_VARIABLE}.`;
@@ -47,6 +46,9 @@ export function publicError(error: unknown, url: string): MementoError {
     ? postgresError(known[1], known[2])
     : postgresError(`PostgreSQL failed: ${withoutUrl(message, url)}`, "Run `memento doctor`.");
 }
+
+export const missingUrl = (): MementoError =>
+  postgresError(`${URL_VARIABLE} is not set`, "Export it in the shell that starts Memento and Claude Code.");
 
 export const malformedUrl = (): MementoError =>
   postgresError(

@@ -1,8 +1,9 @@
 import { Socket } from "node:net";
 import pg from "pg";
 import type { Context } from "../../config/context.js";
+import { URL_VARIABLE } from "../../config/database-url.js";
 import { MINUTE_MS } from "../../core/time.js";
-import { malformedUrl, postgresError, publicError, tooSlow, URL_VARIABLE } from "./problems.js";
+import { malformedUrl, missingUrl, publicError, tooSlow } from "./problems.js";
 import { isMigrated, migrate } from "./schema.js";
 import type { Sql } from "./sql.js";
 
@@ -31,7 +32,7 @@ export class Server {
       connectionString: url + asInPsql,
       fallback_application_name: "memento",
       max: CONNECTIONS,
-      connectionTimeoutMillis: Math.min(timeoutMs, LONGEST_TIMER_MS),
+      connectionTimeoutMillis: timeoutMs,
       idleTimeoutMillis: 10 * MINUTE_MS,
       allowExitOnIdle: true,
       keepAlive: true,
@@ -52,9 +53,19 @@ export class Server {
     return this.transaction("write", work, withinMs);
   }
 
+  /** Asked on another connection. A refusal is an answer too. */
+  private isSilent(): Promise<boolean> {
+    const probe = { text: "SELECT", query_timeout: this.timeoutMs };
+    return this.pool.query(probe).then(
+      () => false,
+      (error) => publicError(error, this.url).code === "busy",
+    );
+  }
+
   private async transaction<T>(kind: keyof typeof BEGIN, work: (sql: Sql) => Promise<T>, ms: number): Promise<T> {
     const limit = Math.ceil(Math.min(Math.max(ms, 1), LONGEST_TIMER_MS));
     let timer: NodeJS.Timeout | undefined;
+    let watch: NodeJS.Timeout | undefined;
     let client: pg.PoolClient | undefined;
     let isOver = false;
     let hasFailed = true;
@@ -79,6 +90,9 @@ export class Server {
     try {
       const late = new Promise<never>((_, reject) => {
         timer = setTimeout(() => reject(tooSlow()), limit);
+        // A write may take long, but only on a server that still answers.
+        if (kind === "write" && limit > this.timeoutMs)
+          watch = setInterval(async () => (await this.isSilent()) && reject(tooSlow()), this.timeoutMs);
       });
       return await Promise.race([run(), late]);
     } catch (error) {
@@ -86,6 +100,7 @@ export class Server {
     } finally {
       isOver = true;
       clearTimeout(timer);
+      clearInterval(watch);
       // Closing the connection rolls back, and needs no answer from the server.
       client?.release(hasFailed);
     }
@@ -97,11 +112,11 @@ const servers = new Map<string, Server>();
 /** It connects when it is first used. */
 export function serverOf({ env, settings }: Context): Server {
   const url = env[URL_VARIABLE]?.trim();
-  if (!url)
-    throw postgresError(`${URL_VARIABLE} is not set`, "Export it in the shell that starts Memento and Claude Code.");
+  if (!url) throw missingUrl();
   if (!/^postgres(?:ql)?:\/\/[^#]*$/.test(url)) throw malformedUrl();
   const key = `${settings.postgres_timeout_seconds} ${url}`;
-  const server = servers.get(key) ?? new Server(url, settings.postgres_timeout_seconds * 1000);
+  const server =
+    servers.get(key) ?? new Server(url, Math.min(settings.postgres_timeout_seconds * 1000, LONGEST_TIMER_MS));
   servers.set(key, server);
   return server;
 }

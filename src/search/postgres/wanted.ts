@@ -10,6 +10,15 @@ const PREFIX = "postgres:";
 
 export const usesPostgres = ({ settings }: Context): boolean => settings.search_backend === "postgres";
 
+/** The back end is switched on, and no setting says what for. */
+export const isServerUnused = (context: Context): boolean => {
+  const { postgres_share, postgres_vaults, postgres_archive } = context.settings;
+  return usesPostgres(context) && postgres_share.length + postgres_vaults.length === 0 && !postgres_archive;
+};
+
+export const NOTHING_SHARED =
+  "Nothing is uploaded to PostgreSQL until you share a folder: `memento config set postgres_share FOLDER`.";
+
 /** A folder that the user has chosen to upload, and its name on the server. */
 export interface Share {
   vault: string;

@@ -12,7 +12,7 @@ import { SCHEMA_VERSION } from "../../search/postgres/schema.js";
 import { serverOf } from "../../search/postgres/server.js";
 import { pgvectorVersion } from "../../search/postgres/spaces.js";
 import type { Sql } from "../../search/postgres/sql.js";
-import { type Share, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
+import { isServerUnused, type Share, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
 import { pendingWithdrawals } from "../../search/postgres/withdrawals.js";
 import { isSemanticOn } from "../../search/semantic/locations.js";
 import { publish } from "../../upkeep/publish.js";
@@ -91,7 +91,7 @@ export async function examineServer(context: Context): Promise<Finding[]> {
     findings.push({ level: "problem", detail: `The server has no vault "${name}".`, mend: "Correct postgres_vaults." });
   if (settings.postgres_archive)
     findings.push({ level: "ok", detail: `${plural(sessions, "session")} of this machine uploaded, for you alone` });
-  else if (settings.postgres_share.length + settings.postgres_vaults.length === 0)
+  if (isServerUnused(context))
     findings.push({
       level: "note",
       detail: "Nothing is shared, and no vault there is searched.",

@@ -2,6 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { Context } from "../../config/context.js";
+import { withoutDatabaseUrl } from "../../config/database-url.js";
 import { MementoError } from "../../core/errors.js";
 import { listFolder, parseJsonObject, readText } from "../../core/files.js";
 import { findOnPath } from "../../llm/backend.js";
@@ -42,7 +43,13 @@ export async function fetchRuntime({ env }: Context, folder: string): Promise<vo
   if (!npm) throw new MementoError("download", "npm is not on the PATH", "Install it, then run this again.");
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies: RUNTIME_PACKAGES }));
-  const options = { cwd: folder, env, extendEnv: false, reject: false, stdin: "ignore" } as const;
+  const options = {
+    cwd: folder,
+    env: withoutDatabaseUrl(env),
+    extendEnv: false,
+    reject: false,
+    stdin: "ignore",
+  } as const;
   const { failed, stderr } = await execa(npm, ["install", "--prefix", folder, "--global=false", ...NPM_FLAGS], options);
   if (failed) {
     const reason = /\bcode (\w+)/.exec(stderr)?.[1] ?? stderr.split("\n")[0];

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { execa } from "execa";
 import type { Context } from "../../config/context.js";
+import { withoutDatabaseUrl } from "../../config/database-url.js";
 import type { Environment } from "../../config/folders.js";
 import { MementoError } from "../../core/errors.js";
 import { cut, oneLine } from "../../core/text.js";
@@ -79,7 +80,7 @@ export class Network {
     if (rewrite) env.GIT_CONFIG_PARAMETERS = [env.GIT_CONFIG_PARAMETERS, rewrite].filter(Boolean).join(" ");
     const command = ["-C", existsSync(vault) ? vault : "/", ...settings.flatMap((setting) => ["-c", setting]), ...args];
     if (this.attendance === "terminal")
-      return execa("git", command, { env, extendEnv: false, input: "", reject: false });
+      return execa("git", command, { env: withoutDatabaseUrl(env), extendEnv: false, input: "", reject: false });
     // Its own session has no terminal that ssh could ask on.
     return runInGroup(folders, ["git", ...command], {
       env: { ...env, ...NO_PROMPTS, ...(await batchSsh(this.context)) },

@@ -1,14 +1,18 @@
 import type { Context } from "../../config/context.js";
+import { URL_VARIABLE } from "../../config/database-url.js";
+import { loadSettings } from "../../config/snapshot.js";
 import { hasServerWork } from "../../search/postgres/machine.js";
-import { URL_VARIABLE } from "../../search/postgres/problems.js";
 import { attempt, type Shift } from "./chore.js";
 
 /** The worker's lock is held meanwhile, and no capture should wait for a large upload. */
 const SHIFT_MS = 10_000;
 
-async function upload(context: Context, limitMs?: number): Promise<void> {
-  // A missing URL is left to `doctor`.
-  if (!context.env[URL_VARIABLE] || !hasServerWork(context)) return;
+async function upload(started: Context, limitMs?: number): Promise<void> {
+  // A missing URL is left to `status` and `doctor`.
+  if (!started.env[URL_VARIABLE]) return;
+  // A shift can take minutes, in which the user may have stopped sharing.
+  const context = { ...started, settings: await loadSettings(started.folders) };
+  if (!hasServerWork(context)) return;
   const { publish } = await import("../../upkeep/publish.js");
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }
