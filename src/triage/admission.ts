@@ -3,6 +3,7 @@ import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/off-switches.js";
 import { offUntil } from "../queue/session-marks.js";
+import { readForgotten } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { TranscriptFile } from "./transcript/events.js";
 import { withoutForgotten } from "./without-forgotten.js";
@@ -29,8 +30,11 @@ export function admit(
 ): { session: Session; refusal?: Refusal } {
   const pauses = readPauses(context.folders);
   let withheld = false;
+  const forgotten = readForgotten(context.vault);
+  let meetsForgotten = false;
   const readAfter = (start: number): Session =>
-    summarise(file, hints, ({ time }) => {
+    summarise(file, hints, ({ id, time }) => {
+      meetsForgotten ||= time <= forgotten.latest || forgotten.hasTurn(id);
       const isOff = time <= start || fallsInPause(pauses, time);
       withheld ||= isOff;
       return !isOff;
@@ -38,7 +42,9 @@ export function admit(
   let session = readAfter(hints.sessionId ? offUntil(context.folders, hints.sessionId) : 0);
   const start = hints.sessionId ? 0 : offUntil(context.folders, session.id);
   if (start > 0) session = readAfter(start);
-  const remembered = withoutForgotten(context, session, hints);
+  // Most sessions began after every forgetting, and need no second reading.
+  const remembered =
+    meetsForgotten || forgotten.hasSession(session.id) ? withoutForgotten(context, forgotten, session, hints) : session;
   if (!remembered) return { session, refusal: "forgotten" };
   const refusal = refusalOf(context, session) ?? refusalOf(context, remembered);
   return { session: remembered, refusal: refusal === "empty" && withheld ? "switched off" : refusal };

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { findProject, type Project } from "../vault/project.js";
-import { isRuled, readForgotten } from "../vault/tombstones.js";
+import { type Forgotten, isRuled } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { SessionEvent } from "./transcript/events.js";
 
@@ -11,9 +11,12 @@ function projectAt(context: Context, folder: string): Omit<Project, "root"> {
 }
 
 /** The session as far as it is not forgotten, or undefined when all of it is. A fork keeps what it said by itself. */
-export function withoutForgotten(context: Context, whole: Session, hints: SessionHints): Session | undefined {
-  const forgotten = readForgotten(context.vault);
-  if (forgotten.tombstones.length === 0) return whole;
+export function withoutForgotten(
+  context: Context,
+  forgotten: Forgotten,
+  whole: Session,
+  hints: SessionHints,
+): Session | undefined {
   if (forgotten.hasSession(whole.id)) return undefined;
   const until = forgotten.hasProjects ? forgotten.projectUntil(projectAt(context, whole.folder)) : 0;
   const copiedTurns = new Set<number>();

@@ -16,7 +16,7 @@ export type Span = [start: number, end: number];
 
 /** `node:crypto` is loaded here, since a hook whose vault has forgotten nothing should not wait for it. */
 export const hashText = (text: string): string =>
-  process.getBuiltinModule("node:crypto").createHash("sha256").update(`forgotten\n${text}`).digest("hex").slice(0, 20);
+  process.getBuiltinModule("node:crypto").hash("sha256", `forgotten\n${text}`).slice(0, 20);
 
 /** Of the same length, so that positions hold. A sigma's lower case depends on what follows it. */
 const lowered = (text: string): string =>
@@ -84,10 +84,11 @@ export class MarkFinder {
     const spans: Span[] = [];
     let positions: number[] | undefined;
     const look = (start: number, length: number, opening: number): void => {
-      if (!this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`)) return;
+      if (start + length > key.length) return;
       positions ??= positionsIn(text);
       const span: Span = [positions[start] ?? 0, (positions[start + length - 1] ?? 0) + 1];
-      if (!span.some((edge) => splitsWord(text, edge))) spans.push(span);
+      if (span.some((edge) => splitsWord(text, edge))) return;
+      if (this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`)) spans.push(span);
     };
     for (let at = 0, hash = 0; at < key.length; at++) {
       hash = roll(hash, key.charCodeAt(at));

@@ -107,18 +107,29 @@ export function listTombstoneIds(vault: string): string[] {
     .sort();
 }
 
+/** A capture asks at every step, and a tombstone never changes. */
+const known = new Map<string, Tombstone | undefined>();
+
 /** Throws for one of a newer release: to pass over it would bring back what it names. */
-export const readTombstones = (vault: string, ids = listTombstoneIds(vault)): Tombstone[] =>
-  ids.flatMap((id) => readTombstone(vault, id) ?? []);
+export function readTombstones(vault: string, ids = listTombstoneIds(vault)): Tombstone[] {
+  return ids.flatMap((id) => {
+    const key = `${vault}/${id}`;
+    if (!known.get(key)) known.set(key, readTombstone(vault, id));
+    return known.get(key) ?? [];
+  });
+}
 
 /** What some tombstones say, for those who must not bring it back. */
 export class Forgotten {
+  /** The time of the last forgetting. */
+  readonly latest: number;
   private readonly sessions: Set<string>;
   private readonly turns: Set<string>;
   private readonly touched: Set<string>;
   private readonly finders = new Map<number, MarkFinder>();
 
   constructor(readonly tombstones: Tombstone[]) {
+    this.latest = Math.max(...tombstones.map(({ time }) => time));
     this.sessions = new Set(tombstones.flatMap(({ sessions }) => sessions));
     this.turns = new Set(tombstones.flatMap(({ turns }) => turns));
     this.touched = new Set(tombstones.flatMap(({ touched }) => touched));

@@ -40,8 +40,8 @@ function isDatedBefore({ date = Infinity }: Note, time: number): boolean {
 
 /** Compares one file with any number of forgotten notes. */
 export class Recogniser {
-  private readonly own: Pick<NoteMarks, "place" | "title" | "origin" | "session" | "text">;
-  private readonly sentences: Set<string>;
+  private readonly own: Pick<NoteMarks, "place" | "title" | "origin" | "session">;
+  private sentences: Set<string> | undefined;
 
   constructor(private readonly file: VaultFile) {
     this.own = {
@@ -49,9 +49,7 @@ export class Recogniser {
       title: markOf(file.title),
       origin: originOf(file),
       session: file.sessionId && idHash(file.sessionId),
-      text: hashText(file.text),
     };
-    this.sentences = new Set(marksOf(sentencesIn(file)));
   }
 
   /** Whether the file is the note that was forgotten at `time`, however it was renamed or edited. */
@@ -67,9 +65,12 @@ export class Recogniser {
       return isFromItsSession || isDatedBefore(file, time) ? "sure" : "likely";
     }
     if ((file.date ?? 0) > time) return undefined;
-    if (isNamedAlike) return own.text === marks.text || holds(marks.sentences) ? "likely" : undefined;
-    const shared = marks.sentences.filter((mark) => this.sentences.has(mark)).length;
-    const isSmallEnough = shared === MARKED_SENTENCES || this.sentences.size <= shared * SAME_TEXT.growth;
-    return shared > 0 && shared >= marks.sentences.length * SAME_TEXT.share && isSmallEnough ? "likely" : undefined;
+    if (isNamedAlike) return hashText(file.text) === marks.text || holds(marks.sentences) ? "likely" : undefined;
+    if (marks.sentences.length === 0) return undefined;
+    this.sentences ??= new Set(marksOf(sentencesIn(file)));
+    const { sentences } = this;
+    const shared = marks.sentences.filter((mark) => sentences.has(mark)).length;
+    const isSmallEnough = shared === MARKED_SENTENCES || sentences.size <= shared * SAME_TEXT.growth;
+    return shared >= marks.sentences.length * SAME_TEXT.share && isSmallEnough ? "likely" : undefined;
   }
 }

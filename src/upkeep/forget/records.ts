@@ -80,7 +80,6 @@ const isOwnVault = ({ vault, ownVault }: Context): boolean => vaultKey(vault) ==
 function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubber, kept: Set<string>): void {
   const hasProjects = forgotten.hasProjects && isOwnVault(context);
   const ofOtherProjects = new Set(hasProjects ? localSessions(context).map(({ session }) => session) : []);
-  const latest = Math.max(...forgotten.tombstones.map(({ time }) => time));
   for (const log of filesIn(dirname(activityLogPath(context.folders)))) {
     rewriteLines(log, (entry) => {
       const session = typeof entry.session === "string" ? entry.session : undefined;
@@ -90,7 +89,7 @@ function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubb
       // The log does not say which project a session was in that has not ended.
       const mayTell = (isIts && forgotten.touches(session)) || (hasProjects && !ofOtherProjects.has(session ?? ""));
       const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(entry);
-      const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= latest);
+      const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= forgotten.latest);
       return dropsPrompt ? { ...scrubbed, about: undefined } : entry;
     });
   }

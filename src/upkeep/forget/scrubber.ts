@@ -24,7 +24,6 @@ function withoutEmptiedSections(before: string, after: string): string {
 export class Scrubber {
   readonly forgotten: Forgotten;
   private readonly phrases: MarkFinder;
-  private readonly time: number;
   private readonly ofForks: Forgotten;
   private readonly deadLinks: ReturnType<typeof deadLinks>;
 
@@ -36,7 +35,6 @@ export class Scrubber {
     this.ofForks = new Forgotten(tombstones.filter(({ kind }) => kind !== "note"));
     this.phrases = new MarkFinder(tombstones.flatMap(({ phrases }) => phrases));
     this.deadLinks = deadLinks(tombstones);
-    this.time = Math.max(...tombstones.map(({ time }) => time));
   }
 
   /** Whether the file is a note that must go. */
@@ -64,7 +62,7 @@ export class Scrubber {
       const isOurs = (line: string): boolean =>
         isRegister(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
       text = withoutLinks(text, this.deadLinks(path, live));
-      if ((file.date ?? 0) <= this.time && !this.phrases.holds(file.title))
+      if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title))
         text = withoutPhrases(text, this.phrases, isOurs);
       const project = projectOfIndex(path);
       if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);

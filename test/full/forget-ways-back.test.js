@@ -20,7 +20,10 @@ test.each(["note", "session", "project"])("a %s leaves what verify, sync, recall
   const file = `src/${WORD}.js`;
   machine.write(join(cwd, file), `export function ${WORD}() {}\n`);
   scriptClaude(machine, { notes: [{ ...DRAFT, files: [file] }] });
-  const session = new Transcript({ cwd, time: Date.now() - 20_000 }).user(QUOTE).edit(file, "b.js", "c.js").assistant("Done.");
+  const session = new Transcript({ cwd, time: Date.now() - 20_000 })
+    .user(QUOTE)
+    .edit(file, "b.js", "c.js")
+    .assistant("Done.");
   await machine.endSession(session);
   const [{ path }] = machine.notes();
   const payload = { session_id: randomUUID(), cwd };
@@ -30,6 +33,7 @@ test.each(["note", "session", "project"])("a %s leaves what verify, sync, recall
   rmSync(join(cwd, file));
   await machine.json(["verify"], { cwd });
   await machine.sync("--remote", machine.bare());
+  for (const place of ["checkouts/", "recall.jsonl"]) expect(filesHolding(machine, WORD).join()).toContain(place);
 
   await forget(machine, ...{ note: [path], session: ["--session", session.id], project: ["--project", "shop"] }[kind]);
   expect(filesHolding(machine, WORD)).toEqual([]);
@@ -40,6 +44,8 @@ test.each(["note", "session", "project"])("a %s leaves what verify, sync, recall
   await machine.hook("session-start", { session_id: randomUUID(), cwd, source: "startup" });
   await machine.idle();
   await machine.json(["work"]);
+  // A session that is forgotten whole is not even logged.
+  if (kind === "note") expect(machine.read(join(machine.state, "logs/capture.jsonl"))).toContain('"trigger":"sweep"');
   expect(filesHolding(machine, WORD)).toEqual([]);
 });
 
