@@ -24,7 +24,7 @@ export function growLarge({ root, env }) {
       return `commit refs/heads/main\ncommitter ${committer}\ndata 0\n${at === 0 ? parent : ""}${changes.join("")}`;
     });
     git(["fast-import", "--quiet"], stream.join(""));
-    git(["reset", "--hard"]);
+    git(["reset", "--hard", "--quiet"]);
   };
   const untouched = LARGE.broken + 10;
   const edits = (from, to) =>

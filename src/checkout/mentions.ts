@@ -18,7 +18,7 @@ const RESERVED = new Set(
   ),
 );
 const REMOVAL =
-  /\b(?:remov(?:ed|ing|al)|delet(?:ed|ing)|renam(?:ed?|ing)|replac(?:e[sd]?|ing)|dropped|no longer|formerly|used to|instead of|gone|old|retired|became|switched|migrated|upgraded)\b/i;
+  /(?<![\w-])(?:remov(?:ed|ing|al)|delet(?:ed|ing)|renam(?:ed?|ing)|replac(?:e[sd]?|ing)|dropped|no longer|formerly|used to|instead of|gone|old|retired|became|switched|migrated|upgraded)\b/i;
 
 export interface Mention {
   /** With `()` where the note writes it as a call. */
