@@ -6,6 +6,7 @@ import { LIMITS } from "../core/limits.js";
 import { privateSpans, redact } from "../core/redact/redact.js";
 import { replaceSpans } from "../core/redact/span.js";
 import { cut } from "../core/text.js";
+import { isConflictCopy } from "../search/note-role.js";
 import { withoutComments } from "../search/preview.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { resolveInVault } from "../vault/paths.js";
@@ -64,7 +65,7 @@ export function writtenText(vault: string, path: string, chars: number): string 
 /** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
 export function coreText(vault: string, chars: number): string {
   const files = listFolder(join(vault, "core"))
-    .filter((name) => /^[^.].*\.md$/i.test(name))
+    .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name))
     .sort()
     .map((name) => ({ name, text: writtenText(vault, `core/${name}`, chars) }))
     .filter(({ text }) => text !== "")

@@ -50,11 +50,15 @@ function messageFor(changes: Change[]): string {
   return [subject, "", ...listed.slice(0, LISTED_CHANGES), ...more].join("\n").trim();
 }
 
-/** Signing could ask for a passphrase with nobody there; an identity is lent only where git has none. */
+/**
+ * Signing could ask for a passphrase with nobody there, and `safecrlf` would refuse our line ends. An identity is lent
+ * only where git has none.
+ */
 export async function commitSettings(git: Git): Promise<string[]> {
   const known = await git(["config", "--get-regexp", "^user\\.(name|email)$"]).catch(() => "");
   return [
     "commit.gpgsign=false",
+    "core.safecrlf=false",
     ...(/^user\.name \S/m.test(known) ? [] : ["user.name=Memento"]),
     ...(/^user\.email \S/m.test(known) ? [] : ["user.email=memento@localhost"]),
   ];
@@ -103,7 +107,7 @@ export async function commitFiles(
     .map(({ path }) => path)
     .join("\0");
   const committer = gitIn(context.vault, context.env, await commitSettings(git));
-  if (added) await markingGitRun(mark, () => git(["add", "--verbose", ...FROM_STDIN], added));
+  if (added) await markingGitRun(mark, () => committer(["add", "--verbose", ...FROM_STDIN], added));
   try {
     await markingGitRun(mark, () =>
       committer(["commit", "--only", "--allow-empty", "--message", describe(paths), ...FROM_STDIN], paths.join("\0")),

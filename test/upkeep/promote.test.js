@@ -102,11 +102,15 @@ test.each([
   ["file:///home/ada/a/b.html, ~/clients/acme/c", "…/b.html, …/c"],
   ["PATH=/usr/bin:/home/ada/.cargo/bin", "PATH=/usr/bin:~/.cargo/bin"],
   [`~/.claude/projects/-home-ada-shop/${OTHER}.jsonl`, "…/[session].jsonl"],
+  ["cc -I/home/bob/inc -L/home/ada/shop/lib", "cc -I…/inc -Llib"],
+  ["vscode://file/Users/bob/shop/a.js:3", "a.js:3"],
+  ["/tmp/claude-1000/-home-bob-clients-acme", "…"],
   [`claude --resume ${OTHER}, or 2b106eb1`, "claude --resume [session], or [session]"],
   ...[
     `tenant ${OTHER}`,
     "GET /api/users/1 and/or /etc/hosts",
     "https://example.com/home/ada/x",
+    "../home/index.js and type-a/home/b",
     "/\\d+\\n/ and </div>",
   ].map((text) => [text, text]),
 ])("%s is shared as %s", (text, shared) => {

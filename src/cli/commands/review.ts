@@ -1,6 +1,7 @@
 import { MementoError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { findNote } from "../../notes/open-note.js";
+import { isConflictCopy } from "../../search/note-role.js";
 import { reviewQueue } from "../../upkeep/review/queue.js";
 import { keepNewNotes, keepNote, retireNote } from "../../upkeep/review/verdicts.js";
 import type { Invocation } from "../command.js";
@@ -26,7 +27,7 @@ export default async function review({ context, args: [name], options, output }:
       return reportEdit(output, kept, `Kept ${kept.path}`);
     }
     const retired = await retireNote(context, path);
-    reportEdit(output, retired, `Archived as ${retired.path}`);
+    reportEdit(output, retired, `${isConflictCopy(path) ? "Trashed" : "Archived"} as ${retired.path}`);
     for (const older of retired.reinstated) output.note(reinstatedLine(older));
     return;
   }

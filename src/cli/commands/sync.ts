@@ -1,9 +1,14 @@
 import { MementoError } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
+import { isConflictCopy } from "../../search/note-role.js";
 import { readSyncStatus } from "../../upkeep/sync/status.js";
 import { syncVault } from "../../upkeep/sync/sync.js";
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
+
+/** `review` knows notes only. */
+const conflictLine = (copy: string): string =>
+  `Edited on both sides; the other version is in ${copy}${isConflictCopy(copy) ? "" : ": keep one of the two files."}`;
 
 export default async function sync({ context, options, output }: Invocation<{ remote?: string }>): Promise<void> {
   const result = await syncVault(context, { remote: options.remote, attendance: attendance() });
@@ -22,8 +27,8 @@ export default async function sync({ context, options, output }: Invocation<{ re
   output.result(result, () => [
     done.length > 0 ? `Synced with ${remote}: ${done.join(", ")}.` : `Up to date with ${remote}.`,
     ...renamed.map(({ from, to }) => `  ${oneLine(`${from} is now ${to}, to fit the remote's names.`)}`),
-    ...conflicts.map((copy) => `  ${oneLine(`Edited on both sides; the other version is in ${copy}`)}`),
-    conflicts.length > 0 && "`memento review` shows both versions.",
+    ...conflicts.map((copy) => `  ${oneLine(conflictLine(copy))}`),
+    conflicts.some(isConflictCopy) && "`memento review` shows both versions.",
   ]);
   if (output.json) return;
   if (!context.settings.auto_sync) {

@@ -8,9 +8,15 @@ const PERSONAL = /^(?:[a-z]:\/|\/(?:home|Users|root|tmp|private|var\/folders|mnt
 const SHARED = /^\/(?:etc|usr|s?bin|lib\w*|dev|proc|sys|run|var\/(?:log|lib|run)|opt\/homebrew)(?:\/|$)/;
 const HOME = /^(?:(?:[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 const NAME = String.raw`[^\s"'\`<>|()[\]{},;:*?\\/]`;
+/** As in `-I/home/ada/include`. */
+const AFTER_FLAG = String.raw`(?<=(?<![\w-])-[A-Za-z])`;
+/** An editor's link to a file, such as `vscode://file/…`, counts too. */
+const FILE_URL = String.raw`(?:file:\/\/|[a-z-]+:\/\/file(?=\/))?`;
+/** Claude Code names a folder after a whole path. */
+const FLATTENED_PATH = /^(?:[A-Z]-)?-(?:home|Users|root)-/;
 /** A folder's name may hold a space or two where the path goes on after it. */
 const PATH = new RegExp(
-  String.raw`(?<![\w./~\\-]|\w:(?=\/\/))(?:file:\/\/)?(?:~|[A-Za-z]:)?(?:[/\\]{1,2}(?:${NAME}*[^\s"'\`<>|()[\]{},;:*?\\/.](?: [A-Z]${NAME}*){1,2}(?=[/\\])|${NAME}+))+`,
+  String.raw`(?:(?<![\w./~\\-]|\w:(?=\/\/))|${AFTER_FLAG})${FILE_URL}(?:~|[A-Za-z]:)?(?:[/\\]{1,2}(?:${NAME}*[^\s"'\`<>|()[\]{},;:*?\\/.](?: [A-Z]${NAME}*){1,2}(?=[/\\])|${NAME}+))+`,
   "g",
 );
 const UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
@@ -43,16 +49,20 @@ function portablePath(path: string, { home, project, files }: LocalFacts): strin
     return path.slice(inProject + `/${project}/`.length);
   const root = exists ? findRepository(absolute, home)?.root : undefined;
   if (root && root !== absolute && isInside(root, absolute)) return posix.relative(root, absolute);
-  return isPersonal || exists ? `…/${posix.basename(path)}` : undefined;
+  if (!isPersonal && !exists) return undefined;
+  const name = posix.basename(path);
+  return FLATTENED_PATH.test(name) ? "…" : `…/${name}`;
 }
 
 /** The text with its paths relative to their repository, or cut to the file's name, and without session ids. */
 export function withoutLocalDetails(text: string, facts: LocalFacts): string {
   const home = facts.home.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const atHome =
-    facts.home.length > 1 ? text.replace(new RegExp(`(?:file://|(?<![\\w.-]))${home}(?![\\w-])`, "g"), "~") : text;
+    facts.home.length > 1
+      ? text.replace(new RegExp(`(?:(?<![\\w.-])|${AFTER_FLAG})${FILE_URL}${home}(?![\\w-])`, "g"), "~")
+      : text;
   const portable = atHome.replace(PATH, (written) => {
-    const [, path = "", stop = ""] = /^(?:file:\/\/)?(.*?)([.!]*)$/.exec(written) ?? [];
+    const [, path = "", stop = ""] = new RegExp(`^${FILE_URL}(.*?)([.!]*)$`).exec(written) ?? [];
     const replacement = portablePath(path.replace(/\\+/g, "/"), facts);
     return replacement === undefined ? written : replacement + stop;
   });

@@ -159,6 +159,8 @@ export async function promoteNote(context: Context, reference: string, options: 
     await commitPending(team);
     const isOurs = (path: string): boolean => path === result.path || path === result.conflict;
     if (repositoryAt(vault)) await withCommitLock(team, () => commitFiles(team, isOurs, () => subject));
+    if (hasRemote && !(await gitIn(vault, team.env)(["ls-files", "--", result.path])))
+      throw new MementoError("sync", `git ignores ${result.path}`, "Find the rule with `git check-ignore -v` there.");
     const synced = hasRemote ? await syncVault(team, { attendance }) : undefined;
     const path = synced?.renamed.find(({ from }) => from === result.path)?.to ?? result.path;
     return { ...result, path, synced: synced !== undefined };

@@ -6,7 +6,7 @@ import { refuseSymlink } from "../../notes/chosen-path.js";
 import { type Edited, editVault } from "../../notes/edit.js";
 import { moveToTrash } from "../../notes/trash.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
-import { originalOf } from "../../search/note-role.js";
+import { isConflictCopy, originalOf } from "../../search/note-role.js";
 import { markNote } from "../../vault/beliefs.js";
 import type { VaultWriter } from "../../vault/door.js";
 import { withDoubtsDismissed } from "../../vault/doubts.js";
@@ -57,7 +57,14 @@ export function keepNewNotes(context: Context, paths: string[]): Promise<Pick<Ed
 /** Archives a note, which ends its conflicts and brings back what it superseded. Its other versions go to the trash. */
 export async function retireNote(context: Context, path: string): Promise<Edited & { reinstated: string[] }> {
   refuseSymlink(context.vault, path);
-  const copies = ((await withFreshIndex(context, conflictCopies)).get(path) ?? []).filter((copy) => copy !== path);
+  // In the archive, a conflict copy would wait for review for ever.
+  if (isConflictCopy(path)) {
+    return editVault(context, (writer) => {
+      writer.describe(`Trash ${idOf(path)}`);
+      return { path: moveToTrash(writer, path), reinstated: [] };
+    });
+  }
+  const copies = (await withFreshIndex(context, conflictCopies)).get(path) ?? [];
   if (copies.length > 0) {
     await editVault(context, (writer) => {
       writer.describe(`Trash the other versions of ${idOf(path)}`);

@@ -13,6 +13,7 @@ import { isTeamVault } from "../promote/team-vaults.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
 import { checkRemote, rewrittenHistory } from "./check-remote.js";
 import { type Attendance, Network } from "./network.js";
+import { includeOwnFiles } from "./own-files.js";
 import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
 import { VaultRepository } from "./repository.js";
@@ -139,6 +140,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
   const remote = await findRemote(repository);
   try {
     await currentBranch(repository);
+    await includeOwnFiles(repository);
     await mergeIn(repository, undefined, done);
     const result = remote && (await exchange(repository, remote, options, done));
     // What was committed during the push is still to be sent.

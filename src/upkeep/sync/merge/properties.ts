@@ -7,8 +7,10 @@ export type Choose = <T>(versions: Versions<T>) => T;
 
 const KEY = /^(?![\s#]|- )([^:\n]+):(?=\s)/;
 /** Where the larger or the smaller of two values says all that both do. */
-const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at)$/;
-const SMALLER_WINS = /^(?:doubtful-since|superseded-on)$/;
+const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at|restored-on)$/;
+const SMALLER_WINS = /^(?:doubtful-since|superseded-on|archived-on)$/;
+/** Both machines archived the note, and one account of that is enough. */
+const EITHER_WILL_DO = /^archived-(?:from|because)$/;
 
 /** The lines of each property, with the comments below it. What comes before the first has the empty key. */
 function propertiesIn(source: string): Map<string, string> {
@@ -42,7 +44,7 @@ function mergeProperty(key: string, lines: Versions<string>, choose: Choose): st
     return items.length > 0 ? formatFrontmatter({ [key]: items }).slice(4, -4) : "";
   }
   const [here = "", there = ""] = [ours[0], theirs[0]];
-  if (here === there) return lines.theirs;
+  if (here === there || EITHER_WILL_DO.test(key)) return lines.theirs;
   if (LARGER_WINS.test(key)) return here > there ? lines.ours : lines.theirs;
   if (SMALLER_WINS.test(key)) return !there || (here && here < there) ? lines.ours : lines.theirs;
   return choose(lines);

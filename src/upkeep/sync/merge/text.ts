@@ -1,5 +1,6 @@
 import { findFrontmatter } from "../../../vault/frontmatter-block.js";
 import { lineEndOf } from "../../../vault/sections.js";
+import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../../vault/snapshot-facts.js";
 import { isLog, isMarkdown } from "../file-kinds.js";
 import { mergeLogBody } from "./log-body.js";
 import { mergeNoteBody } from "./note-body.js";
@@ -25,10 +26,22 @@ function mergeMarkdown(texts: Versions<string>, mergeBody: typeof mergeNoteBody,
   return (source && `---\n${source}---\n`) + (undisputed(bodies)?.value ?? mergeBody(bodies, choose));
 }
 
+/** A fact that was said on both machines has two lines, which differ in their marks alone. The later one stays. */
+function withFactsOnce(snapshot: string): string {
+  const facts = readSnapshot(snapshot)
+    .filter(isOurLine)
+    .sort((a, b) => b.time - a.time);
+  return withoutLines(
+    snapshot,
+    facts.filter((fact) => facts.find(({ text, project }) => text === fact.text && project === fact.project) !== fact),
+  );
+}
+
 function mergeWith(path: string, texts: Versions<string>, choose: Choose): string {
   // The two machines' paths to one project differ, and one of them is enough.
   const chooseInLog: Choose = (versions) =>
     /^checkout:/.test(String(versions.ours)) ? versions.theirs : choose(versions);
+  if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLogBody, choose));
   if (isLog(path)) return mergeMarkdown(texts, mergeLogBody, chooseInLog);
   if (isMarkdown(path)) return mergeMarkdown(texts, mergeNoteBody, choose);
   const lines = mapVersions(texts, (text) => text.split("\n"));

@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { mergeText } from "../../../src/upkeep/sync/merge/text.js";
+import { withArchiveMark, withRestoredMark } from "../../../src/vault/archive-mark.js";
+import { setProperties } from "../../../src/vault/set-properties.js";
+import { withFact } from "../../../src/vault/snapshot-facts.js";
+import { Machine, sharing } from "../../support/machines.js";
+
+test("a note that both sides archived, or both restored, is no conflict", () => {
+  const base = "---\ntitle: Cents\n---\n\nOne.\n";
+  const archived = withArchiveMark(base, "notes/a.md", "in review");
+  const earlier = { "archived-on": "2020-01-01T10:00:00", "archived-from": "a.md", "archived-because": "superseded" };
+  const theirs = setProperties(archived, earlier);
+  expect(mergeText("archive/a.md", { base, ours: archived, theirs })).toEqual({ text: theirs });
+
+  const ours = withRestoredMark(archived);
+  const restored = setProperties(ours, { "restored-on": "2020-01-01T10:00:00" });
+  expect(mergeText("notes/a.md", { base: archived, ours, theirs: restored })).toEqual({ text: ours });
+});
+
+test("a fact that was said on both machines has one line, the later; one that a person changed stays", () => {
+  const fact = (text, time, project) => ({ text, time: time * 1000, project, session: "s", weight: 2 });
+  const file = (...facts) => facts.reduce(withFact, "- Mine.\n");
+  const { text } = mergeText("memory.md", {
+    base: file(fact("Use pnpm.", 1)),
+    ours: file(fact("Use pnpm.", 5), fact("Tabs.", 2), fact("Be brief.", 6, "shop"), fact("No semis.", 7)),
+    theirs: file(fact("Use pnpm.", 3), fact("Tabs.", 4), fact("Be brief.", 8), fact("Semis.", 0)).replace(
+      "Se",
+      "No se",
+    ),
+  });
+  expect(text.match(/(?<=^- ).*?\.|\d(?=Z)/gm).join(" ")).toBe(
+    "Mine. Tabs. 4 Be brief. 8 No semis. 0 Use pnpm. 5 [shop] Be brief. 6 No semis. 7",
+  );
+});
+
+test("a session is not given the other version of a core file, and review can drop it", async () => {
+  const [a, b] = await sharing(2);
+  for (const [machine, name] of [
+    [a, "Ada"],
+    [b, "Bob"],
+  ]) {
+    machine.write("core/identity.md", `I am ${name}.\n`);
+    machine.edit("views/recent.base", "name: ", `name: ${name} `);
+  }
+  await a.sync();
+  const { stdout } = await b.run(["sync"]);
+  expect(stdout).toMatch(/recent\.conflict-\S+\.base: keep one of the two/);
+
+  const briefing = await b.hook("session-start", { session_id: "s", cwd: b.home, source: "startup" });
+  expect(briefing.stdout.match(/I am \w+/g)).toEqual(["I am Bob"]);
+
+  const [{ copies }] = await b.json(["review"]);
+  await b.json(["review", copies[0], "--archive"]);
+  expect(await b.json(["review"])).toEqual([]);
+  expect(b.pathsHolding("I am Ada.")).toEqual([`.trash/${copies[0]}`]);
+});
+
+test("promote does not call a copy synced that git ignores", async () => {
+  const a = await new Machine({ extra_vaults: [{ path: "~/team" }] }).begin();
+  a.clone(a.bare(), join(a.home, "team"));
+  a.write(join(a.home, ".config/git/ignore"), "first-*\n");
+  const { code, stdout } = await a.run(["promote", "first-note", "--to", "team", "--json"]);
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { synced: false, problem: expect.stringContaining("ignores") }]);
+});
+
+test("git settings meant for code keep back no part of the vault, and what is ignored on purpose stays", async () => {
+  const a = new Machine();
+  a.write(join(a.home, ".gitconfig"), "[core]\nautocrlf = true\nsafecrlf = true\n");
+  a.write(join(a.home, ".config/git/ignore"), "core\nnotes/\nmemory.md\n*.json\n*.local.md\n");
+  await a.begin();
+  await a.save("Zebra plan", "The plan is to buy all the zebras in town.", { args: ["--global"] });
+  await a.json(["forget", "zebra-plan", "--yes"]);
+  a.write("notes/mine.local.md", "Not for git.\n");
+  a.write(".git/info/exclude", "/views/\n");
+  a.write("views/mine.base", "views: []\n");
+  const remote = a.bare();
+  await a.sync("--remote", remote);
+
+  const pushed = a.git(["ls-tree", "-r", "--name-only", "main"], remote).split("\n");
+  const tombstone = expect.stringMatching(/^\.forgotten\//);
+  expect(pushed).toEqual(
+    expect.arrayContaining([".memento.json", "core/identity.md", "memory.md", "notes/first-note.md", tombstone]),
+  );
+  expect(pushed.filter((path) => path.includes("mine"))).toEqual([]);
+});
