@@ -8,6 +8,7 @@ export const FORGOTTEN = "(forgotten)";
 
 /** A shorter text would be found inside any other, so it counts only as a whole sentence. */
 export const OPENING_UNITS = 12;
+const SHORT_SENTENCE_UNITS = 30;
 const BASE = 31;
 const LEADING_POWER = Array.from({ length: OPENING_UNITS }).reduce<number>((power) => Math.imul(power, BASE), 1);
 const SENTENCE_END = /(?<=[.!?]["')*`]{0,3})[ \t]+|(?<=[。！？])|\s*\n\s*/g;
@@ -63,44 +64,48 @@ export const sentencesOf = (text: string): string[] => sentenceSpans(text).map((
 
 /** Finds marked texts inside others, in one pass however many marks there are. */
 export class MarkFinder {
-  private readonly marks: Set<string>;
+  private readonly hashes = new Set<string>();
   private readonly lengthsByOpening = new Map<number, Set<number>>();
-  private readonly hasShortOnes: boolean;
+  private readonly sentenceLengths = new Set<number>();
 
-  constructor(marks: Iterable<string>) {
-    this.marks = new Set(marks);
-    const parsed = [...this.marks].map((mark) => mark.split(":", 2).map(Number));
-    this.hasShortOnes = parsed.some(([length = 0]) => length < OPENING_UNITS);
-    for (const [length = 0, opening = 0] of parsed) {
-      if (length >= OPENING_UNITS)
-        this.lengthsByOpening.set(opening, (this.lengthsByOpening.get(opening) ?? new Set()).add(length));
-    }
+  /** A short one of the `sentences`, such as a heading, is found only where it is a whole sentence again. */
+  constructor(marks: Iterable<string>, sentences: Iterable<string> = []) {
+    for (const mark of marks) this.add(mark, OPENING_UNITS);
+    for (const mark of sentences) this.add(mark, SHORT_SENTENCE_UNITS);
+  }
+
+  private add(mark: string, wholeBelow: number): void {
+    const [units, start, hash = ""] = mark.split(":");
+    const [length, opening] = [Number(units), Number(start)];
+    this.hashes.add(hash);
+    if (length < wholeBelow) this.sentenceLengths.add(length);
+    else this.lengthsByOpening.set(opening, (this.lengthsByOpening.get(opening) ?? new Set()).add(length));
   }
 
   /** From the first letter of each marked text to its last, in order. They may overlap. */
   find(text: string): Span[] {
-    if (this.marks.size === 0) return [];
+    if (this.hashes.size === 0) return [];
     const key = lettersOf(text);
     const spans: Span[] = [];
     let positions: number[] | undefined;
-    const look = (start: number, length: number, opening: number): void => {
+    const look = (start: number, length: number): void => {
       if (start + length > key.length) return;
       positions ??= positionsIn(text);
       const span: Span = [positions[start] ?? 0, (positions[start + length - 1] ?? 0) + 1];
       if (span.some((edge) => splitsWord(text, edge))) return;
-      if (this.marks.has(`${length}:${opening}:${hashText(key.slice(start, start + length))}`)) spans.push(span);
+      if (this.hashes.has(hashText(key.slice(start, start + length)))) spans.push(span);
     };
     for (let at = 0, hash = 0; at < key.length; at++) {
       hash = roll(hash, key.charCodeAt(at));
       if (at >= OPENING_UNITS) hash = (hash - Math.imul(key.charCodeAt(at - OPENING_UNITS), LEADING_POWER)) | 0;
       const start = at - OPENING_UNITS + 1;
       const lengths = start >= 0 ? this.lengthsByOpening.get(fold(hash)) : undefined;
-      if (lengths) for (const length of lengths) look(start, length, fold(hash));
+      if (lengths) for (const length of lengths) look(start, length);
     }
     let start = 0;
-    for (const sentence of this.hasShortOnes ? sentencesOf(text) : []) {
+    for (const sentence of this.sentenceLengths.size > 0 ? sentencesOf(text) : []) {
       const { length } = lettersOf(sentence);
-      if (length > 0 && length < OPENING_UNITS) look(start, length, 0);
+      if (this.sentenceLengths.has(length)) look(start, length);
       start += length;
     }
     return spans.sort((a, b) => a[0] - b[0]);

@@ -165,7 +165,10 @@ export class Forgotten {
     if (since.length === 0) return text;
     const finder =
       this.finders.get(since.length) ??
-      new MarkFinder(since.flatMap(({ passages, phrases }) => [...passages, ...phrases]));
+      new MarkFinder(
+        since.flatMap(({ phrases }) => phrases),
+        since.flatMap(({ passages }) => passages),
+      );
     this.finders.set(since.length, finder);
     return finder.withoutSentences(text);
   }

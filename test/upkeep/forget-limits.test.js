@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { Machine, sharing } from "../support/machines.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
-import { cartDraft, cartSession } from "../support/transcript.js";
+import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
 const forget = (sandbox, ...args) => sandbox.json(["forget", ...args, "--yes"]);
 const note = (properties, body) => `---\n${properties}\n---\n\n${body}\n`;
@@ -32,6 +32,18 @@ test("a title or a quote of a few words stays in other notes' prose, and leaves 
   expect(await forget(sandbox, "a")).toMatchObject({ edited: ["notes/theirs.md"], mentions: ["notes/mine.md"] });
   expect(sandbox.read("notes/mine.md")).toBe(mine);
   expect(sandbox.read("notes/theirs.md")).toBe(automatic("(forgotten)"));
+});
+
+test("a short line of the note's session does not take every sentence that has its words", async () => {
+  const sandbox = new Sandbox();
+  const evidence = ["The build failed since golangci wants a newer toolchain."];
+  scriptClaude(sandbox, { notes: [cartDraft({ evidence })] });
+  await sandbox.capture(cartSession().assistant(`=== golangci-lint ===\n${evidence[0]}`));
+  await sandbox.capture(new Transcript().user("Is golangci-lint up to date?").assistant("Yes."));
+  sandbox.write("memory.md", "- Run golangci-lint before each push.\n");
+  const { facts, conversations } = await forget(sandbox, sandbox.notes()[0].path);
+  expect(facts).toEqual([]);
+  expect(conversations.edited).toHaveLength(1);
 });
 
 test.each([true, false])(
