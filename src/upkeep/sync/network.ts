@@ -37,7 +37,7 @@ const CAUSES: [sign: RegExp, cause: string, hint: string][] = [
     "Check your key or credential helper, then run `memento sync` in a terminal.",
   ],
   [
-    /rejected|declined/i,
+    /rejected|declined|failed to push some refs/i,
     "The push was rejected by",
     "Check that you may push to that branch, then run `memento sync`.",
   ],
