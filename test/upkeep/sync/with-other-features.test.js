@@ -84,3 +84,9 @@ test("git settings meant for code keep back no part of the vault, and what is ig
   );
   expect(pushed.filter((path) => path.includes("mine"))).toEqual([]);
 });
+
+test("a push that the user's own hook stops is not taken for being offline", async () => {
+  const a = await new Machine().begin();
+  a.write(".git/hooks/pre-push", "#!/bin/sh\necho Lint failed >&2\nexit 1\n", { mode: 0o755 });
+  expect((await a.run(["sync", "--remote", a.bare()])).stderr).toMatch(/push was rejected .* \(Lint failed\)/);
+});
