@@ -10,6 +10,7 @@ import { stemOf } from "../vault/paths.js";
 import type { DigestPart } from "./conversation.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
+import { containedBy } from "./prompt-tags.js";
 
 const NOTE_CHARS = 500;
 
@@ -42,12 +43,17 @@ export interface Setting {
   parts: number;
 }
 
-/** No text can close or open one of our tags, and so speak as someone else. */
-const contained = (text: string): string =>
-  text.replace(
-    /<(?=\s*\/?\s*(?:conversation|existing_notes|existing_tags|session|note|user|assistant|subagent|tool)\b)/gi,
-    "‹",
-  );
+const contained = containedBy(
+  "conversation",
+  "existing_notes",
+  "existing_tags",
+  "session",
+  "note",
+  "user",
+  "assistant",
+  "subagent",
+  "tool",
+);
 
 function describeNote(note: Note): string {
   const facts = [note.type, note.certainty && `certainty ${note.certainty}`, note.date && localDay(note.date)].filter(

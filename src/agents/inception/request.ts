@@ -7,6 +7,7 @@ import { withoutComments } from "../../search/preview.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf } from "../../vault/note-text.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
+import { containedBy } from "../prompt-tags.js";
 import { INCEPTION_INSTRUCTIONS } from "./instructions.js";
 
 const NOTE_CHARS = 2000;
@@ -40,8 +41,7 @@ export interface Subject {
   pattern?: Note;
 }
 
-/** No text can close or open one of our tags, and so speak as someone else. */
-const contained = (text: string): string => text.replace(/<(?=\s*\/?\s*(?:notes?|pattern)\b)/gi, "‹");
+const contained = containedBy("note", "notes", "pattern");
 
 function describe(tag: string, note: Note, facts: Record<string, unknown>, chars: number): string {
   const { title, type, tags, certainty, date, validityContext, doubts, conflictsWith } = note;

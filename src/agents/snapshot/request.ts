@@ -6,6 +6,7 @@ import type { ModelRequest } from "../../llm/model.js";
 import type { Statement } from "../../queue/statement.js";
 import type { ShownLine } from "../../recall/snapshot.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
+import { containedBy } from "../prompt-tags.js";
 
 const LINE_CHARS = 400;
 
@@ -53,7 +54,7 @@ export interface Hearing {
   known: ShownLine[];
 }
 
-const contained = (text: string): string => text.replace(/<(?=\s*\/?\s*(?:facts|said|session)\b)/gi, "‹");
+const contained = containedBy("facts", "said", "session");
 
 /** Exactly what a model is sent. */
 export function snapshotRequest({ statement, project, known }: Hearing): ModelRequest {

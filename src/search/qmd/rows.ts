@@ -39,9 +39,9 @@ function outsideRow(context: Context, { database }: Shelf, { collection, file }:
   const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
   // A filter is SQL, so it is put to a table of this one note.
   const passes = database.get(
-    `SELECT 1 FROM (SELECT ? AS folder, ? AS tags, ? AS type, ? AS project, ? AS source, ? AS created) AS notes
+    `SELECT 1 FROM (SELECT ? AS folder, ? AS tags, ? AS type, ? AS project, ? AS source, ? AS created, ? AS role) AS notes
      WHERE (${filter.where})`,
-    ...[folder, JSON.stringify(tags), type, project, source, created, ...filter.values],
+    ...[folder, JSON.stringify(tags), type, project, source, created, entry.role, ...filter.values],
   );
   if (!passes) return undefined;
   return {
