@@ -7,7 +7,7 @@ import { isDamage } from "../index-file.js";
 import { vectorsFolder } from "./locations.js";
 
 /** Raise it with any change to the table, to how notes are cut into passages, or to redaction. */
-export const VECTORS_FORMAT = 1;
+export const VECTORS_FORMAT = 2;
 
 /** Ids only grow, and a changed note gets a new one, so a reader catches up by reading those past its last. */
 const TABLES = `
