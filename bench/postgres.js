@@ -20,7 +20,7 @@ const { openForReading } = await load("src/search/index-file.ts");
 const { openFinder } = await load("src/recall/finder.ts");
 const { searchInquiry } = await load("src/recall/by-server.ts");
 const { inquire } = await load("src/search/postgres/inquire.ts");
-const { publish } = await load("src/upkeep/publish.ts");
+const { publish } = await load("src/upkeep/publish-to-postgres.ts");
 
 /** Grows the vault under `home` until it has `size` passages, and embeds it. */
 async function fillHome(home, size, data, models) {

@@ -6,7 +6,7 @@ import { cut } from "../core/text.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
-import { idOf } from "../vault/paths.js";
+import { ARCHIVE, idOf } from "../vault/paths.js";
 import { type Claim, contradicts, coverage, repeats } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
 import { kindredOf, namedNote } from "./kindred-notes.js";
@@ -66,7 +66,7 @@ function groundedDraft(proposed: Draft, quotes: Quote[], grounds: Grounds): Date
 function confirmedBy(proposal: unknown, claim: Claim, grounds: Grounds): Note | undefined {
   const name = isObject(proposal) && typeof proposal.confirms === "string" ? proposal.confirms : undefined;
   const note = namedNote(name, grounds);
-  if (!note || note.supersededBy || note.path.startsWith("archive/")) return undefined;
+  if (!note || note.supersededBy || note.path.startsWith(ARCHIVE)) return undefined;
   const known = claimOfNote(note);
   const isAboutIt = coverage(claim.title, `${known.title} ${known.body}`) >= SAME_SUBJECT;
   return isAboutIt && !contradicts(claim, known) ? note : undefined;

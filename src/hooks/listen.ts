@@ -12,7 +12,7 @@ import type { HookCall } from "./run-hook.js";
 const MAX_BYTES_IN_HOOK = 1024 * 1024;
 
 /** Queues what the person has said since the last look that may belong in memory.md. Answers whether there was any. */
-export function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {
+function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {
   const { folders, settings, env } = context;
   const path = field(payload, "transcript_path");
   if (!sessionId || !path || field(payload, "agent_id")) return false;

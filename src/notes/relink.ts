@@ -4,7 +4,7 @@ import { chooseTarget, linkName } from "../search/link-graph.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { findLinkPlaces, type LinkPlace } from "../vault/links.js";
 import { maskCode } from "../vault/markdown-code.js";
-import { idOf, nameKey } from "../vault/paths.js";
+import { ARCHIVE, idOf, nameKey } from "../vault/paths.js";
 
 /** memento-vault names the superseded note without brackets. */
 const BARE_SUPERSEDES = /(?<=^supersedes: {1,4}["']?)[^\s"'[][^\r\n"']*/m;
@@ -14,7 +14,7 @@ class FileNames {
   private readonly byName = new Map<string, Map<string, string>>();
 
   constructor(paths: string[]) {
-    const rank = (path: string): number => path.length + (path.startsWith("archive/") ? 10_000 : 0);
+    const rank = (path: string): number => path.length + (path.startsWith(ARCHIVE) ? 10_000 : 0);
     for (const path of paths.toSorted((a, b) => rank(a) - rank(b) || (a < b ? -1 : 1)))
       this.byName.set(linkName(path), this.named(path).set(nameKey(idOf(path)), path));
   }

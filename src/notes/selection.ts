@@ -2,8 +2,8 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
-import { ARCHIVE } from "../vault/archive-folder.js";
 import { readDate } from "../vault/dates.js";
+import { ARCHIVE } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { inVaultTerms } from "./names.js";
 

@@ -6,14 +6,12 @@ import { listFolder } from "../core/files.js";
 import { requireFolder } from "../search/fresh-index.js";
 import type { VaultWriter } from "../vault/door.js";
 import { readNote } from "../vault/note.js";
-import { idOf, listNotePaths, stemOf } from "../vault/paths.js";
+import { idOf, listNotePaths, stemOf, TRASH } from "../vault/paths.js";
 import { refuseSymlink } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
 import type { NamedNote } from "./names.js";
 import { findNote } from "./open-note.js";
 
-/** Obsidian's own trash folder. */
-const TRASH = ".trash";
 /** A file that is trashed while an earlier one of its name lies there is numbered. */
 const NUMBER = /\.trashed-(\d+)(?=\.[^./]*$|$)/;
 

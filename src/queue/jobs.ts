@@ -122,6 +122,10 @@ export function listJobs(folders: Folders): Job[] {
 
 export const isDue = (job: Job): boolean => !job.failed && (job.notBefore ?? 0) <= Date.now();
 
+/** Whether a hook left a job for a worker, which it does not start while a command holds the worker's lock. */
+export const hasDueHookJobs = (folders: Folders): boolean =>
+  listJobs(folders).some((job) => isDue(job) && job.trigger !== "import" && job.trigger !== "capture");
+
 export function saveDigestPart(folders: Folders, id: string, index: number, part: object): void {
   writeRecord(join(digestFolder(folders, id), `${index}.json`), JOB_FORMAT, part);
 }

@@ -22,7 +22,7 @@ export interface AuditEntry {
   notes: { path: string; verdict: Verdict; score?: number; confidence?: number }[];
 }
 
-export const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "recall.jsonl");
+const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "recall.jsonl");
 
 export const rounded = (value: number | undefined): number | undefined => value && Math.round(value * 1000) / 1000;
 

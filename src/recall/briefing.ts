@@ -12,7 +12,7 @@ import { snapshotText } from "./snapshot.js";
 import { coreText, fileText, lastSessions, writtenText } from "./standing-text.js";
 
 /** In characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
-export const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
+const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
 const SESSIONS = 3;
 const NONE: ReadonlySet<string> = new Set();
 

@@ -8,9 +8,9 @@ import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
 import { essenceOf, whySkipped } from "./prompt-text.js";
 
-export const PROMPT_BUDGET = { notes: 4, chars: 900 };
+const PROMPT_BUDGET = { notes: 4, chars: 900 };
 /** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
-export const WORTH_ADDING = 0.2;
+const WORTH_ADDING = 0.2;
 export const PROMPT_EFFORT = { postings: 5000, lists: 24, pool: 24, weighed: 8, bodyChars: 20_000 };
 
 export interface PromptRequest {

@@ -1,9 +1,8 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
-import { ARCHIVE } from "../vault/archive-folder.js";
 import { isMementoVault } from "../vault/identity.js";
 import { type Note, parseNote } from "../vault/note.js";
-import { stemOf } from "../vault/paths.js";
+import { ARCHIVE, stemOf } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { stampOf, statNote } from "./changes.js";
 import { type NoteRole, roleOf } from "./note-role.js";

@@ -1,4 +1,4 @@
-import { isStructure } from "../vault/paths.js";
+import { ARCHIVE, isStructure } from "../vault/paths.js";
 
 /** Only a `note` is recalled by a prompt or a file. The rest can be searched, and the briefing reads some. */
 export type NoteRole = "note" | "open-work" | "archived" | "retired" | "structure";
@@ -16,7 +16,7 @@ export const originalOf = (path: string): string | undefined =>
   isConflictCopy(path) ? path.replace(COPY_ENDING, ".md") : undefined;
 
 export function roleOf(path: string, type: string | undefined, inMementoVault: boolean): NoteRole {
-  if (isConflictCopy(path) || (inMementoVault && path.startsWith("archive/"))) return "archived";
+  if (isConflictCopy(path) || (inMementoVault && path.startsWith(ARCHIVE))) return "archived";
   if (inMementoVault && isStructure(path)) return "structure";
   return type === "open-work" ? "open-work" : "note";
 }

@@ -16,7 +16,7 @@ export interface Viewpoint {
   now: number;
 }
 
-export function freshness({ certainty, created }: NoteCard, { settings, now }: Viewpoint): number {
+function freshness({ certainty, created }: NoteCard, { settings, now }: Viewpoint): number {
   if (!settings.temporal_decay || (certainty ?? 0) >= settings.temporal_decay_certainty_floor) return 1;
   const days = Math.floor(Math.max(0, now - created) / DAY_MS);
   return OLDEST + (1 - OLDEST) * 0.5 ** (days / settings.temporal_decay_half_life);

@@ -20,7 +20,7 @@ function collect(folder: string, depth: number): TranscriptFile[] {
   }
 }
 
-export function historyFolder({ env, folders }: Context, agent: Agent): string {
+function historyFolder({ env, folders }: Context, agent: Agent): string {
   return agent === "claude"
     ? join(folders.claude, "projects")
     : join(env.CODEX_HOME || join(folders.home, ".codex"), "sessions");

@@ -5,10 +5,9 @@ import { refuseSymlink } from "../notes/chosen-path.js";
 import { type Edited, editVault } from "../notes/edit.js";
 import { followMoves, type Moved, type Relinked } from "../notes/move.js";
 import { linkName } from "../search/link-graph.js";
-import { ARCHIVE } from "../vault/archive-folder.js";
 import { withArchiveMark } from "../vault/archive-mark.js";
 import type { VaultWriter } from "../vault/door.js";
-import { idOf, listNotePaths, nameKey } from "../vault/paths.js";
+import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
 
 export interface Retiree {
   path: string;

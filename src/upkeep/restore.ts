@@ -7,11 +7,10 @@ import { followMoves, type Relinked } from "../notes/move.js";
 import { ambiguous, chooseNote, inVaultTerms, type NamedNote, notesCalled, notFound } from "../notes/names.js";
 import { listTrash, restoreFromTrash } from "../notes/trash.js";
 import { requireFolder } from "../search/fresh-index.js";
-import { ARCHIVE } from "../vault/archive-folder.js";
 import { originOf, withRestoredMark } from "../vault/archive-mark.js";
 import type { VaultWriter } from "../vault/door.js";
 import { parseNote, readNoteText } from "../vault/note.js";
-import { idOf, listNotePaths, nameKey } from "../vault/paths.js";
+import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
 
 export interface ArchivedNote extends NamedNote {
   /** Where it lies now. `path` is where it goes back to. */

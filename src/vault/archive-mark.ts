@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { ARCHIVE } from "./archive-folder.js";
 import { readDate } from "./dates.js";
 import { parseFrontmatter } from "./frontmatter.js";
+import { ARCHIVE } from "./paths.js";
 import { setProperties } from "./set-properties.js";
 
 /** The note as it lies in the archive. One whose frontmatter is broken stays as it is. */

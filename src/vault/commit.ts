@@ -71,7 +71,7 @@ export function withCommitLock<T>(context: Context, work: () => Promise<T>): Pro
 }
 
 /** What the user has going on in the repository, which we must wait for. */
-export async function findObstacle(context: Context, gitFolder: string): Promise<string | undefined> {
+async function findObstacle(context: Context, gitFolder: string): Promise<string | undefined> {
   await clearOurStaleLocks(gitRunMark(context), gitFolder);
   return Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
 }

@@ -6,7 +6,7 @@ import { asBlockQuote } from "./note-text.js";
 import { findSection, lineEndOf } from "./sections.js";
 import { setProperties } from "./set-properties.js";
 
-export const MAX_CERTAINTY = 5;
+const MAX_CERTAINTY = 5;
 /** No session has seen a pattern whole. */
 export const MAX_PATTERN_CERTAINTY = 3;
 const UNSTATED_CERTAINTY = 2;

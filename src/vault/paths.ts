@@ -17,6 +17,12 @@ export function resolveInVault(vault: string, path: string): string {
   return target;
 }
 
+export const ARCHIVE = "archive/";
+/** Obsidian's own trash folder. */
+export const TRASH = ".trash";
+
+export const isTrashed = (path: string): boolean => path.startsWith(`${TRASH}/`);
+
 export const idOf = (path: string): string => path.replace(/\.md$/i, "");
 
 /** The name that a wikilink uses. memento-vault could write a note called just `.md`, which is linked as that. */

@@ -7,8 +7,9 @@ import { ensureVault } from "./create.js";
 import { type Draft, parseDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { isMementoVault } from "./identity.js";
+import { findByName, namesOf } from "./link-names.js";
 import { findProject } from "./project.js";
-import { findByName, namesOf, type Origin, type SavedNote, saveNotes } from "./save-notes.js";
+import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
 import { AGENT_TAG } from "./tags.js";
 
 export interface SaveOptions {

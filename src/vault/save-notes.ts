@@ -5,15 +5,14 @@ import { isInside, realPath } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine, plural } from "../core/text.js";
-import { ARCHIVE } from "./archive-folder.js";
 import { markConflict, markSuperseded } from "./beliefs.js";
 import { type VaultWriter, writeVault } from "./door.js";
 import type { DatedDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
-import { linkTarget } from "./links.js";
+import { findByName, type Names, namesOf } from "./link-names.js";
 import { readNote } from "./note.js";
 import { claimOf, formatBody, formatFrontmatter } from "./note-text.js";
-import { isStructure, listNotePaths, nameKey, stemOf } from "./paths.js";
+import { ARCHIVE, isStructure, nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
@@ -21,7 +20,6 @@ import { normaliseTags } from "./tags.js";
 import { readForgotten } from "./tombstones.js";
 
 export const MAX_TITLE_CHARS = 500;
-const UNLINKABLE = /[[\]|#^]/;
 
 export interface Origin {
   source: string;
@@ -37,9 +35,6 @@ export interface SavedNote {
   /** False when the very same note was there already. */
   created: boolean;
 }
-
-/** The vault's files by the name that a link would use. */
-type Names = Map<string, string>;
 
 const line = (text: string): string => oneLine(redact(text));
 
@@ -79,25 +74,6 @@ function place(title: string, names: Names, isSame: (path: string) => boolean): 
     names.set(nameKey(stem), taken ?? `notes/${stem}.md`);
     return { path: taken ?? `notes/${stem}.md`, title, created: !taken };
   }
-}
-
-/** Finds a note by its name, path or title. */
-export function findByName(names: Names, reference: string): string | undefined {
-  const target = linkTarget(reference);
-  const path = names.get(nameKey(stemOf(target))) ?? names.get(slugify(reference, "/"));
-  return path && !UNLINKABLE.test(stemOf(path)) ? path : undefined;
-}
-
-export const namesOf = (vault: string): Names =>
-  new Map(listNotePaths(vault).map((path) => [nameKey(stemOf(path)), path]));
-
-/** For `asBodyText`: the name to link by, if the vault has such a note. */
-export function linkResolver(vault: string): (target: string) => string | undefined {
-  const names = namesOf(vault);
-  return (target) => {
-    const path = findByName(names, target);
-    return path && stemOf(path);
-  };
 }
 
 /** Paths outside the repository mean nothing on another machine. */

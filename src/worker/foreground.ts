@@ -1,6 +1,6 @@
 import type { Context } from "../config/context.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
-import { isDue, listJobs } from "../queue/jobs.js";
+import { hasDueHookJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { afterCapture } from "./chores/rounds.js";
 import { Drain, type DrainOptions } from "./drain.js";
@@ -25,8 +25,7 @@ export async function inWorkersPlace<T>(
   } finally {
     workshop?.close();
     lock.release();
-    const isFromHook = (trigger: string): boolean => trigger !== "import" && trigger !== "capture";
-    if (listJobs(context.folders).some((job) => isDue(job) && isFromHook(job.trigger))) wakeWorker(context);
+    if (hasDueHookJobs(context.folders)) wakeWorker(context);
   }
 }
 

@@ -1,8 +1,7 @@
 import { errorCode, MementoError } from "../../core/errors.js";
 import { oneLine, plural, shellWord } from "../../core/text.js";
 import { ownTranscript } from "../../triage/own-transcript.js";
-import { type Applied, finishForgetting } from "../../upkeep/forget/apply.js";
-import { forget } from "../../upkeep/forget/forget.js";
+import { type Applied, buryAndApply, finishForgetting } from "../../upkeep/forget/apply.js";
 import { type ForgetPlan, planForget, type Target } from "../../upkeep/forget/plan.js";
 import { tombstonePath } from "../../vault/tombstones.js";
 import type { Invocation } from "../command.js";
@@ -82,7 +81,7 @@ export default async function forgetCommand(invocation: Invocation<Options>): Pr
       return output.result(unchanged, () => ["Nothing was forgotten."]);
   }
 
-  const applied = await forget(context, plan);
+  const applied = await buryAndApply(context, plan.tombstone, plan.files);
   const { removed, edited, problems } = applied;
   const tombstone = tombstonePath(plan.tombstone.id);
   output.result({ ...unchanged, forgotten: true, removed, edited, tombstone, problems }, () => [

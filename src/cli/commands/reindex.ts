@@ -13,7 +13,7 @@ import type { Output } from "../output.js";
 
 async function rebuildOnServer(context: Context, output: Output) {
   if (!hasServerWork(context)) return undefined;
-  const { publish } = await import("../../upkeep/publish.js");
+  const { publish } = await import("../../upkeep/publish-to-postgres.js");
   return publish(context, { until: Infinity, waits: true, isRebuild: true, onProgress: output.progress.bind(output) });
 }
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
 import { appendToNote } from "../../notes/append.js";
+import { linkResolver } from "../../vault/link-names.js";
 import { asBodyText, asInlineText } from "../../vault/plain-text.js";
-import { linkResolver } from "../../vault/save-notes.js";
 import { ADDS, jsonResult, type ToolSet } from "../tool.js";
 
 export const addAppendTool: ToolSet = (server, loadContext) => {

@@ -27,7 +27,7 @@ export function hasModel(folders: Folders, model: string): boolean {
   return graphIn(folder) !== undefined && existsSync(join(folder, "tokenizer.json"));
 }
 
-export const hasRuntime = (folders: Folders): boolean =>
+const hasRuntime = (folders: Folders): boolean =>
   Object.keys(RUNTIME_PACKAGES).every((name) => existsSync(join(runtimeFolder(folders), "node_modules", name)));
 
 /** The cache is safe to delete, so with the model gone everything is lexical again, and `doctor` says why. */

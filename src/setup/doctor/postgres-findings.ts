@@ -15,7 +15,7 @@ import type { Sql } from "../../search/postgres/sql.js";
 import { isServerUnused, type Share, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
 import { pendingWithdrawals } from "../../search/postgres/withdrawals.js";
 import { isSemanticOn } from "../../search/semantic/locations.js";
-import { publish } from "../../upkeep/publish.js";
+import { publish } from "../../upkeep/publish-to-postgres.js";
 import type { Finding } from "./finding.js";
 
 const mendable = (context: Context, level: Finding["level"], detail: string): Finding => ({

@@ -9,11 +9,10 @@ import { chooseNote, indexedNames, inVaultTerms, notesCalled } from "../../notes
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { linkName } from "../../search/link-graph.js";
 import { isConflictCopy } from "../../search/note-role.js";
-import { ARCHIVE } from "../../vault/archive-folder.js";
 import { restoredOn } from "../../vault/archive-mark.js";
 import { lastConfirmed } from "../../vault/confirmation.js";
 import { type Note, parseNote, readNoteText } from "../../vault/note.js";
-import { idOf, stemOf } from "../../vault/paths.js";
+import { ARCHIVE, idOf, stemOf } from "../../vault/paths.js";
 import { type Facts, protectionOf, type Rule, ruleFor } from "./rules.js";
 
 export interface Candidate {

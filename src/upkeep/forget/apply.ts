@@ -5,7 +5,7 @@ import { listFolder } from "../../core/files.js";
 import { tryLock, withLock } from "../../core/lock.js";
 import { processIdentity } from "../../core/process-identity.js";
 import { MINUTE_MS } from "../../core/time.js";
-import { isDue, listJobs, removeStrayDigests } from "../../queue/jobs.js";
+import { hasDueHookJobs, removeStrayDigests } from "../../queue/jobs.js";
 import { wakeWorker, workerLock } from "../../queue/worker-process.js";
 import { forgetInPostgres } from "../../search/postgres/forget.js";
 import { vaultStateFolder } from "../../vault/identity.js";
@@ -121,9 +121,7 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
     return { isFinal: isAlone, sessions: [...removed, ...edited] };
   } finally {
     lock?.release();
-    // A hook that found the lock held started no worker.
-    const isFromHook = (trigger: string): boolean => trigger !== "import" && trigger !== "capture";
-    if (lock && listJobs(folders).some((job) => isDue(job) && isFromHook(job.trigger))) wakeWorker(context);
+    if (lock && hasDueHookJobs(folders)) wakeWorker(context);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { requireFolder } from "../../search/fresh-index.js";
 import { quotesOf } from "../../vault/note-text.js";
+import { isTrashed } from "../../vault/paths.js";
 import { projectIndexPath } from "../../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { marksOf } from "../../vault/text-marks.js";
@@ -14,7 +15,7 @@ import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSessio
 import { sessionsBehind, tellingSentences } from "./telling-sentences.js";
 import { findTraces, newHashes } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { isRegister, isTrashed, type VaultFile, VaultFiles } from "./vault-files.js";
+import { isRegister, type VaultFile, VaultFiles } from "./vault-files.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
 

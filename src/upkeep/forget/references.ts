@@ -4,11 +4,11 @@ import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { findFrontmatter } from "../../vault/frontmatter-block.js";
 import { findLinkPlaces, linkTarget, WIKILINK } from "../../vault/links.js";
 import { parseNote } from "../../vault/note.js";
-import { idOf, nameKey } from "../../vault/paths.js";
+import { idOf, isTrashed, nameKey } from "../../vault/paths.js";
 import { setProperties } from "../../vault/set-properties.js";
 import { cutOut, FORGOTTEN, lettersOf, type MarkFinder, markOf, type Span } from "../../vault/text-marks.js";
 import { nameHash, type Tombstone } from "../../vault/tombstones.js";
-import { isTrashed, type VaultFiles } from "./vault-files.js";
+import type { VaultFiles } from "./vault-files.js";
 
 const MARKDOWN_LINK = /!?\[[^\]\n]{0,500}\]\([^\n]{1,1000}?\)|^ {0,3}\[[^\]\n]{1,200}\]: .*/gm;
 const UNMISTAKABLE_WORDS = 5;

@@ -8,7 +8,7 @@ import { safeSessionId } from "../../queue/session-marks.js";
 import { isConflictCopy } from "../../search/note-role.js";
 import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { claimOf, quotesOf } from "../../vault/note-text.js";
-import { nameKey } from "../../vault/paths.js";
+import { ARCHIVE, isTrashed, nameKey } from "../../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { lettersOf, markOf } from "../../vault/text-marks.js";
@@ -17,15 +17,7 @@ import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
 import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
-import {
-  homePathOf,
-  isDailyLog,
-  isRegister,
-  isTrashed,
-  projectOfIndex,
-  type VaultFile,
-  type VaultFiles,
-} from "./vault-files.js";
+import { homePathOf, isDailyLog, isRegister, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
 
 /* From what a person typed to what it names. */
 
@@ -76,7 +68,7 @@ async function unforgottenPath(context: Context, reference: string, files: Vault
 function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   const isAtSamePlace = nameKey(homePathOf(other.path)) === nameKey(homePathOf(note.path));
   const isSameOrigin = originOf(other) !== undefined && originOf(other) === originOf(note);
-  const isSetAside = [note, other].some(({ path }) => isTrashed(path) || path.startsWith("archive/"));
+  const isSetAside = [note, other].some(({ path }) => isTrashed(path) || path.startsWith(ARCHIVE));
   const isSameClaim = claimOf(other.body) === claimOf(note.body);
   if (isAtSamePlace && (isSameOrigin || [note, other].some(({ path }) => isConflictCopy(path)))) return true;
   if (other.title === note.title && (isAtSamePlace || (isSameOrigin && (isSetAside || isSameClaim)))) return true;

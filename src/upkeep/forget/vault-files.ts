@@ -10,7 +10,6 @@ export interface VaultFile extends Note {
   text: string;
 }
 
-export const isTrashed = (path: string): boolean => path.startsWith(".trash/");
 export const isDailyLog = (path: string): boolean => /^(?:\.trash\/)?fleeting\//.test(path);
 
 /** Where a file was before it was archived, trashed or set aside in a conflict. */

@@ -3,7 +3,6 @@ import { SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { TOMBSTONE_FOLDER } from "../../vault/tombstones.js";
 
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
-export const isTrashed = (path: string): boolean => path.startsWith(".trash/");
 export const isTombstone = (path: string): boolean => path.startsWith(`${TOMBSTONE_FOLDER}/`) && path.endsWith(".json");
 export const isProjectIndex = (path: string): boolean => /^projects\/[^/]+\.md$/.test(path);
 export const isHidden = (path: string): boolean => /(?:^|\/)(?:\.(?!md$)|node_modules\/)/.test(path);

@@ -14,7 +14,7 @@ function likeness(one: string, other: string, part: RegExp): number {
 export const sharedLines = (one: string, other: string): number => likeness(one, other, /\w(?:.*\S)?/g);
 export const sharedWords = (one: string, other: string): number => likeness(one, other, /[\p{L}\p{N}_]+/gu);
 
-export function sharedFolders(one: string, other: string): number {
+function sharedFolders(one: string, other: string): number {
   const theirs = other.split("/");
   return one.split("/").findIndex((part, at, parts) => at === parts.length - 1 || part !== theirs[at]);
 }

@@ -13,7 +13,7 @@ async function upload(started: Context, limitMs?: number): Promise<void> {
   // A shift can take minutes, in which the user may have stopped sharing.
   const context = { ...started, settings: await loadSettings(started.folders) };
   if (!hasServerWork(context)) return;
-  const { publish } = await import("../../upkeep/publish.js");
+  const { publish } = await import("../../upkeep/publish-to-postgres.js");
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }
 

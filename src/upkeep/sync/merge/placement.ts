@@ -1,9 +1,9 @@
 import { roleOf } from "../../../search/note-role.js";
 import { findFrontmatter, readPropertyLines } from "../../../vault/frontmatter-block.js";
 import { WIKILINK } from "../../../vault/links.js";
-import { idOf, nameKey, stemOf } from "../../../vault/paths.js";
+import { idOf, isTrashed, nameKey, stemOf } from "../../../vault/paths.js";
 import { namesForRemote, projectIndexPath } from "../../../vault/project.js";
-import { isHidden, isMarkdown, isProjectIndex, isTrashed } from "../file-kinds.js";
+import { isHidden, isMarkdown, isProjectIndex } from "../file-kinds.js";
 import { areTwins, traceLineage } from "./lineage.js";
 import type { Side } from "./side.js";
 import type { Versions } from "./three-way.js";
