@@ -66,6 +66,14 @@ describe("a note", () => {
     expect(await shop.doubts()).toEqual([`\`${name}\` is no longer in ${file}`]);
   });
 
+  test("with no date is not excused by a twin that the repository began with", async () => {
+    const shop = Shop.start(new Sandbox(), { [CART]: TOTAL, "src/quote.js": TOTAL });
+    await shop.box.install();
+    shop.box.write("notes/mine.md", `---\nproject: shop\nfiles: [${CART}]\n---\n\n\`total()\` sums cents.\n`);
+    const { doubtful } = await shop.commit({ [CART]: CLEAR }).verify();
+    expect(doubtful.map(({ reasons }) => reasons)).toEqual([[NO_TOTAL]]);
+  });
+
   test("written by hand is checked too, but not for what it says was removed", async () => {
     const shop = await noted();
     const write = (name, body) =>

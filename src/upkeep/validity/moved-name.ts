@@ -52,7 +52,7 @@ export function fileOfMovedName(view: View, file: string, name: string, end: Cha
       sharedWords(from === file ? old : textOf(view.tree, from, name), copy),
     );
     const start = origin === file && startOf(view, { kind: "name", file: path, name });
-    if (!start || !isLater(view, start, since)) return false;
+    if (!start || !isLater(view, start, since) || !has(start.before, file)) return false;
     const { gained, lost } = transfers(view, start, name, has);
     return lost.length === 0 && !gained.includes(file);
   };
