@@ -66,12 +66,16 @@ describe("a note", () => {
     expect(await shop.doubts()).toEqual([`\`${name}\` is no longer in ${file}`]);
   });
 
-  test("with no date is not excused by a twin that the repository began with", async () => {
-    const shop = Shop.start(new Sandbox(), { [CART]: TOTAL, "src/quote.js": TOTAL });
+  test.each([
+    [(shop) => shop.commit({ [CART]: CLEAR }), NO_TOTAL],
+    [(shop) => shop.git("rm", CART).commit(), `${CART} is gone`],
+  ])("with no date is not excused by a twin that the repository began with (%#)", async (change, reason) => {
+    const shop = Shop.start(new Sandbox(), { [CART]: TOTAL, "admin/cart.js": TOTAL });
+    shop.git("checkout", "--orphan", "first").commit().git("branch", "-M", "main");
     await shop.box.install();
     shop.box.write("notes/mine.md", `---\nproject: shop\nfiles: [${CART}]\n---\n\n\`total()\` sums cents.\n`);
-    const { doubtful } = await shop.commit({ [CART]: CLEAR }).verify();
-    expect(doubtful.map(({ reasons }) => reasons)).toEqual([[NO_TOTAL]]);
+    const { doubtful } = await change(shop).verify();
+    expect(doubtful.map(({ reasons }) => reasons)).toEqual([[reason]]);
   });
 
   test("written by hand is checked too, but not for what it says was removed", async () => {

@@ -43,7 +43,7 @@ function copiedTo(view: View, path: string, { before }: Change, since: Since): s
   return ranked(path, namesakes, SAME_COPY, (other) => sharedLines(old, view.tree.read(other) ?? "")).find((file) => {
     const start = known?.has(file) ? undefined : startOf(view, { kind: "file", file });
     const renamed = start?.commit && view.history?.commits.renamesIn(start.commit.id);
-    return start && isLater(view, start, since) && ![...(renamed?.values() ?? [])].includes(file);
+    return start?.before.has(path) && isLater(view, start, since) && ![...(renamed?.values() ?? [])].includes(file);
   });
 }
 
