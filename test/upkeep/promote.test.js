@@ -103,7 +103,6 @@ test.each([
   ["PATH=/usr/bin:/home/ada/.cargo/bin", "PATH=/usr/bin:~/.cargo/bin"],
   [`~/.claude/projects/-home-ada-shop/${OTHER}.jsonl`, "…/[session].jsonl"],
   ["cc -I/home/bob/inc -L/home/ada/shop/lib", "cc -I…/inc -Llib"],
-  ["see ../../home/bob/clients/x.md", "see …/x.md"],
   ["vscode://file/Users/bob/shop/a.js:3", "a.js:3"],
   ["/tmp/claude-1000/-home-bob-clients-acme", "…"],
   [`claude --resume ${OTHER}, or 2b106eb1`, "claude --resume [session], or [session]"],

@@ -19,8 +19,6 @@ const PATH = new RegExp(
   String.raw`(?:(?<![\w./~\\-]|\w:(?=\/\/))|${AFTER_FLAG})${FILE_URL}(?:~|[A-Za-z]:)?(?:[/\\]{1,2}(?:${NAME}*[^\s"'\`<>|()[\]{},;:*?\\/.](?: [A-Z]${NAME}*){1,2}(?=[/\\])|${NAME}+))+`,
   "g",
 );
-/** A relative path that climbs to the top of the disk is an absolute one. */
-const CLIMB = /(?:\.\.\/)*\.\.(?=\/(?:home|Users)\/)/g;
 const UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 /** Other ids, such as a tenant's, are what a note may be about. */
 const SESSION_ID = new RegExp(
@@ -63,7 +61,7 @@ export function withoutLocalDetails(text: string, facts: LocalFacts): string {
     facts.home.length > 1
       ? text.replace(new RegExp(`(?:(?<![\\w.-])|${AFTER_FLAG})${FILE_URL}${home}(?![\\w-])`, "g"), "~")
       : text;
-  const portable = atHome.replace(CLIMB, "").replace(PATH, (written) => {
+  const portable = atHome.replace(PATH, (written) => {
     const [, path = "", stop = ""] = new RegExp(`^${FILE_URL}(.*?)([.!]*)$`).exec(written) ?? [];
     const replacement = portablePath(path.replace(/\\+/g, "/"), facts);
     return replacement === undefined ? written : replacement + stop;
