@@ -16,7 +16,7 @@ memento config set exclude "[~/clients]"    # changes that line and nothing else
 memento config explain daily_call_limit
 \`\`\`
 
-A mistyped key or value is passed over, and \`config\`, \`status\` and \`doctor\` name it with its line. The other settings still apply.`;
+A mistyped key or value is passed over, and \`config\`, \`status\` and \`doctor\` name it with its line. The other settings still apply, and so do the other entries of a list.`;
 
 export function settingsReference({ SETTING_GROUPS, describeSetting, showValue }) {
   const row = (key) => {

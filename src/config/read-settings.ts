@@ -98,27 +98,39 @@ export function checkSetting(key: SettingKey, value: unknown): { value: unknown 
   return { error: `${field ? `${field}: ` : ""}${issue?.message}` };
 }
 
-type Verdict = { key: SettingKey; value: unknown } | { message: string; ignored?: boolean } | undefined;
+/** What is sound in a list or a map that has a bad entry. One slip must not switch off all of `exclude`. */
+function soundPart(key: SettingKey, value: unknown): unknown {
+  const isSound = (part: unknown): boolean => "value" in checkSetting(key, part);
+  const part = Array.isArray(value)
+    ? value.flat().filter((item) => isSound([item]))
+    : isObject(value) && Object.fromEntries(Object.entries(value).filter(([name, item]) => isSound({ [name]: item })));
+  const checked = part && Object.keys(part).length > 0 ? checkSetting(key, part) : undefined;
+  return checked && "value" in checked ? checked.value : undefined;
+}
+
+type Verdict = { key?: SettingKey; value?: unknown; message?: string; ignored?: boolean };
 
 function judge(entry: Entry, siblings: Entry[]): Verdict {
   const name = entry.key ?? "this line";
   if ("error" in entry) return { message: `${name} is not valid YAML: ${entry.error}` };
-  if (entry.value === null) return undefined;
+  if (entry.value === null) return {};
   if (name === "format") {
-    return Number(entry.value) > SETTINGS_FORMAT ? { message: "this file is for a newer Memento" } : undefined;
+    return Number(entry.value) > SETTINGS_FORMAT ? { message: "this file is for a newer Memento" } : {};
   }
   const key = Object.hasOwn(RENAMED_KEYS, name) ? String(RENAMED_KEYS[name]) : name;
   const isOutranked = key !== name && siblings.some((other) => other.key === key && "value" in other && other.value);
-  if (isOutranked) return undefined;
+  if (isOutranked) return {};
   if (!isSettingKey(key)) {
     const ignored = IGNORED_KEYS.test(key);
     return { message: ignored ? `${key} has no effect here` : unknownKeyMessage(key), ignored };
   }
   const checked = checkSetting(key, entry.value);
-  return "error" in checked ? { message: `${name}: ${checked.error}` } : { key, value: checked.value };
+  if ("value" in checked) return { key, value: checked.value };
+  const value = soundPart(key, entry.value);
+  return { key, value, message: `${name}: ${checked.error}${value ? " (its other entries apply)" : ""}` };
 }
 
-/** Never throws: whatever is wrong becomes a problem, and its setting keeps the default. */
+/** Never throws: whatever is wrong becomes a problem, and is passed over. */
 export function readSettings(files: string[]): SettingsReport {
   const values: Record<string, unknown> = {};
   const origins: SettingsReport["origins"] = {};
@@ -128,12 +140,11 @@ export function readSettings(files: string[]): SettingsReport {
       const bytes = unlessMissing(() => readFileSync(file));
       const entries = bytes ? readEntries(decodeText(bytes)) : [];
       for (const entry of entries) {
-        const verdict = judge(entry, entries);
-        if (!verdict) continue;
-        if ("message" in verdict) problems.push({ file, line: entry.line, key: entry.key, ...verdict });
-        else {
-          values[verdict.key] = verdict.value;
-          origins[verdict.key] = { file, line: entry.line };
+        const { key, value, message, ...rest } = judge(entry, entries);
+        if (message) problems.push({ file, line: entry.line, key: entry.key, message, ...rest });
+        if (key && value !== undefined) {
+          values[key] = value;
+          origins[key] = { file, line: entry.line };
         }
       }
     } catch (error) {

@@ -87,3 +87,15 @@ test.each(["exclude:\n  - ~/clients # work\n  - **/secret\n", "exclude: [~/clien
     expect((await box.json(["config", "set", "exclude", "~/clients, **/secret"])).value).toEqual(wanted);
   },
 );
+
+test.each([
+  ["exclude", "\n  - ~/clients\n  - ~/old: work\n  - true\n  - [~/tax]", ["~/clients", "~/tax"]],
+  ["postgres_share", '\n  - ~/team\n  - {path: ~/memento, name: "a/b"}', [{ path: "~/team" }]],
+  ["tag_aliases", " {k8s: kubernetes, js: [a, b]}", { k8s: "kubernetes" }],
+])("one bad entry of %s is named, and the others apply", async (key, text, wanted) => {
+  const box = new Sandbox();
+  box.write(box.settingsFile, `${key}:${text}\n`);
+  const { stdout, stderr } = await box.run(["config", "--json"]);
+  expect(JSON.parse(stdout)[key]).toEqual(wanted);
+  expect(stderr).toMatch(new RegExp(`line 1: ${key}: .*other entries apply`));
+});
