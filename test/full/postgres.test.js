@@ -174,6 +174,24 @@ test("what is forgotten while the server is down goes later, from every clone's 
   expect(await stale.search("cents")).toEqual(["notes/cart"]);
 });
 
+test("a forget that is killed as soon as the note is gone still takes it from every clone's copy", async () => {
+  const { database, alice, stale } = await twoClones();
+  await Promise.all([alice.index(), stale.index()]);
+  const env = {
+    NODE_OPTIONS: `--require "${join(import.meta.dirname, "../support/faults.cjs")}"`,
+    FAULT_IN: "memento",
+    FAULT_KIND: "kill",
+    FAULT_LOG: join(alice.root, "faults"),
+    FAULT_ONCE_GONE: alice.resolve("notes/webhook.md"),
+  };
+  expect((await alice.run(["forget", "notes/webhook", "--yes"], { env })).signal).toBe("SIGKILL");
+  expect(database.dump()).toMatch(/stripe|webhook/i);
+
+  await alice.json(["work"]);
+
+  expect(database.dump()).not.toMatch(/stripe|webhook/i);
+});
+
 test("a server that stops mid-run costs a line, and is caught up with when it is back", async () => {
   const { database, alice, bob } = await team();
   alice.note("cart", CART);

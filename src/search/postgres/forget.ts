@@ -5,26 +5,32 @@ import { vaultId, vaultKey } from "../../vault/identity.js";
 import { knownMachine } from "./machine.js";
 
 /**
- * Takes files of `context.vault`, and archived sessions, off the server: every clone's version of them. What is left of
- * an edited one goes up again with the next upload. Answers a line to print if that has to wait for the server.
+ * Notes down files of `context.vault`, and archived sessions, that must leave the server: every clone's version of them.
+ * What is left of an edited one goes up again with the next upload.
  */
 export async function forgetInPostgres(
-  context: Context,
-  { paths, sessions }: { paths: string[]; sessions: string[] },
-): Promise<string | undefined> {
-  const { folders, vault, settings } = context;
-  if (paths.length + sessions.length === 0 || !knownMachine(folders)) return undefined;
+  { folders, vault }: Context,
+  { paths = [], sessions = [] }: { paths?: string[]; sessions?: string[] },
+): Promise<void> {
+  if (paths.length + sessions.length === 0 || !knownMachine(folders)) return;
   const { digestOf } = await import("./sql.js");
   const { keyOf } = await import("./cards.js");
-  const { journalWithdrawal, withdraw } = await import("./withdrawals.js");
+  const { journalWithdrawal } = await import("./withdrawals.js");
   journalWithdrawal(folders, {
     folder: vaultKey(vault),
     files: paths.map(keyOf),
     archive: digestOf(vaultId(vault)),
     sessions: sessions.map((id) => digestOf(safeSessionId(id))),
   });
+}
+
+/** Takes what was noted down off the server. Answers a line to print if that has to wait. */
+export async function withdrawForgotten(context: Context): Promise<string | undefined> {
+  const { folders, settings } = context;
+  if (!knownMachine(folders)) return undefined;
+  const { pendingWithdrawals, withdraw } = await import("./withdrawals.js");
   try {
-    await withdraw(context, settings.postgres_timeout_seconds * 1000);
+    if (pendingWithdrawals(folders).length > 0) await withdraw(context, settings.postgres_timeout_seconds * 1000);
     return undefined;
   } catch (error) {
     return `PostgreSQL still has it, until the worker or a search next reaches it. ${describeError(error)}`;

@@ -7,7 +7,7 @@ import { processIdentity } from "../../core/process-identity.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { hasDueHookJobs, removeStrayDigests } from "../../queue/jobs.js";
 import { wakeWorker, workerLock } from "../../queue/worker-process.js";
-import { forgetInPostgres } from "../../search/postgres/forget.js";
+import { forgetInPostgres, withdrawForgotten } from "../../search/postgres/forget.js";
 import { vaultStateFolder } from "../../vault/identity.js";
 import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../../vault/tombstones.js";
 import { checkPatterns } from "../patterns/check-patterns.js";
@@ -95,6 +95,8 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
     // What came back may have been indexed and recalled meanwhile.
     progress.settled = progress.settled.filter((id) => !acting.some((tombstone) => tombstone.id === id));
     writeProgress(context, progress);
+    // Once the files are gone, a run that follows a killed one could not name them.
+    await forgetInPostgres(context, { paths: [...removals, ...edits.map(({ path }) => path)] });
     result = await scrubVault(context, subjectOf(acting), removals, edits);
     await checkPatterns(context);
   }
@@ -138,8 +140,9 @@ async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied
     const { isFinal = true, sessions = [] } =
       unsettled.length > 0 ? await applyToState(context, new Forgotten(unsettled)) : {};
     result.awaitsWorker = !isFinal;
-    // It keeps a journal of its own.
-    const delay = await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions });
+    // Again, since an upload may have come between the first entry and the removal.
+    await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions });
+    const delay = await withdrawForgotten(context);
     const problems = await wipeIndexes(context);
     result.problems = [...result.problems, ...problems, ...(delay ? [delay] : [])];
     progress.owesIndexes = problems.length > 0;

@@ -2,6 +2,7 @@ import { listArchive, readArchive, removeArchive, rewriteArchive } from "../../a
 import type { ArchivedSession, Turn } from "../../archive/turns.js";
 import type { Context } from "../../config/context.js";
 import { cut, oneLine } from "../../core/text.js";
+import { forgetInPostgres } from "../../search/postgres/forget.js";
 import type { Forgotten } from "../../vault/tombstones.js";
 
 const SUMMARY_CHARS = 120;
@@ -51,8 +52,12 @@ export async function scrubArchive(context: Context, forgotten: Forgotten, dryRu
     const kept = turns.filter(({ id }) => !forgotten.hasTurn(id)).map((turn) => censoredTurn(turn, forgotten));
     if (turns.every((turn, at) => turn === kept[at])) continue;
     (kept.length > 0 ? edited : removed).push(session.id);
-    if (!dryRun && kept.length > 0) rewriteArchive(context, session, kept, stamp);
+    if (dryRun || kept.length === 0) continue;
+    await forgetInPostgres(context, { sessions: [session.id] });
+    rewriteArchive(context, session, kept, stamp);
   }
-  if (!dryRun) for (const id of removed) removeArchive(context, id);
+  if (dryRun) return { removed, edited };
+  await forgetInPostgres(context, { sessions: removed });
+  for (const id of removed) removeArchive(context, id);
   return { removed, edited };
 }
