@@ -2,10 +2,11 @@ import { isAbsolute } from "node:path";
 import { redact } from "../core/redact/redact.js";
 import { findByName, namesOf } from "../vault/link-names.js";
 import type { Note } from "../vault/note.js";
+import { readNotes } from "../vault/note.js";
 import { isStructure, stemOf } from "../vault/paths.js";
 import { type Claim, contradicts, coverage, isNearDuplicate, isRewording } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
-import { claimOfNote, isLiftedFrom, readNotes } from "./known-notes.js";
+import { claimOfNote, isLiftedFrom } from "./known-notes.js";
 
 const CANDIDATES = 8;
 

@@ -1,7 +1,7 @@
 import type { NoteIndex } from "../search/note-index.js";
 import { contentTerms } from "../search/terms.js";
+import { readNotes } from "../vault/note.js";
 import { coverage } from "./duplicates.js";
-import { readNotes } from "./known-notes.js";
 
 const ANSWERED_COVERAGE = 0.7;
 const CANDIDATES = 3;

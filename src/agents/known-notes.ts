@@ -1,6 +1,6 @@
 import type { NoteIndex } from "../search/note-index.js";
 import type { Neighbours } from "../search/semantic/neighbours.js";
-import { type Note, readNote } from "../vault/note.js";
+import { type Note, readNotes } from "../vault/note.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import type { DigestPart } from "./conversation.js";
 import type { Claim } from "./duplicates.js";
@@ -18,17 +18,6 @@ export const claimOfNote = ({ title, body }: Note): Claim => ({
 
 export const isLiftedFrom = (note: Note, sessionId: string): boolean =>
   note.source === "offline" && note.sessionId === sessionId;
-
-/** The index may be a moment behind the files. */
-export function readNotes(vault: string, paths: Iterable<string>): Note[] {
-  return [...new Set(paths)].flatMap((path) => {
-    try {
-      return [readNote(vault, path)];
-    } catch {
-      return [];
-    }
-  });
-}
 
 /** This session's own notes, then the nearest to each stretch of the part: one long query would favour its main topic. */
 export async function notesNear(

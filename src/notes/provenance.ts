@@ -7,6 +7,7 @@ import type { Database } from "../core/sqlite.js";
 import { characterBoundary, cutMiddle } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { withFreshIndex } from "../search/fresh-index.js";
+import { SUCCESSIONS } from "../search/link-graph.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
@@ -49,12 +50,12 @@ export interface Provenance {
   synthesized_from: string[];
 }
 
-/** Follows `supersedes` links one way, to any depth. UNION ends a circle. */
+/** Follows successions one way, to any depth. UNION ends a circle. */
 function chain(database: Database, path: string, [from, to]: [string, string], order: "ASC" | "DESC"): Relative[] {
   return database
     .all<Omit<Relative, "date"> & { created: number }>(
-      `WITH RECURSIVE reached (id) AS (
-         SELECT id FROM notes WHERE path = ? UNION SELECT ${to} FROM links JOIN reached ON ${from} = reached.id WHERE supersedes)
+      `WITH RECURSIVE ${SUCCESSIONS}, reached (id) AS (
+         SELECT id FROM notes WHERE path = ? UNION SELECT ${to} FROM successions JOIN reached ON ${from} = reached.id)
        SELECT path, title, created FROM notes JOIN reached USING (id) WHERE path != ? ORDER BY created ${order}, path`,
       path,
       path,
@@ -134,8 +135,8 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     if (quotes.length > 0) citations.push(...(await cite(context, id, quotes, 0)).citations);
   }
   const [supersedes, successors] = await withFreshIndex(context, (database) => [
-    chain(database, path, ["source_note", "target"], "DESC"),
-    chain(database, path, ["target", "source_note"], "ASC"),
+    chain(database, path, ["newer", "older"], "DESC"),
+    chain(database, path, ["older", "newer"], "ASC"),
   ]);
   return {
     path,

@@ -90,6 +90,7 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     aliases: each(note.aliases),
     files: each(note.files),
     supersedes: each(note.supersedes),
+    supersededBy: one(note.supersededBy),
     conflictsWith: each(note.conflictsWith),
     doubts: each(note.doubts),
     links: each(links),

@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 10;
+export const INDEX_FORMAT = 11;
 
 const TABLES = {
   summary:
@@ -20,8 +20,8 @@ const TABLES = {
   note_terms: "(note INTEGER PRIMARY KEY, titles TEXT NOT NULL, labels TEXT NOT NULL, body TEXT NOT NULL)",
   terms: "(term TEXT PRIMARY KEY, notes INTEGER, heads INTEGER, labels INTEGER) WITHOUT ROWID",
   names: "(name TEXT, note INTEGER, is_file_name INTEGER NOT NULL, PRIMARY KEY (name, note)) WITHOUT ROWID",
-  links:
-    "(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, conflicts INTEGER, target INTEGER)",
+  links: `(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, gives_way INTEGER,
+    conflicts INTEGER, target INTEGER)`,
   files: "(file TEXT, note INTEGER, PRIMARY KEY (file, note)) WITHOUT ROWID",
 };
 
@@ -34,6 +34,7 @@ const LOOKUPS = [
   "names (note)",
   "links (source_note)",
   "links (target) WHERE supersedes",
+  "links (target) WHERE gives_way",
   "notes (successor) WHERE successor IS NOT NULL",
   "links (name)",
   "links (target)",

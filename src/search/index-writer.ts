@@ -66,10 +66,10 @@ class Batch {
       database.run("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", name, id, Number(position === 0));
       this.names.add(name);
     }
-    for (const written of new Set([...entry.links, ...entry.supersedes, ...entry.conflictsWith])) {
-      const [name, supersedes] = [linkName(written), Number(entry.supersedes.includes(written))];
-      const conflicts = Number(entry.conflictsWith.includes(written));
-      database.run("INSERT INTO links VALUES (?, ?, ?, ?, ?, NULL)", id, written, name, supersedes, conflicts);
+    const relations = [entry.supersedes, entry.supersededBy ? [entry.supersededBy] : [], entry.conflictsWith];
+    for (const written of new Set([...entry.links, ...relations.flat()])) {
+      const [name, flags] = [linkName(written), relations.map((targets) => Number(targets.includes(written)))];
+      database.run("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, NULL)", id, written, name, ...flags);
       this.names.add(name);
     }
     for (const file of entry.files) {

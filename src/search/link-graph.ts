@@ -42,16 +42,20 @@ export function resolveLinks(database: Database, names: Iterable<string>): void 
   }
 }
 
+/** The pairs of notes of which one replaces the other, whichever of the two says so. */
+export const SUCCESSIONS = `successions (older, newer) AS MATERIALIZED (
+  SELECT target, source_note FROM links WHERE supersedes AND target != source_note
+  UNION SELECT source_note, target FROM links WHERE gives_way AND target != source_note)`;
+
 /** Gives each superseded note its newest successor. Of two notes that supersede each other, the newer stands. */
 export function markSuccessors(database: Database): void {
   database.exec(`
     UPDATE notes SET successor = NULL WHERE successor IS NOT NULL;
-    UPDATE notes SET successor = newest.id FROM (
-      SELECT link.target, newer.id, max(newer.created) FROM links AS link
-      JOIN notes AS newer ON newer.id = link.source_note JOIN notes AS older ON older.id = link.target
-      WHERE link.supersedes AND newer.id != older.id AND NOT (
-        (older.created, older.path) > (newer.created, newer.path) AND EXISTS (
-          SELECT 1 FROM links WHERE source_note = older.id AND target = newer.id AND supersedes))
-      GROUP BY link.target
-    ) AS newest WHERE notes.id = newest.target`);
+    WITH ${SUCCESSIONS} UPDATE notes SET successor = newest.id FROM (
+      SELECT pair.older, newer.id, max(newer.created) FROM successions AS pair
+      JOIN notes AS newer ON newer.id = pair.newer JOIN notes AS older ON older.id = pair.older
+      WHERE NOT ((older.created, older.path) > (newer.created, newer.path)
+        AND (newer.id, older.id) IN (SELECT older, newer FROM successions))
+      GROUP BY pair.older
+    ) AS newest WHERE notes.id = newest.older`);
 }

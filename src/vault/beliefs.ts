@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { type Confirmation, withConfirmation } from "./confirmation.js";
 import { type VaultWriter, writeVault } from "./door.js";
+import { withDoubts } from "./doubts.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { type Note, parseNote } from "./note.js";
 import { nameKey, stemOf } from "./paths.js";
@@ -31,6 +32,14 @@ export function markSuperseded(writer: VaultWriter, path: string, successor: str
       ? text
       : setProperties(text, { "superseded-by": linkTo(successor), "superseded-on": new Date() }),
   );
+}
+
+export const doubtOverSuccessor = (fate: string): string => `the note that superseded it ${fate}`;
+
+/** The note is recalled again, but what was overturned does not simply become true. */
+export function withoutSuccessor(text: string, fate: string): string {
+  const current = setProperties(text, { "superseded-by": null, "superseded-on": null });
+  return withDoubts(current, "sources", [doubtOverSuccessor(fate)]);
 }
 
 export function markConflict(writer: VaultWriter, path: string, rival: string): void {

@@ -163,3 +163,14 @@ export function readNoteText(vault: string, path: string): string {
 export function readNote(vault: string, path: string): Note {
   return parseNote(path, readNoteText(vault, path));
 }
+
+/** Those that are still there: the index may be a moment behind the files. */
+export function readNotes(vault: string, paths: Iterable<string>): Note[] {
+  return [...new Set(paths)].flatMap((path) => {
+    try {
+      return [readNote(vault, path)];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -114,6 +114,50 @@ test("archiving a note brings back the one that it superseded, as doubtful", asy
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
+describe("a superseded note", () => {
+  const ASKED = "which protocol do orders speak, REST?";
+  const recalled = async (box) => (await box.json(["recall", ASKED])).notes.map(({ id }) => id);
+  const PAIR = {
+    older: note("Orders speak REST", 'superseded-by: "[[newer]]"\nsuperseded-on: 2026-01-02'),
+    newer: note("Use gRPC between services", 'supersedes: "[[older]]"'),
+    draft: note("Water the plants", 'superseded-by: "[[not written yet]]"'),
+  };
+
+  test("gives way on its own word alone, and comes back when the other is archived", async () => {
+    const box = await vaultOf({
+      older: note("Orders speak REST", "superseded-by: newer"),
+      newer: note("Use gRPC between services"),
+    });
+    expect(await recalled(box)).toEqual(["notes/newer"]);
+    expect((await box.json(["why", "newer"])).supersedes).toMatchObject([{ path: "notes/older.md" }]);
+    await box.json(["review", "newer", "--archive"]);
+    expect([await recalled(box), await waiting(box)]).toEqual([["notes/older"], ["older: doubtful"]]);
+  });
+
+  test("is doubtful while its successor lies in the trash", async () => {
+    const box = await vaultOf(PAIR);
+    expect((await box.run(["trash", "newer"])).stderr).toContain("notes/older.md is no longer superseded");
+    expect([await recalled(box), await waiting(box)]).toEqual([["notes/older"], ["older: doubtful"]]);
+    expect(box.read("notes/older.md")).not.toMatch(/^superseded-/m);
+
+    await box.json(["restore", "newer"]);
+    expect(await recalled(box)).toEqual(["notes/newer"]);
+    expect(box.read("notes/older.md")).toContain('superseded-by: "[[newer]]"');
+    expect(box.read("notes/older.md")).not.toContain("doubtful");
+    expect([box.read("notes/draft.md"), box.git(["status", "--porcelain"])]).toEqual([PAIR.draft, ""]);
+  });
+
+  test("is found by the worker when its successor was deleted, but not when that was renamed", async () => {
+    const box = await vaultOf(PAIR);
+    box.git(["mv", "notes/newer.md", "notes/renamed.md"]);
+    await box.json(["work"]);
+    expect(box.read("notes/older.md")).toBe(PAIR.older);
+    box.git(["rm", "--force", "notes/renamed.md"]);
+    await box.json(["work"]);
+    expect(box.read("notes/older.md")).toContain("the note that superseded it is gone");
+  });
+});
+
 test("Enter skips a note, and does not say that it was kept", async () => {
   const box = await vaultOf({ a: MIXED.fresh, b: MIXED.fresh });
   const { stdout } = await walk(box, [

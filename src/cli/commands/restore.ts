@@ -2,6 +2,7 @@ import { oneLine } from "../../core/text.js";
 import { listTrash } from "../../notes/trash.js";
 import { applyTombstones } from "../../upkeep/forget/apply.js";
 import { listArchive, restoreNote } from "../../upkeep/restore.js";
+import { followLostSuccessors } from "../../upkeep/review/lost-successors.js";
 import { idOf } from "../../vault/paths.js";
 import type { Invocation } from "../command.js";
 import { reportEdit } from "../editing.js";
@@ -16,6 +17,7 @@ export default async function restore({
     // A plain `git pull` can put a forgotten note back into the trash or the archive.
     await applyTombstones(context);
     const { problems = [], ...restored } = await restoreNote(context, name, archived);
+    await followLostSuccessors(context);
     reportEdit(output, restored, `Restored ${restored.path}`);
     for (const problem of problems) output.fail(problem);
     return;

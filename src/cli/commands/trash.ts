@@ -1,5 +1,6 @@
-import { shellWord } from "../../core/text.js";
+import { oneLine, shellWord } from "../../core/text.js";
 import { trashNote } from "../../notes/trash.js";
+import { followLostSuccessors } from "../../upkeep/review/lost-successors.js";
 import { idOf } from "../../vault/paths.js";
 import type { Invocation } from "../command.js";
 import { reportEdit } from "../editing.js";
@@ -13,4 +14,6 @@ export default async function trash({
   const trashed = await trashNote(context, name);
   const undo = `memento restore ${shellWord(idOf(trashed.path))}${options.dir ? ` --dir ${shellWord(options.dir)}` : ""}`;
   reportEdit(output, trashed, `Trashed ${trashed.path}. To undo: ${undo}`);
+  for (const path of await followLostSuccessors(context))
+    output.note(`${oneLine(path)} is no longer superseded, and doubtful until you keep it in review.`);
 }

@@ -39,16 +39,14 @@ interface Row {
   modified: number;
   successor: number | null;
   doubt: string | null;
-  /** Whether the index knows of something that a rule looks at. */
-  isSuspect: number | null;
 }
 
 type Successor = Pick<Row, "path" | "project" | "created">;
 
-/** A note with a broken date or frontmatter cannot be judged. */
-const LIVE_NOTES = `SELECT id, path, coalesce(redacted_path, path) AS shownPath, title, project, created, modified,
-    successor, doubt, certainty <= 2 OR lower(type) = 'bugfix' OR doubt IS NOT NULL OR successor IS NOT NULL AS isSuspect
-  FROM notes WHERE role = 'note' AND problem IS NULL AND substr(path, 1, length(?1)) != ?1 ORDER BY path`;
+/** The notes that a rule might apply to. One with a broken date or frontmatter cannot be judged. */
+const SUSPECTS = `SELECT id, path, coalesce(redacted_path, path) AS shownPath, title, project, created, modified,
+    successor, doubt FROM notes WHERE role = 'note' AND problem IS NULL AND substr(path, 1, length(?1)) != ?1
+    AND (certainty <= 2 OR lower(type) = 'bugfix' OR doubt IS NOT NULL OR successor IS NOT NULL) ORDER BY path`;
 
 /** The project indexes and daily logs link to every note, so they say nothing of its worth. */
 function linkingNotes(database: Database, id: number): number {
@@ -59,20 +57,9 @@ function linkingNotes(database: Database, id: number): number {
   return sources.filter(({ path }) => !isConflictCopy(path)).length;
 }
 
-/** The note that says it replaces this one, or else the one that this one names, while there is such a note. */
-function successorOf(database: Database, row: Row, { supersededBy }: Note): Successor | undefined {
-  const columns = "coalesce(redacted_path, path) AS path, project, created";
-  if (row.successor !== null) return database.get(`SELECT ${columns} FROM notes WHERE id = ?`, row.successor);
-  if (!supersededBy) return undefined;
-  return database.get(
-    `SELECT ${columns} FROM links JOIN notes ON id = target
-     WHERE source_note = ?1 AND name = ?2 AND id != ?1 AND successor IS NOT ?1`,
-    ...[row.id, linkName(supersededBy)],
-  );
-}
-
 function supersession(database: Database, row: Row, note: Note): Facts["superseded"] {
-  const successor = successorOf(database, row, note);
+  const columns = "coalesce(redacted_path, path) AS path, project, created";
+  const successor = database.get<Successor>(`SELECT ${columns} FROM notes WHERE id = ?`, row.successor);
   // What one project has moved on from still holds in the others.
   if (!successor || (successor.project !== null && successor.project !== row.project)) return undefined;
   // Notes from before `superseded-on` go by the date of their successor.
@@ -120,11 +107,10 @@ export function planDefrag(context: Context, recalls: Map<string, number>, names
   const recalled = new Map([...recalls].sort(([, a], [, b]) => a - b).map(([path, time]) => [linkName(path), time]));
   return withFreshIndex(context, (database) => {
     const plan: DefragPlan = { candidates: [], protected: [] };
-    for (const row of database.all<Row>(LIVE_NOTES, ARCHIVE)) {
+    for (const row of database.all<Row>(SUSPECTS, ARCHIVE)) {
       const { path, title } = row;
-      const text = readNoteText(vault, path);
-      if (!(row.isSuspect || /superseded-by/i.test(text)) || lstatSync(join(vault, path)).isSymbolicLink()) continue;
-      const facts = factsOf(database, row, text, recalled.get(linkName(row.shownPath)));
+      if (lstatSync(join(vault, path)).isSymbolicLink()) continue;
+      const facts = factsOf(database, row, readNoteText(vault, path), recalled.get(linkName(row.shownPath)));
       const due = ruleFor(facts, now);
       if (!due) continue;
       const [candidate, protection] = [{ id: idOf(path), path, title, ...due }, protectionOf(facts, now)];

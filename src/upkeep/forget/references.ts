@@ -1,5 +1,5 @@
 import { chooseTarget, linkName } from "../../search/link-graph.js";
-import { withDoubts } from "../../vault/doubts.js";
+import { withoutSuccessor } from "../../vault/beliefs.js";
 import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { findFrontmatter } from "../../vault/frontmatter-block.js";
 import { findLinkPlaces, linkTarget, WIKILINK } from "../../vault/links.js";
@@ -64,10 +64,7 @@ function withoutRelations(text: string, isDead: IsDead): string {
   };
   const changes = { supersedes: without(note.supersedes), "conflicts-with": without(note.conflictsWith) };
   const rest = Object.values(changes).some((value) => value !== undefined) ? setProperties(text, changes) : text;
-  if (!note.supersededBy || !isDead(note.supersededBy)) return rest;
-  // What was overturned does not become true again.
-  const current = setProperties(rest, { "superseded-by": null, "superseded-on": null });
-  return withDoubts(current, "sources", ["the note that superseded it was forgotten"]);
+  return note.supersededBy && isDead(note.supersededBy) ? withoutSuccessor(rest, "was forgotten") : rest;
 }
 
 /** memento-vault lists a pattern's sources without brackets. */

@@ -1,5 +1,4 @@
 import type { Subject } from "../../agents/inception/request.js";
-import { readNotes } from "../../agents/known-notes.js";
 import type { Context } from "../../config/context.js";
 import { type Method, methodFor } from "../../search/cluster/topics.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
@@ -8,6 +7,7 @@ import { readHistory } from "../../upkeep/patterns/history.js";
 import { type Pattern, standingSources } from "../../upkeep/patterns/read-patterns.js";
 import { type Cluster, eligibleNotes, isWanted, surveyClusters } from "../../upkeep/patterns/survey.js";
 import { linkNamer } from "../../upkeep/patterns/write-pattern.js";
+import { readNotes } from "../../vault/note.js";
 import { projectOfNote } from "../../vault/project.js";
 
 const NOTES_A_CALL = 40;

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { checkAnswer, type Proposal, type Refusal } from "../../agents/inception/check-answer.js";
 import { patternRequest, type Subject } from "../../agents/inception/request.js";
-import { readNotes } from "../../agents/known-notes.js";
 import type { Context } from "../../config/context.js";
 import type { ModelRequest } from "../../llm/model.js";
 import { noteKey, readHistory, recordVerdict, updateHistory } from "../../upkeep/patterns/history.js";
@@ -10,6 +9,7 @@ import { currentPatterns, standingSources } from "../../upkeep/patterns/read-pat
 import type { Cluster } from "../../upkeep/patterns/survey.js";
 import { addBacklinks, createPattern, refreshPattern } from "../../upkeep/patterns/write-pattern.js";
 import { type VaultWriter, writeVault } from "../../vault/door.js";
+import { readNotes } from "../../vault/note.js";
 import { type Plan, subjectOf } from "./plan.js";
 
 export interface Outcome {
