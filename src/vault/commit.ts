@@ -4,7 +4,7 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { removeFile } from "../core/files.js";
 import { withLock } from "../core/lock.js";
-import { cut } from "../core/text.js";
+import { cut, oneLine } from "../core/text.js";
 import { problemText } from "../queue/activity-log.js";
 import { withVaultLock } from "./door.js";
 import { type Git, gitIn } from "./git.js";
@@ -85,6 +85,9 @@ export async function listUncommitted(git: Git, prefix = ""): Promise<{ state: s
     .map((entry) => ({ state: entry.slice(0, 2), path: entry.slice(3 + prefix.length) }));
 }
 
+/** A name in another encoding comes from git with a replacement character, and then names nothing. */
+const isGarbled = (vault: string, path: string): boolean => path.includes("\uFFFD") && !existsSync(join(vault, path));
+
 /** Commits the changed files that are wanted, and leaves the rest as they are, staged or not. The caller holds the commit lock. */
 export async function commitFiles(
   context: Context,
@@ -102,6 +105,8 @@ export async function commitFiles(
   if (changed.length === 0) return [];
 
   const paths = [...new Set(changed.map(({ path }) => path))];
+  const garbled = changed.find(({ state, path }) => !state.includes("D") && isGarbled(context.vault, path));
+  if (garbled) throw new MementoError("git", `The name of ${oneLine(garbled.path)} is not UTF-8`, "Rename the file.");
   const added = changed
     .filter(({ state }) => state === "??")
     .map(({ path }) => path)

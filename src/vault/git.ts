@@ -32,9 +32,10 @@ export function gitFailure(
   message: string,
   cause?: unknown,
 ): MementoError {
-  return /spawn git ENOENT/.test(message)
-    ? new MementoError("git", "git was not found", "Install git.", cause)
-    : new MementoError("git", `git ${command} failed: ${message.trim()}`, `See \`git status\` in ${folder}.`, cause);
+  if (/spawn git ENOENT/.test(message)) return new MementoError("git", "git was not found", "Install git.", cause);
+  if (message.includes("not a git repository (or any"))
+    return new MementoError("git", `${folder} is in no git repository`, "Run `git init` there.", cause);
+  return new MementoError("git", `git ${command} failed: ${message.trim()}`, `See \`git status\` in ${folder}.`, cause);
 }
 
 /** `config` holds `key=value` settings for these commands only. */

@@ -324,3 +324,11 @@ test("nothing changes in a dry run, without a terminal, or on bad input", async 
     expect(await sandbox.run(["forget", ...args])).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   expect(snapshotOf(sandbox)).toEqual(before);
 });
+
+test("a vault that has lost its repository is cleared all the same, and says what it lacks", async () => {
+  const { sandbox } = await captured();
+  rmSync(sandbox.resolve(".git"), { recursive: true });
+  const { code, stderr } = await sandbox.run(["forget", NAME, "--yes"]);
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/is in no git repository.*git init/)]);
+  expect(filesHolding(sandbox, WORD)).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Machine, sharing } from "../../support/machines.js";
@@ -167,6 +167,17 @@ test("it refuses a larger repository, a remote that is no vault or is newer, and
   a.git(["push", machines.remote, "main"]);
   expect(await refusal(b, "--remote", "origin")).toMatch(/newer Memento/);
   expect(b.git(["rev-parse", "main"], machines.remote)).toBe(a.git(["rev-parse", "HEAD"]));
+});
+
+test.runIf(process.platform === "linux")("a note whose name is not UTF-8 is named, until it is renamed", async () => {
+  const [a, b] = await sharing(2);
+  const latin = Buffer.concat([Buffer.from(a.resolve("notes/caf")), Buffer.from([0xe9]), Buffer.from(".md")]);
+  writeFileSync(latin, "Open from nine.\n");
+  const { code, stderr } = await a.run(["sync"]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/notes\/caf.\.md is not UTF-8.*Rename/)]);
+  renameSync(latin, a.resolve("notes/café.md"));
+  await converge(a, b);
+  expect(b.read("notes/café.md")).toBe("Open from nine.\n");
 });
 
 test("a sync that is killed while it writes leaves no merge behind, and the next one finishes it", async () => {
