@@ -100,10 +100,12 @@ export async function checkDrafts(proposals: unknown[], grounds: Grounds): Promi
     const claim = claimOfDraft(draft);
     const outdated = namedNote(supersedes, grounds);
     // A note gives way only to a later word. An earlier one, as an import brings, just disagrees with it.
-    const superseded = (outdated?.date ?? 0) <= (draft.time ?? Infinity) ? outdated : undefined;
+    const ifEarlier = (note?: Note): Note | undefined =>
+      (note?.date ?? 0) <= (draft.time ?? Infinity) ? note : undefined;
+    const superseded = ifEarlier(outdated);
     const disputed = namedNote(conflictsWith, grounds) ?? (superseded ? undefined : outdated);
     const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, grounds);
-    const { twins, rival } = confirmed
+    const { twins, rival, reversed } = confirmed
       ? { twins: [confirmed] }
       : await kindredOf(claim, superseded ?? disputed, grounds);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
@@ -116,7 +118,7 @@ export async function checkDrafts(proposals: unknown[], grounds: Grounds): Promi
     }
     if (drafts.some((other) => repeats(claim, claimOfDraft(other)))) return "duplicate";
     if (drafts.length >= MAX_NOTES_A_PART) return "too many";
-    const replaced = superseded ?? twins[0];
+    const replaced = superseded ?? twins[0] ?? (reversed?.path === disputed?.path ? undefined : ifEarlier(reversed));
     const opposed = disputed ?? rival;
     return {
       ...draft,

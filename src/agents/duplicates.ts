@@ -1,4 +1,5 @@
 import { contentTerms } from "../search/terms.js";
+import { chooseOtherwise, takeOtherSides } from "./reversals.js";
 
 export interface Claim {
   title: string;
@@ -44,7 +45,7 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
   if (PROHIBITION.test(draft.title) !== PROHIBITION.test(known.title)) return true;
   if (NEGATION.test(draft.title) !== NEGATION.test(known.title) && likeness(draft.title, known.title) > 0.85)
     return true;
-  return hasOwnSubject(draft, known) && hasOwnSubject(known, draft);
+  return takeOtherSides(draft, known) || (hasOwnSubject(draft, known) && hasOwnSubject(known, draft));
 }
 
 /** Whether a claim's title and body share a word that the other claim lacks altogether. */
@@ -53,8 +54,9 @@ function hasOwnSubject(claim: Claim, other: Claim): boolean {
   return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => body.has(term) && !others.has(term));
 }
 
-/** The same title, but for a "not" or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
+/** The same title, but for a "not", a choice or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
 export function contradicts(draft: Claim, known: Claim): boolean {
+  if (chooseOtherwise(draft, known)) return true;
   const amounts = ({ title }: Claim): string => title.match(AMOUNT)?.join(" ") ?? "";
   const subject = ({ title }: Claim): string =>
     title.replace(AMOUNT, " ").replace(new RegExp(`${PROHIBITION.source}|${NEGATION.source}|\\balways\\b`, "gi"), " ");
@@ -78,7 +80,8 @@ export function repeats(draft: Claim, sibling: Claim): boolean {
 export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = false } = {}): boolean {
   const knownText = `${known.title} ${known.body} ${known.evidence}`;
   // All that a lifted sentence says is in a note that quotes it.
-  if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9) return true;
+  if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9)
+    return knownText.includes(draft.body) || !takeOtherSides(draft, known);
   if (saysSomethingElse(draft, known)) return false;
   const titles = likeness(draft.title, known.title);
   const bodies = likeness(draft.body, known.body);

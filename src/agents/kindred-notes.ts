@@ -1,12 +1,12 @@
 import { isAbsolute } from "node:path";
 import { redact } from "../core/redact/redact.js";
 import { findByName, namesOf } from "../vault/link-names.js";
-import type { Note } from "../vault/note.js";
-import { readNotes } from "../vault/note.js";
+import { type Note, readNotes } from "../vault/note.js";
 import { isStructure, stemOf } from "../vault/paths.js";
 import { type Claim, contradicts, coverage, isNearDuplicate, isRewording } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
 import { claimOfNote, isLiftedFrom } from "./known-notes.js";
+import { overturns } from "./reversals.js";
 
 const CANDIDATES = 8;
 
@@ -36,6 +36,8 @@ export interface Kindred {
   twins: Note[];
   /** One from another session that says the opposite in nearly the same words. */
   rival?: Note;
+  /** One whose choice the claim replaces outright. */
+  reversed?: Note;
 }
 
 export async function kindredOf(claim: Claim, superseded: Note | undefined, grounds: Grounds): Promise<Kindred> {
@@ -61,5 +63,6 @@ export async function kindredOf(claim: Claim, superseded: Note | undefined, grou
   const rival = notes.find(
     (note) => note.sessionId !== sessionId && note.path !== superseded?.path && contradicts(claim, claimOfNote(note)),
   );
-  return { twins, rival };
+  const reversed = notes.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
+  return { twins, rival, reversed };
 }

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { judgeOffline } from "../../src/agents/snapshot/judge.ts";
 import { revise } from "../../src/agents/snapshot/revise.ts";
-import { outdates, saysTheSame } from "../../src/agents/snapshot/stance.ts";
+import { outdates, saysTheSame } from "../../src/agents/stance.ts";
 import { snapshotText } from "../../src/recall/snapshot.ts";
 import { statementIn } from "../../src/triage/durable-statements.ts";
 import { readSnapshot } from "../../src/vault/snapshot-facts.ts";
@@ -74,6 +74,8 @@ test.each([
   ["We are switching from gRPC to GraphQL.", "We are switching from REST to gRPC.", "outdates"],
   ["We are switching from gRPC to REST.", "We are switching from REST to gRPC.", "outdates"],
   ["Use pnpm instead of npm.", "Always use npm.", "outdates"],
+  ["Use Postgres for sessions instead of Redis.", "Use Redis for sessions.", "outdates"],
+  ["Store sessions in Postgres instead of Redis.", "Store sessions in Redis.", "outdates"],
   ["Indent with spaces.", "Indent with tabs.", "outdates"],
   ["Keep lines under 120 characters.", "Keep lines under 100 characters.", "outdates"],
   ["Never squash commits.", "Always squash commits.", "outdates"],

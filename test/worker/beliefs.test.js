@@ -139,6 +139,62 @@ describe("a session that disagrees with a note", () => {
     expect(box.notes().map((note) => "conflicts-with" in note)).toEqual([isFlagged, isFlagged]);
   });
 
+  const marksOf = (box) =>
+    box
+      .notes()
+      .toSorted((a, b) => new Date(a.date) - new Date(b.date))
+      .map((note) => ["superseded-by", "conflicts-with", "confirmed-by"].filter((mark) => mark in note).join());
+  const [SUPERSEDED, FLAGGED, APART, CONFIRMED] = [
+    ["superseded-by", ""],
+    ["conflicts-with", "conflicts-with"],
+    ["", ""],
+    ["confirmed-by"],
+  ];
+
+  test.each([
+    ["store sessions in Redis", "store sessions in Postgres instead of Redis", SUPERSEDED],
+    ["indent the code with tabs", "indent the code with spaces rather than tabs", SUPERSEDED],
+    ["send the invoice emails weekly", "send the invoice emails daily, not weekly", SUPERSEDED],
+    ["queue jobs in SQS instead of Kafka", "queue jobs in Kafka instead of SQS", SUPERSEDED],
+    ["store sessions in Postgres instead of Redis", "store sessions in Redis", FLAGGED],
+    ["install the packages with pnpm", "install the packages with yarn", FLAGGED],
+    ["cache product prices in Redis", "store sessions in Postgres instead of Redis", APART],
+    ["store sessions in Postgres", "store sessions in Postgres instead of Redis", CONFIRMED],
+    ["store sessions in Postgres instead of Redis", "store sessions in Postgres rather than Redis", CONFIRMED],
+  ])("with no model, %j and then %j leave %j", async (earlier, later, marks) => {
+    const box = new Sandbox({ llm_backend: "offline" });
+    const cwd = box.repository("shop-api");
+    for (const [choice, days] of [
+      [earlier, 10],
+      [later, 1],
+    ]) {
+      const words = `We decided to ${choice}, because it suits us.`;
+      await box.capture(
+        new Transcript({ cwd, time: Date.now() - days * DAY }).user(words).assistant("Fine."),
+        "--force",
+      );
+    }
+    expect(marksOf(box)).toEqual(marks);
+  });
+
+  test.each([
+    ["in its title", { title: "Queue the jobs in Kafka instead of RabbitMQ" }, SUPERSEDED],
+    ["in its body", { title: "Queue the jobs in Kafka" }, FLAGGED],
+    [
+      "and calls it a confirmation",
+      { title: "Queue the jobs in Kafka", confirms: "queue-the-jobs-in-rabbitmq" },
+      FLAGGED,
+    ],
+  ])("is no confirmation when a model reverses the note %s", async (_, draft, marks) => {
+    const body = (broker) => `We queue the background jobs in ${broker}, so that a restart loses none.`;
+    const { box, distil, saying } = await vaultWithNote(
+      cartDraft({ title: "Queue the jobs in RabbitMQ", body: body("RabbitMQ") }),
+    );
+    const reversal = body("Kafka instead of RabbitMQ");
+    await distil(saying(reversal), { ...draft, body: reversal, evidence: [reversal] });
+    expect(marksOf(box)).toEqual(marks);
+  });
+
   test("flags nothing where a figure only numbers two unrelated things", async () => {
     const { box, distil, saying } = await vaultWithNote(cartDraft({ title: "Migration 12 failed" }));
     const body = "The disk of the staging replica was full.";

@@ -10,9 +10,9 @@ import type { AcceptedFact } from "../../queue/statement.js";
 import { parseDraft } from "../../vault/draft.js";
 import { asBodyText } from "../../vault/plain-text.js";
 import { coverage } from "../duplicates.js";
+import { outdates, saysTheSame } from "../stance.js";
 import { asFact, soundsGeneral } from "./offline-facts.js";
 import type { Hearing } from "./request.js";
-import { outdates, saysTheSame } from "./stance.js";
 
 const MAX_FACTS = 12;
 const MAX_FACT_CHARS = 400;

@@ -2,7 +2,7 @@ import { contentTerms } from "../../search/terms.js";
 import { FROM_NOW_ON, OPENERS } from "./durable.js";
 
 const EVERYWHERE =
-  /\b(?:(?:all|every|any|each)(?: of)?(?: my| our)? (?:projects?|repos?|repositor(?:y|ies))|across projects|globally|call me|my name|(?:answer|reply|respond|talk|speak)(?: to me)? in)\b|^I (?:always |generally |usually |never )?(?:prefer|want|use)\b/i;
+  /\b(?:(?:all|every|any|each)(?: of)?(?: my| our)? (?:projects?|repos?|repositor(?:y|ies))|across projects|globally|call me|my name|(?:answer|reply|respond|talk|speak)(?:(?: to)? me)? in)\b|^I (?:always |generally |usually |never )?(?:prefer|want|use)\b/i;
 const HERE = /\b(?:here|(?:this|the) (?:repo|repository|project|codebase|service|app))\b/i;
 /** Such a sentence leans on the conversation, and would say nothing alone. */
 const POINTS_ELSEWHERE =

@@ -1,7 +1,7 @@
 import type { AcceptedFact } from "../../queue/statement.js";
 import { linesFor, overflowOf, type ShownLine, shownLines } from "../../recall/snapshot.js";
 import { type Fact, isOurLine, type OurLine, withFact, withoutLines } from "../../vault/snapshot-facts.js";
-import { saysTheSame } from "./stance.js";
+import { saysTheSame } from "../stance.js";
 
 const MAX_WEIGHT = 5;
 

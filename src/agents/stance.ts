@@ -1,5 +1,5 @@
-import { contentTerms } from "../../search/terms.js";
-import { FROM_NOW_ON } from "./durable.js";
+import { contentTerms } from "../search/terms.js";
+import { FROM_NOW_ON } from "./snapshot/durable.js";
 
 /* What a fact is for and what it is against, as far as its words tell. */
 
@@ -26,7 +26,7 @@ const RIVALS = [
   "monday tuesday wednesday thursday friday",
 ].map((row) => contentTerms(row));
 
-interface Stance {
+export interface Stance {
   favours: string[];
   rejects: string[];
   /** It gives something up altogether. */
@@ -40,7 +40,7 @@ function termsOf(text: string): string[] {
   return [...new Set([...contentTerms(text.replace(FILLER, " ")), ...directions])];
 }
 
-function stanceOf(fact: string): Stance {
+export function stanceOf(fact: string): Stance {
   const text = fact.replace(/[`\\]/g, "").replace(FROM_NOW_ON, "").replace(REASON, "");
   const given = CALLED_OFF.test(text) ? null : SWITCH.exec(text);
   const rejected = given ? [given[1] ?? given[2] ?? ""] : [...text.matchAll(REJECTION)].map((match) => match[1] ?? "");
@@ -53,8 +53,8 @@ function stanceOf(fact: string): Stance {
   };
 }
 
-const isWithin = (part: string[], whole: string[]): boolean => part.every((term) => whole.includes(term));
-const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
+export const isWithin = (part: string[], whole: string[]): boolean => part.every((term) => whole.includes(term));
+export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
 /** Whether `known` says all that `fact` does, in nearly its words. */
 export function saysTheSame(fact: string, known: string): boolean {
@@ -67,13 +67,20 @@ export function saysTheSame(fact: string, known: string): boolean {
   return favoursTheSame && !isReordered && isWithin(ours.rejects, theirs.rejects);
 }
 
-/** The same sentence with another figure, or with a rival's name. */
-function changesTheValue(fact: Stance, known: Stance): boolean {
+/** The two terms, if the sentences are the same but for those. */
+function swappedTerms(fact: Stance, known: Stance): string[] | undefined {
   const [added, dropped] = [without(fact.favours, known.favours), without(known.favours, fact.favours)];
-  const changed = [...added, ...dropped];
-  if (added.length !== 1 || dropped.length !== 1) return false;
-  const isFigure = (term: string): boolean => /^v?[\d.]+$/.test(term);
-  return (fact.favours.length > 1 && changed.every(isFigure)) || RIVALS.some((row) => isWithin(changed, row));
+  return added.length === 1 && dropped.length === 1 ? [...added, ...dropped] : undefined;
+}
+
+/** The same sentence with a rival's name. */
+export function choosesRival(fact: Stance, known: Stance): boolean {
+  const swapped = swappedTerms(fact, known);
+  return swapped !== undefined && RIVALS.some((row) => isWithin(swapped, row));
+}
+
+function changesTheFigure(fact: Stance, known: Stance): boolean {
+  return fact.favours.length > 1 && (swappedTerms(fact, known)?.every((term) => /^v?[\d.]+$/.test(term)) ?? false);
 }
 
 /** Whether the words alone show that `known` cannot hold beside `fact`. In doubt, both hold. */
@@ -83,8 +90,8 @@ export function outdates(fact: string, known: string): boolean {
     ours.purpose.length > 0 &&
     theirs.purpose.length > 0 &&
     !isWithin(ours.purpose, theirs.purpose) &&
-    !isWithin(theirs.purpose, ours.purpose);
-  if (changesTheValue(ours, theirs)) return true;
+    !isWithin(theirs.purpose, [...ours.purpose, ...ours.rejects]);
+  if (choosesRival(ours, theirs) || changesTheFigure(ours, theirs)) return true;
   if (haveOtherPurposes) return false;
   const all = ({ favours, rejects }: Stance): string[] => [...favours, ...rejects];
   const given = without(ours.rejects, ours.purpose);
