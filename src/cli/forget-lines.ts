@@ -69,8 +69,9 @@ function describeHistory({ root, remotes, purge }: History, home: string): strin
     "",
     ...(remotes.length > 0
       ? [
-          "Then delete the vault on the other machines, and run `memento install --from URL` there.",
-          "A host may keep old commits after a forced push. To be sure, delete the repository there and push to a new one.",
+          "Then, on the other machines, move the vault aside and run `memento install --from URL`.",
+          "Before you delete the old folder, copy over what sync does not carry, such as images.",
+          "A host keeps its other branches and tags, and may keep old commits after a forced push. To be sure, delete the repository there and push to a new one.",
         ]
       : []),
   ];

@@ -1,6 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { shellWord } from "../../core/text.js";
-import { gitIn } from "../../vault/git.js";
+import { type Git, gitIn } from "../../vault/git.js";
 import { TOMBSTONE_FOLDER } from "../../vault/tombstones.js";
 
 export interface History {
@@ -11,11 +11,24 @@ export interface History {
   purge: string[];
 }
 
+type Push = [remote: string, branch: string];
+
+/** The remote's branch that holds the vault, whatever its name. A remote that shares no history with it is left alone. */
+async function pushTo(git: Git, remote: string, branch: string): Promise<Push[]> {
+  const prefix = `refs/remotes/${remote}/`;
+  const refs = (await git(["for-each-ref", "--format=%(refname)", prefix])).split("\n").filter(Boolean);
+  const upstream = (await git(["for-each-ref", "--format=%(upstream)", `refs/heads/${branch}`])).trim();
+  const likeliest = [upstream, ...["main", "master", branch].map((name) => prefix + name), ...refs];
+  for (const ref of likeliest.filter((name) => refs.includes(name) && name !== `${prefix}HEAD`))
+    if (await git(["merge-base", "HEAD", ref]).catch(() => "")) return [[remote, ref.slice(prefix.length)]];
+  return [];
+}
+
 /**
  * Log lines and commit subjects quote notes too, so taking one path out of the history would not do. The history starts
  * anew instead, which needs nothing but git.
  */
-function purgeCommands(root: string, branch: string, remotes: string[], hasIdentity: boolean): string[] {
+function purgeCommands(root: string, branch: string, pushes: Push[], hasIdentity: boolean): string[] {
   const identity = hasIdentity ? "" : "-c user.name=Memento -c user.email=memento@localhost ";
   const ref = shellWord(`refs/heads/${branch}`);
   return [
@@ -27,7 +40,10 @@ function purgeCommands(root: string, branch: string, remotes: string[], hasIdent
     "rm -f .git/ORIG_HEAD .git/FETCH_HEAD .git/COMMIT_EDITMSG",
     "git reflog expire --expire=now --all",
     "git gc --prune=now",
-    ...remotes.map((remote) => `git push --force ${shellWord(remote)} ${shellWord(branch)}`),
+    ...pushes.map(
+      ([remote, theirs]) =>
+        `git push --force ${shellWord(remote)} ${shellWord(theirs === branch ? branch : `${branch}:${theirs}`)}`,
+    ),
   ];
 }
 
@@ -40,5 +56,7 @@ export async function findHistory({ vault, env }: Context): Promise<History | un
   const branch = (await git(["branch", "--show-current"])).trim();
   const remotes = (await git(["remote"])).split("\n").filter(Boolean);
   const hasIdentity = Boolean(await git(["var", "GIT_AUTHOR_IDENT"]).catch(() => ""));
-  return { root, remotes, purge: prefix || !branch ? [] : purgeCommands(root, branch, remotes, hasIdentity) };
+  if (prefix || !branch) return { root, remotes, purge: [] };
+  const pushes = await Promise.all(remotes.map((remote) => pushTo(git, remote, branch)));
+  return { root, remotes, purge: purgeCommands(root, branch, pushes.flat(), hasIdentity) };
 }

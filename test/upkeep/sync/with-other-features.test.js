@@ -90,3 +90,23 @@ test("a push that the user's own hook stops is not taken for being offline", asy
   a.write(".git/hooks/pre-push", "#!/bin/sh\necho Lint failed >&2\nexit 1\n", { mode: 0o755 });
   expect((await a.run(["sync", "--remote", a.bare()])).stderr).toMatch(/push was rejected .* \(Lint failed\)/);
 });
+
+test("the purge reaches a remote's branch of another name, and spares a remote that is no copy of the vault", async () => {
+  const a = await new Machine().begin();
+  const remote = a.bare("remote.git", "master");
+  await a.save("Sign for zqxwombat", "The zqxwombat gateway wants a signature.");
+  await a.sync("--remote", remote);
+  const code = a.repository("code");
+  a.git(["commit", "--allow-empty", "-m", "Code"], code);
+  a.git(["remote", "add", "--fetch", "code", code]);
+
+  const { remains } = await a.json(["forget", "sign-for-zqxwombat", "--yes"]);
+  a.addTools("sh", "grep", "rm");
+  expect(await a.exec("sh", ["-ec", remains.git.purge.join("\n")])).toMatchObject({ code: 0 });
+
+  expect(a.git(["log", "--all", "--format=%s"], remote)).toBe("Start anew");
+  expect(remains.git.purge.filter((command) => command.includes("push"))).toEqual([
+    "git push --force origin 'main:master'",
+  ]);
+  expect(await a.sync()).toMatchObject({ branch: "master" });
+});
