@@ -45,7 +45,7 @@ const CAUSES: [sign: RegExp, cause: string, hint: string][] = [
   [
     /not appear to be a git repository|not found|not a git repository/i,
     "There is no repository at",
-    "Create it, or name another with `memento sync --remote URL`.",
+    "Create it, or give another address.",
   ],
 ];
 const OFFLINE = ["Could not reach", "Nothing is lost: the next sync tries again."] as const;
@@ -105,7 +105,12 @@ export class Network {
     const detail = timedOut
       ? "no answer in time"
       : cut(
-          oneLine(said.replace(/^(?:(?:fatal|error|remote|unable to access '.*?'): *)+/, "").replaceAll(url, "…")),
+          oneLine(
+            said
+              .replace(/^(?:(?:fatal|error|remote|unable to access '.*?'): *)+/, "")
+              .replace(`'${url}' `, "")
+              .replaceAll(url, "…"),
+          ),
           140,
         );
     return new MementoError("sync", `${cause} ${url}${detail && ` (${detail})`}`, String(hint));

@@ -3,7 +3,7 @@ import type { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
 
 /** In the vault's own git settings, which move with it and are never pushed. */
-const NAMED_REMOTE = "memento.remote";
+export const NAMED_REMOTE = "memento.remote";
 const OUR_MARK = "addedbymemento";
 
 export interface Remote extends Address {
@@ -12,7 +12,7 @@ export interface Remote extends Address {
   isNamed: boolean;
 }
 
-async function listRemotes(repository: VaultRepository): Promise<Map<string, string>> {
+export async function listRemotes(repository: VaultRepository): Promise<Map<string, string>> {
   const settings = (await repository.ask(["config", "--local", "--get-regexp", "^remote\\..*\\.url$"])) ?? "";
   return new Map([...settings.matchAll(/^remote\.(\S+)\.url (.*)/gm)].map(([, name = "", url = ""]) => [name, url]));
 }

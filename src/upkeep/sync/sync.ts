@@ -18,6 +18,7 @@ import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
 import { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
+import { wayBack } from "./way-back.js";
 
 const PUSH_TRIES = 6;
 /** Another machine pushed first. */
@@ -136,6 +137,7 @@ async function exchange(
 async function syncLocked(repository: VaultRepository, options: SyncOptions): Promise<SyncResult | undefined> {
   const { context } = repository;
   const done: Pulled = { committed: [], pulled: [], conflicts: [], renamed: [] };
+  const earlier = options.remote === undefined ? undefined : await wayBack(repository);
   if (options.remote !== undefined) await nameRemote(repository, options.remote);
   const remote = await findRemote(repository);
   try {
@@ -148,6 +150,13 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
     if (result && options.push !== false) updateSyncState(context, { syncedAt: Date.now(), problem: undefined, tried });
     return result;
   } catch (error) {
+    if (await earlier?.take())
+      throw new MementoError(
+        "sync",
+        problemText(error).replace(/\.$/, ""),
+        `The vault still syncs with ${earlier?.url}.`,
+        error,
+      );
     if (remote) updateSyncState(context, { problem: problemText(error), tried: await repository.commitOf("HEAD") });
     throw error;
   } finally {

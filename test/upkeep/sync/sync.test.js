@@ -143,6 +143,20 @@ test("install --from sets up a second machine, and changes nothing when the addr
   expect((await b.json(["status"])).sync).toMatchObject({ remote: machines.remote, unpushed: 0 });
 });
 
+test("a mistyped address does not replace the remote that works", async () => {
+  const machines = await sharing(1);
+  const [a] = machines;
+  const before = (await a.json(["status"])).sync;
+  const { code, stderr } = await a.run(["sync", "--remote", join(a.root, "remot.git")]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/no repository at .*remot\.git.*still syncs with .*remote\.git/),
+  ]);
+  expect((await a.json(["status"])).sync).toEqual(before);
+  await a.save("Second note", "It goes where the first went.");
+  expect(await a.sync()).toMatchObject({ remote: machines.remote, pushed: 1 });
+});
+
 test("it refuses a larger repository, a remote that is no vault or is newer, and a purged history", async () => {
   const machines = await sharing(2);
   const [a, b] = machines;
