@@ -6,7 +6,7 @@ import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 
 /** What became of a note that was considered. */
-export type Verdict = "injected" | "weak" | "superseded" | "seen" | "changed" | "no-room";
+export type Verdict = "injected" | "weak" | "superseded" | "seen" | "copy" | "changed" | "no-room";
 
 export interface Considered extends ShownNote {
   verdict: Verdict;
@@ -33,6 +33,10 @@ export const onShelf = (note: NoteCard, { vault, isExtra }: Shelf, { project }: 
   origin: note.project && note.project !== project ? note.project : undefined,
 });
 
+/** A promoted note is in two vaults, with one title and one date. */
+const isCopyOf = (one: ShownNote, other: ShownNote): boolean =>
+  one.vault !== other.vault && one.note.title === other.note.title && one.note.created === other.note.created;
+
 /**
  * Of the notes that deserve it, keeps the first `most` that the session has not seen and whose files are still as the
  * index has them. The others get their verdicts.
@@ -42,9 +46,11 @@ export function pickNotes<Note extends Considered>(
   { most, seen, vault }: { most: number; seen: ReadonlySet<string>; vault: string },
 ): Note[] {
   const picked: Note[] = [];
+  const had = considered.filter((entry) => seen.has(nameOf(entry)));
   for (const entry of considered) {
     if (entry.verdict !== "injected") continue;
     if (seen.has(nameOf(entry))) entry.verdict = "seen";
+    else if ([...had, ...picked].some((other) => isCopyOf(entry, other))) entry.verdict = "copy";
     else if (picked.length >= most) entry.verdict = "no-room";
     else if (!isServerAddress(entry.vault) && !isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp))
       entry.verdict = "changed";

@@ -57,6 +57,8 @@ function openWork({ database }: Shelf, { project, branch }: Place): (Considered 
     .map((note) => ({ note, branch: note.branch, verdict: "injected" }));
 }
 
+const plainWords = (text: string): string => text.toLowerCase().replace(/[`\\]|[.!]$/g, "");
+
 const section = (heading: string, text: string): string[] =>
   text ? [`[${cut(defuse(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
 
@@ -75,13 +77,17 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   const most = settings.briefing_max_notes;
   const notes = shelves.flatMap((shelf) => usefulNotes(shelf, place, now, most));
   notes.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const snapshot = isOurs ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
+  // A standing fact often has a note too, from the end of the same session.
+  const facts = new Set(snapshot.split("\n").map((line) => plainWords(line.replace(/^- /, ""))));
+  for (const entry of notes) if (facts.has(plainWords(entry.note.title))) entry.verdict = "copy";
   const picked = pickNotes(notes, { most, seen: NONE, vault });
   const [shown, lines] = noteLines(picked, BRIEFING_CAPS.notes, now);
   for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
 
   const sections = [
     isOurs ? coreText(vault, BRIEFING_CAPS.core) : "",
-    ...section(SNAPSHOT_PATH, isOurs ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : ""),
+    ...section(SNAPSHOT_PATH, snapshot),
     ...section(`Last sessions in ${place.name}`, lastSessions(vault, place.name, SESSIONS, BRIEFING_CAPS.sessionLine)),
     ...workSections,
     ...section(`Notes on ${place.name}`, lines),

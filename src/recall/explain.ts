@@ -15,6 +15,7 @@ const REASONS: Record<string, string> = {
   "no-match": "no note matched",
   weak: `no match reached a confidence of ${CONFIDENT}`,
   seen: "the session has had it already",
+  copy: "another vault's copy of it was given",
   changed: "the note changed since it was indexed",
   "no-room": "no room within the caps",
   "no-vault": "the vault is missing",

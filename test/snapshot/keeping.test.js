@@ -40,6 +40,25 @@ test("offline: a repeat adds nothing, a change replaces, and each project is giv
   );
 });
 
+test("offline: how to answer holds in every project", async () => {
+  const box = await vaultWith("");
+  await box.say("From now on, always answer me in British English.");
+  expect(await box.snapshotFor("other")).toContain("British English");
+});
+
+test("offline: a fact that also became a note is briefed once, and goes from both when it is replaced", async () => {
+  const box = await vaultWith("");
+  for (const words of ["use pnpm instead of npm for installs", "use yarn instead of pnpm for installs"])
+    await box.endSession(await box.say(`From now on, ${words}.`));
+  expect(box.notes().filter((note) => /instead/.test(note.title))).toHaveLength(2);
+
+  const { stdout } = await box.hook("session-start", { ...box.payloadFor(box.session()), source: "startup" });
+  await box.idle();
+  const parts = JSON.parse(stdout).hookSpecificOutput.additionalContext.split("\n\n");
+  const told = parts.filter((part) => !part.startsWith("[Last sessions")).join();
+  expect(told.match(/\w+ instead of \w+/g)).toEqual(["yarn instead of pnpm"]);
+});
+
 test("the user's heading or brackets mean a project only by its exact name", async () => {
   const box = await vaultWith(
     "- [tools] Bracketed.\n- [x] Ticked.\n## tools\n### Deep\n- Under it.\n## Tools\n- Topic.\n",

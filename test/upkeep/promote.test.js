@@ -118,3 +118,13 @@ test.each([
     withoutLocalDetails(text, { home: "/home/ada", project: "shop", files: ["src/cart.js"], sessionIds: [SESSION] }),
   ).toBe(shared);
 });
+
+test("a promoted note is recalled once", async () => {
+  const { ada } = await withTeam();
+  ada.configure({ extra_vaults: [{ path: "~/shared", name: "team", recall: true }] });
+  await ada.save("Deploy the storefront on Tuesdays", "Support is staffed then.", { args: ["--global"] });
+  await ada.json(["promote", "deploy-the-storefront-on-tuesdays", "--to", "team"]);
+  const { stdout } = await ada.run(["recall", "do we deploy the storefront on Tuesdays?"]);
+  expect(stdout.match(/Deploy the storefront/g)).toHaveLength(1);
+  expect((await ada.run(["recall", "--explain", "do we deploy the storefront on Tuesdays?"])).stdout).toContain("copy");
+});
