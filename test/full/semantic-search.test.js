@@ -135,7 +135,11 @@ test("a known claim in other words is dropped, which words alone would not see",
     body: "Floating-point prices were drifting by a penny, so the total is a sum of integers, with one final division.",
   });
   scriptClaude(box, { notes: [reworded] });
-  expect((await box.capture(cartSession())).notes).toEqual([]);
-  await box.json(["semantic", "off"]);
-  expect((await box.capture(cartSession())).notes).toHaveLength(1);
+  expect(await box.capture(cartSession())).toMatchObject({ notes: [], confirmed: [expect.any(String)] });
+
+  // A vault of its own, since the confirmation has added the draft's quote to the note.
+  const lexical = await embeddedSandbox();
+  await lexical.json(["semantic", "off"]);
+  scriptClaude(lexical, { notes: [reworded] });
+  expect((await lexical.capture(cartSession())).notes).toHaveLength(1);
 });
