@@ -6,6 +6,8 @@ for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error) => {
     if (errorCode(error) !== "EPIPE") process.exitCode = 1;
   });
+  // A terminal may not know its size, as under `script` or `docker exec`.
+  if (stream.isTTY) stream.columns ||= 80;
 }
 
 buildProgram()

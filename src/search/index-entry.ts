@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
+import { readDate } from "../vault/dates.js";
 import { isMementoVault } from "../vault/identity.js";
 import { type Note, parseNote } from "../vault/note.js";
 import { ARCHIVE, stemOf } from "../vault/paths.js";
@@ -128,13 +129,17 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
     const { body, ...properties } = note;
     const redactedPath = redact(path);
     const isRetired = note.archivedOn !== undefined && path.startsWith(ARCHIVE);
+    const role = isRetired ? "retired" : roleOf(path, note.type, inMementoVault);
+    // An import writes the logs of past days today.
+    const logged = role === "structure" && path.startsWith("fleeting/") ? readDate(stemOf(path)) : undefined;
+    const date = note.date ?? (typeof logged === "number" ? logged : undefined);
     return {
       ...properties,
       project: note.project && projectName(note.project),
       redactedPath: redactedPath === path ? undefined : redactedPath,
       stamp: stampOf(stats),
-      role: isRetired ? "retired" : roleOf(path, note.type, inMementoVault),
-      created: Math.round(note.date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
+      role,
+      created: Math.round(date ?? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs)),
       modified: Math.round(stats.mtimeMs),
       preview: previewOf(body),
       terms: termsOf({ ...note, path: redactedPath }),

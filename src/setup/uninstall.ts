@@ -60,7 +60,7 @@ export function planUninstall(context: Context): Plan {
     plan.remarks.push("To use it again, install with MEMENTO_VAULT_PATH set to it.");
   if (hasHistory)
     plan.remarks.push(
-      `The queue and the record of what was captured stay in ${short(folders.state)}, for a later install.`,
+      `The queue, the record of what was captured and the archived conversations stay in ${short(folders.state)}, for a later install.`,
     );
   return plan;
 }

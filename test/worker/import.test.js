@@ -132,3 +132,15 @@ test.runIf(hasData)("a memento-vault vault and its settings open unchanged", asy
   expect((await box.run(["doctor"])).stdout).toContain("mean nothing here: recall_min_score, search_db_path");
   expect((await box.capture(cartSession({ cwd: "/home/dev/shop-api" }))).project).toBe("shop-api");
 });
+
+test("says why an import finds or keeps little, and lists an old day's log under that day", async () => {
+  const box = new Sandbox({ llm_backend: "offline", conversation_retention_days: 10 });
+  const session = choosing("Redis", 20);
+  box.store(session);
+  expect((await box.run(["import", "--project", "shpo"])).stdout).toContain("No sessions of the project shpo");
+  expect((await box.run(["import", "--yes"])).stdout).toMatch(/wrote 1 note.*With no model.*--redo/s);
+  expect((await box.run(["why", "keep-carts-in-redis"])).stdout).toContain("which keeps 10 days");
+  const day = dayOf(session.time);
+  expect((await box.run(["ls", "--folder", "fleeting"])).stdout).toContain(`fleeting/${day}\t${day}`);
+  expect((await box.run(["review", "--project", "shpo"])).stderr).toContain("No note belongs to a project called shpo");
+});

@@ -1,7 +1,7 @@
 import { whyOff } from "../../config/off-switches.js";
 import { MementoError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
-import { modelFor } from "../../llm/backend.js";
+import { oneLine, plural } from "../../core/text.js";
+import { chooseBackend, modelFor } from "../../llm/backend.js";
 import { dollars } from "../../llm/prices.js";
 import { type ImportPlan, type ImportScope, planImport, runImport } from "../../worker/import-history.js";
 import type { Invocation } from "../command.js";
@@ -38,7 +38,10 @@ export default async function importHistory(invocation: Invocation<Options>): Pr
   const estimate = { sessions: sessions.length, resumed, substantial, calls, estimated_usd: usd };
   const nothingDone = { ...estimate, imported: 0, notes: 0, waiting: 0 };
   if (sessions.length + resumed === 0) {
-    return output.result(nothingDone, () => [`No sessions to import from the last ${plural(options.days, "day")}.`]);
+    const whose = options.project ? ` of the project ${oneLine(options.project)}` : "";
+    return output.result(nothingDone, () => [
+      `No sessions${whose} to import from the last ${plural(options.days, "day")}.`,
+    ]);
   }
   if (options.dryRun) return output.result(nothingDone, () => describe(plan, invocation));
 
@@ -59,6 +62,9 @@ export default async function importHistory(invocation: Invocation<Options>): Pr
   output.result({ ...estimate, ...result }, () => [
     `Imported ${plural(result.imported, "session")} and wrote ${plural(result.notes, "note")}.`,
     result.waiting > 0 && `${result.waiting} more wait in the queue.`,
+    substantial > 0 &&
+      chooseBackend(context).name === "offline" &&
+      "With no model, only outright decisions and root causes become notes. Once you have one, `memento capture --redo TRANSCRIPT` distils a session again.",
   ]);
   for (const problem of problems.slice(0, 5)) output.note(problem);
 }

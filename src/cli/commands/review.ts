@@ -1,5 +1,6 @@
 import { MementoError } from "../../core/errors.js";
-import { plural } from "../../core/text.js";
+import { oneLine, plural } from "../../core/text.js";
+import { listHeadings } from "../../notes/list.js";
 import { findNote } from "../../notes/open-note.js";
 import { isConflictCopy } from "../../search/note-role.js";
 import { reviewQueue } from "../../upkeep/review/queue.js";
@@ -42,6 +43,12 @@ export default async function review({ context, args: [name], options, output }:
     if (commitProblem) output.note(commitProblem);
   } else if (queue.length === 0 || options.list || output.json || !hasTerminal()) {
     output.result(queue, () => queueLines(queue, output));
+    if (
+      queue.length === 0 &&
+      options.project &&
+      (await listHeadings(context, { project: options.project }, 1)).length === 0
+    )
+      output.note(`No note belongs to a project called ${oneLine(options.project)}.`);
     if (queue.length > 0 && !output.json && !options.list)
       output.note("Run it in a terminal to go through them, or `memento review NOTE --keep` or `--archive`.");
   } else {

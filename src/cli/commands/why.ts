@@ -1,5 +1,5 @@
 import { printable } from "../../core/text.js";
-import { readableStamp } from "../../core/time.js";
+import { DAY_MS, readableStamp } from "../../core/time.js";
 import { type Provenance, provenanceOf } from "../../notes/provenance.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
@@ -32,13 +32,17 @@ function relativeLines(heading: string, notes: Provenance["supersedes"]): string
 export default async function why({ context, args: [name = ""], output }: Invocation): Promise<void> {
   const found = await provenanceOf(context, name);
   const when = found.date ? `, ${readableStamp(found.date)}` : "";
+  const days = context.settings.conversation_retention_days;
+  const isPastRetention = days > 0 && Date.now() - Date.parse(found.date ?? "") > days * DAY_MS;
   output.result(found, () => [
     `${output.style("bold", found.title)}  (${found.path})`,
     found.session_id
       ? `From session ${found.session_id}${when}`
       : `It names no session${found.source ? `; its source is ${found.source}` : ""}${when}`,
     found.resume && `Resume: ${found.resume}`,
-    found.session_id !== null && !found.archived && "That session is not in this machine's conversation archive.",
+    found.session_id !== null &&
+      !found.archived &&
+      `That session is not in this machine's conversation archive${isPastRetention ? `, which keeps ${days} days (conversation_retention_days)` : ""}.`,
     ...(found.evidence.length === 0
       ? ["It quotes nothing."]
       : found.evidence.flatMap((citation) =>

@@ -169,7 +169,9 @@ export async function planForget(
     notes: notes.map(({ path, title }) => ({ path, title })),
     emptied: edits.flatMap(({ path, removes }) => (removes ? path : [])),
     edited: edits.flatMap(({ path, removes }) => (removes ? [] : path)),
-    facts: readSnapshot(snapshot?.text ?? "").flatMap(({ text }) => (keptFacts.has(text) ? [] : text)),
+    facts: readSnapshot(snapshot?.text ?? "").flatMap(({ text, isHeading }) =>
+      isHeading || keptFacts.has(text) ? [] : text,
+    ),
     mentions: files.all().flatMap((file) => (mention?.test(textAfter(file)) ? file.path : [])),
     patterns: files.all().flatMap((file) => (isPatternOnThem(file) ? file.path : [])),
     conversations: await scrubArchive(context, forgotten, true),
