@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CHANGES } from "./support/code-history.js";
 import { EVERYDAY_CHANGES } from "./support/code-history-everyday.js";
+import { HELD_OUT_CHANGES } from "./support/code-history-held-out.js";
 import { LATER_CHANGES } from "./support/code-history-later.js";
 import { growLarge, LARGE } from "./support/large-history.js";
 import { againstBareNode, timeProcess } from "./support/measure.js";
@@ -53,6 +54,7 @@ export default async function validity({ load, table }) {
     first: CHANGES,
     later: LATER_CHANGES,
     everyday: EVERYDAY_CHANGES,
+    "held out": HELD_OUT_CHANGES,
   })) {
     for (const byHand of [false, true]) {
       await inScratchHome(async (place) => {

@@ -3,8 +3,9 @@ import { sentencesOf } from "./statements.js";
 
 /* "Y instead of X" has every word of "X", so by likeness alone a change of mind looks like a repetition. */
 
-/** A body says "not" of many things, so only an outright contrast counts there. */
-const CONTRAST = /\b(?:instead of|rather than|no longer|replac\w+|(?:switch|migrat|mov)\w*\b.{0,40}? (?:from|off))\b/i;
+/** It sets one choice against another. A plain "not" may only report a fact, or make an exception. */
+const CONTRAST =
+  /\b(?:instead of|rather than|replac\w+|prefer\w* .{1,60} over|(?:switch|migrat|mov)\w*\b.{0,40}? (?:from|off))\b|, not\b/i;
 /** With more new words than this, a title speaks of a case of its own. */
 const MOST_NEW_TERMS = 2;
 
@@ -13,43 +14,48 @@ interface Worded {
   body: string;
 }
 
-/** What its title is for, and what its title or its body turns down. */
-function sideOf({ title, body }: Worded): Stance {
+/** What the title is for, and what the title or a sentence of the body gives up for that. */
+function choiceOf({ title, body }: Worded): Stance {
   const stance = stanceOf(title);
-  const contrasted = sentencesOf(body).flatMap((sentence) =>
-    CONTRAST.test(sentence) ? stanceOf(sentence).rejects : [],
-  );
-  return { ...stance, rejects: without([...stance.rejects, ...contrasted], stance.favours) };
+  const givenUp = [title, ...sentencesOf(body)]
+    .filter((sentence) => CONTRAST.test(sentence))
+    .map(stanceOf)
+    .flatMap(({ favours, rejects }) => (favours.some((term) => stance.favours.includes(term)) ? rejects : []));
+  return { ...stance, rejects: without(givenUp, stance.favours) };
 }
 
 const turnsDown = (one: Stance, other: Stance): boolean => other.favours.some((term) => one.rejects.includes(term));
+const newTerms = (one: Stance, other: Stance): number => without(one.favours, other.favours).length;
 
-/** It takes up all that the other is for, and turns down a part. */
+/** It takes up all that the other is for, and puts something else in the place of a part. */
 const answers = (one: Stance, other: Stance): boolean =>
-  turnsDown(one, other) && isWithin(other.favours, [...one.favours, ...one.rejects]);
+  turnsDown(one, other) &&
+  isWithin(other.favours, [...one.favours, ...one.rejects]) &&
+  newTerms(one, other) > 0 &&
+  newTerms(one, other) <= MOST_NEW_TERMS;
 
-/** Whether either turns down something that the other is for. Such notes are never the same note. */
+/** Whether either gives up or denies something that the other is for. Such notes are never the same note. */
 export function takeOtherSides(draft: Worded, known: Worded): boolean {
+  const sideOf = (note: Worded): Stance => {
+    const { favours, rejects, ...rest } = choiceOf(note);
+    return { ...rest, favours, rejects: [...rejects, ...without(stanceOf(note.title).rejects, favours)] };
+  };
   const [ours, theirs] = [sideOf(draft), sideOf(known)];
   return turnsDown(ours, theirs) || turnsDown(theirs, ours);
 }
 
 /** Whether they make different choices in one and the same matter. */
 export function chooseOtherwise(draft: Worded, known: Worded): boolean {
-  const [ours, theirs] = [sideOf(draft), sideOf(known)];
-  const isOneMatter = (one: Stance, other: Stance): boolean =>
-    answers(one, other) && without(one.favours, other.favours).length <= MOST_NEW_TERMS;
-  return isOneMatter(ours, theirs) || isOneMatter(theirs, ours) || choosesRival(ours, theirs);
+  const [ours, theirs] = [choiceOf(draft), choiceOf(known)];
+  return answers(ours, theirs) || answers(theirs, ours) || choosesRival(ours, theirs);
 }
 
-/** Whether the draft's title is the note's, with a new choice put in the place of the old in so many words. */
+/** Whether the draft's title is the note's, with a new choice in the place of the old and nothing more. */
 export function overturns(draft: Worded, known: Worded): boolean {
-  const [ours, theirs] = [stanceOf(draft.title), stanceOf(known.title)];
-  const added = without(ours.favours, theirs.favours).length;
+  const [ours, theirs] = [choiceOf({ ...draft, body: "" }), stanceOf(known.title)];
   return (
     answers(ours, theirs) &&
-    added > 0 &&
-    added <= MOST_NEW_TERMS &&
+    newTerms(ours, theirs) <= newTerms(theirs, ours) &&
     isWithin(ours.rejects, [...theirs.favours, ...theirs.rejects])
   );
 }

@@ -158,6 +158,8 @@ describe("a session that disagrees with a note", () => {
     ["queue jobs in SQS instead of Kafka", "queue jobs in Kafka instead of SQS", SUPERSEDED],
     ["store sessions in Postgres instead of Redis", "store sessions in Redis", FLAGGED],
     ["install the packages with pnpm", "install the packages with yarn", FLAGGED],
+    ["store sessions in Redis", "store test sessions in memory instead of Redis", FLAGGED],
+    ["send invoice emails", "make staging not send invoice emails", APART],
     ["cache product prices in Redis", "store sessions in Postgres instead of Redis", APART],
     ["store sessions in Postgres", "store sessions in Postgres instead of Redis", CONFIRMED],
     ["store sessions in Postgres instead of Redis", "store sessions in Postgres rather than Redis", CONFIRMED],
