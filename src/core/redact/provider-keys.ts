@@ -51,7 +51,7 @@ const INSTRUCTION = /[-_]your[-_]/i;
 /** Finds keys and tokens that their shape alone gives away. */
 export function* findProviderKeys(text: string): Iterable<Span> {
   // Most short texts have no word this long, and are spared compiling the patterns.
-  if (!/[\w+-]{16}|whsec_/.test(text)) return;
+  if (!/(?:^|[^\w+-])[\w+-]{16}/.test(text) && !text.includes("whsec_")) return;
   for (const key of text.matchAll(PREFIXED_KEY)) if (!INSTRUCTION.test(key[0])) yield spanOf(key);
   if (text.includes("eyJ"))
     for (const token of text.matchAll(JWT)) if ((token[1]?.length ?? 0) > 8) yield spanOf(token);
