@@ -11,14 +11,14 @@ import { checkVaultFormat, isMementoVault, vaultStateFolder } from "../../vault/
 import { applyTombstones } from "../forget/apply.js";
 import { isTeamVault } from "../promote/team-vaults.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
-import { checkRemote, rewrittenHistory } from "./check-remote.js";
+import { checkAddress, checkRemote, rewrittenHistory } from "./check-remote.js";
 import { type Attendance, Network } from "./network.js";
 import { includeOwnFiles } from "./own-files.js";
 import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
 import { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
-import { wayBack } from "./way-back.js";
+import { type WayBack, wayBack } from "./way-back.js";
 
 const PUSH_TRIES = 6;
 /** Another machine pushed first. */
@@ -99,7 +99,7 @@ async function exchange(
       repository.commitOf(trackingRef(remote, branches.theirs)),
     ]);
     if (seen && ours && (await repository.contains(ours, seen)) !== (await repository.contains(theirs, seen)))
-      throw rewrittenHistory(url);
+      throw rewrittenHistory(context, url);
     if (theirs && !(await repository.contains(ours, theirs))) {
       await checkRemote(repository, url, { ours, theirs });
       await mergeIn(repository, theirs, done);
@@ -134,11 +134,17 @@ async function exchange(
   }
 }
 
+async function changeRemote(repository: VaultRepository, typed: string): Promise<WayBack | undefined> {
+  await checkAddress(repository, typed);
+  const earlier = await wayBack(repository);
+  await nameRemote(repository, typed);
+  return earlier;
+}
+
 async function syncLocked(repository: VaultRepository, options: SyncOptions): Promise<SyncResult | undefined> {
   const { context } = repository;
   const done: Pulled = { committed: [], pulled: [], conflicts: [], renamed: [] };
-  const earlier = options.remote === undefined ? undefined : await wayBack(repository);
-  if (options.remote !== undefined) await nameRemote(repository, options.remote);
+  const earlier = options.remote === undefined ? undefined : await changeRemote(repository, options.remote);
   const remote = await findRemote(repository);
   try {
     await currentBranch(repository);
@@ -150,13 +156,11 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
     if (result && options.push !== false) updateSyncState(context, { syncedAt: Date.now(), problem: undefined, tried });
     return result;
   } catch (error) {
-    if (await earlier?.take())
-      throw new MementoError(
-        "sync",
-        problemText(error).replace(/\.$/, ""),
-        `The vault still syncs with ${earlier?.url}.`,
-        error,
-      );
+    const isAnother = earlier && (earlier.remote.url !== remote?.url || earlier.remote.secret !== remote.secret);
+    if ((await earlier?.take()) && isAnother) {
+      const hint = `The vault still syncs with ${earlier.remote.url}, as before.`;
+      throw new MementoError("sync", problemText(error).replace(/\.$/, ""), hint, error);
+    }
     if (remote) updateSyncState(context, { problem: problemText(error), tried: await repository.commitOf("HEAD") });
     throw error;
   } finally {

@@ -1,12 +1,12 @@
 import { withoutCredentials } from "./address.js";
 import { currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
-import { findRemote, listRemotes, NAMED_REMOTE, nameRemote } from "./remote.js";
+import { findRemote, listRemotes, NAMED_REMOTE, nameRemote, type Remote } from "./remote.js";
 import type { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
 
 export interface WayBack {
-  url: string;
-  /** Goes back, if another remote was named and nothing has come from it. Answers whether it did. */
+  remote: Remote;
+  /** Goes back, if nothing has come from the newly named remote. Answers whether it did. */
   take(): Promise<boolean>;
 }
 
@@ -21,7 +21,7 @@ export async function wayBack(repository: VaultRepository): Promise<WayBack | un
   const fetched = theirs && (await repository.commitOf(trackingRef(remote, theirs)));
   const take = async (): Promise<boolean> => {
     const { seen, applying } = readSyncState(context);
-    if (seen?.url === url || seen?.commit || applying) return false;
+    if (seen?.commit || applying) return false;
     const isKept = withoutCredentials((await listRemotes(repository)).get(name) ?? "") === url;
     await nameRemote(repository, isKept ? name : url);
     if (!isNamed) await git(["config", "--local", "--unset", NAMED_REMOTE]);
@@ -32,5 +32,5 @@ export async function wayBack(repository: VaultRepository): Promise<WayBack | un
     updateSyncState(context, { secret: undefined, ...state });
     return true;
   };
-  return { url, take };
+  return { remote, take };
 }

@@ -147,12 +147,15 @@ test("a mistyped address does not replace the remote that works", async () => {
   const machines = await sharing(1);
   const [a] = machines;
   const before = (await a.json(["status"])).sync;
+  renameSync(machines.remote, `${machines.remote}.away`);
+  expect((await a.run(["sync", "--remote", machines.remote])).code).toBe(1);
+  renameSync(`${machines.remote}.away`, machines.remote);
   const { code, stderr } = await a.run(["sync", "--remote", join(a.root, "remot.git")]);
   expect([code, stderr]).toEqual([
     1,
     expect.stringMatching(/no repository at .*remot\.git.*still syncs with .*remote\.git/),
   ]);
-  expect((await a.json(["status"])).sync).toEqual(before);
+  expect((await a.json(["status"])).sync).toEqual({ ...before, problem: expect.stringContaining("remote.git") });
   await a.save("Second note", "It goes where the first went.");
   expect(await a.sync()).toMatchObject({ remote: machines.remote, pushed: 1 });
 });
