@@ -1,10 +1,12 @@
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
-import { oneLine, plural } from "../core/text.js";
+import { oneLine, plural, shellWord } from "../core/text.js";
 import { wantedCollections } from "../search/qmd/wanted.js";
 import { transcriptsOf } from "../triage/own-transcript.js";
 import { findHistory, type History } from "../upkeep/forget/history.js";
 import type { ForgetPlan } from "../upkeep/forget/plan.js";
+
+import { isTeamVault } from "../upkeep/promote/team-vaults.js";
 
 const LISTED = 5;
 
@@ -54,7 +56,10 @@ export async function findRemains(context: Context, { sessions }: Pick<ForgetPla
   };
 }
 
-function describeHistory({ root, remotes, purge }: History, home: string): string[] {
+function describeHistory({ root, remotes, purge }: History, context: Context): string[] {
+  const { home } = context.folders;
+  const isTeams = isTeamVault(context);
+  const sync = `memento sync${isTeams ? ` --dir ${shellWord(context.vault)}` : ""}`;
   const where = `The vault's git history still holds the text${remotes.length > 0 ? `, and so may ${remotes.join(", ")} and every clone` : ""}.`;
   if (purge.length === 0)
     return [
@@ -62,24 +67,27 @@ function describeHistory({ root, remotes, purge }: History, home: string): strin
     ];
   return [
     `${where} To purge it, start the history anew. Every note stays; all earlier versions, other branches, tags and stashes go.`,
-    ...(remotes.length > 0 ? ["First run `memento sync` on every machine, and here last."] : []),
+    ...(remotes.length > 0
+      ? [`First run \`${sync}\` on every machine, and here last. If the push is refused, sync again.`]
+      : []),
     "",
     // Chained, so that none runs in another folder if the first fails.
     `  ${purge.join(" &&\n  ")}`,
     "",
     ...(remotes.length > 0
       ? [
-          "Then, on the other machines, move the vault aside and run `memento install --from URL`.",
-          "Before you delete the old folder, copy over what sync does not carry, such as images.",
+          `Then, on the other machines, move the vault aside and ${isTeams ? "clone it again" : "run `memento install --from URL`"}.`,
+          "Before you delete the old folder, copy over what was never pushed, such as images and the newest notes.",
           "A host keeps its other branches and tags, and may keep old commits after a forced push. To be sure, delete the repository there and push to a new one.",
         ]
       : []),
   ];
 }
 
-export function describeRemains({ git, transcripts, qmd }: Remains, { folders: { home } }: Context): string[] {
+export function describeRemains({ git, transcripts, qmd }: Remains, context: Context): string[] {
+  const { home } = context.folders;
   return [
-    ...(git ? describeHistory(git, home) : []),
+    ...(git ? describeHistory(git, context) : []),
     ...section(
       "The agent's own transcripts still hold the conversation. Memento leaves them for you to delete:",
       firstOf(transcripts.map((path) => shortenPath(path, home))),

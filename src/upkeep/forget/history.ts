@@ -30,20 +30,25 @@ async function pushTo(git: Git, remote: string, branch: string): Promise<Push[]>
  */
 function purgeCommands(root: string, branch: string, pushes: Push[], hasIdentity: boolean): string[] {
   const identity = hasIdentity ? "" : "-c user.name=Memento -c user.email=memento@localhost ";
-  const ref = shellWord(`refs/heads/${branch}`);
+  const tracking = ([remote, theirs]: Push): string => `refs/remotes/${remote}/${theirs}`;
+  const kept = [`refs/heads/${branch}`, ...pushes.map(tracking)].map((ref) => `-e ${shellWord(`delete ${ref}`)}`);
+  // The lease refuses a remote that has more than we do, and it does so before anything here has changed.
+  const push = (to: Push): string =>
+    `git push --force-with-lease=${shellWord(to[1])}:"$(git merge-base HEAD ${shellWord(tracking(to))})" ` +
+    `${shellWord(to[0])} "$anew":${shellWord(`refs/heads/${to[1]}`)}`;
   return [
     `cd ${shellWord(root)}`,
-    "git add --update",
+    // What the user has staged is not ours to publish.
+    "git reset --quiet",
+    "git add --update ':(icase)*.md'",
     `git add ${TOMBSTONE_FOLDER}`,
-    `git reset --soft "$(git ${identity}commit-tree -m 'Start anew' "$(git write-tree)")"`,
-    `git for-each-ref --format='delete %(refname)' | grep -vxF 'delete '${ref} | git update-ref --no-deref --stdin`,
+    `anew=$(git ${identity}commit-tree -m 'Start anew' "$(git write-tree)")`,
+    ...pushes.map(push),
+    'git reset --soft "$anew"',
+    `git for-each-ref --format='delete %(refname)' | grep -vxF ${kept.join(" ")} | git update-ref --no-deref --stdin`,
     "rm -f .git/ORIG_HEAD .git/FETCH_HEAD .git/COMMIT_EDITMSG",
     "git reflog expire --expire=now --all",
     "git gc --prune=now",
-    ...pushes.map(
-      ([remote, theirs]) =>
-        `git push --force ${shellWord(remote)} ${shellWord(theirs === branch ? branch : `${branch}:${theirs}`)}`,
-    ),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mergeText } from "../../../src/upkeep/sync/merge/text.js";
@@ -91,22 +92,70 @@ test("a push that the user's own hook stops is not taken for being offline", asy
   expect((await a.run(["sync", "--remote", a.bare()])).stderr).toMatch(/push was rejected .* \(Lint failed\)/);
 });
 
+const purge = (machine, { remains }) => machine.exec("sh", ["-c", remains.git.purge.join(" &&\n")]);
+
 test("the purge reaches a remote's branch of another name, and spares a remote that is no copy of the vault", async () => {
   const a = await new Machine().begin();
+  a.addTools("sh", "grep", "rm");
   const remote = a.bare("remote.git", "master");
   await a.save("Sign for zqxwombat", "The zqxwombat gateway wants a signature.");
   await a.sync("--remote", remote);
-  const code = a.repository("code");
-  a.git(["commit", "--allow-empty", "-m", "Code"], code);
+  const code = a.bare("code.git");
+  const checkout = a.repository("code");
+  a.git(["commit", "--allow-empty", "-m", "Code"], checkout);
+  a.git(["push", code, "HEAD:refs/heads/main"], checkout);
   a.git(["remote", "add", "--fetch", "code", code]);
+  a.write("creds.env", "Staged, and no note.");
+  a.git(["add", "creds.env"]);
 
-  const { remains } = await a.json(["forget", "sign-for-zqxwombat", "--yes"]);
-  a.addTools("sh", "grep", "rm");
-  expect(await a.exec("sh", ["-ec", remains.git.purge.join("\n")])).toMatchObject({ code: 0 });
+  expect(await purge(a, await a.json(["forget", "sign-for-zqxwombat", "--yes"]))).toMatchObject({ code: 0 });
 
-  expect(a.git(["log", "--all", "--format=%s"], remote)).toBe("Start anew");
-  expect(remains.git.purge.filter((command) => command.includes("push"))).toEqual([
-    "git push --force origin 'main:master'",
+  expect([remote, code].map((folder) => a.git(["log", "--all", "--format=%s"], folder))).toEqual([
+    "Start anew",
+    "Code\nStart",
   ]);
-  expect(await a.sync()).toMatchObject({ branch: "master" });
+  expect(a.git(["ls-tree", "--name-only", "master"], remote)).not.toContain("creds.env");
+  expect(a.git(["cat-file", "--batch-all-objects", "--batch"])).not.toContain("zqxwombat");
+  expect(await a.sync()).toMatchObject({ branch: "master", pushed: 0 });
+});
+
+test("the purge changes nothing while the remote has a note that this machine lacks", async () => {
+  const machines = await sharing(2);
+  const [a, b] = machines;
+  a.addTools("sh", "grep", "rm");
+  const forgotten = await a.json(["forget", "first-note", "--yes"]);
+  await b.save("Late note", "It was pushed at the last moment.");
+  await b.sync();
+  const before = a.git(["rev-parse", "HEAD"]);
+
+  expect((await purge(a, forgotten)).code).not.toBe(0);
+  expect(a.git(["rev-parse", "HEAD"])).toBe(before);
+
+  await a.sync();
+  expect((await purge(a, forgotten)).code).toBe(0);
+  expect(a.git(["log", "--format=%s", "--", "notes/late-note.md"], machines.remote)).toBe("Start anew");
+});
+
+test("a private vault is never joined to a team's, and a team's purge is not undone", async () => {
+  const settings = { extra_vaults: [{ path: "~/team", name: "team" }] };
+  const [ada, fred] = await Promise.all([new Machine(settings).begin(), new Machine(settings).begin()]);
+  ada.addTools("sh", "grep", "rm");
+  const remote = ada.bare("team.git");
+  const teamOf = (machine) => join(machine.home, "team");
+  const refusal = async (...args) => (await fred.run(args)).stderr;
+  fred.clone(remote, teamOf(fred));
+  expect(await refusal("sync", "--remote", remote)).toContain("is a team's vault");
+
+  ada.clone(remote, teamOf(ada));
+  await ada.save("Raise for zqxwombat", "The zqxwombat contract pays sixty.");
+  for (const note of ["first-note", "raise-for-zqxwombat"]) await ada.json(["promote", note, "--to", "team"]);
+  await fred.sync("--dir", teamOf(fred));
+  const forgotten = await ada.json(["forget", "raise-for-zqxwombat", "--dir", teamOf(ada), "--yes"]);
+  expect(await purge(ada, forgotten)).toMatchObject({ code: 0 });
+
+  expect(await refusal("sync", "--dir", teamOf(fred))).toMatch(/was rewritten.*clone it again/);
+  expect(await refusal("sync", "--dir", teamOf(fred), "--remote", "origin")).toContain("was rewritten");
+  rmSync(teamOf(fred), { recursive: true });
+  expect(await refusal("install", "--yes", "--from", remote)).toContain("is a team's vault");
+  expect(ada.git(["log", "--all", "--format=%s"], remote)).toBe("Start anew");
 });
