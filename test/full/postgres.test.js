@@ -332,6 +332,68 @@ test("a person's archive follows them to another machine, and to nobody else", a
   expect(await count(database, "sessions")).toBe(0);
 });
 
+test.each(["session", "note"])(
+  "forgetting a %s takes it from the archive that another machine uploaded",
+  async (kind) => {
+    const database = await server.teamDatabase();
+    const [laptop, desktop] = [1, 2].map(() => {
+      const box = new Teammate(
+        database.urlOf("alice"),
+        { postgres_archive: true, llm_backend: "offline" },
+        "one vault",
+      );
+      box.git(["config", "--global", "user.email", "a@example.invalid"]);
+      box.git(["init"]);
+      return box;
+    });
+    const session = new Transcript().user("We decided to feed the pangolin job at night.").assistant("Noted.");
+    const other = chat();
+    const [path] = (await laptop.capture(session, "--force")).notes;
+    await laptop.capture(other);
+    await laptop.json(["work"]);
+    desktop.write(path, laptop.read(path));
+    expect(await sessionsFound(desktop, "pangolin")).toEqual([session.id]);
+
+    await desktop.json(["forget", ...(kind === "note" ? [path] : ["--session", session.id]), "--yes"]);
+
+    expect(database.dump()).not.toContain("pangolin");
+    expect(await sessionsFound(desktop, "charged twice")).toEqual([other.id]);
+  },
+);
+
+test("comments stay at home, and doctor tells of a copy that outlives the back end", async () => {
+  const { database, alice } = await team();
+  alice.note("cart", {
+    ...CART,
+    body: "Sum in cents. <!-- zanzibar --> %% timbuktu %% Write `<!-- kept -->` for that.",
+  });
+  await alice.index();
+  expect(database.dump()).toContain("<!-- kept -->");
+  expect(database.dump()).not.toMatch(/zanzibar|timbuktu/);
+  alice.configure({ ...SHARING, search_backend: "local" });
+  expect(await alice.diagnoses()).toEqual([expect.stringMatching(/^note: The server still has "team"/)]);
+});
+
+test("once a plain repository's history is begun anew, its new clones can share it", async () => {
+  const database = await server.teamDatabase();
+  const member = (login, from) => {
+    const box = new Teammate(database.urlOf(login), SHARING);
+    rmSync(box.vault, { recursive: true });
+    if (from) cpSync(from.vault, box.vault, { recursive: true });
+    return box;
+  };
+  const alice = member("alice");
+  alice.note("cart", CART);
+  alice.commit("2026-01-01T00:00:00Z");
+  await alice.index();
+  await member("bob", alice).index();
+  rmSync(alice.resolve(".git"), { recursive: true });
+  alice.commit("2026-02-01T00:00:00Z");
+  await alice.index();
+
+  expect((await member("bob", alice).json(["reindex"])).postgres.shared).toMatchObject([{ name: "team" }]);
+});
+
 test("notes and sessions are found by meaning, through the HNSW index, with the local scores", async () => {
   const { database, alice, bob } = await team({
     postgres_archive: true,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
 import { openNote } from "../../notes/open-note.js";
+import { addressOf, isServerAddress, parseAddress } from "../../search/postgres/wanted.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 
 export const addGetTool: ToolSet = (server, loadContext) => {
@@ -17,6 +18,7 @@ export const addGetTool: ToolSet = (server, loadContext) => {
         const { path, title, text, links, backlinks } = await openNote(await loadContext(), name);
         return {
           path: redact(path),
+          vault: isServerAddress(name) ? addressOf(parseAddress(name).name) : undefined,
           title,
           content: redact(text),
           links: links.map(redact),

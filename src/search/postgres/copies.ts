@@ -77,10 +77,11 @@ export async function recordPosition(sql: Sql, copy: Copy, position: Position, h
     "UPDATE memento.copies SET began = $2, commits = $3, holds_new = $4, seen = now() WHERE id = $1",
     ...[copy.id, position.began, position.commits, holdsNew],
   );
-  // A plain folder may since have become a repository, which others can clone.
+  // A plain folder may since have become a repository, and a history may have been begun anew. New clones are of that.
   await sql(
-    "UPDATE memento.vaults SET identity = $2 WHERE id = $1 AND (SELECT count(*) FROM memento.copies WHERE vault = $1) = 1",
-    ...[copy.vault, position.identity],
+    `UPDATE memento.vaults SET identity = $2 WHERE id = $1
+     AND NOT EXISTS (SELECT FROM memento.copies WHERE vault = $1 AND id != $3 AND began >= $4)`,
+    ...[copy.vault, position.identity, copy.id, position.began],
   );
 }
 

@@ -2,6 +2,7 @@ import type { Context } from "../../config/context.js";
 import { describeError } from "../../core/errors.js";
 import { safeSessionId } from "../../queue/session-marks.js";
 import { vaultId, vaultKey } from "../../vault/identity.js";
+import type { Tombstone } from "../../vault/tombstones.js";
 import { knownMachine } from "./machine.js";
 
 /**
@@ -10,9 +11,9 @@ import { knownMachine } from "./machine.js";
  */
 export async function forgetInPostgres(
   { folders, vault }: Context,
-  { paths = [], sessions = [] }: { paths?: string[]; sessions?: string[] },
+  { paths = [], sessions = [], tombstones = [] }: { paths?: string[]; sessions?: string[]; tombstones?: Tombstone[] },
 ): Promise<void> {
-  if (paths.length + sessions.length === 0 || !knownMachine(folders)) return;
+  if (paths.length + sessions.length + tombstones.length === 0 || !knownMachine(folders)) return;
   const { digestOf } = await import("./sql.js");
   const { keyOf } = await import("./cards.js");
   const { journalWithdrawal } = await import("./withdrawals.js");
@@ -21,6 +22,7 @@ export async function forgetInPostgres(
     files: paths.map(keyOf),
     archive: digestOf(vaultId(vault)),
     sessions: sessions.map((id) => digestOf(safeSessionId(id))),
+    tombstones,
   });
 }
 

@@ -2,6 +2,7 @@ import type { Context } from "../../config/context.js";
 import { decodeText } from "../../core/encoding.js";
 import { redact } from "../../core/redact/redact.js";
 import type { Database } from "../../core/sqlite.js";
+import { withoutHiddenText } from "../../vault/comments.js";
 import { readNoteBytes } from "../../vault/note-file.js";
 import { isUnchanged } from "../changes.js";
 import type { NoteTerms } from "../postings.js";
@@ -30,7 +31,7 @@ export interface Upload {
 /** A file that cannot be read stands for its name, as it does in the index. */
 function markdownOf(vault: string, path: string): string {
   try {
-    return redact(decodeText(readNoteBytes(vault, path)));
+    return withoutHiddenText(redact(decodeText(readNoteBytes(vault, path))));
   } catch {
     return "";
   }

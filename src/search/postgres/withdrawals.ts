@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import type { Turn } from "../../archive/turns.js";
 import type { Context } from "../../config/context.js";
 import type { Folders } from "../../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../../core/files.js";
 import { uniqueName } from "../../core/fingerprint.js";
+import { Forgotten, type Tombstone } from "../../vault/tombstones.js";
 import { releaseContents } from "./contents.js";
 import { lockVault, removeCopy, unwantedCopies } from "./copies.js";
 import { knownMachine, postgresFolder } from "./machine.js";
@@ -19,6 +21,8 @@ export interface Withdrawal {
   /** The archive's key, and the keys of its sessions. */
   archive: string;
   sessions: string[];
+  /** For the sessions that only the server has: those of the person's other machines. */
+  tombstones?: Tombstone[];
 }
 
 const journal = (folders: Folders): string => join(postgresFolder(folders), "withdrawals");
@@ -50,8 +54,32 @@ async function withdrawFiles(sql: Sql, machine: string, { folder, files }: Withd
   }
 }
 
+/** The keys of the sessions on the server that are forgotten, or that a forgotten note came from and still tell of it. */
+async function buriedSessions(sql: Sql, { archive, tombstones = [] }: Withdrawal): Promise<string[]> {
+  if (tombstones.length === 0) return [];
+  const forgotten = new Forgotten(tombstones);
+  const stored = await sql<{ id: number; key: string; name: string }>(
+    `SELECT id, key, about ->> 'id' AS name FROM memento.sessions
+     WHERE login = session_user AND archive = $1 AND about IS NOT NULL`,
+    archive,
+  );
+  const tellsOfIt = async (session: number): Promise<boolean> => {
+    const turns = await sql<{ turn: Turn }>("SELECT turn FROM memento.turns WHERE session = $1", session);
+    return turns.some(
+      ({ turn }) =>
+        forgotten.hasTurn(turn.id) || turn.passages.some(({ text, time }) => forgotten.censor(text, time) !== text),
+    );
+  };
+  const keys: string[] = [];
+  for (const { id, key, name } of stored)
+    if (forgotten.hasSession(name) || (forgotten.touches(name) && (await tellsOfIt(id)))) keys.push(key);
+  return keys;
+}
+
 /** The same for the person's other machines. */
-async function withdrawSessions(sql: Sql, machine: string, { archive, sessions }: Withdrawal): Promise<void> {
+async function withdrawSessions(sql: Sql, machine: string, withdrawal: Withdrawal): Promise<void> {
+  const { archive } = withdrawal;
+  const sessions = [...withdrawal.sessions, ...(await buriedSessions(sql, withdrawal))];
   const where = "login = session_user AND archive = $1 AND key = ANY($2)";
   for (const table of ["turns", "stretches"]) {
     await sql(

@@ -54,6 +54,20 @@ async function examineShare(context: Context, share: Share, takenBy: string | un
   );
 }
 
+/** To switch the back end off takes nothing back. */
+async function frozenCopies(context: Context): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const share of sharesOf(context)) {
+    if (!(await serverOf(context).read((sql) => ownCopy(sql, context, share)))) continue;
+    findings.push({
+      level: "note",
+      detail: `The server still has "${share.name}", which is not updated while search_backend is local.`,
+      mend: "To remove it, take it off postgres_share and run `memento reindex`.",
+    });
+  }
+  return findings;
+}
+
 /** Throws what keeps the server from answering. */
 export async function examineServer(context: Context): Promise<Finding[]> {
   const { settings, folders } = context;
@@ -69,7 +83,7 @@ export async function examineServer(context: Context): Promise<Finding[]> {
     ...(pendingWithdrawals(folders).length > 0 ? ["what you have forgotten"] : []),
     ...(sessions > 0 && !settings.postgres_archive ? ["your conversations"] : []),
   ].map((what) => mendable(context, "problem", `The server still has ${what}.`));
-  if (!usesPostgres(context)) return leftovers;
+  if (!usesPostgres(context)) return [...leftovers, ...(await frozenCopies(context))];
 
   const names = vaults.map(({ name }) => name);
   const parts = [

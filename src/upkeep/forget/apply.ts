@@ -141,7 +141,7 @@ async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied
       unsettled.length > 0 ? await applyToState(context, new Forgotten(unsettled)) : {};
     result.awaitsWorker = !isFinal;
     // Again, since an upload may have come between the first entry and the removal.
-    await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions });
+    await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions, tombstones: unsettled });
     const delay = await withdrawForgotten(context);
     const problems = await wipeIndexes(context);
     result.problems = [...result.problems, ...problems, ...(delay ? [delay] : [])];

@@ -1,8 +1,9 @@
 import { isAbsolute } from "node:path";
 import type { Context } from "../../config/context.js";
 import { redact } from "../../core/redact/redact.js";
+import { withoutHiddenText } from "../../vault/comments.js";
 import { linkTarget, WIKILINK } from "../../vault/links.js";
-import { maskCode, splitCode } from "../../vault/markdown-code.js";
+import { splitCode } from "../../vault/markdown-code.js";
 import { type Note, readNoteText } from "../../vault/note.js";
 import { formatBody, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
@@ -10,8 +11,6 @@ import { projectOfNote } from "../../vault/project.js";
 import { findSection } from "../../vault/sections.js";
 import { withoutLocalDetails } from "./local-details.js";
 
-/** What the author does not see in Obsidian, and so did not mean to share. */
-const COMMENT = /[ \t]*(?:<!--[\s\S]*?-->|%%[\s\S]*?%%)/g;
 const FILE_LINK = /!?\[([^\]\n]*)\]\((?!(?:https?|mailto):|#)(?:<[^>\n]*>|[^)\n]*)\)/g;
 const FILE_LINK_DEFINITION = /^ {0,3}\[[^\]^\n]+\]: (?!https?:|mailto:).*\n?/gm;
 const LINK_ITEM = /^[-*+] !?\[\[([^\]]+)\]\].*\n?/gm;
@@ -27,14 +26,6 @@ export interface SharedCopy {
   /** Only those that mean something to another person. One that the note lacks is undefined. */
   properties: Properties;
   body: string;
-}
-
-/** A comment may hold code, and code may show a comment. */
-function withoutComments(text: string): string {
-  return [...maskCode(text).matchAll(COMMENT)].reduceRight(
-    (rest, { index, 0: comment }) => rest.slice(0, index) + rest.slice(index + comment.length),
-    text,
-  );
 }
 
 function withoutSections(body: string, title: string): string {
@@ -80,7 +71,7 @@ export function sharedCopyOf(context: Context, note: Note, options: CopyOptions)
   const files = note.files.filter((file) => !isAbsolute(file) && !/^(?:~|\.\.|[a-z]:)[/\\]/i.test(file));
   const sessionIds = [note.sessionId ?? [], note.confirmedBy, loggedSessions(context.vault)].flat();
   const clean = (part: string): string => {
-    const pieces = splitCode(withoutComments(redact(part))).map((piece) =>
+    const pieces = splitCode(withoutHiddenText(redact(part))).map((piece) =>
       piece.kind === "prose" ? withSharedLinks(piece.text, project, options) : piece.text,
     );
     return withoutLocalDetails(pieces.join(""), { home: context.folders.home, project, files, sessionIds });

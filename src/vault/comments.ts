@@ -1,0 +1,12 @@
+import { maskCode } from "./markdown-code.js";
+
+/** What the author does not see in Obsidian, and so did not mean to share. */
+const COMMENT = /[ \t]*(?:<!--[\s\S]*?-->|%%[\s\S]*?%%)/g;
+
+/** A comment may hold code, and code may show a comment. */
+export function withoutHiddenText(text: string): string {
+  return [...maskCode(text).matchAll(COMMENT)].reduceRight(
+    (rest, { index, 0: comment }) => rest.slice(0, index) + rest.slice(index + comment.length),
+    text,
+  );
+}
