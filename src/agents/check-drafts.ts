@@ -7,7 +7,7 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
-import { type Claim, contradicts, coverage, repeats } from "./duplicates.js";
+import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
 import { kindredOf, namedNote } from "./kindred-notes.js";
 import { claimOfNote, isLiftedFrom } from "./known-notes.js";
@@ -69,7 +69,7 @@ function confirmedBy(proposal: unknown, claim: Claim, grounds: Grounds): Note | 
   if (!note || note.supersededBy || note.path.startsWith(ARCHIVE)) return undefined;
   const known = claimOfNote(note);
   const isAboutIt = coverage(claim.title, `${known.title} ${known.body}`) >= SAME_SUBJECT;
-  return isAboutIt && !contradicts(claim, known) ? note : undefined;
+  return isAboutIt && !contradicts(claim, known) && !swapsSubject(claim, known) ? note : undefined;
 }
 
 /** An agent that repeats a note which it was given is no evidence for that note. */

@@ -1,5 +1,7 @@
 import { contentTerms } from "../search/terms.js";
+import { matterOf, swappedTerms, turnsAround } from "./minimal-pairs.js";
 import { chooseOtherwise, takeOtherSides } from "./reversals.js";
+import { sentencesOf } from "./statements.js";
 
 export interface Claim {
   title: string;
@@ -8,8 +10,7 @@ export interface Claim {
   evidence: string;
 }
 
-const NEGATION = /\b(?:not|no|never|without|avoid|stop|drop|cannot)\b|n['’]t\b/i;
-
+const ENDING = /\b(?:stop|drop)\b/gi;
 const PROHIBITION = /^(?:never|do not|don['’]t|avoid|stop|no longer)\b/i;
 /** Rewordings trade these freely. */
 const LIGHT_VERBS = /\b(?:use|keep|store|add|make|set|put|get|prefer|need)(?:s|d|ed|ing)?\b/gi;
@@ -43,24 +44,43 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
   const dropsFigure = figures(`${known.title} ${known.body}`).some((figure) => !draftFigures.includes(figure));
   if (figures(draft.title).some(isNew) || (draftFigures.some(isNew) && dropsFigure)) return true;
   if (PROHIBITION.test(draft.title) !== PROHIBITION.test(known.title)) return true;
-  if (NEGATION.test(draft.title) !== NEGATION.test(known.title) && likeness(draft.title, known.title) > 0.85)
-    return true;
-  return takeOtherSides(draft, known) || (hasOwnSubject(draft, known) && hasOwnSubject(known, draft));
+  if (likeness(draft.title, known.title) >= 0.5 && differInSign(draft.title, known.title)) return true;
+  if (likeness(draft.body, known.body) >= 0.8 && differInPoint(draft.body, known.body)) return true;
+  if (takeOtherSides(draft, known) || swapsSubject(draft, known)) return true;
+  return hasOwnSubject(draft, known) && hasOwnSubject(known, draft);
 }
 
-/** Whether a claim's title and body share a word that the other claim lacks altogether. */
+const differInSign = (a: string, b: string): boolean => turnsAround(a.replace(ENDING, "not"), b.replace(ENDING, "not"));
+
+/** For texts of nearly the same words: they go other ways, or have the same figures in other places. */
+function differInPoint(a: string, b: string): boolean {
+  const inBoth = (text: string, other: string): string =>
+    [...new Set(figures(text))].filter((figure) => figures(other).includes(figure)).join();
+  return turnsAround(a, b) || inBoth(a, b) !== inBoth(b, a);
+}
+
+/** The words of a claim beside its title. A word of the title that is also there was not chosen by chance. */
+const groundsOf = ({ body, evidence }: Claim): Set<string> => termsOf(`${body} ${evidence}`);
+
+/** The same title, but for a word that each claim means. */
+export function swapsSubject(draft: Claim, known: Claim): boolean {
+  const [ours, theirs] = swappedTerms(draft.title.replace(LIGHT_VERBS, ""), known.title.replace(LIGHT_VERBS, "")) ?? [];
+  const means = (claim: Claim, terms: string[] = []): boolean => terms.some((term) => groundsOf(claim).has(term));
+  return means(draft, ours) && means(known, theirs);
+}
+
+/** Whether a claim's title and its grounds share a word that the other claim lacks altogether. */
 function hasOwnSubject(claim: Claim, other: Claim): boolean {
-  const [body, others] = [termsOf(claim.body), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
-  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => body.has(term) && !others.has(term));
+  const [grounds, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
+  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => grounds.has(term) && !others.has(term));
 }
 
 /** The same title, but for a "not", a choice or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
 export function contradicts(draft: Claim, known: Claim): boolean {
   if (chooseOtherwise(draft, known)) return true;
   const amounts = ({ title }: Claim): string => title.match(AMOUNT)?.join(" ") ?? "";
-  const subject = ({ title }: Claim): string =>
-    title.replace(AMOUNT, " ").replace(new RegExp(`${PROHIBITION.source}|${NEGATION.source}|\\balways\\b`, "gi"), " ");
-  const differsInSign = NEGATION.test(draft.title) !== NEGATION.test(known.title);
+  const subject = ({ title }: Claim): string => matterOf(title.replace(AMOUNT, " ").replace(ENDING, " "));
+  const differsInSign = differInSign(draft.title, known.title);
   const differsInAmount = amounts(draft) !== amounts(known) && amounts(draft) !== "" && amounts(known) !== "";
   // Beside a word or two, as in "Migration 12 failed", a figure may only number two unrelated things.
   const isOneThing = termsOf(subject(draft)).size >= 3 || likeness(draft.body, known.body) >= 0.3;
@@ -80,8 +100,13 @@ export function repeats(draft: Claim, sibling: Claim): boolean {
 export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = false } = {}): boolean {
   const knownText = `${known.title} ${known.body} ${known.evidence}`;
   // All that a lifted sentence says is in a note that quotes it.
-  if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9)
-    return knownText.includes(draft.body) || !takeOtherSides(draft, known);
+  if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9) {
+    const nearest = sentencesOf(`${known.body}\n${known.evidence}`).reduce(
+      (best, sentence) => (likeness(draft.body, sentence) > likeness(draft.body, best) ? sentence : best),
+      known.title,
+    );
+    return knownText.includes(draft.body) || !(takeOtherSides(draft, known) || differInPoint(draft.body, nearest));
+  }
   if (saysSomethingElse(draft, known)) return false;
   const titles = likeness(draft.title, known.title);
   const bodies = likeness(draft.body, known.body);
@@ -101,6 +126,5 @@ const REWORDING_COSINE = 0.85;
 
 /** The same claim in other words. An embedding hardly notices a figure, a name or a "not", so those are checked apart. */
 export function isRewording(draft: Claim, known: Claim, cosine: number): boolean {
-  const hasSameSign = NEGATION.test(draft.title) === NEGATION.test(known.title);
-  return cosine >= REWORDING_COSINE && hasSameSign && !saysSomethingElse(draft, known);
+  return cosine >= REWORDING_COSINE && !differInSign(draft.title, known.title) && !saysSomethingElse(draft, known);
 }

@@ -9,6 +9,7 @@ import { claimOfNote, isLiftedFrom } from "./known-notes.js";
 import { overturns } from "./reversals.js";
 
 const CANDIDATES = 8;
+const LIFTED = ["offline", "snapshot"];
 
 /** The note that a model names, if this session may speak to it: a real note, of its own project or of none. */
 export function namedNote(name: string | undefined, { vault, project }: Grounds): Note | undefined {
@@ -52,7 +53,10 @@ export async function kindredOf(claim: Claim, superseded: Note | undefined, grou
   const twins = notes.filter((note) => {
     const known = claimOfNote(note);
     // A correction resembles what it corrects.
-    if (note.path === superseded?.path) return known.body === claim.body;
+    if (note.path === superseded?.path) return textOf(known) === textOf(claim);
+    // To drop the claim would leave what it corrects standing, unless this note has seen to that.
+    const isAnswer = [...note.supersedes, ...note.conflictsWith].includes(stemOf(superseded?.path ?? ""));
+    if (superseded && !isAnswer && note.sessionId !== sessionId) return false;
     const sharesQuote = isLiftedFrom(note, sessionId) && coverage(known.body, claim.evidence) >= 0.8;
     return (
       sharesQuote ||
@@ -63,6 +67,8 @@ export async function kindredOf(claim: Claim, superseded: Note | undefined, grou
   const rival = notes.find(
     (note) => note.sessionId !== sessionId && note.path !== superseded?.path && contradicts(claim, claimOfNote(note)),
   );
-  const reversed = notes.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
+  // Words alone settle it only between lifted sentences. What a model or a person wrote is merely flagged.
+  const lifted = claim.body === claim.evidence ? notes.filter(({ source }) => LIFTED.includes(source ?? "")) : [];
+  const reversed = lifted.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
   return { twins, rival, reversed };
 }

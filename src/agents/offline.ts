@@ -57,11 +57,12 @@ function statementIn(sentence: string, next: string, speaker: Passage["speaker"]
     return undefined;
   const title = sentence
     .slice(sentence.search(DECISION))
+    .replace(/^(?:we|I)(?:['’]ve| have)? (?:decided|agreed) (?:not to|to not) /i, "do not ")
     .replace(
       /^(?:(?:we|I)(?:['’]ve| have)? (?:decided|agreed) (?:to|that) |let['’]?s |we(?:['’](?:ll|re)| will| are) |(?:the )?decision(?::| is(?: to)?) )/i,
       "",
     );
-  return { type: "decision", point: choice, title };
+  return { type: "decision", point: choice.replace(/^(?:not to|to not) /i, ""), title };
 }
 
 function titleOf({ title }: Statement): string {

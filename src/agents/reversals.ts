@@ -31,6 +31,7 @@ const newTerms = (one: Stance, other: Stance): number => without(one.favours, ot
 const answers = (one: Stance, other: Stance): boolean =>
   turnsDown(one, other) &&
   isWithin(other.favours, [...one.favours, ...one.rejects]) &&
+  isWithin(one.rejects, [...other.favours, ...other.rejects]) &&
   newTerms(one, other) > 0 &&
   newTerms(one, other) <= MOST_NEW_TERMS;
 
@@ -53,9 +54,5 @@ export function chooseOtherwise(draft: Worded, known: Worded): boolean {
 /** Whether the draft's title is the note's, with a new choice in the place of the old and nothing more. */
 export function overturns(draft: Worded, known: Worded): boolean {
   const [ours, theirs] = [choiceOf({ ...draft, body: "" }), stanceOf(known.title)];
-  return (
-    answers(ours, theirs) &&
-    newTerms(ours, theirs) <= newTerms(theirs, ours) &&
-    isWithin(ours.rejects, [...theirs.favours, ...theirs.rejects])
-  );
+  return answers(ours, theirs) && newTerms(ours, theirs) <= newTerms(theirs, ours);
 }

@@ -1,4 +1,5 @@
 import { contentTerms } from "../search/terms.js";
+import { matterOf, turnsAround } from "./minimal-pairs.js";
 import { FROM_NOW_ON } from "./snapshot/durable.js";
 
 /* What a fact is for and what it is against, as far as its words tell. */
@@ -9,7 +10,7 @@ const FILLER =
 const DIRECTION = /\b(?:before|after|above|below|under|on(?=\W*$)|off(?=\W*$))\b/gi;
 const SWITCH =
   /\b(?:switch|migrat|mov|transition)\w*\b.{0,40}? (?:from|off) (.+?)(?= to |[,;]|$)|\breplac\w+ (.+?)(?= with | by )/i;
-const CALLED_OFF = /\b(?:not|never|no longer) (?:switch|migrat|mov|transition)/i;
+const CALLED_OFF = /\b(?:not|never|no longer|don['’]t)(?: to)? (?:switch|migrat|mov|transition|replac)/i;
 /** With one of these, the same words in another order say the opposite. */
 const RELATION = /\b(?:before|after|then|above|below|into|to|than)\b/i;
 const REJECTION =
@@ -23,6 +24,10 @@ const RIVALS = [
   "jest vitest mocha",
   "tabs spaces",
   "single double",
+  "enable disable",
+  "true false",
+  "required optional",
+  "hourly daily weekly monthly",
   "monday tuesday wednesday thursday friday",
 ].map((row) => contentTerms(row));
 
@@ -37,7 +42,7 @@ export interface Stance {
 
 function termsOf(text: string): string[] {
   const directions = text.toLowerCase().match(DIRECTION) ?? [];
-  return [...new Set([...contentTerms(text.replace(FILLER, " ")), ...directions])];
+  return [...new Set([...contentTerms(text.toLowerCase().replace(FILLER, " ")), ...directions])];
 }
 
 export function stanceOf(fact: string): Stance {
@@ -56,10 +61,20 @@ export function stanceOf(fact: string): Stance {
 export const isWithin = (part: string[], whole: string[]): boolean => part.every((term) => whole.includes(term));
 export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
+/** The same words, the other way round. */
+function isOpposite(fact: string, known: string): boolean {
+  const [ours = [], theirs = []] = [fact, known].map((text) =>
+    contentTerms(matterOf(text).toLowerCase().replace(FROM_NOW_ON, "").replace(FILLER, " ")),
+  );
+  const isOneMatter = ours.length > 0 && isWithin(ours, theirs) && isWithin(theirs, ours);
+  return isOneMatter && turnsAround(fact.replace(/\bstop\b/i, "not"), known.replace(/\bstop\b/i, "not"));
+}
+
 /** Whether `known` says all that `fact` does, in nearly its words. */
 export function saysTheSame(fact: string, known: string): boolean {
   const [ours, theirs] = [stanceOf(fact), stanceOf(known)];
   if (ours.favours.length + ours.rejects.length === 0) return fact === known;
+  if (isOpposite(fact, known)) return false;
   if (ours.favours.length === 0)
     return isWithin(ours.rejects, theirs.rejects) && isWithin(theirs.rejects, ours.rejects);
   const favoursTheSame = isWithin(ours.favours, theirs.favours) && isWithin(theirs.favours, ours.favours);
@@ -91,7 +106,7 @@ export function outdates(fact: string, known: string): boolean {
     theirs.purpose.length > 0 &&
     !isWithin(ours.purpose, theirs.purpose) &&
     !isWithin(theirs.purpose, [...ours.purpose, ...ours.rejects]);
-  if (choosesRival(ours, theirs) || changesTheFigure(ours, theirs)) return true;
+  if (isOpposite(fact, known) || choosesRival(ours, theirs) || changesTheFigure(ours, theirs)) return true;
   if (haveOtherPurposes) return false;
   const all = ({ favours, rejects }: Stance): string[] => [...favours, ...rejects];
   const given = without(ours.rejects, ours.purpose);

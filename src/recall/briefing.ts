@@ -14,6 +14,8 @@ import { coreText, fileText, lastSessions, writtenText } from "./standing-text.j
 /** In characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
 const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
 const SESSIONS = 3;
+/** Room for a "From now on," but not for a reason or an exception. */
+const LEAD_IN_CHARS = 20;
 const NONE: ReadonlySet<string> = new Set();
 
 export interface Briefing {
@@ -80,7 +82,10 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   const snapshot = isOurs ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
   // A standing fact often has a note too, from the end of the same session.
   const facts = new Set(snapshot.split("\n").map((line) => plainWords(line.replace(/^- /, ""))));
-  for (const entry of notes) if (facts.has(plainWords(entry.note.title))) entry.verdict = "copy";
+  for (const entry of notes) {
+    const { title, preview } = entry.note;
+    if (facts.has(plainWords(title)) && preview.length <= title.length + LEAD_IN_CHARS) entry.verdict = "copy";
+  }
   const picked = pickNotes(notes, { most, seen: NONE, vault });
   const [shown, lines] = noteLines(picked, BRIEFING_CAPS.notes, now);
   for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";

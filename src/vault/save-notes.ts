@@ -10,9 +10,9 @@ import { type VaultWriter, writeVault } from "./door.js";
 import type { DatedDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { findByName, type Names, namesOf } from "./link-names.js";
-import { readNote } from "./note.js";
+import { type Note, readNote, readNotes } from "./note.js";
 import { claimOf, formatBody, formatFrontmatter } from "./note-text.js";
-import { ARCHIVE, isStructure, nameKey, stemOf } from "./paths.js";
+import { ARCHIVE, isStructure, nameKey, stemOf, TRASH } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
@@ -41,16 +41,18 @@ const line = (text: string): string => oneLine(redact(text));
 /** Compares wording alone: which links resolve can differ between two saves of one draft. */
 const wording = (text: string): string => text.replace(/\[|\]|\\/g, "").replace(/\s+/g, " ");
 
-/** Going back to an earlier decision, in its very words, makes a new note: it supersedes what the first did not. */
+/** Going back to an earlier decision, in its very words, makes a new note: the first was superseded, or supersedes less. */
 function isSameNote(
   vault: string,
   path: string,
   wanted: { title: string; body: string; project?: string; supersedes?: string },
+  isReplayOf: (note: Note) => boolean,
 ): boolean {
   // What is learned again is current again.
   if (path.startsWith(ARCHIVE)) return false;
   try {
     const note = readNote(vault, path);
+    if (note.supersededBy && !isReplayOf(note)) return false;
     const replacesTheSame =
       !wanted.supersedes || wanted.supersedes === path || note.supersedes.includes(stemOf(wanted.supersedes));
     return (
@@ -64,13 +66,17 @@ function isSameNote(
   }
 }
 
+/** The successor of a trashed note still names it, and would supersede whatever took that name. */
+const wasSuperseded = (vault: string, stem: string): boolean =>
+  readNotes(vault, [`${TRASH}/notes/${stem}.md`, `${TRASH}/${stem}.md`]).some((note) => note.supersededBy);
+
 /** Names are unique across the vault, ignoring case, since a bare link could otherwise reach either file. */
-function place(title: string, names: Names, isSame: (path: string) => boolean): SavedNote {
+function place(vault: string, title: string, names: Names, isSame: (path: string) => boolean): SavedNote {
   const slug = slugify(title, "note");
   for (let number = 1; ; number++) {
     const stem = number === 1 ? slug : `${slug}-${number}`;
     const taken = names.get(nameKey(stem));
-    if (taken && !isSame(taken)) continue;
+    if (taken ? !isSame(taken) : wasSuperseded(vault, stem)) continue;
     names.set(nameKey(stem), taken ?? `notes/${stem}.md`);
     return { path: taken ?? `notes/${stem}.md`, title, created: !taken };
   }
@@ -152,7 +158,12 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
       project: project?.name,
       supersedes: draft.supersedes && findByName(names, draft.supersedes),
     };
-    return { draft, saved: place(title, names, (path) => isSameNote(context.vault, path, wanted)) };
+    const isReplayOf = ({ path, sessionId, date = 0 }: Note): boolean =>
+      (sessionId !== undefined && sessionId === origin.sessionId) ||
+      (draft.time ?? Infinity) < date + 1000 ||
+      drafts.some(({ supersedes }) => supersedes && findByName(names, supersedes) === path);
+    const isSame = (path: string): boolean => isSameNote(context.vault, path, wanted, isReplayOf);
+    return { draft, saved: place(context.vault, title, names, isSame) };
   });
   const fresh = placed
     .filter(({ saved }) => saved.created)

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isNearDuplicate, isRewording } from "../../src/agents/duplicates.js";
+import { contradicts, isNearDuplicate, isRewording } from "../../src/agents/duplicates.js";
 
 const claim = (title, body) => ({ title, body, evidence: "" });
 const cents = claim(
@@ -71,4 +71,28 @@ test("however near in meaning, another figure, another name or the opposite is n
   const changed = (from, to) => claim(cache.title.replace(from, to), cache.body.replace(from, to));
   const drafts = [cache, changed("60", "300"), changed("Redis", "Memcached"), changed("Cache", "Never memoise")];
   expect(drafts.map((draft) => isRewording(draft, cache, 0.99))).toEqual([true, false, false, false]);
+});
+
+/** The bodies are as alike as can be, and the person's own words are those of the title. */
+const said = (title) => ({ title, body: "It was settled after the last outage in production.", evidence: title });
+const lifted = (sentence) => ({ title: sentence, body: sentence, evidence: sentence });
+
+test.each([
+  ["Run migrations before the deploy", "Run migrations after the deploy", "contradicts"],
+  ["Turn strict mode on in tsconfig", "Turn strict mode off in tsconfig", "contradicts"],
+  ["Sync customers from Stripe to HubSpot", "Sync customers from HubSpot to Stripe", "contradicts"],
+  ["Staging is safe to reset", "Staging isn't safe to reset", "contradicts"],
+  ["Staging is safe to reset", "Staging is no longer safe to reset", "contradicts"],
+  ["Enable gzip on the gateway", "Disable gzip on the gateway", "contradicts"],
+  ["Sessions in Redis speichern", "Sessions nicht in Redis speichern", "contradicts"],
+  ["Squash commits when merging", "Rebase commits when merging", "differs"],
+  ["Index orders by customer id", "Index invoices by customer id", "differs"],
+  ["Cache pages for 10 minutes", "Cache pages for 10 seconds", "differs"],
+  ["Use pnpm instead of npm", "Use pnpm, not npm", "repeats"],
+  ["Never commit directly to main", "Do not commit directly to main", "repeats"],
+])("%j, then %j: %s", (earlier, later, relation) => {
+  for (const as of [said, lifted]) {
+    const verdicts = [isNearDuplicate(as(later), as(earlier)), contradicts(as(later), as(earlier))];
+    expect(verdicts).toEqual([relation === "repeats", relation === "contradicts"]);
+  }
 });

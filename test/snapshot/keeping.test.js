@@ -59,6 +59,23 @@ test("offline: a fact that also became a note is briefed once, and goes from bot
   expect(told.match(/\w+ instead of \w+/g)).toEqual(["yarn instead of pnpm"]);
 });
 
+test("offline: an addition replaces nothing", async () => {
+  const box = await vaultWith(line("Support Node 20."));
+  await box.say("From now on, also support Node 22.");
+  expect(box.facts()).toEqual(["[shop-api] Support Node 20.", "[shop-api] Support Node 22."]);
+});
+
+test("a fact goes when the note of the same statement is superseded", async () => {
+  const box = await vaultWith("");
+  await box.endSession(await box.say("From now on, store sessions in Redis. From now on, deploy on Tuesday mornings."));
+  expect(box.facts()).toHaveLength(2);
+  await box.endSession(
+    box.session().user("We decided to store sessions in Postgres instead of Redis.").assistant("OK."),
+  );
+  expect(box.facts()).toEqual(["[shop-api] Deploy on Tuesday mornings."]);
+  expect(box.git(["status", "--porcelain"])).toBe("");
+});
+
 test("the user's heading or brackets mean a project only by its exact name", async () => {
   const box = await vaultWith(
     "- [tools] Bracketed.\n- [x] Ticked.\n## tools\n### Deep\n- Under it.\n## Tools\n- Topic.\n",

@@ -147,6 +147,12 @@ describe("a superseded note", () => {
     expect([box.read("notes/draft.md"), box.git(["status", "--porcelain"])]).toEqual([PAIR.draft, ""]);
   });
 
+  test("passes to the next in line when the note between them is trashed", async () => {
+    const box = await vaultOf({ ...PAIR, newest: note("Use GraphQL between services", 'supersedes: "[[newer]]"') });
+    await box.json(["trash", "newer"]);
+    expect([await recalled(box), await waiting(box)]).toEqual([["notes/newest"], []]);
+  });
+
   test("is found by the worker when its successor was deleted, but not when that was renamed", async () => {
     const box = await vaultOf(PAIR);
     box.git(["mv", "notes/newer.md", "notes/renamed.md"]);

@@ -160,6 +160,10 @@ describe("a session that disagrees with a note", () => {
     ["install the packages with pnpm", "install the packages with yarn", FLAGGED],
     ["store sessions in Redis", "store test sessions in memory instead of Redis", FLAGGED],
     ["send invoice emails", "make staging not send invoice emails", APART],
+    ["store sessions in Redis", "store sessions in DynamoDB instead of Redis", SUPERSEDED],
+    ["store sessions in Redis", "not store sessions in Redis", FLAGGED],
+    ["store sessions in Redis", "store sessions in memory instead of Redis in tests", APART],
+    ["deploy the billing service with Docker", "deploy the billing service without Docker", FLAGGED],
     ["cache product prices in Redis", "store sessions in Postgres instead of Redis", APART],
     ["store sessions in Postgres", "store sessions in Postgres instead of Redis", CONFIRMED],
     ["store sessions in Postgres instead of Redis", "store sessions in Postgres rather than Redis", CONFIRMED],
@@ -180,7 +184,7 @@ describe("a session that disagrees with a note", () => {
   });
 
   test.each([
-    ["in its title", { title: "Queue the jobs in Kafka instead of RabbitMQ" }, SUPERSEDED],
+    ["in its title", { title: "Queue the jobs in Kafka instead of RabbitMQ" }, FLAGGED],
     ["in its body", { title: "Queue the jobs in Kafka" }, FLAGGED],
     [
       "and calls it a confirmation",
@@ -195,6 +199,30 @@ describe("a session that disagrees with a note", () => {
     const reversal = body("Kafka instead of RabbitMQ");
     await distil(saying(reversal), { ...draft, body: reversal, evidence: [reversal] });
     expect(marksOf(box)).toEqual(marks);
+  });
+
+  test("supersedes the note that the model names, though a sibling looks like the new one", async () => {
+    const gzip = (verb, gateway) => ({
+      title: `${verb} gzip compression on the ${gateway} gateway`,
+      body: "Gzip compression on the API gateway and the admin gateway changes the latency of large payloads.",
+    });
+    const { box, distil, saying, note } = await vaultWithNote(cartDraft(gzip("Enable", "API")));
+    await box.json(["save"], { input: JSON.stringify({ notes: [gzip("Enable", "admin")] }) });
+    const supersedes = "enable-gzip-compression-on-the-api-gateway";
+    const { confirmed } = await distil(saying(said), { ...gzip("Turn", "admin"), evidence: [said], supersedes });
+    expect([confirmed, "superseded-by" in note(`notes/${supersedes}.md`)]).toEqual([[], true]);
+  });
+
+  test.each([
+    ["is still there", () => {}],
+    ["lies in the trash", (box) => box.json(["trash", CENTS])],
+  ])("can go back to a superseded note's very words, when that %s", async (_, meanwhile) => {
+    const { box, cwd, distil, saying } = await vaultWithNote();
+    await distil(saying(said, { time: Date.now() - 5 * DAY }), { ...decimal, supersedes: CENTS });
+    await meanwhile(box);
+    const { notes } = await distil(cartSession({ cwd, time: Date.now() - DAY }), cartDraft());
+    expect(notes).toEqual([CENTS.replace(".md", "-2.md")]);
+    expect((await box.json(["recall", "sum cart totals in integer cents"], { cwd })).text).toContain(notes[0]);
   });
 
   test("flags nothing where a figure only numbers two unrelated things", async () => {

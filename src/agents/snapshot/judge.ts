@@ -11,7 +11,7 @@ import { parseDraft } from "../../vault/draft.js";
 import { asBodyText } from "../../vault/plain-text.js";
 import { coverage } from "../duplicates.js";
 import { outdates, saysTheSame } from "../stance.js";
-import { asFact, soundsGeneral } from "./offline-facts.js";
+import { asFact, isAddition, soundsGeneral } from "./offline-facts.js";
 import type { Hearing } from "./request.js";
 
 const MAX_FACTS = 12;
@@ -53,7 +53,11 @@ function accept(
 /** Needs no model: it keeps what was said outright, word for word. */
 export function judgeOffline(hearing: Hearing): AcceptedFact[] {
   return hearing.statement.outright.flatMap((sentence) =>
-    accept(hearing, asFact(sentence), { isGeneral: soundsGeneral(sentence), weight: USUAL_WEIGHT }),
+    accept(hearing, asFact(sentence), {
+      isGeneral: soundsGeneral(sentence),
+      weight: USUAL_WEIGHT,
+      replaces: isAddition(sentence) ? [] : undefined,
+    }),
   );
 }
 

@@ -11,6 +11,10 @@ const POINTS_ELSEWHERE =
 /** A fact is its project's unless the words say otherwise: in the wrong project it would mislead. */
 export const soundsGeneral = (sentence: string): boolean => EVERYWHERE.test(sentence) && !HERE.test(sentence);
 
+/** "Also support Node 22" takes nothing back. An "also" that opens the sentence only joins it to the last. */
+export const isAddition = (sentence: string): boolean =>
+  /\b(?:also|in addition)\b|\b(?:too|as well)\W*$/i.test(sentence.replace(OPENERS, ""));
+
 /** The person's own sentence, without the words that only introduce it. Undefined when it cannot stand alone. */
 export function asFact(sentence: string): string | undefined {
   const opened = sentence.replaceAll("**", "").replace(OPENERS, "");

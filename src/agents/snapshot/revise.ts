@@ -42,7 +42,9 @@ export function revise(vault: string, file: string, accepted: AcceptedFact, occa
   const isInReach = (line: ShownLine): boolean => isGeneral || line.project !== undefined;
   const isCovered = (line: ShownLine): boolean => !isGeneral || line.project === undefined;
 
-  const twin = known.find((line) => isSame(line) && isCovered(line));
+  // Words can look alike where the judge saw a change.
+  const isOutdated = (line: ShownLine): boolean => accepted.replaces.includes(line.text) && line.text !== text;
+  const twin = known.find((line) => isSame(line) && isCovered(line) && !isOutdated(line));
   const saysLess = (line: ShownLine): boolean => !twin && (isSame(line) || saysTheSame(line.text, text));
   const replaced = known
     .filter((line) => line !== twin && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)))

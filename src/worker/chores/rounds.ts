@@ -5,6 +5,7 @@ import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
+import { dropOutdatedFacts } from "./outdated-facts.js";
 import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
 import { tidyVault } from "./tidy.js";
@@ -14,6 +15,7 @@ import { verifyNotes } from "./validity.js";
 const CHORES: [name: string, chore: Chore][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],
+  ["checking memory.md", dropOutdatedFacts],
   ["verifying", verifyNotes],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],

@@ -92,6 +92,16 @@ test("a push that the user's own hook stops is not taken for being offline", asy
   expect((await a.run(["sync", "--remote", a.bare()])).stderr).toMatch(/push was rejected .* \(Lint failed\)/);
 });
 
+test("what one machine forgot leaves no link under the name that the other gave it", async () => {
+  const [a, b] = await sharing(2, (first) =>
+    first.save("Close the supplier deal", "It is signed in March.", { cwd: first.repository("shop") }),
+  );
+  await b.json(["mv", "close-the-supplier-deal", "zqxwombat-deal"]);
+  await a.json(["forget", "close-the-supplier-deal", "--yes"]);
+  for (const machine of [a, b, a]) await machine.sync();
+  expect([a, b].flatMap((machine) => machine.pathsHolding("zqxwombat"))).toEqual([]);
+});
+
 const purge = (machine, { remains }) => machine.exec("sh", ["-c", remains.git.purge.join(" &&\n")]);
 
 test("the purge reaches a remote's branch of another name, and spares a remote that is no copy of the vault", async () => {

@@ -25,7 +25,9 @@ function placeKnown(sides: Versions<Side>, places: Omit<Versions<Map<string, str
     if (ours === undefined || theirs === undefined) {
       const [side, path] = ours === undefined ? [sides.theirs, theirs] : [sides.ours, ours];
       const isEdited = path !== undefined && side.tree.get(path)?.id !== sides.base.tree.get(base)?.id;
-      return isEdited ? { base, ours, theirs, path } : [];
+      // A forget has to see the new name, to take it out of the links.
+      const isRenamed = path !== undefined && !isTrashed(path) && stemOf(path) !== stemOf(base);
+      return isEdited || isRenamed ? { base, ours, theirs, path } : [];
     }
     const [side, live] = isTrashed(ours) ? [sides.theirs, theirs] : [sides.ours, ours];
     const isContested = isTrashed(ours) !== isTrashed(theirs) && !isTrashed(base);

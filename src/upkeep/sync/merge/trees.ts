@@ -109,8 +109,8 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
     .map(({ path }) => stemOf(path));
   const taken = new Set(placements.map(({ path }) => nameKey(path)));
   for (const { path, base, ours, theirs } of placements) {
-    const isAsBefore = (side: Side, at: string | undefined): boolean =>
-      base !== undefined && at !== undefined && isSameEntry(side.tree.get(at), sides.base.tree.get(base));
+    const isAsBefore = (side: Side, at = ""): boolean =>
+      Boolean(base && ours && theirs && isSameEntry(side.tree.get(at), sides.base.tree.get(base)));
     const [file, other] = isAsBefore(sides.ours, ours)
       ? [read.theirs(theirs)]
       : isAsBefore(sides.theirs, theirs)
