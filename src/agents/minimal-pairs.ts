@@ -3,7 +3,7 @@ import { contentTerms } from "../search/terms.js";
 /* Two sentences that are nearly the same differ on purpose, and often in a word that a search passes over. */
 
 const NEGATION =
-  /\b(?:not|no|never|none|without|against|except|cannot|avoid|nicht|keine?[mnrs]?|nie|pas|jamais|nunca|não)\b|n['’]t\b|不|ない/i;
+  /\b(?:not|no|never|none|without|(?<=(?:decided|voted) )against|except|cannot|avoid|nicht|keine?[mnrs]?|nie|pas|jamais|nunca|não)\b|n['’]t\b|不|ない/gi;
 /** What is given up for something else leaves the rest of the sentence as it is. */
 const GIVEN_UP = /,? (?:instead of|rather than) [^,;]*|, (?:and )?(?:not|never) [^,;]*/gi;
 const FILLER = /\b(?:(?:we|I)(?:['’]ve| have)? (?:decided|agreed)|remember|always|no longer|any ?more|do|does)\b/gi;
@@ -36,14 +36,15 @@ export function turnsAround(first: string, second: string): boolean {
   const onlyOneHas = (word: RegExp): boolean => word.test(a) !== word.test(b);
   const opposed = ([one, other]: readonly [RegExp, RegExp]): boolean =>
     onlyOneHas(one) && onlyOneHas(other) && one.test(a) !== other.test(a);
-  return onlyOneHas(NEGATION) || onlyOneHas(/\boff\b/i) || OPPOSITES.some(opposed) || swapsRoles(a, b);
+  const isNegative = (text: string): number => (text.match(NEGATION)?.length ?? 0) % 2;
+  return isNegative(a) !== isNegative(b) || onlyOneHas(/\boff\b/i) || OPPOSITES.some(opposed) || swapsRoles(a, b);
 }
 
 /** What a sentence is about, whichever way it goes. */
 export const matterOf = (sentence: string): string =>
   kept(sentence)
     .replace(FILLER, " ")
-    .replace(new RegExp(NEGATION, "gi"), (word) => (/n['’]t/i.test(word) ? "nt" : " "));
+    .replace(NEGATION, (word) => (/n['’]t/i.test(word) ? "nt" : " "));
 
 /** The terms that stand in each other's place, if the sentences are the same before and after them. */
 export function swappedTerms(first: string, second: string): [string[], string[]] | undefined {

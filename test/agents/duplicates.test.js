@@ -83,6 +83,8 @@ test.each([
   ["Sync customers from Stripe to HubSpot", "Sync customers from HubSpot to Stripe", "contradicts"],
   ["Staging is safe to reset", "Staging isn't safe to reset", "contradicts"],
   ["Staging is safe to reset", "Staging is no longer safe to reset", "contradicts"],
+  ["Never run migrations against the replica", "Run migrations against the replica", "contradicts"],
+  ["Deploy without a review", "Never deploy without a review", "contradicts"],
   ["Enable gzip on the gateway", "Disable gzip on the gateway", "contradicts"],
   ["Sessions in Redis speichern", "Sessions nicht in Redis speichern", "contradicts"],
   ["Squash commits when merging", "Rebase commits when merging", "differs"],
