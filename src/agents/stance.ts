@@ -83,19 +83,19 @@ export function saysTheSame(fact: string, known: string): boolean {
 }
 
 /** The two terms, if the sentences are the same but for those. */
-function swappedTerms(fact: Stance, known: Stance): string[] | undefined {
+function onlyDifference(fact: Stance, known: Stance): string[] | undefined {
   const [added, dropped] = [without(fact.favours, known.favours), without(known.favours, fact.favours)];
   return added.length === 1 && dropped.length === 1 ? [...added, ...dropped] : undefined;
 }
 
 /** The same sentence with a rival's name. */
 export function choosesRival(fact: Stance, known: Stance): boolean {
-  const swapped = swappedTerms(fact, known);
+  const swapped = onlyDifference(fact, known);
   return swapped !== undefined && RIVALS.some((row) => isWithin(swapped, row));
 }
 
 function changesTheFigure(fact: Stance, known: Stance): boolean {
-  return fact.favours.length > 1 && (swappedTerms(fact, known)?.every((term) => /^v?[\d.]+$/.test(term)) ?? false);
+  return fact.favours.length > 1 && (onlyDifference(fact, known)?.every((term) => /^v?[\d.]+$/.test(term)) ?? false);
 }
 
 /** Whether the words alone show that `known` cannot hold beside `fact`. In doubt, both hold. */

@@ -3,6 +3,7 @@ import { MementoError, newerFormatError } from "../../core/errors.js";
 import { parseJsonObject } from "../../core/files.js";
 import { shellWord } from "../../core/text.js";
 import { VAULT_FORMAT, VAULT_MARKER } from "../../vault/identity.js";
+import { isDailyLog } from "../forget/vault-files.js";
 import { PROMOTED } from "../promote/promoted-notes.js";
 import { isTeamVault, listTeamVaults } from "../promote/team-vaults.js";
 import { parseAddress, withoutCredentials } from "./address.js";
@@ -78,6 +79,8 @@ export async function checkRemote(
   // A team's vault has no id, and so may be any other that has none.
   const isSameVault = commits.ours !== undefined && marker?.id === (await markerOf(repository, ours))?.id;
   if (isSameVault && [...paths, ...ours.keys()].some(isTombstone)) throw rewrittenHistory(context, url);
+  // A vault with daily logs is somebody's own, even if a team's note was copied into it.
+  if (isSameVault || isTeamVault(context) || paths.some(isDailyLog)) return;
   const promoted = ["grep", "--quiet", "-I", "-E", `^${PROMOTED}: v[0-9]+-`, commits.theirs];
-  if (!isSameVault && !isTeamVault(context) && (await repository.ask(promoted)) !== undefined) throw teamsRemote(url);
+  if ((await repository.ask(promoted)) !== undefined) throw teamsRemote(url);
 }

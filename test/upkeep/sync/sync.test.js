@@ -132,7 +132,10 @@ test("two vaults made apart join a remote with another default branch, and keep 
 });
 
 test("install --from sets up a second machine, and changes nothing when the address is wrong", async () => {
-  const machines = await sharing(1);
+  const machines = await sharing(1, async (first) => {
+    await first.capture(talk("/srv/shop"));
+    first.write("notes/from-the-team.md", "---\npromoted: v1-a-b-c\n---\n\nCopied by hand.\n");
+  });
   const b = new Machine();
   const wrong = await b.run(["install", "--yes", "--from", join(b.root, "nothing.git")]);
   expect([wrong.code, b.files(b.home)]).toEqual([1, {}]);
