@@ -105,7 +105,12 @@ test("nothing asks for a password, a helper still works, and one in the URL is i
   const holders = filesUnder(a.home).filter((path) => a.read(join(a.home, path)).includes(PASSWORD));
   expect(holders).toEqual([expect.stringMatching(/^\.local\/state\/.*\/sync\.json$/)]);
 
-  await a.run(["sync", "--remote", `http://${host}/remote.git`], { env });
+  const mistyped = await a.run(["sync", "--remote", `http://ada:${PASSWORD}x@${host}/remote.git`], { env });
+  expect(mistyped.stderr).toMatch(/Authentication failed.*still syncs/);
+  expect(mistyped.stderr).not.toContain(PASSWORD);
+  await a.sync();
+
+  rmSync(join(a.home, holders[0]));
   await startSession(a, { env });
   expect([await problemOf(a), existsSync(asked)]).toEqual([expect.stringContaining("Authentication failed"), false]);
   a.git(["config", "credential.helper", script(a, "helper", 'echo username=ada; echo "password=$VAULT_TOKEN"')]);

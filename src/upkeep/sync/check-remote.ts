@@ -7,7 +7,7 @@ import { isDailyLog } from "../forget/vault-files.js";
 import { PROMOTED } from "../promote/promoted-notes.js";
 import { isTeamVault, listTeamVaults } from "../promote/team-vaults.js";
 import { parseAddress, withoutCredentials } from "./address.js";
-import { findStranger, isTombstone } from "./file-kinds.js";
+import { findStranger, isMarkdown, isTombstone } from "./file-kinds.js";
 import { listRemotes } from "./remote.js";
 import type { Tree, VaultRepository } from "./repository.js";
 import { remoteOfVault } from "./status.js";
@@ -80,7 +80,7 @@ export async function checkRemote(
   const isSameVault = commits.ours !== undefined && marker?.id === (await markerOf(repository, ours))?.id;
   if (isSameVault && [...paths, ...ours.keys()].some(isTombstone)) throw rewrittenHistory(context, url);
   // A vault with daily logs is somebody's own, even if a team's note was copied into it.
-  if (isSameVault || isTeamVault(context) || paths.some(isDailyLog)) return;
+  if (isSameVault || isTeamVault(context) || paths.filter(isMarkdown).some(isDailyLog)) return;
   const promoted = ["grep", "--quiet", "-I", "-E", `^${PROMOTED}: v[0-9]+-`, commits.theirs];
   if ((await repository.ask(promoted)) !== undefined) throw teamsRemote(url);
 }
