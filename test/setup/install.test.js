@@ -1,5 +1,5 @@
 import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { filesUnder, findTool, MEMENTO, Sandbox } from "../support/sandbox.js";
@@ -98,7 +98,10 @@ test.each(["wrote", "edited"])("a skill that the user %s survives an upgrade and
 test("hooks find the vault of MEMENTO_VAULT_PATH, with a bare PATH, and after the installing Node is gone", async () => {
   const box = new Sandbox();
   box.vault = join(box.home, "it's $mine");
-  const oldNode = join(box.root, "old-node");
+  const oldNode = join(box.root, "old-node/bin/node");
+  mkdirSync(dirname(oldNode), { recursive: true });
+  // Some builds of Node keep most of themselves in a library beside the program.
+  symlinkSync(join(process.execPath, "../../lib"), join(box.root, "old-node/lib"));
   copyFileSync(process.execPath, oldNode);
   await box.exec(oldNode, [MEMENTO, "install"], { env: { MEMENTO_VAULT_PATH: box.vault } });
   const fire = async (PATH) => {
