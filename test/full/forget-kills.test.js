@@ -8,7 +8,7 @@ import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
 const WORD = "zqxwombat";
 const QUOTE = `The ${WORD} gateway drops every third webhook unless it is signed.`;
-const STRIDE = 7;
+const STRIDE = 2;
 
 test("a forget that is killed at any change to the disk is finished by the same command", async () => {
   const sandbox = new Sandbox();

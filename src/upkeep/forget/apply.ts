@@ -13,6 +13,7 @@ import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone }
 import { checkPatterns } from "../patterns/check-patterns.js";
 import { bury, emptyTombstone, subjectOf, withNotes } from "./bury.js";
 import { scrubArchive } from "./conversations.js";
+import { removeHalfWritten } from "./half-written.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
 import { commitForgetting } from "./pending-commit.js";
@@ -120,6 +121,7 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
       removePartialArchive(context);
     }
     scrubRecords(context, forgotten);
+    removeHalfWritten(folders.state);
     return { isFinal: isAlone, sessions: [...removed, ...edited] };
   } finally {
     lock?.release();

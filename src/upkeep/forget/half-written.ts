@@ -1,0 +1,16 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { removeFile, unlessMissing } from "../../core/files.js";
+import { isRunning } from "../../core/process-identity.js";
+
+/** As `replaceFile` names the file that it is about to rename. */
+const HALF_WRITTEN = /^\..+\.(\d+)\.tmp$/;
+
+/** Removes what killed processes were writing, anywhere below `folder`. Nothing reads it, and it may hold anything. */
+export function removeHalfWritten(folder: string): void {
+  for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const [path, writer] = [join(folder, entry.name), HALF_WRITTEN.exec(entry.name)?.[1]];
+    if (entry.isDirectory()) removeHalfWritten(path);
+    else if (writer && !isRunning(writer)) removeFile(path);
+  }
+}
