@@ -332,3 +332,12 @@ test("a vault that has lost its repository is cleared all the same, and says wha
   expect([code, stderr]).toEqual([0, expect.stringMatching(/is in no git repository.*git init/)]);
   expect(filesHolding(sandbox, WORD)).toEqual([]);
 });
+
+test("a conflict copy goes too, though its note was renamed since", async () => {
+  const { sandbox } = await captured();
+  const otherVersion = sandbox.read(`notes/${NAME}.md`).replace("## Evidence", `Ask ${WORD} support.\n\n$&`);
+  sandbox.write(`notes/${NAME}.conflict-20260102-100000.md`, otherVersion);
+  await sandbox.json(["mv", NAME, "renamed"]);
+  await forget(sandbox, "renamed");
+  expect(filesHolding(sandbox, WORD)).toEqual([]);
+});

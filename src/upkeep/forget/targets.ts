@@ -68,7 +68,9 @@ async function unforgottenPath(context: Context, reference: string, files: Vault
 function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   const isAtSamePlace = nameKey(homePathOf(other.path)) === nameKey(homePathOf(note.path));
   const isSameOrigin = originOf(other) !== undefined && originOf(other) === originOf(note);
-  const isSetAside = [note, other].some(({ path }) => isTrashed(path) || path.startsWith(ARCHIVE));
+  const isSetAside = [note, other].some(
+    ({ path }) => isTrashed(path) || path.startsWith(ARCHIVE) || isConflictCopy(path),
+  );
   const isSameClaim = claimOf(other.body) === claimOf(note.body);
   if (isAtSamePlace && (isSameOrigin || [note, other].some(({ path }) => isConflictCopy(path)))) return true;
   if (other.title === note.title && (isAtSamePlace || (isSameOrigin && (isSetAside || isSameClaim)))) return true;
