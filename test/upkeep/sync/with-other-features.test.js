@@ -102,6 +102,18 @@ test("what one machine forgot leaves no link under the name that the other gave 
   expect([a, b].flatMap((machine) => machine.pathsHolding("zqxwombat"))).toEqual([]);
 });
 
+test("a note that outlives its renaming and trashing, by an edit elsewhere, keeps its links", async () => {
+  const [a, b] = await sharing(2, (first) =>
+    first.save("Close the supplier deal", "It is signed in March.", { cwd: first.repository("shop") }),
+  );
+  await a.json(["mv", "close-the-supplier-deal", "deal"]);
+  await a.json(["trash", "deal"]);
+  b.edit("notes/close-the-supplier-deal.md", "March", "April");
+  for (const machine of [a, b, a]) await machine.sync();
+  expect(a.read("notes/close-the-supplier-deal.md")).toContain("April");
+  expect(a.read("projects/shop.md").match(/\[\[.*deal\]\]/g)).toEqual(["[[close-the-supplier-deal]]"]);
+});
+
 const purge = (machine, { remains }) => machine.exec("sh", ["-c", remains.git.purge.join(" &&\n")]);
 
 test("the purge reaches a remote's branch of another name, and spares a remote that is no copy of the vault", async () => {

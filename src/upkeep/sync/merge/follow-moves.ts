@@ -1,13 +1,20 @@
 import { Relinker } from "../../../notes/relink.js";
 import { parseNote } from "../../../vault/note.js";
-import { stemOf } from "../../../vault/paths.js";
+import { isTrashed, stemOf } from "../../../vault/paths.js";
 import { setProperties } from "../../../vault/set-properties.js";
 import { SNAPSHOT_PATH } from "../../../vault/snapshot-facts.js";
+import { homePathOf } from "../../forget/vault-files.js";
 import { isHidden, isMarkdown, isProjectIndex } from "../file-kinds.js";
 import type { Placement } from "./placement.js";
 import type { Versions } from "./three-way.js";
 
 const isLinkable = (path: string): boolean => isMarkdown(path) && !isHidden(path);
+
+/** The path that a trashed note last had. Obsidian's trash keeps no folders, so only a new name counts. */
+function pathBeforeTrash(trashed: string, base: string): string {
+  const home = homePathOf(trashed);
+  return stemOf(home) === stemOf(base) ? base : home;
+}
 
 /** A project is also named, without a link, by its notes, its index and its facts. */
 function renameProject(path: string, text: string, names: Map<string, string>): string {
@@ -27,7 +34,8 @@ export function followMoves(
   const present = new Set(placements.map((placement) => placement[side]));
   const files = placements.flatMap(({ [side]: own, base, path: to }) => {
     // Links to a note that this side trashed or removed still use its old name, unless another note has it now.
-    const from = own && isLinkable(own) ? own : present.has(base) ? undefined : base;
+    const last = own && base && isTrashed(own) ? pathBeforeTrash(own, base) : base;
+    const from = own && isLinkable(own) ? own : present.has(last) ? undefined : last;
     return from && isLinkable(from) ? { from, to } : [];
   });
   const moves = new Map(
