@@ -38,8 +38,9 @@ const answers = (one: Stance, other: Stance): boolean =>
 /** Whether either gives up or denies something that the other is for. Such notes are never the same note. */
 export function takeOtherSides(draft: Worded, known: Worded): boolean {
   const sideOf = (note: Worded): Stance => {
-    const { favours, rejects, ...rest } = choiceOf(note);
-    return { ...rest, favours, rejects: [...rejects, ...without(stanceOf(note.title).rejects, favours)] };
+    const choice = choiceOf(note);
+    const denied = without(stanceOf(note.title).rejects, choice.favours);
+    return { ...choice, rejects: [...choice.rejects, ...denied] };
   };
   const [ours, theirs] = [sideOf(draft), sideOf(known)];
   return turnsDown(ours, theirs) || turnsDown(theirs, ours);

@@ -1,12 +1,12 @@
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
-import { oneLine, plural, shellWord } from "../core/text.js";
+import { oneLine, plural } from "../core/text.js";
 import { wantedCollections } from "../search/qmd/wanted.js";
 import { transcriptsOf } from "../triage/own-transcript.js";
 import { findHistory, type History } from "../upkeep/forget/history.js";
 import type { ForgetPlan } from "../upkeep/forget/plan.js";
 
-import { isTeamVault } from "../upkeep/promote/team-vaults.js";
+import { adviceFor } from "../upkeep/sync/advice.js";
 
 const LISTED = 5;
 
@@ -58,8 +58,7 @@ export async function findRemains(context: Context, { sessions }: Pick<ForgetPla
 
 function describeHistory({ root, remotes, purge }: History, context: Context): string[] {
   const { home } = context.folders;
-  const isTeams = isTeamVault(context);
-  const sync = `memento sync${isTeams ? ` --dir ${shellWord(context.vault)}` : ""}`;
+  const { sync, fetchAnew } = adviceFor(context);
   const where = `The vault's git history still holds the text${remotes.length > 0 ? `, and so may ${remotes.join(", ")} and every clone` : ""}.`;
   if (purge.length === 0)
     return [
@@ -76,7 +75,7 @@ function describeHistory({ root, remotes, purge }: History, context: Context): s
     "",
     ...(remotes.length > 0
       ? [
-          `Then, on the other machines, move the vault aside and ${isTeams ? "clone it again" : "run `memento install --from URL`"}.`,
+          `Then, on the other machines, move the vault aside and ${fetchAnew}.`,
           "Before you delete the old folder, copy over what was never pushed, such as images and the newest notes.",
           "A host keeps its other branches and tags, and may keep old commits after a forced push. To be sure, delete the repository there and push to a new one.",
         ]

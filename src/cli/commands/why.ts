@@ -1,5 +1,6 @@
+import { isExpired } from "../../archive/store.js";
 import { printable } from "../../core/text.js";
-import { DAY_MS, readableStamp } from "../../core/time.js";
+import { readableStamp } from "../../core/time.js";
 import { type Provenance, provenanceOf } from "../../notes/provenance.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
@@ -33,7 +34,7 @@ export default async function why({ context, args: [name = ""], output }: Invoca
   const found = await provenanceOf(context, name);
   const when = found.date ? `, ${readableStamp(found.date)}` : "";
   const days = context.settings.conversation_retention_days;
-  const isPastRetention = days > 0 && Date.now() - Date.parse(found.date ?? "") > days * DAY_MS;
+  const isPastRetention = isExpired(context, Date.parse(found.date ?? ""));
   output.result(found, () => [
     `${output.style("bold", found.title)}  (${found.path})`,
     found.session_id

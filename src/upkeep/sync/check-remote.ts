@@ -1,24 +1,23 @@
 import type { Context } from "../../config/context.js";
 import { MementoError, newerFormatError } from "../../core/errors.js";
 import { parseJsonObject } from "../../core/files.js";
-import { shellWord } from "../../core/text.js";
 import { VAULT_FORMAT, VAULT_MARKER } from "../../vault/identity.js";
 import { isDailyLog } from "../forget/vault-files.js";
 import { PROMOTED } from "../promote/promoted-notes.js";
 import { isTeamVault, listTeamVaults } from "../promote/team-vaults.js";
 import { parseAddress, withoutCredentials } from "./address.js";
+import { adviceFor } from "./advice.js";
 import { findStranger, isMarkdown, isTombstone } from "./file-kinds.js";
 import { listRemotes } from "./remote.js";
 import type { Tree, VaultRepository } from "./repository.js";
 import { remoteOfVault } from "./status.js";
 
 export function rewrittenHistory(context: Context, url: string): MementoError {
-  const again = isTeamVault(context) ? "clone it again" : "run `memento install --from URL`";
-  const dir = isTeamVault(context) ? ` --dir ${shellWord(context.vault)}` : "";
+  const { sync, fetchAnew } = adviceFor(context);
   return new MementoError(
     "sync",
     `The history here or at ${url} was rewritten, and a merge would bring back what was purged`,
-    `Move the vault aside, ${again}, and copy over what was never pushed. If nothing was purged, run \`memento sync${dir} --remote URL\`.`,
+    `Move the vault aside, ${fetchAnew}, and copy over what was never pushed. If nothing was purged, run \`${sync} --remote URL\`.`,
   );
 }
 
