@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { fingerprint } from "../../src/core/fingerprint.js";
+import { filesUnder } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
+import { storedHome, unpackHome } from "./stored-home.js";
+import { answerWithFact, DEPLOY, SESSIONS, WAITING_FACT } from "./tour.js";
+
+/** What release 0.2.0 left in a home folder after the tour. It must never be recorded again. */
+const STORED = storedHome("0.2.0");
+const NOTE = "notes/sum-cart-totals-in-integer-cents.md";
+
+const storedUnder = (folder) => Object.keys(STORED).filter((path) => path.startsWith(folder));
+
+test("the hash that names a folder's state is the one that 0.2.0 used", () => {
+  expect(fingerprint("/home/ada/memento")).toBe("e354298e3ad7efca");
+});
+
+test("an upgrade keeps the vault, settings, ledger, archive and logs, and registers each hook once", async () => {
+  const box = unpackHome(STORED);
+  scriptClaude(box, { notes: [] });
+  await box.install();
+  const cwd = join(box.home, "shop");
+
+  for (const path of storedUnder("memento/notes/")) expect(box.read(join(box.home, path))).toBe(STORED[path]);
+  expect(await box.json(["config"])).toMatchObject({ exclude: ["~/clients"], conversation_retention_days: 0 });
+  const status = await box.json(["status"]);
+  expect(status).toMatchObject({ queue: { pending: 2, failed: 0 }, sync: { remote: join(box.home, "remote.git") } });
+  expect(status.last_captures.map((capture) => capture.session_id)).toContain(SESSIONS.captured);
+  expect((await box.json(["why", NOTE])).evidence[0]).toMatchObject({ turn: 1, session_id: SESSIONS.captured });
+  expect(await box.json(["search", "fortnight", "--sessions"])).toMatchObject([{ session_id: SESSIONS.imported }]);
+  expect((await box.json(["log"])).map((entry) => entry.session)).toContain(SESSIONS.recalling);
+  expect((await box.json(["verify"], { cwd })).doubtful).toMatchObject([{ path: NOTE }]);
+  expect(await box.json(["restore", "older-idea"])).toMatchObject({ path: "notes/older-idea.md" });
+  expect(await box.json(["restore", "stale-guess"])).toMatchObject({ path: "notes/stale-guess.md" });
+  const promoted = await box.json(["promote", "keep-logs-for-a-fortnight", "--to", "team"]);
+  expect(promoted.outcome).toBe("unchanged");
+
+  const start = { session_id: "new", cwd, source: "startup" };
+  const briefing = (await box.hook("session-start", start)).stdout;
+  for (const text of ["Always use pnpm.", "Finish the tax table"]) expect(briefing).toContain(text);
+  const ask = (session_id) => box.hook("prompt", { session_id, cwd, prompt: "Clear the product cache on write" });
+  expect((await ask(SESSIONS.recalling)).stdout).not.toContain("Clear the product cache on write");
+  expect((await ask("other")).stdout).toContain("Clear the product cache on write");
+
+  const { hooks } = JSON.parse(box.read(join(box.claudeFolder, "settings.json")));
+  for (const event of ["SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd"])
+    expect(hooks[event].flatMap((group) => group.hooks)).toHaveLength(1);
+});
+
+test("waiting work is finished, and what was done, forgotten or kept out is not sent again", async () => {
+  const box = unpackHome(STORED);
+  const { structured_output: facts } = JSON.parse(
+    answerWithFact("Write commit messages in English.", WAITING_FACT).stdout,
+  );
+  const notes = [{ title: "Deploy on Tuesdays", body: "Support is fully staffed then.", evidence: [DEPLOY] }];
+  const stdout = JSON.stringify({ is_error: false, total_cost_usd: 0.01, structured_output: { ...facts, notes } });
+  const calls = scriptClaude(box, { stdout });
+
+  expect(await box.json(["work", "--retry"])).toMatchObject({ notes: ["notes/deploy-on-tuesdays.md"] });
+  expect(box.read("memory.md")).toMatch(/Always use pnpm\.[\s\S]*Write commit messages in English\./);
+  expect(calls()).toHaveLength(2);
+
+  const skipped = async (name) => (await box.json(["capture", SESSIONS[name]])).skipped;
+  expect(await skipped("captured")).toBe("nothing new");
+  expect(await skipped("forgotten")).toBe("forgotten");
+  expect(await skipped("paused")).toBe("switched off");
+  expect(await skipped("disabled")).toBe("switched off");
+  expect(calls()).toHaveLength(2);
+  const { clusters } = await box.json(["inception", "--dry-run"]);
+  expect(clusters.filter(({ pattern }) => pattern)).toHaveLength(1);
+  expect(clusters.flatMap((cluster) => cluster.new_notes).join()).not.toContain("product-cache");
+  expect(box.lines().filter((line) => line.includes(SESSIONS.captured))).toHaveLength(1);
+
+  expect(box.git(["ls-files"])).toContain("notes/not-yet-committed.md");
+  await box.json(["sync"]);
+  const pushed = box.git(["ls-tree", "-r", "--name-only", "main"], join(box.home, "remote.git"));
+  for (const path of storedUnder("memento/notes/")) expect(pushed).toContain(path.slice("memento/".length));
+  expect(pushed).toContain("notes/deploy-on-tuesdays.md");
+  expect(filesUnder(join(box.state, "postgres/withdrawals"))).toHaveLength(3);
+});
+
+test("uninstall removes the hooks, server and skills that 0.2.0 added, and leaves the vault", async () => {
+  const box = unpackHome(STORED);
+  await box.json(["uninstall", "--yes"]);
+  const left = filesUnder(box.home).filter((path) => /^\.claude(?!\/projects)/.test(path) && !path.includes("backup"));
+  expect(left.filter((path) => /memento/i.test(path + box.read(join(box.home, path))))).toEqual([]);
+  expect(box.read(NOTE)).toBe(STORED[`memento/${NOTE}`]);
+});
