@@ -8,6 +8,7 @@ import { parseAddress } from "../upkeep/sync/address.js";
 import { type Attendance, Network } from "../upkeep/sync/network.js";
 import { requireSyncable, syncVault } from "../upkeep/sync/sync.js";
 import { createVault, hasRepository } from "../vault/create.js";
+import { holdExistingNotes } from "../vault/existing-notes.js";
 import { gitIn } from "../vault/git.js";
 import { hasVaultMarker } from "../vault/identity.js";
 import type { Planner } from "./plan.js";
@@ -29,6 +30,7 @@ export async function planJoin({ context, short, step, remark }: Planner, { url,
     : `Fetch the vault from ${address.url} into ${short(vault)}`;
   step(description, async () => {
     mkdirSync(vault, { recursive: true, mode: 0o700 });
+    holdExistingNotes(context);
     const isNew = !repositoryAt(vault);
     if (isNew) await gitIn(vault, env, ["init.defaultBranch=main"])(["init"]);
     // First, so that only what the remote lacks is taken from the template.
