@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { localStamp } from "../core/time.js";
 import type { VaultWriter } from "../vault/door.js";
+import { keepSide } from "../vault/held-back.js";
 import { stemOf } from "../vault/paths.js";
 
 /** The names for another version of a file, in the order to try them. */
@@ -16,6 +17,7 @@ export function keepCopy(writer: VaultWriter, path: string, text: string): strin
   writer.describe(`Keep a conflicting version of ${stemOf(path)}`);
   for (const paths = conflictCopyPaths(path); ; ) {
     const copy = paths.next().value;
+    keepSide(writer.context, copy, path);
     if (writer.create(copy, text)) return copy;
   }
 }

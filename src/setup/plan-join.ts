@@ -8,7 +8,7 @@ import { parseAddress } from "../upkeep/sync/address.js";
 import { type Attendance, Network } from "../upkeep/sync/network.js";
 import { requireSyncable, syncVault } from "../upkeep/sync/sync.js";
 import { createVault, hasRepository } from "../vault/create.js";
-import { holdExistingNotes } from "../vault/existing-notes.js";
+import { heldBackRemark, holdExistingNotes } from "../vault/existing-notes.js";
 import { gitIn } from "../vault/git.js";
 import { hasVaultMarker } from "../vault/identity.js";
 import type { Planner } from "./plan.js";
@@ -41,7 +41,11 @@ export async function planJoin({ context, short, step, remark }: Planner, { url,
     });
     const conflicts = pulled?.conflicts ?? [];
     await createVault(context);
-    await syncVault(context, { attendance }).catch((error) => remark(`Sync waits: ${problemText(error)}`));
+    await syncVault(context, { attendance, onFirstPush: ({ summary }) => remark(summary) }).catch((error) =>
+      remark(`Sync waits: ${problemText(error)}`),
+    );
+    const held = heldBackRemark(context);
+    if (held) remark(held);
     if (conflicts.length > 0)
       remark(`${plural(conflicts.length, "file")} differed: \`memento review\` shows both versions.`);
   });

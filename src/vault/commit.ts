@@ -2,20 +2,26 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
-import { removeFile } from "../core/files.js";
+import { removeFile, statOf } from "../core/files.js";
 import { withLock } from "../core/lock.js";
+import { repositoryAt } from "../core/repository.js";
 import { cut, oneLine } from "../core/text.js";
 import { problemText } from "../queue/activity-log.js";
 import { withVaultLock } from "./door.js";
 import { type Git, gitIn } from "./git.js";
 import { clearOurStaleLocks, markingGitRun } from "./git-locks.js";
+import { heldBackIn } from "./held-back.js";
 import { commitsTo, vaultStateFolder } from "./identity.js";
+import { isStructure } from "./paths.js";
+import { isEvicted } from "./placeholders.js";
+import { keepRestarted, listRestarted } from "./restarted-files.js";
 import {
   type Change,
   commitProblemPath,
+  effectsOf,
   forgetChanges,
   listChanges,
-  pathsIn,
+  PLAIN_SUBJECT,
   recordCommitProblem,
 } from "./uncommitted.js";
 
@@ -40,9 +46,18 @@ export interface CommitResult {
   problem?: string;
 }
 
-/** Notes say more than log lines, so the last of them leads. */
-function messageFor(changes: Change[]): string {
-  const subjects = [...new Set(changes.map((change) => change.subject))];
+/** A file that differs from the last commit, with the two letters of `git status --short`. */
+export interface Uncommitted {
+  state: string;
+  path: string;
+}
+
+/** Notes say more than log lines, so the last of them leads. A subject that may name a held-back note is left out. */
+function messageFor(context: Context, changes: Change[]): string {
+  const isHeld = heldBackIn(context);
+  const isPrivate = ({ paths }: Change): boolean => paths.some((path) => !isStructure(path) && isHeld(path));
+  const privateOnes = new Set(changes.filter(isPrivate).map(({ subject }) => subject));
+  const subjects = [...new Set(changes.map(({ subject }) => (privateOnes.has(subject) ? PLAIN_SUBJECT : subject)))];
   const lead = subjects.findLast((subject) => !subject.startsWith("Log ")) ?? subjects.at(-1) ?? "";
   const subject = cut(lead, SUBJECT_CHARS);
   const listed = subjects.filter((other) => other !== subject).map((other) => `- ${other}`);
@@ -73,11 +88,16 @@ export function withCommitLock<T>(context: Context, work: () => Promise<T>): Pro
 /** What the user has going on in the repository, which we must wait for. */
 async function findObstacle(context: Context, gitFolder: string): Promise<string | undefined> {
   await clearOurStaleLocks(gitRunMark(context), gitFolder);
-  return Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
+  const marked = Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
+  if (marked || !existsSync(join(gitFolder, "reftable"))) return marked;
+  // A reftable keeps these two among its references, and has no file for them.
+  const names = ["CHERRY_PICK_HEAD", "REVERT_HEAD"] as const;
+  const answers = await gitIn(context.vault, context.env)(["cat-file", "--batch-check"], `${names.join("\n")}\n`);
+  const found = names.find((name) => !answers.includes(`${name} missing`));
+  return found && IN_PROGRESS[found];
 }
 
-/** The vault's files that differ from the last commit, each with the two letters of `git status --short`. */
-export async function listUncommitted(git: Git, prefix = ""): Promise<{ state: string; path: string }[]> {
+export async function listUncommitted(git: Git, prefix = ""): Promise<Uncommitted[]> {
   const options = ["--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=all"];
   return (await git(["status", ...options, "--", "."]))
     .split("\0")
@@ -88,10 +108,13 @@ export async function listUncommitted(git: Git, prefix = ""): Promise<{ state: s
 /** A name in another encoding comes from git with a replacement character, and then names nothing. */
 const isGarbled = (vault: string, path: string): boolean => path.includes("\uFFFD") && !existsSync(join(vault, path));
 
-/** Commits the changed files that are wanted, and leaves the rest as they are, staged or not. The caller holds the commit lock. */
-export async function commitFiles(
+/**
+ * Commits the changed files that `choose` picks, and leaves the rest as they are, staged or not. It never commits a
+ * file that is held back or evicted. The caller holds the commit lock.
+ */
+export async function commitChosen(
   context: Context,
-  isWanted: (path: string) => boolean,
+  choose: (changes: Uncommitted[]) => Uncommitted[] | Promise<Uncommitted[]>,
   describe: (paths: string[]) => string,
 ): Promise<string[]> {
   const git = gitIn(context.vault, context.env);
@@ -101,7 +124,10 @@ export async function commitFiles(
   if (obstacle) throw new MementoError("git", `Not committed yet: ${obstacle}`, "It is committed once that is over.");
 
   // Asking git leaves out what is unchanged, ignored or gone again.
-  const changed = (await listUncommitted(git, prefix)).filter(({ state, path }) => state !== "AD" && isWanted(path));
+  const uncommitted = await listUncommitted(git, prefix);
+  const isHeld = heldBackIn(context);
+  const chosen = await choose(uncommitted.filter(({ state, path }) => state !== "AD" && !isHeld(path)));
+  const changed = chosen.filter(({ path }) => !isEvicted(context.vault, path));
   if (changed.length === 0) return [];
 
   const paths = [...new Set(changed.map(({ path }) => path))];
@@ -126,6 +152,32 @@ export async function commitFiles(
   return paths;
 }
 
+/** As `commitChosen`, for a choice by path alone. */
+export function commitFiles(
+  context: Context,
+  isWanted: (path: string) => boolean,
+  describe: () => string,
+): Promise<string[]> {
+  return commitChosen(context, (changes) => changes.filter(({ path }) => isWanted(path)), describe);
+}
+
+/** Of the files that we wrote, those that are as we left them. What vanished or was emptied is for `sync` to judge. */
+function ourWrites(context: Context, changes: Change[], uncommitted: Uncommitted[]): Uncommitted[] {
+  const { vault } = context;
+  const effects = effectsOf(changes);
+  const earlier = listRestarted(context);
+  const repository = repositoryAt(vault);
+  const canSpread = Boolean(repository?.remote ?? repository?.clonedFrom);
+  const isRestarted = ({ state, path }: Uncommitted): boolean =>
+    state.includes("M") && (earlier.includes(path) || (isStructure(path) && effects.get(path)?.isStarted === true));
+  const restarted = canSpread ? uncommitted.filter(isRestarted).map(({ path }) => path) : [];
+  keepRestarted(context, restarted);
+  return uncommitted.filter(({ path }) => {
+    const effect = effects.get(path);
+    return effect && !restarted.includes(path) && !(effect.isFilled && !statOf(join(vault, path))?.size);
+  });
+}
+
 /** Commits the files that we wrote, and nothing else. It never throws: what cannot be committed now waits for the next call. */
 export async function commitPending(context: Context): Promise<CommitResult> {
   try {
@@ -133,9 +185,9 @@ export async function commitPending(context: Context): Promise<CommitResult> {
     return await withCommitLock(context, async () => {
       // Under the write lock, every listed change is also on disk.
       const changes = await withVaultLock(context, LOCK_WAIT_MS, () => listChanges(context));
-      const written = pathsIn(changes);
-      const isWritten = (path: string): boolean => written.has(path);
-      const committed = changes.length > 0 ? await commitFiles(context, isWritten, () => messageFor(changes)) : [];
+      const choose = (uncommitted: Uncommitted[]): Uncommitted[] => ourWrites(context, changes, uncommitted);
+      const committed =
+        changes.length > 0 ? await commitChosen(context, choose, () => messageFor(context, changes)) : [];
       forgetChanges(changes);
       removeFile(commitProblemPath(context));
       return { committed };

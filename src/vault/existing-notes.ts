@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { listFolder, statOf } from "../core/files.js";
 import { oneLine, plural } from "../core/text.js";
-import { birthOf, heldBackIn, isInOwnPlace, OWN_PLACES, placeOf, readHold, writeHold } from "./held-back.js";
+import { birthOf, heldBackIn, holdOf, isInOwnPlace, OWN_PLACES, placeOf, readHold, writeHold } from "./held-back.js";
 import { hasVaultMarker } from "./identity.js";
 import { ARCHIVE, listNotePaths, TRASH } from "./paths.js";
 
@@ -74,7 +74,7 @@ export function describePlaces(paths: string[], noun = "note"): string {
 export const HOW_TO_SHARE = 'To share some, run `memento config set share_existing "[FOLDER, FOLDER]"`; `.` is all.';
 
 export const listHeldBack = (context: Context): string[] =>
-  readHold(context.vault) ? listNotePaths(context.vault).filter(heldBackIn(context)) : [];
+  holdOf(context) ? listNotePaths(context.vault).filter(heldBackIn(context)) : [];
 
 /** What to tell the user after an install, or undefined when nothing is held back. */
 export function heldBackRemark(context: Context): string | undefined {

@@ -50,12 +50,18 @@ export function readHold(vault: string): Hold | undefined {
   return { free: listOf(free), born: Number(born) || 0, ours: listOf(ours), theirs: listOf(theirs) };
 }
 
+/** A vault that was installed without a record holds back what lies outside Memento's places, once the setting is there. */
+export function holdOf({ vault, ownVault, settings }: Context): Hold | undefined {
+  const isAsked = settings.share_existing !== undefined && realPath(vault) === realPath(ownVault);
+  return readHold(vault) ?? (isAsked ? { free: OWN_PLACES, born: 0, ours: [], theirs: [] } : undefined);
+}
+
 export function writeHold(vault: string, hold: Hold): void {
   replaceFile(join(vault, HOLD_RECORD), `${JSON.stringify({ format: HOLD_FORMAT, ...hold })}\n`, { durable: true });
 }
 
 export const placeOf = (path: string): string => path.split("/", 1)[0] ?? "";
-export const pathKey = (path: string): string => fingerprint(path.normalize("NFC"));
+const pathKey = (path: string): string => fingerprint(path.normalize("NFC"));
 export const isInOwnPlace = (path: string): boolean =>
   OWN_PLACES.some((place) => nameKey(place) === nameKey(placeOf(path)));
 
@@ -69,7 +75,7 @@ export function birthOf(vault: string, path: string): number {
 }
 
 /** Tells the user's files from Memento's, whatever has been shared. */
-export function usersSide(vault: string, { free, born, ...hold }: Hold): (path: string) => boolean {
+function usersSide(vault: string, { free, born, ...hold }: Hold): (path: string) => boolean {
   const [ours, theirs] = [new Set(hold.ours), new Set(hold.theirs)];
   return (path) => {
     const isSettings = path.startsWith(".") && !isInOwnPlace(path);
@@ -81,22 +87,22 @@ export function usersSide(vault: string, { free, born, ...hold }: Hold): (path: 
 }
 
 /** The entries of `share_existing`, as the beginnings of the paths that they name. The whole vault is "". */
-export function sharedPrefixes({ settings, folders, vault }: Context): string[] {
+function sharedPrefixes({ settings, folders, vault }: Context): string[] {
   const roots = [vault, realPath(vault)].map((root) => `${root}/`);
-  return settings.share_existing.map((entry) => {
+  return (settings.share_existing ?? []).map((entry) => {
     const path = `${entry.replace(/^~(?=\/)/, folders.home).replace(/\/+$/, "")}/`;
     const root = roots.find((one) => path.startsWith(one)) ?? "";
     return nameKey(path.slice(root.length).replace(/^\.?\//, ""));
   });
 }
 
-export function isUnder(prefix: string, path: string): boolean {
+function isUnder(prefix: string, path: string): boolean {
   return `${nameKey(path)}/`.startsWith(prefix) || `${nameKey(path).replace(/\.md$/, "")}/` === prefix;
 }
 
 /** Answers, for a path relative to the vault, whether it is held back. Make it once for many paths. */
 export function heldBackIn(context: Context): (path: string) => boolean {
-  const hold = readHold(context.vault);
+  const hold = holdOf(context);
   if (!hold) return () => false;
   const [isUsers, shared] = [usersSide(context.vault, hold), sharedPrefixes(context)];
   return (path) => !shared.some((prefix) => isUnder(prefix, path)) && isUsers(path);
@@ -104,27 +110,38 @@ export function heldBackIn(context: Context): (path: string) => boolean {
 
 /** What the answers depend on, apart from each file's own arrival, for a cache of them. */
 export function holdRecipe(context: Context): unknown {
-  const hold = readHold(context.vault);
+  const hold = holdOf(context);
   return hold && [hold.free, hold.born, context.settings.share_existing];
 }
 
-/** Records whose the files are that are about to be written. The caller holds the vault's lock. */
-export function assignSides(vault: string, hold: Hold, paths: string[], side: "ours" | "theirs"): void {
+function assignSide(vault: string, hold: Hold, paths: string[], side: "ours" | "theirs"): void {
   const keys = new Set(paths.map(pathKey));
   const without = (others: string[]): string[] => others.filter((key) => !keys.has(key));
   const rest = { ...hold, ours: without(hold.ours), theirs: without(hold.theirs) };
   if (keys.size > 0) writeHold(vault, { ...rest, [side]: [...rest[side], ...keys] });
 }
 
-/**
- * Before a write to `path`. A file that is edited, moved or copied stays on its side: `from` names it, and is
- * undefined for new text, which is Memento's if it goes into one of its places.
- */
-export function keepSide(vault: string, path: string, from: string | undefined): void {
-  const hold = readHold(vault);
+/** Before new files are written: those in Memento's places are Memento's. The caller holds the vault's lock. */
+export function claimNewFiles(context: Context, paths: string[]): void {
+  const hold = holdOf(context);
   if (!hold) return;
-  const isUsers = usersSide(vault, hold);
-  if (from === undefined ? isInOwnPlace(path) : !isUsers(from)) {
-    if (isUsers(path)) assignSides(vault, hold, [path], "ours");
-  } else if (!usersSide(vault, { ...hold, born: 0 })(path)) assignSides(vault, hold, [path], "theirs");
+  const [isUsers, theirs] = [usersSide(context.vault, hold), new Set(hold.theirs)];
+  const claimed = paths.filter((path) => isInOwnPlace(path) && isUsers(path) && !theirs.has(pathKey(path)));
+  assignSide(context.vault, hold, claimed, "ours");
+}
+
+/**
+ * Before a write to `path`, under the vault's lock. A file that is edited, moved or copied stays held back, or stays
+ * open: `from` names it, and is undefined for new text.
+ */
+export function keepSide(context: Context, path: string, from: string | undefined): void {
+  const hold = holdOf(context);
+  if (!hold) return;
+  const { vault } = context;
+  const [isHeld, isUsers] = [heldBackIn(context), usersSide(vault, hold)];
+  if (from === undefined) claimNewFiles(context, [path]);
+  else if (isHeld(from)) {
+    const isKnown = hold.theirs.includes(pathKey(path)) || (!isInOwnPlace(path) && isUsers(path));
+    if (!isKnown) assignSide(vault, hold, [path], "theirs");
+  } else if (isHeld(path) && (isInOwnPlace(path) || !isUsers(from))) assignSide(vault, hold, [path], "ours");
 }

@@ -10,20 +10,37 @@ const CHANGE_FORMAT = 1;
 /** A record is written again for each path, so a large change takes several. */
 const PATHS_A_RECORD = 100;
 
+export const PLAIN_SUBJECT = "Update notes";
+
 export interface Change {
   file: string;
   subject: string;
   paths: string[];
+  /** Those of `paths` that were left with text in them, and those of these that had none before. */
+  filled?: string[];
+  started?: string[];
 }
+
+/** The size of a file before a write and after it. A missing file has 0. */
+export interface Sizes {
+  before: number;
+  after: number;
+}
+
+type Part = Required<Pick<Change, "paths" | "filled" | "started">>;
+
+const EMPTY_PART: Part = { paths: [], filled: [], started: [] };
 
 const changesFolder = (context: Context): string => join(vaultStateFolder(context), "uncommitted");
 
 /** Notes each path before it is written, so that a commit which fails or never starts is made later. */
 export class PendingChange {
   private readonly stem: string;
-  private readonly known = new Set<string>();
-  private paths: string[] = [];
-  private subject = "Update notes";
+  /** Whether each path was last left with text. */
+  private readonly known = new Map<string, boolean>();
+  private part = EMPTY_PART;
+  private parts = 0;
+  private subject = PLAIN_SUBJECT;
 
   constructor(context: Context) {
     this.stem = join(changesFolder(context), uniqueName());
@@ -33,13 +50,25 @@ export class PendingChange {
     this.subject = cut(oneLine(redact(subject)), 200);
   }
 
-  add(path: string): void {
-    if (this.known.has(path)) return;
-    const paths = this.known.size % PATHS_A_RECORD === 0 ? [path] : [...this.paths, path];
-    const part = String(Math.floor(this.known.size / PATHS_A_RECORD)).padStart(5, "0");
-    writeRecord(`${this.stem}-${part}.json`, CHANGE_FORMAT, { subject: this.subject, paths });
-    this.known.add(path);
-    this.paths = paths;
+  /** `sizes` is left out for a move and for a removal. */
+  add(path: string, sizes?: Sizes): void {
+    const isFilled = Boolean(sizes?.after);
+    if (this.known.get(path) === isFilled) return;
+    const isFull = this.part.paths.length >= PATHS_A_RECORD;
+    const { paths, filled, started } = isFull ? EMPTY_PART : this.part;
+    const others = (list: string[]): string[] => list.filter((other) => other !== path);
+    const part = {
+      paths: [...others(paths), path],
+      filled: isFilled ? [...filled, path] : others(filled),
+      started: isFilled && !sizes?.before && !this.known.has(path) ? [...started, path] : started,
+    };
+    const number = this.parts + Number(isFull);
+    writeRecord(`${this.stem}-${String(number).padStart(5, "0")}.json`, CHANGE_FORMAT, {
+      subject: this.subject,
+      ...part,
+    });
+    this.known.set(path, isFilled);
+    [this.part, this.parts] = [part, number];
   }
 }
 
@@ -56,6 +85,18 @@ export function listChanges(context: Context): Change[] {
 }
 
 export const pathsIn = (changes: Change[]): Set<string> => new Set(changes.flatMap((change) => change.paths));
+
+/** For each path, whether the first of the changes began it from nothing, and whether the last left text in it. */
+export function effectsOf(changes: Change[]): Map<string, { isStarted: boolean; isFilled: boolean }> {
+  const effects = new Map<string, { isStarted: boolean; isFilled: boolean }>();
+  for (const { paths, filled = [], started = [] } of changes) {
+    for (const path of paths) {
+      const isStarted = effects.get(path)?.isStarted ?? started.includes(path);
+      effects.set(path, { isStarted, isFilled: filled.includes(path) });
+    }
+  }
+  return effects;
+}
 
 export function forgetChanges(changes: Change[]): void {
   for (const { file } of changes) removeFile(file);

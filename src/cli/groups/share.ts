@@ -4,6 +4,7 @@ import { addCommand, examples } from "../command.js";
 export function addShareCommands(program: Command): void {
   addCommand(program, "sync", "commit your edits, merge the remote's and push", () => import("../commands/sync.js"))
     .option("--remote <url>", "the git repository to sync with, from now on")
+    .option("-y, --yes", "pass on a mass deletion, and ask nothing")
     .addHelpText("after", examples("sync --remote git@example.com:me/memento.git", "sync", "sync --dir ~/team-notes"));
   addCommand(
     program,

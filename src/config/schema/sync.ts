@@ -15,9 +15,9 @@ export const syncSettings = {
     ),
   share_existing: z
     .preprocess((value) => WHOLE_VAULT.get(value) ?? value, list(text()))
-    .default([])
+    .optional()
     .describe(
       "In a vault that [had notes before Memento](sync.md#notes-that-were-there-before), the folders and notes that " +
-        "may be injected, sent to a model and pushed. `.` is the whole vault.",
+        "may be injected, sent to a model and pushed. `.` is the whole vault, and `[]` is none of it.",
     ),
 };

@@ -1,7 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { MementoError } from "../../core/errors.js";
-import { readText } from "../../core/files.js";
 import { vaultStateFolder } from "../../vault/identity.js";
 import type { Network } from "./network.js";
 import type { Remote } from "./remote.js";
@@ -32,18 +31,18 @@ export const trackingRef = (remote: Remote, branch: string): string => `refs/rem
 
 /** The branch that clones of an empty remote will check out. Git tells it only to a clone. */
 async function unbornBranch(
-  { context }: VaultRepository,
+  repository: VaultRepository,
   remote: Remote,
   network: Network,
   ours: string,
 ): Promise<string> {
-  const folder = join(vaultStateFolder(context), "sync-probe");
+  const folder = join(vaultStateFolder(repository.context), "sync-probe");
   const clear = (): void => rmSync(folder, { recursive: true, force: true });
   clear();
   await network.run(["-c", `init.defaultBranch=${ours}`, "clone", "--quiet", "--bare", "--", remote.url, folder]);
-  const head = readText(join(folder, "HEAD")) ?? "";
+  const head = await repository.git(["--git-dir", folder, "symbolic-ref", "HEAD"]).catch(() => "");
   clear();
-  return /^ref: refs\/heads\/(\S+)/.exec(head)?.[1] ?? ours;
+  return /^refs\/heads\/(\S+)/.exec(head)?.[1] ?? ours;
 }
 
 /** After a fetch: the remote's branch that ours follows, or else its default one, whatever that is called. */

@@ -1,13 +1,16 @@
 import { lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import type { Context } from "../../config/context.js";
 import { MementoError } from "../../core/errors.js";
 import { listFolder, makePrivateFolder, removeFile, replaceFile, unlessMissing } from "../../core/files.js";
-import { gitRunMark, listUncommitted } from "../../vault/commit.js";
+import { gitRunMark, listUncommitted, type Uncommitted } from "../../vault/commit.js";
 import { withVaultLock } from "../../vault/door.js";
 import { markingGitRun } from "../../vault/git-locks.js";
+import { claimNewFiles, heldBackIn, holdOf } from "../../vault/held-back.js";
 import { keepVaultId, VAULT_MARKER, vaultStateFolder } from "../../vault/identity.js";
 import { resolveInVault } from "../../vault/paths.js";
 import { isSynced } from "./file-kinds.js";
+import { isBlank, lossAdvice, pathsWaiting, type Waiting } from "./losses.js";
 import { changesBetween, indexInfo, type Tree, type TreeChanges, type VaultRepository } from "./repository.js";
 import { updateSyncState } from "./state.js";
 
@@ -56,20 +59,53 @@ function removeEmptyFolders(vault: string, path: string): void {
   }
 }
 
+/**
+ * The uncommitted files that a pull must heed. One whose loss waits has nothing to lose, so it takes the other machine's
+ * edit. Throws for one that this sync may neither commit nor replace.
+ */
+function filesToHeed(context: Context, uncommitted: Uncommitted[], waiting: Waiting | undefined): Uncommitted[] {
+  const [lost, isHeld] = [new Set(pathsWaiting(waiting)), heldBackIn(context)];
+  const heeded = uncommitted.filter(({ path }) => !(lost.has(path) && isBlank(context.vault, path)));
+  for (const { path, state } of heeded) {
+    const cause = `${path} has changed both here and on the remote`;
+    if (waiting && lost.has(path)) throw new MementoError("sync", cause, lossAdvice(context, waiting) ?? "");
+    if (isSynced(path) && isHeld(path) && state !== "??")
+      throw new MementoError("sync", `${cause}, and is held back`, "Merge it with git, or add it to share_existing.");
+  }
+  return heeded;
+}
+
+/** What another machine sends into Memento's places is Memento's, unless the user's own notes travel the same way. */
+function claimPulled(context: Context, before: Tree, paths: string[]): void {
+  if (!holdOf(context)) return;
+  const isHeld = heldBackIn(context);
+  const places = new Set([...before.keys()].filter(isHeld).map((path) => path.split("/")[0]));
+  const isNew = (path: string): boolean => !before.has(path) && !versionOf(placeOf(context.vault, path));
+  claimNewFiles(
+    context,
+    paths.filter((path) => isNew(path) && !places.has(path.split("/")[0])),
+  );
+}
+
 /** False if a note has changed since the last commit. The user's other changed files stay as they are. */
 async function writeFiles(
   repository: VaultRepository,
   before: Tree,
   changes: TreeChanges,
   staging: string,
+  waiting: Waiting | undefined,
 ): Promise<TreeChanges | false> {
-  const { vault } = repository.context;
+  const { context } = repository;
+  const { vault } = context;
   const versions = new Map(
     [...changes.keys()].map((path) => [path, before.has(path) ? versionOf(placeOf(vault, path)) : undefined]),
   );
-  const uncommitted = (await listUncommitted(repository.git)).filter(({ path }) => changes.has(path));
-  if (uncommitted.some(({ path, state }) => isSynced(path) && state !== "AD")) return false;
-  const usersOwn = new Set(uncommitted.filter(({ path }) => !isSynced(path)).map(({ path }) => path));
+  const touched = (await listUncommitted(repository.git)).filter(({ path }) => changes.has(path));
+  const uncommitted = filesToHeed(context, touched, waiting);
+  const isHeld = heldBackIn(context);
+  const usersOwn = new Set(uncommitted.map(({ path }) => path).filter((path) => !isSynced(path) || isHeld(path)));
+  if (uncommitted.some(({ path, state }) => !usersOwn.has(path) && state !== "AD")) return false;
+  claimPulled(context, before, [...changes.keys()]);
   const ours = [...changes].filter(([path, entry]) => !usersOwn.has(path) && entry?.mode !== SUBMODULE);
   // Removals first: on some disks, a name that changes only in case is the same file.
   for (const [path] of ours.filter(([path, entry]) => !entry && before.get(path)?.mode !== SUBMODULE)) {
@@ -101,6 +137,7 @@ export async function checkOut(
   repository: VaultRepository,
   from: string | undefined,
   to: string,
+  waiting: Waiting | undefined,
 ): Promise<string[] | false> {
   const { context, git } = repository;
   const before = await repository.treeOf(from);
@@ -111,7 +148,7 @@ export async function checkOut(
     return await withVaultLock(context, LOCK_WAIT_MS, async () => {
       if (changes.has(VAULT_MARKER) && from) keepVaultId(context.vault);
       updateSyncState(context, { applying: to });
-      const indexed = await writeFiles(repository, before, changes, staging);
+      const indexed = await writeFiles(repository, before, changes, staging, waiting);
       if (!indexed) return false;
       await markingGitRun(gitRunMark(context), async () => {
         await git(["update-index", "-z", "--index-info"], indexInfo(indexed, to.length));

@@ -2,6 +2,7 @@ import { MementoError } from "../../core/errors.js";
 import { withCommitLock } from "../../vault/commit.js";
 import { checkOut } from "./check-out.js";
 import { commitEdits } from "./commit-edits.js";
+import type { Consent, Waiting } from "./losses.js";
 import { type MergedTree, mergeTrees } from "./merge/trees.js";
 import { changesBetween, type VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
@@ -14,6 +15,8 @@ export interface Pulled extends Omit<MergedTree, "tree"> {
   committed: string[];
   /** The files that were written or removed. */
   pulled: string[];
+  /** Absent when every loss was committed. */
+  waiting?: Waiting;
 }
 
 /** False when an edit came in between. */
@@ -37,18 +40,25 @@ async function mergeOnce(repository: VaultRepository, theirs: string, done: Pull
     done.conflicts.push(...conflicts);
     done.renamed.push(...renamed);
   }
-  const paths = await checkOut(repository, ours, target);
+  const paths = await checkOut(repository, ours, target, done.waiting);
   if (paths) done.pulled.push(...paths);
   return paths !== false;
 }
 
 /** Commits what is edited, finishes a merge that was cut short, and merges `theirs` if there is one. */
-export async function mergeIn(repository: VaultRepository, theirs: string | undefined, done: Pulled): Promise<void> {
+export async function mergeIn(
+  repository: VaultRepository,
+  theirs: string | undefined,
+  done: Pulled,
+  consent: Consent,
+): Promise<void> {
   const { context } = repository;
   const merge = (commit: string): Promise<boolean> =>
     withCommitLock(context, () => mergeOnce(repository, commit, done));
   for (let tries = 0; tries < TRIES; tries++) {
-    done.committed.push(...(await commitEdits(repository)));
+    const { committed, waiting } = await commitEdits(repository, consent);
+    done.committed.push(...committed);
+    done.waiting = waiting;
     const { applying } = readSyncState(context);
     if (applying) {
       if ((await repository.commitOf(applying)) && !(await merge(applying))) continue;

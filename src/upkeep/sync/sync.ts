@@ -12,7 +12,10 @@ import { applyTombstones } from "../forget/apply.js";
 import { isTeamVault } from "../promote/team-vaults.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
 import { checkAddress, checkRemote, rewrittenHistory } from "./check-remote.js";
+import { type Consent, describeWaiting, type Waiting } from "./losses.js";
 import { type Attendance, Network } from "./network.js";
+import { clearLosses } from "./notices.js";
+import { describeFirstPush, type FirstPush, requireNothingHeld } from "./outgoing.js";
 import { includeOwnFiles } from "./own-files.js";
 import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
@@ -30,6 +33,17 @@ export interface SyncOptions {
   remote?: string;
   /** False to fetch and merge only. */
   push?: boolean;
+  /** The user has confirmed a mass deletion. */
+  isConfirmed?: boolean;
+  /** Hears what the first push to a remote will send, and may throw to stop it. */
+  onFirstPush?(push: FirstPush): unknown;
+  /** Hears which losses were not committed, also when the remote was out of reach or there is none. */
+  onWaiting?(waiting: Waiting | undefined): void;
+}
+
+function consentOf({ attendance, isConfirmed }: SyncOptions): Consent {
+  if (isConfirmed) return "all";
+  return attendance === "background" ? "none" : "few";
 }
 
 export interface SyncResult extends Pulled {
@@ -82,6 +96,7 @@ async function exchange(
   const { context } = repository;
   const { name, url } = remote;
   const network = new Network(context, remote, options.attendance);
+  let announce = readSyncState(context).syncedAt ? undefined : options.onFirstPush;
   for (let tries = 1; ; tries++) {
     const seen = await lastSeen(repository, remote);
     await network.read([
@@ -102,15 +117,18 @@ async function exchange(
       throw rewrittenHistory(context, url);
     if (theirs && !(await repository.contains(ours, theirs))) {
       await checkRemote(repository, url, { ours, theirs });
-      await mergeIn(repository, theirs, done);
+      await mergeIn(repository, theirs, done, consentOf(options));
     }
     updateSyncState(context, { seen: { url, commit: theirs } });
     await forgetAgain(repository);
-    await mergeIn(repository, undefined, done);
+    await mergeIn(repository, undefined, done, consentOf(options));
 
     const head = await repository.commitOf("HEAD");
     const result = { remote: url, branch: branches.theirs, pushed: 0, ...done };
     if (head && head !== theirs && options.push !== false) {
+      await requireNothingHeld(repository, url, head, theirs);
+      await announce?.(await describeFirstPush(repository, url, head, theirs));
+      announce = undefined;
       const push = await network.run([
         "-c",
         `remote.${name}.mirror=false`,
@@ -149,11 +167,13 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
   try {
     await currentBranch(repository);
     await includeOwnFiles(repository);
-    await mergeIn(repository, undefined, done);
+    await mergeIn(repository, undefined, done, consentOf(options));
     const result = remote && (await exchange(repository, remote, options, done));
     // What was committed during the push is still to be sent.
     const tried = readSyncState(context).seen?.commit;
-    if (result && options.push !== false) updateSyncState(context, { syncedAt: Date.now(), problem: undefined, tried });
+    if (!done.waiting) clearLosses(context);
+    const problem = done.waiting && describeWaiting(context, done.waiting);
+    if (result && options.push !== false) updateSyncState(context, { syncedAt: Date.now(), problem, tried });
     return result;
   } catch (error) {
     const isAnother = earlier && (earlier.remote.url !== remote?.url || earlier.remote.secret !== remote.secret);
@@ -164,6 +184,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
     if (remote) updateSyncState(context, { problem: problemText(error), tried: await repository.commitOf("HEAD") });
     throw error;
   } finally {
+    options.onWaiting?.(done.waiting);
     if (done.pulled.length > 0) await refreshForHooks(context);
   }
 }
