@@ -1,6 +1,8 @@
 import { type Environment, expandPath, type Folders, findFolders } from "./folders.js";
+import { readInstallRecord } from "./install-record.js";
 import type { Settings } from "./settings.js";
 import { loadSettings } from "./snapshot.js";
+import { isUnreadable } from "./unreadable.js";
 
 /** What an entry point learns from its surroundings and passes inward. */
 export interface Context {
@@ -17,9 +19,10 @@ export async function loadContext(env: Environment, dir?: string): Promise<Conte
   const folders = findFolders(env);
   const settings = await loadSettings(folders);
   const typed = (path: string): string => expandPath(path, folders.home, ".");
+  const installed = isUnreadable(settings, "vault_path") ? readInstallRecord(folders)?.vault : undefined;
   const ownVault = env.MEMENTO_VAULT_PATH
     ? typed(env.MEMENTO_VAULT_PATH)
-    : expandPath(settings.vault_path, folders.home);
+    : (installed ?? expandPath(settings.vault_path, folders.home));
   return { env, folders, settings, ownVault, vault: dir ? typed(dir) : ownVault };
 }
 

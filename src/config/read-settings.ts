@@ -1,14 +1,22 @@
-import { readFileSync } from "node:fs";
-import { isMap, isScalar } from "yaml";
+import { lstatSync, readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { decodeText } from "../core/encoding.js";
+import { errorCode } from "../core/errors.js";
 import { isObject, unlessMissing } from "../core/files.js";
-import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { nearestSpelling } from "../core/text.js";
-import { parseYamlDocument, yamlValue } from "../core/yaml.js";
 import { shortenPath } from "./folders.js";
 import { IGNORED_KEYS, RENAMED_KEYS } from "./schema/legacy.js";
-import { isSettingKey, SETTINGS_FORMAT, type SettingKey, type Settings, settingsSchema } from "./settings.js";
+import { type Entry, readEntries } from "./setting-entries.js";
+import {
+  isSettingKey,
+  SETTINGS_FORMAT,
+  type SettingKey,
+  type Settings,
+  settingName,
+  settingsSchema,
+} from "./settings.js";
+import { GUARDED_KEYS, guardedKeysLike, mustBeRead } from "./withholding.js";
 
 export interface SettingProblem {
   file: string;
@@ -17,6 +25,8 @@ export interface SettingProblem {
   message: string;
   /** A memento-vault setting without effect here, rather than a mistake. */
   ignored?: boolean;
+  /** The settings that keep data back and that this leaves unknown. While there are any, nothing is sent. */
+  unreadable: SettingKey[];
 }
 
 export interface SettingsReport {
@@ -26,66 +36,12 @@ export interface SettingsReport {
   problems: SettingProblem[];
 }
 
-type Entry = { key?: string; line: number } & ({ value: unknown } | { error: string });
-
-function parseEntries(source: string, firstLine: number): Entry[] {
-  const document = parseYamlDocument(source);
-  const values = yamlValue(document) ?? {};
-  if (!isObject(values)) throw new Error("expected `key: value`");
-  return (isMap(document.contents) ? document.contents.items : []).map(({ key }) => {
-    const name = String(isScalar(key) ? key.value : key);
-    const line = firstLine + source.slice(0, key?.range[0]).split("\n").length - 1;
-    return { key: name, value: values[name], line };
-  });
-}
-
-/** The items of a list, with dashes or with commas, each taken as plain text. */
-export function plainList(text: string): string[] {
-  return text
-    .replace(/(?:^|\s)#.*/g, "")
-    .trim()
-    .replace(/^\[|\]$/g, "")
-    .split(/[,\n]/)
-    .map((item) =>
-      item
-        .trim()
-        .replace(/^-\s*/, "")
-        .replace(/^["']|["']$/g, ""),
-    )
-    .filter(Boolean);
-}
-
-/** After a syntax error each top-level block is read alone, so that one slip cannot switch off `exclude`. */
-function readEntries(source: string): Entry[] {
-  if (source.length > LIMITS.yamlBytes) throw tooLarge("The file", LIMITS.yamlBytes, "Shorten it.");
-  try {
-    return parseEntries(source, 1);
-  } catch {
-    let nextLine = 1;
-    return source.split(/^(?=[^\s#\]}-])/m).flatMap((block): Entry[] => {
-      const line = nextLine;
-      nextLine += block.split("\n").length - 1;
-      try {
-        return parseEntries(
-          block.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)),
-          line,
-        );
-      } catch (error) {
-        const key = /^\w+/.exec(block)?.[0];
-        // To YAML a path that opens with a wildcard is an alias, and no path may go unexcluded over that.
-        if (key === "exclude") return [{ key, line, value: plainList(block.slice(block.indexOf(":") + 1)) }];
-        return [{ key, line, error: (error as Error).message }];
-      }
-    });
-  }
-}
-
 export function describeProblem({ file, line, message }: SettingProblem, home: string): string {
   return `${shortenPath(file, home)}, line ${line}: ${redact(message)}`;
 }
 
 export function unknownKeyMessage(key: string): string {
-  const nearest = nearestSpelling(key, Object.keys(settingsSchema.shape));
+  const nearest = nearestSpelling(settingName(key), Object.keys(settingsSchema.shape));
   return `${key} is not a setting${nearest ? ` (did you mean ${nearest}?)` : ""}`;
 }
 
@@ -108,48 +64,97 @@ function soundPart(key: SettingKey, value: unknown): unknown {
   return checked && "value" in checked ? checked.value : undefined;
 }
 
-type Verdict = { key?: SettingKey; value?: unknown; message?: string; ignored?: boolean };
+interface Verdict {
+  key?: SettingKey;
+  value?: unknown;
+  message?: string;
+  ignored?: boolean;
+  /** The settings that the mistake may concern. */
+  concerns?: SettingKey[];
+}
+
+/** The keys in an entry's own lines, where a slip of indentation or a heading such as `llm:` puts them. */
+const innerKeys = ({ text }: Entry): string[] =>
+  [...text.matchAll(/(?:\n[ \t-]*|[{,][ \t]*)["']?(\w[\w-]*)["']?[ \t]*[:=]/g)].map(([, key = ""]) => settingName(key));
+
+function judgeUnknown(name: string, entry: Entry): Verdict {
+  // memento-vault's keys are known by their first word, which a typing slip of ours can share.
+  if (IGNORED_KEYS.test(name) && !nearestSpelling(name, GUARDED_KEYS, 2))
+    return { message: `${name} has no effect here`, ignored: true };
+  const concerns = [name, ...innerKeys(entry)].flatMap(guardedKeysLike);
+  if (/\boffline\b/i.test(entry.text)) concerns.push("llm_backend");
+  return { message: unknownKeyMessage(entry.key ?? name), concerns };
+}
 
 function judge(entry: Entry, siblings: Entry[]): Verdict {
-  const name = entry.key ?? "this line";
-  if ("error" in entry) return { message: `${name} is not valid YAML: ${entry.error}` };
-  if (entry.value === null) return {};
-  if (name === "format") {
-    return Number(entry.value) > SETTINGS_FORMAT ? { message: "this file is for a newer Memento" } : {};
-  }
+  const name = settingName(entry.key ?? "");
   const key = Object.hasOwn(RENAMED_KEYS, name) ? String(RENAMED_KEYS[name]) : name;
-  const isOutranked = key !== name && siblings.some((other) => other.key === key && "value" in other && other.value);
-  if (isOutranked) return {};
-  if (!isSettingKey(key)) {
-    const ignored = IGNORED_KEYS.test(key);
-    return { message: ignored ? `${key} has no effect here` : unknownKeyMessage(key), ignored };
+  const misplaced = GUARDED_KEYS.filter((guarded) => innerKeys(entry).includes(guarded));
+  if ("error" in entry) {
+    const message = `${entry.key ?? "this line"} is not valid YAML: ${entry.error}`;
+    // A line that names no setting may be a piece of any.
+    return { message, concerns: isSettingKey(key) ? [key, ...misplaced] : GUARDED_KEYS };
   }
+  if (entry.value === null) return {};
+  if (name === "format" && Number(entry.value) > SETTINGS_FORMAT)
+    return { message: "this file is for a newer Memento", concerns: GUARDED_KEYS };
+  if (misplaced.length > 0)
+    return { message: `${misplaced[0]} is indented under ${entry.key}, and must start its line`, concerns: misplaced };
+  const isOutranked =
+    key !== name && siblings.some((other) => settingName(other.key ?? "") === key && "value" in other && other.value);
+  if (name === "format" || isOutranked) return {};
+  if (!isSettingKey(key)) return judgeUnknown(key, entry);
   const checked = checkSetting(key, entry.value);
   if ("value" in checked) return { key, value: checked.value };
   const value = soundPart(key, entry.value);
-  return { key, value, message: `${name}: ${checked.error}${value ? " (its other entries apply)" : ""}` };
+  const message = `${name}: ${checked.error}${value ? " (its other entries apply)" : ""}`;
+  return { key, value, message, concerns: [key] };
 }
 
-/** Never throws: whatever is wrong becomes a problem, and is passed over. */
+function judgeFile(file: string): (Verdict & { line: number; typedKey?: string })[] {
+  try {
+    const bytes = unlessMissing(() => readFileSync(file));
+    if (!bytes && unlessMissing(() => lstatSync(file))) throw new Error("it links to a file that is missing");
+    const entries = bytes ? readEntries(decodeText(bytes)) : [];
+    return entries.map((entry) => ({ ...judge(entry, entries), line: entry.line, typedKey: entry.key }));
+  } catch (error) {
+    const code = errorCode(error);
+    const message = code?.startsWith("E") ? `the file cannot be read (${code})` : (error as Error).message;
+    return [{ line: 1, message, concerns: GUARDED_KEYS }];
+  }
+}
+
+/** Never throws: whatever is wrong becomes a problem. */
 export function readSettings(files: string[]): SettingsReport {
   const values: Record<string, unknown> = {};
   const origins: SettingsReport["origins"] = {};
   const problems: SettingProblem[] = [];
   for (const file of files) {
-    try {
-      const bytes = unlessMissing(() => readFileSync(file));
-      const entries = bytes ? readEntries(decodeText(bytes)) : [];
-      for (const entry of entries) {
-        const { key, value, message, ...rest } = judge(entry, entries);
-        if (message) problems.push({ file, line: entry.line, key: entry.key, message, ...rest });
-        if (key && value !== undefined) {
-          values[key] = value;
-          origins[key] = { file, line: entry.line };
-        }
+    for (const { key, value, line, typedKey, message, ignored, concerns = [] } of judgeFile(file)) {
+      if (message) problems.push({ file, line, key: typedKey, message, ignored, unreadable: concerns });
+      if (!key || value === undefined) continue;
+      const earlier = origins[key];
+      if (earlier?.file === file && !isDeepStrictEqual(values[key], value)) {
+        const twice = `${key} is also set in line ${earlier.line}, to something else`;
+        problems.push({ file, line, key: typedKey, message: twice, unreadable: [key] });
       }
-    } catch (error) {
-      problems.push({ file, line: 1, message: (error as Error).message });
+      values[key] = value;
+      origins[key] = { file, line };
     }
   }
+  for (const problem of problems) {
+    const isOverruled = (key: SettingKey): boolean =>
+      files.indexOf(origins[key]?.file ?? "") > files.indexOf(problem.file);
+    problem.unreadable = problem.unreadable.filter((key) => mustBeRead(key, values[key]) && !isOverruled(key));
+  }
   return { settings: { ...settingsSchema.parse({}), ...values }, origins, problems };
+}
+
+/** The settings as every command and hook gets them. */
+export function usableSettings(files: string[], home: string): Settings {
+  const { settings, problems } = readSettings(files);
+  const first = problems.find((problem) => problem.unreadable.length > 0);
+  const keys = [...new Set(problems.flatMap((problem) => problem.unreadable))];
+  // The key stays in the user's file alone; the one caller that needs it reads it there.
+  return { ...settings, llm_api_key: undefined, unreadable: first && { problem: describeProblem(first, home), keys } };
 }

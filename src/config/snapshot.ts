@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, lstatSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readRecord, writeRecord } from "../core/files.js";
 import { VERSION } from "../core/package.js";
@@ -9,10 +9,10 @@ const SNAPSHOT_FORMAT = 1;
 
 function stamp(path: string): string {
   try {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statSync(path, { throwIfNoEntry: false }) ?? lstatSync(path, { throwIfNoEntry: false });
     return stats ? `${path}:${stats.ino}:${stats.size}:${stats.ctimeMs}` : "";
   } catch {
-    return "";
+    return `${path}:unreadable`;
   }
 }
 
@@ -28,9 +28,10 @@ export async function loadSettings(folders: Folders): Promise<Settings> {
   } catch {
     // An unreadable copy is made again.
   }
-  const { readSettings } = await import("./read-settings.js");
-  // The key stays in the user's file alone; the one caller that needs it reads it there.
-  const settings = { ...readSettings(files).settings, llm_api_key: undefined };
+  const { usableSettings } = await import("./read-settings.js");
+  const settings = usableSettings(files, folders.home);
+  // A file can become readable without changing.
+  if (settings.unreadable) return settings;
   try {
     // Before the first install, capture or index, a dry run or a look must leave no trace.
     if ([folders.data, folders.state, folders.cache].some((folder) => existsSync(folder)))

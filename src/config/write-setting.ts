@@ -5,7 +5,8 @@ import { decodeEditable } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, replaceFile, statOf, unlessMissing } from "../core/files.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
-import { checkSetting, plainList, readSettings } from "./read-settings.js";
+import { checkSetting, readSettings } from "./read-settings.js";
+import { plainList } from "./setting-entries.js";
 import { describeSetting, SETTINGS_FORMAT, type SettingKey } from "./settings.js";
 
 const HEADER = `# Memento's settings. \`memento config\` lists and explains them.\nformat: ${SETTINGS_FORMAT}\n`;
@@ -32,8 +33,8 @@ export function writeSetting(settingsFile: string, key: SettingKey, value: unkno
   const { text, encode } = decodeEditable(unlessMissing(() => readFileSync(path)) ?? Buffer.from(HEADER));
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   const block = new RegExp(
-    `^["']?${key}["']?[ \\t]*:(.*)(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*(?:[ \\t]+[^\\s#]|-(?!--)|[\\]}]).*)*(?:\\r?\\n)?`,
-    "gm",
+    `^["']?${key.replaceAll("_", "[ _.-]?")}["']?[ \\t]*:(.*)(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*(?:[ \\t]+[^\\s#]|-(?!--)|[\\]}]).*)*(?:\\r?\\n)?`,
+    "gim",
   );
   const comment = /[ \t]+#[^"']*$/.exec([...text.matchAll(block)][0]?.[1] ?? "")?.[0] ?? "";
   let lines =

@@ -67,9 +67,13 @@ export function plural(count: number, noun: string): string {
 }
 
 /** The candidate that `word` is most likely a typing slip of. */
-export function nearestSpelling(word: string, candidates: Iterable<string>): string | undefined {
+export function nearestSpelling(
+  word: string,
+  candidates: Iterable<string>,
+  slips = Math.max(2, Math.floor(word.length / 3)),
+): string | undefined {
   let best: string | undefined;
-  let bestDistance = Math.max(2, Math.floor(word.length / 3)) + 1;
+  let bestDistance = slips + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
     const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());

@@ -1,3 +1,4 @@
+import { isUnreadable } from "../config/unreadable.js";
 import { isObject } from "../core/files.js";
 import type { RecallCall } from "../recall/hook-call.js";
 import type { OpenShelves } from "../recall/open-shelves.js";
@@ -7,7 +8,7 @@ import type { HookCall } from "./run-hook.js";
 /** A hook's call as recall sees it. Undefined where Memento is switched off. */
 export function recallCall(call: HookCall, shelves: OpenShelves): RecallCall | undefined {
   const { context, payload, sessionId, projectFolder, off } = call;
-  if (off) return undefined;
+  if (off || isUnreadable(context.settings, "exclude")) return undefined;
   const folder = projectFolder ?? process.cwd();
   return { context, shelves, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
 }

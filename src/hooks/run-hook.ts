@@ -28,7 +28,9 @@ export function hookCall(context: Context, payload: Payload): HookCall {
   const { env } = context;
   const cwd = field(payload, "cwd");
   const isSkipped = context.settings.skip_unattended && env.CLAUDE_CODE_SESSION_ATTENDED === "0";
-  const off = whyOff(context, env.CLAUDE_PROJECT_DIR || undefined, cwd) ?? (isSkipped ? "unattended" : undefined);
+  // While `exclude` is unknown every folder counts as excluded, but a session must be queued for when it is known.
+  const asRead = { ...context, settings: { ...context.settings, unreadable: undefined } };
+  const off = whyOff(asRead, env.CLAUDE_PROJECT_DIR || undefined, cwd) ?? (isSkipped ? "unattended" : undefined);
   return {
     context,
     payload,

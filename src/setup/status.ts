@@ -3,6 +3,7 @@ import type { Context } from "../config/context.js";
 import { settingsFiles } from "../config/folders.js";
 import { whyOff } from "../config/off-switches.js";
 import { describeProblem, readSettings } from "../config/read-settings.js";
+import { WHILE_UNREADABLE } from "../config/unreadable.js";
 import { isLocked } from "../core/lock.js";
 import { localDay, localStamp, startOfDay } from "../core/time.js";
 import { describeInceptionPayer, describePayer } from "../llm/payer.js";
@@ -50,7 +51,7 @@ export async function readStatus(context: Context) {
     vault,
     vault_exists: existsSync(vault),
     notes: listNotePaths(vault).filter((path) => roleOf(path, undefined, isOurs) === "note").length,
-    off: whyOff(context) ?? null,
+    off: whyOff(context) ?? (settings.unreadable ? "waiting for the settings to be corrected" : null),
     backend: backend.name,
     backend_reason: backend.why,
     payer,
@@ -74,7 +75,10 @@ export async function readStatus(context: Context) {
     team_sync: await readTeamSyncStatus(context),
     settings_problems: readSettings(settingsFiles(folders))
       .problems.filter((problem) => !problem.ignored)
-      .map((problem) => describeProblem(problem, folders.home)),
+      .map(
+        (problem) =>
+          describeProblem(problem, folders.home) + (problem.unreadable.length > 0 ? `. ${WHILE_UNREADABLE}` : ""),
+      ),
     last_captures: recent.map(({ session, time, ...rest }) => ({
       session_id: session,
       date: localStamp(time),

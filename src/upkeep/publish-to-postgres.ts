@@ -1,6 +1,7 @@
 import { ownerOf } from "../archive/postgres/owner.js";
 import { uploadArchive } from "../archive/postgres/upload.js";
 import type { Context } from "../config/context.js";
+import { requireReadableSettings } from "../config/unreadable.js";
 import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { problemText } from "../queue/activity-log.js";
@@ -55,6 +56,7 @@ async function updateServer(context: Context, pace: Pace): Promise<Publication> 
 
 /** Makes the server hold what the settings share, and nothing else of this machine's. A failure is kept for `status`. */
 export async function publish(context: Context, pace: Pace): Promise<Publication> {
+  requireReadableSettings(context.settings);
   try {
     const result = await updateServer(context, pace);
     clearUploadProblem(context.folders);

@@ -6,8 +6,10 @@ import {
   SETTING_GROUPS,
   type SettingKey,
   type Settings,
+  settingName,
   showValue,
 } from "../../config/settings.js";
+import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { parseSettingValue, writeSetting } from "../../config/write-setting.js";
 import { MementoError } from "../../core/errors.js";
 import { redact } from "../../core/redact/redact.js";
@@ -24,9 +26,10 @@ function visible(settings: Settings, key: SettingKey): unknown {
 function keyOf(typed: string | undefined, action: string): SettingKey {
   if (typed === undefined)
     throw new MementoError("bad-input", `config ${action} needs a setting's name`, "`memento config` lists them.");
-  if (!isSettingKey(typed))
+  const key = settingName(typed);
+  if (!isSettingKey(key))
     throw new MementoError("bad-input", unknownKeyMessage(typed), "`memento config` lists them all.");
-  return typed;
+  return key;
 }
 
 export default function config({ context: { folders }, args, output }: Invocation): void {
@@ -42,6 +45,7 @@ export default function config({ context: { folders }, args, output }: Invocatio
 
   const { settings, origins, problems } = readSettings(settingsFiles(folders));
   for (const problem of problems) if (!problem.ignored) output.note(describeProblem(problem, folders.home));
+  if (problems.some(({ unreadable }) => unreadable.length > 0)) output.note(WHILE_UNREADABLE);
   const line = (key: SettingKey): string => `${key}: ${showValue(visible(settings, key))}`;
   if (action === "list" || (name === undefined && action !== "set")) {
     const groups = Object.entries(SETTING_GROUPS).map(([group, shape]) => ({

@@ -1,10 +1,18 @@
 import * as z from "zod";
-import { amount, count, flag, list, oneOf, pattern, text } from "./values.js";
+import { amount, count, entry, flag, list, oneOf, pattern, text } from "./values.js";
 
-const projectRule = z.object(
+const projectRule = entry(
   { path_contains: text(), slug: text().nullish(), ticket_pattern: pattern().nullish() },
   "expected entries with path_contains, and slug or ticket_pattern",
 );
+
+/** Each of these is good YAML, and would exclude nothing. */
+const excludedFolder = text()
+  .refine((rule) => !/^\$\{?HOME\b/.test(rule), "write ~ for the home folder")
+  .refine(
+    (rule) => !/^[-“‘]~?\/|[^,\s]\s+~?\/\w/.test(rule),
+    "expected one folder to an entry, such as [~/clients, ~/tax]",
+  );
 
 export const vaultSettings = {
   vault_path: text().default("~/memento").describe("Where the vault is. `MEMENTO_VAULT_PATH` and `--dir` override it."),
@@ -32,7 +40,7 @@ export const captureSettings = {
     .describe(
       "Also distil short sessions with a request to remember, a decision, a correction, a fix or an investigation.",
     ),
-  exclude: list(text())
+  exclude: list(excludedFolder)
     .default([])
     .describe("Folders in which nothing is captured or recalled. `~` and the wildcards `*` and `**` work."),
   skip_unattended: flag().default(false).describe("Neither capture nor recall in unattended `claude -p` runs."),

@@ -1,20 +1,20 @@
 import * as z from "zod";
-import { count, flag, list, oneOf, text } from "./values.js";
+import { count, entry, flag, list, oneOf, text } from "./values.js";
 
 /** memento-vault's back ends, which all ran on the user's machine. */
-const LOCAL_BACKENDS = /^(?:auto|qmd|embedded|grep|sqlite)$/;
+const LOCAL_BACKENDS = /^(?:auto|qmd|embedded|grep|sqlite)$/i;
 
 const VAULT_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u;
 const vaultName = () => text().refine((name) => VAULT_NAME.test(name), "expected a name of letters, digits, . _ and -");
 
 const share = z.preprocess(
   (value) => (typeof value === "string" ? { path: value } : value),
-  z.object({ path: text(), name: vaultName().optional() }, "expected folders, or entries with path and name"),
+  entry({ path: text(), name: vaultName().optional() }, "expected folders, or entries with path and name"),
 );
 
 const serverVault = z.preprocess(
   (value) => (typeof value === "object" ? value : { name: value }),
-  z.object({ name: vaultName(), recall: flag().default(false) }, "expected names, or entries with name and recall"),
+  entry({ name: vaultName(), recall: flag().default(false) }, "expected names, or entries with name and recall"),
 );
 
 export const postgresSettings = {

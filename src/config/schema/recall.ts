@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { amount, count, flag, list, text } from "./values.js";
+import { amount, count, entry, flag, list, text } from "./values.js";
 
 const extraVault = z.preprocess(
   (value) => (typeof value === "string" ? { path: value } : value),
-  z.object(
+  entry(
     { path: text(), name: text().optional(), recall: flag().default(false) },
     "expected folders, or entries with path, name and recall",
   ),

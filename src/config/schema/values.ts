@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isObject } from "../../core/files.js";
 
 const SPELLINGS: Record<string, boolean> = { yes: true, on: true, true: true, no: false, off: false, false: false };
 
@@ -42,4 +43,17 @@ export const pattern = () =>
   }, "expected a regular expression");
 
 export const oneOf = <const Options extends readonly [string, ...string[]]>(options: Options) =>
-  z.enum(options, `expected one of ${options.join(", ")}`);
+  z.preprocess(
+    (value) => (typeof value === "string" ? value.trim().toLowerCase().replace(/[ _]/g, "-") : value),
+    z.enum(options, `expected one of ${options.join(", ")}`),
+  );
+
+/** The keys of an entry in a list are spelled as freely as those of the file. */
+export const entry = <Shape extends z.ZodRawShape>(shape: Shape, expected: string) =>
+  z.preprocess(
+    (value) =>
+      isObject(value)
+        ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toLowerCase().replaceAll("-", "_"), item]))
+        : value,
+    z.object(shape, expected),
+  );

@@ -1,4 +1,5 @@
 import { readInstallRecord } from "../../config/install-record.js";
+import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { onStart } from "../../recall/on-start.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
 import { remember } from "../../recall/session-memory.js";
@@ -23,5 +24,14 @@ function briefing(hook: HookCall): string | undefined {
   }
 }
 
+/** Unlike a failure, a mistake in the settings is told at every start: only the user can end it. */
+function message(hook: HookCall): string | undefined {
+  const failure = startSession(hook);
+  const { unreadable } = hook.context.settings;
+  return unreadable && !hook.off
+    ? `Memento cannot read its settings. ${unreadable.problem}. ${WHILE_UNREADABLE}`
+    : failure;
+}
+
 // The briefing comes first, before the worker competes for the processor.
-runHook("SessionStart", (call) => ({ context: briefing(call), message: startSession(call) }));
+runHook("SessionStart", (call) => ({ context: briefing(call), message: message(call) }));

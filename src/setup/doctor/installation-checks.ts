@@ -3,6 +3,7 @@ import type { Context } from "../../config/context.js";
 import { settingsFiles, shortenPath } from "../../config/folders.js";
 import { launcherPath, readInstallRecord } from "../../config/install-record.js";
 import { describeProblem, readSettings } from "../../config/read-settings.js";
+import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { findOnPath } from "../../llm/backend.js";
 import { ClaudeSettings } from "../claude-settings.js";
 import { planInstall } from "../install.js";
@@ -94,14 +95,14 @@ export const checkSkills: Check = (context) => {
 
 export const checkSettings: Check = ({ folders }) => {
   const files = settingsFiles(folders).filter((file) => existsSync(file));
-  const { problems } = readSettings(files);
+  const { problems } = readSettings(settingsFiles(folders));
   const findings = problems
     .filter((problem) => !problem.ignored)
     .map(
       (problem): Finding => ({
         level: "problem",
         detail: describeProblem(problem, folders.home),
-        mend: "Correct that line. Until then it is passed over.",
+        mend: problem.unreadable.length > 0 ? WHILE_UNREADABLE : "Correct that line. Until then it is passed over.",
       }),
     );
   if (findings.length === 0)

@@ -1,6 +1,7 @@
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
+import { requireReadableSettings } from "../../config/unreadable.js";
 import { MementoError } from "../../core/errors.js";
 import { statOf } from "../../core/files.js";
 import { repositoryAt } from "../../core/repository.js";
@@ -116,6 +117,7 @@ export async function promoteNote(context: Context, reference: string, options: 
       `${note.path} is a part of your vault, and no note`,
       "Promote one of its notes.",
     );
+  if (!dryRun) requireReadableSettings(context.settings);
   const author = await authorOf(context);
   const hasRemote = !dryRun && (await maySync(team));
   // The earlier copy may have come from another machine. A failure shows in the sync that follows.

@@ -12,7 +12,7 @@ async function upload(started: Context, limitMs?: number): Promise<void> {
   if (!started.env[URL_VARIABLE]) return;
   // A shift can take minutes, in which the user may have stopped sharing.
   const context = { ...started, settings: await loadSettings(started.folders) };
-  if (!hasServerWork(context)) return;
+  if (context.settings.unreadable || !hasServerWork(context)) return;
   const { publish } = await import("../../upkeep/publish-to-postgres.js");
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }

@@ -1,4 +1,5 @@
 import type { Context } from "../../config/context.js";
+import { loadSettings } from "../../config/snapshot.js";
 import { refreshQmd } from "../../search/qmd/refresh.js";
 import type { Drain } from "../drain.js";
 import type { Workshop } from "../workshop.js";
@@ -26,5 +27,9 @@ const CHORES: [name: string, chore: Chore][] = [
 
 export async function afterCapture(context: Context, workshop: Workshop, drain: Drain): Promise<void> {
   const shift = { context, workshop, projects: [...drain.projects.values()], notes: [...drain.notes] };
-  for (const [name, chore] of CHORES) await attempt(context, name, () => chore(shift));
+  for (const [name, chore] of CHORES) {
+    // A shift can take minutes, in which the user may have edited the settings.
+    if ((await loadSettings(context.folders)).unreadable) return;
+    await attempt(context, name, () => chore(shift));
+  }
 }

@@ -1,0 +1,38 @@
+import { nearestSpelling } from "../core/text.js";
+import { isSettingKey, type SettingKey, settingsSchema } from "./settings.js";
+
+/** Settings whose default may send, keep or delete more than the user chose. */
+const WITHHOLDING: SettingKey[] = [
+  "vault_path",
+  "exclude",
+  "skip_unattended",
+  "conversation_archive",
+  "conversation_retention_days",
+  "llm_backend",
+  "llm_api_base",
+  "llm_api_key",
+  "claude_path",
+  "codex_path",
+  "daily_call_limit",
+  "daily_cost_limit_usd",
+  "snapshot_enabled",
+  "hold_for_review",
+  "inception_backend",
+  "inception_exclude_tags",
+  "inception_dry_run",
+];
+
+/** Switches that send more when they are on. A mistake in one matters only if another line has turned it on. */
+const OPT_IN: SettingKey[] = ["auto_sync", "postgres_archive", "inception_enabled", "use_inherited_api_key"];
+
+export const GUARDED_KEYS = [...WITHHOLDING, ...OPT_IN];
+
+export const mustBeRead = (key: SettingKey, valueSoFar: unknown): boolean =>
+  WITHHOLDING.includes(key) || (OPT_IN.includes(key) && valueSoFar === true);
+
+/** The guarded settings that an unknown key may stand for: `exlude`, `excluded_folders` or `backend`. */
+export function guardedKeysLike(name: string): SettingKey[] {
+  const nearest = nearestSpelling(name, Object.keys(settingsSchema.shape));
+  if (nearest && isSettingKey(nearest)) return GUARDED_KEYS.filter((key) => key === nearest);
+  return GUARDED_KEYS.filter((key) => name.includes(key) || key.endsWith(`_${name}`));
+}
