@@ -13,4 +13,5 @@ export async function followPlan(plan: Plan, dryRun: boolean, output: Output, cl
     ...closing(),
     ...plan.remarks,
   ]);
+  if (plan.undone) output.fail(plan.undone);
 }

@@ -16,7 +16,9 @@ export interface InstallRecord {
   files: Record<string, string>;
   /** Folders that we had to make. */
   folders: string[];
-  /** Which of `file`, `hooks` and `hooks.<Event>` Claude Code's settings lacked before we came. */
+  /** Which of `file`, `hooks` and `hooks.<Event>` Claude Code's settings lacked before we came, by its folder. */
+  createdByFolder?: Record<string, string[]>;
+  /** The same for all the folders that 0.2.0 installed into. */
   createdInSettings: string[];
   /** Each file in which we registered the MCP server, with which of `file` and `mcpServers` it lacked. */
   serverFiles?: Record<string, string[]>;
@@ -25,6 +27,9 @@ export interface InstallRecord {
   /** `semantic on` chose the warm path, so `semantic off` leaves it again. */
   isWarmForSemantic?: boolean;
 }
+
+export const createdIn = (record: InstallRecord | undefined, claudeFolder: string): string[] =>
+  record?.createdByFolder?.[claudeFolder] ?? record?.createdInSettings ?? [];
 
 export const installRecordPath = (folders: Folders): string => join(folders.data, "install.json");
 

@@ -8,6 +8,7 @@ import { MementoError } from "../core/errors.js";
 import { readText, realPath, statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { VERSION } from "../core/package.js";
+import { isWritable } from "../core/writable.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
 import { createVault, hasRepository } from "../vault/create.js";
@@ -15,6 +16,7 @@ import { lacksAdditions } from "../vault/furnish.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import {
+  belongsToLogin,
   entryAt,
   isAsWritten,
   isLinkTo,
@@ -24,10 +26,11 @@ import {
   writeOwnedFile,
 } from "./owned-files.js";
 import type { Plan, Planner } from "./plan.js";
+import { planHooks } from "./plan-hooks.js";
 import { type Join, planJoin } from "./plan-join.js";
 import { planServer } from "./plan-server.js";
 import { copyProgram, isProgramCurrent } from "./program-copy.js";
-import { isMementoVaults, registerHooks, wantedHooks } from "./registration.js";
+import { isWarm } from "./registration.js";
 
 export interface InstallOptions {
   /** Without it, an earlier install's choice stands. */
@@ -93,34 +96,15 @@ function planSkills({ context: { folders }, record, short, step, remark }: Plann
   for (const { path, text } of shipped) {
     if (entryAt(path) && !isAsWritten(record, path)) {
       if (readText(path) !== text) remark(`${short(path)} is yours, and stays. For ours, remove it and install again.`);
-    } else if (readText(path) !== text) step(`Write ${short(path)}`, () => writeOwnedFile(record, path, text));
+    } else if (readText(path) === text) continue;
+    else if (isWritable(dirname(path))) step(`Write ${short(path)}`, () => writeOwnedFile(record, path, text));
+    else remark(`${short(path)} cannot be written. Copy it from ${short(join(folders.data, "current"))} yourself.`);
   }
   const isRetired = (path: string): boolean =>
-    path !== folders.settingsFile && path.startsWith(folders.claude) && !shipped.some((file) => file.path === path);
+    belongsToLogin(folders.claude, path) && !shipped.some((file) => file.path === path);
   for (const path of Object.keys(record.files).filter(isRetired)) {
     if (isAsWritten(record, path)) step(`Remove ${short(path)}`, () => removeOwnedFile(record, path));
   }
-}
-
-function planHooks(
-  { context: { folders }, record, short, step, remark }: Planner,
-  settings: ClaudeSettings,
-  options: InstallOptions,
-): void {
-  const wanted = wantedHooks(folders, record.recall);
-  const replaced = options.replaceMementoVault ? settings.remove(isMementoVaults) : [];
-  if (settings.hooks().some(isMementoVaults)) {
-    remark(
-      "memento-vault's hooks are still registered, so sessions are captured twice. `memento install --yes` replaces them.",
-    );
-  }
-  registerHooks(settings, wanted);
-  record.createdInSettings = [...new Set([...record.createdInSettings, ...settings.created])];
-  settings.prune(record.createdInSettings);
-  if (!settings.isChanged) return;
-  const events = wanted.map(({ event }) => event).join(", ");
-  const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
-  step(`Register hooks in ${short(settings.path)}: ${events}${instead}`, () => settings.save());
 }
 
 /** Throws, with nothing changed, when the install cannot succeed. An install that is up to date has no steps. */
@@ -129,7 +113,10 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   if (!findOnPath(env, "git"))
     throw new MementoError("git", "git is not on the PATH", "Install git, then run this again.");
   const settings = new ClaudeSettings(folders.claude);
+  settings.requirePlainJson();
   const earlier = readInstallRecord(folders);
+  // Another home that shares these settings may have chosen the warm path.
+  const startsWarm = isSemanticOn(context) || settings.hooks().some(isWarm);
   const record: InstallRecord = {
     installedAt: Date.now(),
     files: {},
@@ -140,8 +127,10 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     vault,
     claudePath: findClaude(context) ?? earlier?.claudePath,
     claudeFolders: [...new Set([...(earlier?.claudeFolders ?? []), folders.claude])],
-    recall: options.recall ?? earlier?.recall ?? (isSemanticOn(context) ? "warm" : "command"),
+    recall: options.recall ?? earlier?.recall ?? (startsWarm ? "warm" : "command"),
   };
+  if (!earlier?.claudeFolders.includes(folders.claude))
+    record.createdByFolder = { ...record.createdByFolder, [folders.claude]: [] };
   for (const folder of [folders.data, folders.state, folders.cache, folders.claude]) noteMissingFolders(record, folder);
 
   const plan: Plan = { steps: [], remarks: [] };
@@ -159,13 +148,16 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
         },
       }),
     remark: (text) => plan.remarks.push(text),
+    leaveUndone: (why) => Object.assign(plan, { undone: why }),
   };
   planCommand(planner);
   await planVault(planner, options.from);
   planSkills(planner);
   await planServer(planner);
-  planHooks(planner, settings, options);
-  const isRecorded = (["vault", "claudePath", "recall"] as const).every((key) => record[key] === earlier?.[key]);
+  planHooks(planner, settings, options.replaceMementoVault);
+  const isRecorded =
+    earlier?.claudeFolders.includes(folders.claude) &&
+    (["vault", "claudePath", "recall"] as const).every((key) => record[key] === earlier[key]);
   if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});
   return plan;
 }

@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, readlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type ParseError, type ParseOptions, parse, printParseErrorCode } from "jsonc-parser";
 import { decodeEditable } from "../core/encoding.js";
-import { MementoError } from "../core/errors.js";
+import { errorCode, MementoError } from "../core/errors.js";
 import { isObject, realPath, removeFile, replaceFile, statOf, unlessMissing } from "../core/files.js";
+import { isWritable } from "../core/writable.js";
 
 const EMPTY = "{}\n";
 
@@ -42,6 +43,11 @@ export abstract class JsonFile {
     return this.text !== this.originalText;
   }
 
+  get isReadOnly(): boolean {
+    const file = targetOf(this.path);
+    return !isWritable(file) || !isWritable(dirname(file));
+  }
+
   /** Writes through a symlink, and keeps the file's mode. */
   save({ removeIfEmpty = false } = {}): void {
     if (!this.isChanged) return;
@@ -54,30 +60,43 @@ export abstract class JsonFile {
     mkdirSync(dirname(file), { recursive: true });
     const isAsRead = (): boolean => unlessMissing(() => readFileSync(file))?.toString() === this.original?.toString();
     const mode = statOf(file)?.mode;
-    if (!replaceFile(file, this.encode(this.text), { mode: mode && mode & 0o777, durable: true, confirm: isAsRead })) {
-      throw new MementoError("conflict", `${this.path} changed meanwhile`, "Run the command again.");
+    const bytes = this.encode(this.text);
+    try {
+      if (!replaceFile(file, bytes, { mode: mode && mode & 0o777, durable: true, confirm: isAsRead }))
+        throw new MementoError("conflict", `${this.path} changed meanwhile`, "Run the command again.");
+    } catch (error) {
+      // A file that is mounted into a container by itself cannot be replaced, only rewritten.
+      if (errorCode(error) !== "EBUSY") throw error;
+      writeFileSync(file, bytes);
     }
   }
 
   /** What is wrong with the part of the file that we edit, if anything. */
   protected abstract flaw(values: Record<string, unknown>): string | undefined;
 
-  private validate(): void {
+  /** Claude Code loads nothing of a file with a comment. Our own entries can still be taken out of one. */
+  requirePlainJson(): void {
+    this.validate({ disallowComments: true });
+  }
+
+  private validate(options: ParseOptions = {}): void {
     const errors: ParseError[] = [];
-    const values: unknown = parse(this.text, errors);
-    const refuse = (why: string): never => {
+    const values: unknown = parse(this.text, errors, options);
+    const flaw = errors[0] ? this.describe(errors[0]) : isObject(values) ? this.flaw(values) : "is not a JSON object";
+    if (flaw)
       throw new MementoError(
         "bad-input",
-        `${this.path} ${why}`,
+        `${this.path} ${flaw}`,
         "Mend it and run the command again; nothing was changed.",
       );
-    };
-    const [error] = errors;
-    if (error)
-      refuse(
-        `is not valid JSON (${printParseErrorCode(error.error)}, line ${this.text.slice(0, error.offset).split("\n").length})`,
-      );
-    const flaw = isObject(values) ? this.flaw(values) : "is not a JSON object";
-    if (flaw) refuse(flaw);
+  }
+
+  private describe({ error, offset }: ParseError): string {
+    const before = this.text.slice(0, offset);
+    const isAfterComma = /[\]}]/.test(this.text.charAt(offset)) && before.trimEnd().endsWith(",");
+    const code = printParseErrorCode(error);
+    const what = isAfterComma ? "a trailing comma" : code === "InvalidCommentToken" ? "a comment" : code;
+    const line = (isAfterComma ? before.trimEnd() : before).split("\n").length;
+    return `is not valid JSON (${what}, line ${line}), so Claude Code loads none of it`;
   }
 }

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
-import { isObject } from "../core/files.js";
+import type { Folders } from "../config/folders.js";
+import { launcherPath } from "../config/install-record.js";
+import { isObject, realPath } from "../core/files.js";
 import { appendJson, removeJson } from "./json-edit.js";
 import { JsonFile } from "./json-file.js";
+import { isLaunchCommand, launchCommand } from "./launch-command.js";
 
 export const SERVER_NAME = "memento";
 
@@ -12,24 +15,39 @@ export const serversFile = ({ env, folders }: Context): string =>
 
 /** The user's MCP servers in Claude Code's `.claude.json`. */
 export class McpServers extends JsonFile {
-  /** The command of the server that has our name, whoever's it is. */
-  get command(): string | undefined {
+  /** The command and the arguments of the server that has our name, whoever's it is. */
+  private get words(): string[] {
     const server = this.servers()[SERVER_NAME];
-    return server === undefined ? undefined : String(isObject(server) && server.command);
+    return isObject(server) ? [server.command, server.args].flat().map(String) : [];
+  }
+
+  get isTaken(): boolean {
+    return this.servers()[SERVER_NAME] !== undefined && !this.isOurs;
   }
 
   get isOurs(): boolean {
-    return this.command?.endsWith("/memento/bin/memento") === true;
+    return this.words.some((word) => /\/memento\/bin\/memento(?: mcp)?$/.test(word));
   }
 
-  add(command: string): void {
-    if (this.command === command) return;
+  /** Whether the entry starts the Memento of this home, and not only that of another that shares the file. */
+  startsHere(folders: Folders): boolean {
+    const [command, , script = ""] = this.words;
+    return command === launcherPath(folders) || isLaunchCommand(script, folders, "mcp");
+  }
+
+  add(folders: Folders): void {
+    if (this.startsHere(folders)) return;
+    // A plain ~/.claude.json is one machine's own, unless another home has been at it.
+    const mayBeShared = this.isOurs || realPath(this.path) !== join(realPath(folders.home), ".claude.json");
+    const start = mayBeShared
+      ? { command: "/bin/sh", args: ["-c", launchCommand(folders, "mcp")] }
+      : { command: launcherPath(folders), args: ["mcp"] };
     this.remove([]);
     if (this.values.mcpServers === undefined) {
       this.text = appendJson(this.text, [], {}, "mcpServers");
       this.created.push("mcpServers");
     }
-    this.text = appendJson(this.text, ["mcpServers"], { type: "stdio", command, args: ["mcp"] }, SERVER_NAME);
+    this.text = appendJson(this.text, ["mcpServers"], { type: "stdio", ...start }, SERVER_NAME);
   }
 
   remove(created: string[]): void {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { InstallRecord } from "../config/install-record.js";
-import { readText, removeFile, replaceFile } from "../core/files.js";
+import { isInside, readText, removeFile, replaceFile } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { packagePath } from "../core/package.js";
 import { filesBelow } from "./program-copy.js";
@@ -10,8 +10,14 @@ import { filesBelow } from "./program-copy.js";
 
 type Ownership = Pick<InstallRecord, "files" | "folders">;
 
+const KINDS = ["skills", "agents"];
+
+/** Whether `path` is a skill or an agent of this Claude Code folder, and not of one beside or inside it. */
+export const belongsToLogin = (claudeFolder: string, path: string): boolean =>
+  KINDS.some((kind) => isInside(join(claudeFolder, kind), path));
+
 export function shippedFiles(claudeFolder: string): { path: string; text: string }[] {
-  return ["skills", "agents"].flatMap((kind) =>
+  return KINDS.flatMap((kind) =>
     filesBelow(packagePath(kind)).map((file) => ({
       path: join(claudeFolder, kind, file),
       text: readFileSync(packagePath(kind, file), "utf8"),

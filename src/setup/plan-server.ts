@@ -1,6 +1,5 @@
 import { execa } from "execa";
 import { withoutDatabaseUrl } from "../config/database-url.js";
-import { launcherPath } from "../config/install-record.js";
 import { McpServers, readServers, removeServer, SERVER_NAME, serversFile } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
 
@@ -16,26 +15,30 @@ async function whyNotWarm({ context, record }: Planner): Promise<string | undefi
   return `it needs Claude Code ${WARM_SINCE} or newer, and this is ${version ?? "of no known version"}`;
 }
 
+function whyNotRegistered(servers: McpServers | undefined): string | undefined {
+  if (!servers) return "cannot be read as JSON";
+  if (servers.isTaken) return `already has a server called ${SERVER_NAME}`;
+  return servers.isReadOnly ? "is read-only" : undefined;
+}
+
 /** Registers the MCP server, or takes it out. Where the warm path cannot work, it settles `record` on command hooks. */
 export async function planServer(planner: Planner): Promise<void> {
   const { context, record, short, step, remark } = planner;
   const file = serversFile(context);
   const servers = readServers(file);
   if (record.recall === "off") {
-    if (servers?.isOurs)
+    if (servers?.isOurs && !servers.isReadOnly)
       step(`Remove the MCP server from ${short(file)}`, () => removeServer(file, record.serverFiles?.[file]));
     return;
   }
 
-  const launcher = launcherPath(context.folders);
-  const isUsable = servers !== undefined && (servers.isOurs || servers.command === undefined);
-  if (!isUsable) {
-    const why = servers ? `already has a server called ${SERVER_NAME}` : "cannot be read as JSON";
-    remark(`${short(file)} ${why}, so our MCP server is not registered.`);
-  } else if (servers.command !== launcher) {
+  const isRegistered = servers?.startsHere(context.folders) === true;
+  const hindrance = isRegistered ? undefined : whyNotRegistered(servers);
+  if (hindrance) remark(`${short(file)} ${hindrance}, so our MCP server is not registered.`);
+  else if (!isRegistered) {
     step(`Register the MCP server in ${short(file)}`, () => {
       const current = new McpServers(file);
-      current.add(launcher);
+      current.add(context.folders);
       current.save();
       record.serverFiles = {
         ...record.serverFiles,
@@ -45,7 +48,7 @@ export async function planServer(planner: Planner): Promise<void> {
   }
 
   if (record.recall !== "warm") return;
-  const obstacle = isUsable ? await whyNotWarm(planner) : "it needs the MCP server";
+  const obstacle = hindrance ? "it needs the MCP server" : await whyNotWarm(planner);
   if (!obstacle) return;
   record.recall = "command";
   remark(`The warm path stays off: ${obstacle}. Recall works through command hooks.`);

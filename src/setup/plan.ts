@@ -6,6 +6,8 @@ export interface Plan {
   steps: { description: string; run(): unknown }[];
   /** What is left as it is, or is up to the user. */
   remarks: string[];
+  /** Why the steps will not be enough. They are still taken, and the command fails. */
+  undone?: string;
 }
 
 /** What each part of an install's plan works with. */
@@ -15,6 +17,7 @@ export interface Planner {
   short(path: string): string;
   step(description: string, run: () => unknown): void;
   remark(text: string): void;
+  leaveUndone(why: string): void;
 }
 
 export async function carryOut({ steps }: Plan, onDone: (description: string) => void = () => {}): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Folders } from "../config/folders.js";
-import { type InstallRecord, launcherPath } from "../config/install-record.js";
-import { shellWord } from "../core/text.js";
+import type { InstallRecord } from "../config/install-record.js";
 import type { ClaudeSettings, Handler, Hook } from "./claude-settings.js";
+import { isDirectCommand, isLaunchCommand, launchCommand } from "./launch-command.js";
 import { SERVER_NAME } from "./mcp-servers.js";
 
 /** Without one, Claude Code ends a SessionEnd hook after 1.5 seconds. */
@@ -10,7 +10,10 @@ const TIMEOUT_SECONDS = 10;
 const WARM_TOOL = "memento_hook";
 
 const commandOf = ({ handler }: Hook): string => (typeof handler.command === "string" ? handler.command : "");
-const isWarm = ({ handler }: Hook): boolean => handler.type === "mcp_tool" && handler.tool === WARM_TOOL;
+const argumentsOf = (hook: Hook): string | undefined =>
+  /\/memento\/bin\/memento'? (hook [a-z-]+)$/.exec(commandOf(hook))?.[1];
+
+export const isWarm = ({ handler }: Hook): boolean => handler.type === "mcp_tool" && handler.tool === WARM_TOOL;
 
 /** Claude Code fills each `${field}` from the hook's payload. */
 function warmHandler(fields: Record<string, string>): Handler {
@@ -22,7 +25,7 @@ function warmHandler(fields: Record<string, string>): Handler {
 export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): Hook[] {
   const command = (name: string): Handler => ({
     type: "command",
-    command: `${shellWord(launcherPath(folders))} hook ${name}`,
+    command: launchCommand(folders, `hook ${name}`),
     timeout: TIMEOUT_SECONDS,
   });
   const forCapture = [
@@ -43,23 +46,38 @@ export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): 
   ];
 }
 
-export const isOurs = (hook: Hook): boolean =>
-  isWarm(hook) || /\/memento\/bin\/memento'? hook [a-z-]+$/.test(commandOf(hook));
+export const isOurs = (hook: Hook): boolean => isWarm(hook) || argumentsOf(hook) !== undefined;
 
 export const isMementoVaults = (hook: Hook): boolean =>
   /\/(?:memento-triage|vault-briefing|vault-recall|vault-tool-context)\.py\b/.test(commandOf(hook));
 
-/** The user may have changed a time-out; that is still our hook. */
-const isSame = (a: Hook, b: Hook): boolean =>
-  a.event === b.event && commandOf(a) === commandOf(b) && isWarm(a) === isWarm(b);
+export const eventsOf = (hooks: Hook[]): string => hooks.map(({ event }) => event).join(", ");
 
-export function missingHooks(settings: ClaudeSettings, wanted: Hook[]): Hook[] {
-  const present = settings.hooks();
-  return wanted.filter((hook) => !present.some((other) => isSame(hook, other)));
+/** The user may have changed a time-out; that is still our hook. */
+function isCurrent(present: Hook, wanted: Hook, folders: Folders): boolean {
+  if (present.event !== wanted.event) return false;
+  return isWarm(wanted) ? isWarm(present) : isLaunchCommand(commandOf(present), folders, argumentsOf(wanted) ?? "");
 }
 
+const doesTheJob = (present: Hook, wanted: Hook, folders: Folders): boolean =>
+  isCurrent(present, wanted, folders) ||
+  (present.event === wanted.event && isDirectCommand(commandOf(present), folders, argumentsOf(wanted) ?? ""));
+
+/** Those of `wanted` whose work no registered hook does in this home. */
+export function missingHooks(settings: ClaudeSettings, wanted: Hook[], folders: Folders): Hook[] {
+  const present = settings.hooks();
+  return wanted.filter((hook) => !present.some((other) => doesTheJob(other, hook, folders)));
+}
+
+/** Our registered hooks that do the work of none of `wanted`. */
+export const strayHooks = (settings: ClaudeSettings, wanted: Hook[], folders: Folders): Hook[] =>
+  settings.hooks().filter((hook) => isOurs(hook) && !wanted.some((other) => doesTheJob(hook, other, folders)));
+
 /** Makes our hooks exactly `wanted`, and leaves everyone else's. */
-export function registerHooks(settings: ClaudeSettings, wanted: Hook[]): void {
-  settings.remove((hook) => isOurs(hook) && !wanted.some((other) => isSame(hook, other)));
-  for (const hook of missingHooks(settings, wanted)) settings.add(hook);
+export function registerHooks(settings: ClaudeSettings, wanted: Hook[], folders: Folders): void {
+  const outdated = settings.remove((hook) => isOurs(hook) && !wanted.some((other) => isCurrent(hook, other, folders)));
+  for (const hook of missingHooks(settings, wanted, folders)) {
+    const timeout = outdated.find(({ event }) => event === hook.event)?.handler.timeout ?? hook.handler.timeout;
+    settings.add({ ...hook, handler: { ...hook.handler, timeout } });
+  }
 }

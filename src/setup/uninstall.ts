@@ -2,12 +2,19 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
-import { installRecordPath, launcherPath, readInstallRecord } from "../config/install-record.js";
-import { isInside, listFolder, removeFile } from "../core/files.js";
+import {
+  createdIn,
+  type InstallRecord,
+  installRecordPath,
+  launcherPath,
+  readInstallRecord,
+  writeInstallRecord,
+} from "../config/install-record.js";
+import { isInside, listFolder, realPath, removeFile } from "../core/files.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import { readServers, removeServer, serversFile } from "./mcp-servers.js";
-import { isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
+import { belongsToLogin, isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
 import type { Plan } from "./plan.js";
 import { removeProgram } from "./program-copy.js";
 import { isOurs } from "./registration.js";
@@ -15,33 +22,73 @@ import { isOurs } from "./registration.js";
 /** All that the state folder holds after an install alone. Anything more is a record of the user's sessions. */
 const LEFT_BY_INSTALL = ["vaults", "model", "model-processes"];
 
+/** Takes the hooks, the MCP server and the files that `isChosen` out of these Claude Code folders. */
+function planLogins(
+  context: Context,
+  record: InstallRecord | undefined,
+  claudeFolders: string[],
+  isChosen: (path: string) => boolean,
+): Plan {
+  const plan: Plan = { steps: [], remarks: [] };
+  const short = (path: string): string => shortenPath(path, context.folders.home);
+  const step = (description: string, run: () => void): void => void plan.steps.push({ description, run });
+
+  // Two logins can link to one file, which can be saved only once.
+  const files = new Set<string>();
+  for (const folder of claudeFolders) {
+    const settings = new ClaudeSettings(folder);
+    const created = createdIn(record, folder);
+    if (files.has(realPath(settings.path)) || settings.remove(isOurs).length === 0) continue;
+    files.add(realPath(settings.path));
+    settings.prune(created);
+    if (settings.isReadOnly)
+      plan.remarks.push(`${short(settings.path)} is read-only. Remove Memento's hooks yourself.`);
+    else
+      step(`Remove our hooks from ${short(settings.path)}`, () =>
+        settings.save({ removeIfEmpty: created.includes("file") }),
+      );
+  }
+  for (const file of new Set([...Object.keys(record?.serverFiles ?? {}).filter(isChosen), serversFile(context)])) {
+    const servers = readServers(file);
+    if (!servers?.isOurs) continue;
+    if (servers.isReadOnly) plan.remarks.push(`${short(file)} is read-only. Remove the server memento yourself.`);
+    else step(`Remove the MCP server from ${short(file)}`, () => removeServer(file, record?.serverFiles?.[file]));
+  }
+  if (!record) return plan;
+  for (const path of Object.keys(record.files).filter(isChosen)) {
+    if (isAsWritten(record, path)) step(`Remove ${short(path)}`, () => removeOwnedFile(record, path));
+    else if (existsSync(path)) plan.remarks.push(`${short(path)} has your edits, and stays.`);
+  }
+  return plan;
+}
+
+/** Leaves the current login, and keeps the program for the others. */
+export function planLeavingLogin(context: Context): Plan {
+  const { folders } = context;
+  const record = readInstallRecord(folders);
+  const plan = planLogins(context, record, [folders.claude], (path) => belongsToLogin(folders.claude, path));
+  if (!record?.claudeFolders.includes(folders.claude)) return plan;
+  plan.steps.push({
+    description: `Forget the login in ${shortenPath(folders.claude, folders.home)}`,
+    run() {
+      removeEmptyFolders(record.folders.filter((path) => belongsToLogin(folders.claude, path)));
+      const claudeFolders = record.claudeFolders.filter((folder) => folder !== folders.claude);
+      writeInstallRecord(folders, { ...record, claudeFolders });
+    },
+  });
+  plan.remarks.push("The program and your vault stay. `memento uninstall` removes the program too.");
+  return plan;
+}
+
 export function planUninstall(context: Context): Plan {
   const { folders } = context;
   const record = readInstallRecord(folders);
   const vault = record?.vault ?? context.vault;
-  const plan: Plan = { steps: [], remarks: [] };
+  const plan = planLogins(context, record, [...(record?.claudeFolders ?? []), folders.claude], () => true);
+  if (!record) return plan;
   const short = (path: string): string => shortenPath(path, folders.home);
   const step = (description: string, run: () => void): void => void plan.steps.push({ description, run });
 
-  for (const folder of new Set([...(record?.claudeFolders ?? []), folders.claude])) {
-    const settings = new ClaudeSettings(folder);
-    const created = record?.createdInSettings ?? [];
-    if (settings.remove(isOurs).length === 0) continue;
-    settings.prune(created);
-    step(`Remove our hooks from ${short(settings.path)}`, () =>
-      settings.save({ removeIfEmpty: created.includes("file") }),
-    );
-  }
-  for (const file of new Set([...Object.keys(record?.serverFiles ?? {}), serversFile(context)])) {
-    if (!readServers(file)?.isOurs) continue;
-    step(`Remove the MCP server from ${short(file)}`, () => removeServer(file, record?.serverFiles?.[file]));
-  }
-  if (!record) return plan;
-
-  for (const path of Object.keys(record.files)) {
-    if (isAsWritten(record, path)) step(`Remove ${short(path)}`, () => removeOwnedFile(record, path));
-    else if (existsSync(path)) plan.remarks.push(`${short(path)} has your edits, and stays.`);
-  }
   const { link } = record;
   if (link && isLinkTo(link, launcherPath(folders))) step(`Remove ${short(link)}`, () => removeFile(link));
 

@@ -65,7 +65,7 @@ test("other hooks, the layout, the mode and a symlink survive, to the byte", asy
 
   await box.install();
   await box.install();
-  expect(commandsOf(box, "SessionEnd")).toEqual(["other-tool", expect.stringMatching(/memento' hook session-end$/)]);
+  expect(commandsOf(box, "SessionEnd")).toEqual(["other-tool", expect.stringMatching(/memento hook session-end$/)]);
   await box.json(["uninstall"]);
 
   expect([box.read(real), lstatSync(settingsPath(box)).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([
@@ -75,7 +75,7 @@ test("other hooks, the layout, the mode and a symlink survive, to the byte", asy
   ]);
 });
 
-test.each(['{"hooks": {', '{"a": 1,}', "[]", '{"hooks": {"Stop": 3}}'])(
+test.each(['{"hooks": {', '{"a": 1,}', "// Mine\n{}", '{"a": 1 /* b */}', "[]", '{"hooks": {"Stop": 3}}'])(
   "settings of %s are refused before anything changes",
   async (text) => {
     const box = new Sandbox();

@@ -62,11 +62,11 @@ export default async function install(invocation: Invocation<Options>): Promise<
   await followPlan(plan, dryRun, output, () => {
     const { name, why } = chooseBackend(context);
     return [
-      ...(plan.steps.length === 0 ? [`Memento ${VERSION} is installed and up to date.`] : []),
+      ...(plan.steps.length === 0 && !plan.undone ? [`Memento ${VERSION} is installed and up to date.`] : []),
       `Back end: ${name} (${why})`,
     ];
   });
-  if (!isFirst || dryRun) return;
+  if (!isFirst || dryRun || plan.undone) return;
   await offerSemantic(invocation);
   await offerImport(invocation);
 }

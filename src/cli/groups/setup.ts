@@ -32,6 +32,7 @@ export function addSetupCommands(program: Command): void {
     () => import("../commands/uninstall.js"),
   )
     .option("-y, --yes", "do not ask")
+    .option("--this-login", "leave only the Claude Code of CLAUDE_CONFIG_DIR, and keep the program for the others")
     .option("--dry-run", "list what would be removed, and change nothing");
   addCommand(program, "doctor", "check every link of the chain", () => import("../commands/doctor.js")).option(
     "--fix",

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Context } from "../../config/context.js";
 import { settingsFiles, shortenPath } from "../../config/folders.js";
 import { launcherPath, readInstallRecord } from "../../config/install-record.js";
 import { describeProblem, readSettings } from "../../config/read-settings.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
+import { parseJsonObject, readText } from "../../core/files.js";
 import { findOnPath } from "../../llm/backend.js";
 import { ClaudeSettings } from "../claude-settings.js";
 import { planInstall } from "../install.js";
@@ -11,7 +13,7 @@ import { readServers, serversFile } from "../mcp-servers.js";
 import { shippedFiles } from "../owned-files.js";
 import { carryOut } from "../plan.js";
 import { installedProgram } from "../program-copy.js";
-import { isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
+import { eventsOf, isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
 import { type Check, type Finding, ok } from "./finding.js";
 
 /** Repairs an install, and never makes one: nor a vault, whose disk may only be unmounted. */
@@ -52,19 +54,34 @@ export const checkProgram: Check = (context) => {
   return findings;
 };
 
+/** A project's settings outrank the user's. */
+function hooksDisabledIn({ env, folders }: Context, user: ClaudeSettings): string | undefined {
+  const project = resolve(env.CLAUDE_PROJECT_DIR ?? "", ".claude");
+  const isInProject = project !== join(folders.home, ".claude");
+  const nearer = (isInProject ? ["settings.local.json", "settings.json"] : []).map((name) => join(project, name));
+  const deciding = [...nearer.map((path) => ({ path, values: parseJsonObject(readText(path) ?? "") })), user].find(
+    ({ values }) => values?.disableAllHooks !== undefined,
+  );
+  return deciding?.values?.disableAllHooks === true ? shortenPath(deciding.path, folders.home) : undefined;
+}
+
 export const checkHooks: Check = (context) => {
   const { folders } = context;
   const settings = new ClaudeSettings(folders.claude);
+  settings.requirePlainJson();
   const wanted = wantedHooks(folders, readInstallRecord(folders)?.recall ?? "command");
-  const events = (hooks: typeof wanted): string => hooks.map(({ event }) => event).join(", ");
-  const missing = missingHooks(settings, wanted);
+  const missing = missingHooks(settings, wanted, folders);
   const file = shortenPath(settings.path, folders.home);
-  const findings: Finding[] =
-    missing.length > 0
-      ? [{ level: "problem", detail: `not in ${file}: ${events(missing)}`, ...reinstall(context) }]
-      : ok(events(wanted));
-  if (settings.values.disableAllHooks === true)
-    findings.push({ level: "problem", detail: "disableAllHooks is on", mend: `Remove it from ${file}.` });
+  const findings: Finding[] = [];
+  if (missing.length > 0) {
+    const byHand = { mend: "The file is read-only. `memento install` prints the hooks for you to add." };
+    const detail = `not in ${file}: ${eventsOf(missing)}`;
+    findings.push({ level: "problem", detail, ...(settings.isReadOnly ? byHand : reinstall(context)) });
+  }
+  const disabler = hooksDisabledIn(context, settings);
+  if (disabler)
+    findings.push({ level: "problem", detail: "disableAllHooks is on", mend: `Remove it from ${disabler}.` });
+  if (findings.length === 0) findings.push(...ok(eventsOf(wanted)));
   if (settings.hooks().some(isMementoVaults)) {
     findings.push({
       level: "note",
@@ -80,7 +97,7 @@ export const checkServer: Check = (context) => {
   if (recall === "off") return [];
   const file = serversFile(context);
   const place = shortenPath(file, context.folders.home);
-  if (readServers(file)?.isOurs)
+  if (readServers(file)?.startsHere(context.folders))
     return ok(`registered in ${place}${recall === "warm" ? ", and answers the recall hooks" : ""}`);
   return [
     { level: recall === "warm" ? "problem" : "note", detail: `not registered in ${place}`, ...reinstall(context) },

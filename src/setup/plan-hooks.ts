@@ -1,0 +1,56 @@
+import { lstatSync } from "node:fs";
+import { dirname } from "node:path";
+import { createdIn } from "../config/install-record.js";
+import type { ClaudeSettings, Hook } from "./claude-settings.js";
+import type { Planner } from "./plan.js";
+import { eventsOf, isMementoVaults, missingHooks, registerHooks, strayHooks, wantedHooks } from "./registration.js";
+
+function asSettings(hooks: Hook[]): string {
+  const byEvent = hooks.map(({ event, matcher, handler }) => [event, [{ matcher, hooks: [handler] }]]);
+  return JSON.stringify({ hooks: Object.fromEntries(byEvent) }, null, 2);
+}
+
+/** A tool such as home-manager makes the file, so the change has to be made in that tool's configuration. */
+function leaveToUser(planner: Planner, settings: ClaudeSettings, wanted: Hook[]): void {
+  const { folders } = planner.context;
+  const file = planner.short(settings.path);
+  const [missing, stray] = [missingHooks(settings, wanted, folders), strayHooks(settings, wanted, folders)];
+  if (stray.length > 0) planner.remark(`${file} is read-only. Remove Memento's earlier hooks for ${eventsOf(stray)}.`);
+  if (missing.length === 0) return;
+  planner.remark(`Add these hooks to ${file}, or to what generates it:\n${asSettings(missing)}`);
+  planner.leaveUndone(
+    `${file} is read-only, so the hooks are not registered. Add the ones shown, then run \`memento doctor\`.`,
+  );
+}
+
+const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
+
+export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMementoVault = false): void {
+  const { context, record, short, step, remark } = planner;
+  const { folders } = context;
+  const file = short(settings.path);
+  const wanted = wantedHooks(folders, record.recall);
+  if (settings.values.disableAllHooks === true)
+    remark(`disableAllHooks is on in ${file}, so nothing is captured or recalled until you remove it.`);
+  if (record.recall === "warm" && [settings.path, dirname(settings.path)].some(isLink)) {
+    remark(
+      `If ${file} also serves a machine without Memento, the warm hooks show an error there. \`memento install --recall\` does without them.`,
+    );
+  }
+  const replaced = replaceMementoVault && !settings.isReadOnly ? settings.remove(isMementoVaults) : [];
+  if (settings.hooks().some(isMementoVaults)) {
+    const mend = settings.isReadOnly ? `Remove them from ${file}.` : "`memento install --yes` replaces them.";
+    remark(`memento-vault's hooks are still registered, so sessions are captured twice. ${mend}`);
+  }
+  if (settings.isReadOnly) {
+    leaveToUser(planner, settings, wanted);
+    return;
+  }
+  registerHooks(settings, wanted, folders);
+  const created = [...new Set([...createdIn(record, folders.claude), ...settings.created])];
+  record.createdByFolder = { ...record.createdByFolder, [folders.claude]: created };
+  settings.prune(created);
+  if (!settings.isChanged) return;
+  const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
+  step(`Register hooks in ${file}: ${eventsOf(wanted)}${instead}`, () => settings.save());
+}
