@@ -2,6 +2,7 @@ import type { Context } from "../../config/context.js";
 import { MementoError } from "../../core/errors.js";
 import { problemText } from "../../queue/activity-log.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
+import { checkExposure } from "./exposure-check.js";
 import type { Check, Finding } from "./finding.js";
 import { checkForgetting } from "./forget-check.js";
 import { checkInception } from "./inception-check.js";
@@ -26,6 +27,7 @@ const CHECKS: Record<string, Check> = {
   vault: checkVault,
   git: checkGit,
   sync: checkSync,
+  exposure: checkExposure,
   index: checkIndex,
   semantic: checkSemantic,
   qmd: checkQmd,
