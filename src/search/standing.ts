@@ -5,7 +5,14 @@ import type { NoteRole } from "./note-role.js";
 
 /** Age reorders notes that match about as well. It never silences one: an old note may be the only one. */
 const OLDEST = 0.7;
-const BY_ROLE: Record<NoteRole, number> = { note: 1, "open-work": 0.8, structure: 0.5, archived: 0.4, retired: 0.4 };
+const BY_ROLE: Record<NoteRole | "withheld", number> = {
+  note: 1,
+  withheld: 1,
+  "open-work": 0.8,
+  structure: 0.5,
+  archived: 0.4,
+  retired: 0.4,
+};
 const DOUBTFUL = 0.6;
 const BY_PROJECT = { here: 1.25, everywhere: 1, elsewhere: 0.7 };
 
