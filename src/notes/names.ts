@@ -4,6 +4,7 @@ import { realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { cut, nearestSpelling, oneLine } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
+import { isCopyByName, possibleOriginals } from "../vault/conflict-copies.js";
 import { linkTarget } from "../vault/links.js";
 import { idOf, resolveInVault, stemOf } from "../vault/paths.js";
 
@@ -68,11 +69,20 @@ function nearest(reference: string, notes: NamedNote[]): string | undefined {
   return paths.get(nearestSpelling(wanted, names) ?? holdingIt.sort((a, b) => a.length - b.length)[0] ?? "");
 }
 
+/** A sync tool's copy has the title of its note, which must not make that title ambiguous. */
+function withoutCopies<Note extends NamedNote>(found: Note[]): Note[] {
+  const paths = new Set(found.map(({ path }) => path));
+  const originals = found.filter(
+    ({ path }) => !isCopyByName(path) && !possibleOriginals(path).some((other) => paths.has(other)),
+  );
+  return originals.length > 0 ? originals : found;
+}
+
 /** The notes that `reference` names in the most exact way that fits any. */
 export function notesCalled<Note extends NamedNote>(reference: string, notes: Note[]): Note[] {
   for (const fits of waysToName(reference)) {
     const found = notes.filter(fits);
-    if (found.length > 0) return found;
+    if (found.length > 0) return withoutCopies(found);
   }
   return [];
 }

@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
+import { NOT_WITHHELD } from "../search/note-role.js";
 import { readDate } from "../vault/dates.js";
 import { ARCHIVE } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
@@ -21,6 +22,8 @@ export interface Selection {
   since?: string;
   /** Only the notes in the archive. */
   archived?: boolean;
+  /** The answer goes to a model, so what is withheld stays out. */
+  forModel?: boolean;
 }
 
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
@@ -68,13 +71,14 @@ const folderOf = ({ vault }: Context, { folder }: Selection): string | undefined
 
 export function filterFor(
   context: Context,
-  { tags = [], type, project, source, since, archived, ...rest }: Selection,
+  { tags = [], type, project, source, since, archived, forModel, ...rest }: Selection,
 ): NoteFilter {
   const folder = folderOf(context, rest);
   const parts = [
     ...tags.map((tag) => tagged(context, tag)),
     folder && within("notes.folder", [folder]),
     archived && within("notes.folder", [ARCHIVE.slice(0, -1)]),
+    forModel && { where: `notes.${NOT_WITHHELD}`, values: [] },
     type && within("notes.type", [type]),
     source && within("notes.source", [source]),
     project && { where: "notes.project = ?", values: [projectOfNote(context, project).toLowerCase()] },

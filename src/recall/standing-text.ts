@@ -8,6 +8,7 @@ import { replaceSpans } from "../core/redact/span.js";
 import { cut } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { withoutComments } from "../search/preview.js";
+import { withholding } from "../search/withheld.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { resolveInVault } from "../vault/paths.js";
 import { projectIndexPath } from "../vault/project.js";
@@ -19,10 +20,10 @@ const MOST_CORE_FILES = 12;
 /** How much more than its cap is redacted of a text, so that the cut never lands inside an unseen secret. */
 const REDACTION_MARGIN = 12_000;
 
-/** Empty for a file that cannot be read, which leaves the rest of the briefing standing. */
+/** Empty for a file that is withheld or cannot be read, which leaves the rest of the briefing standing. */
 export function fileText(vault: string, path: string): string {
   try {
-    if (!statOf(join(vault, path))) return "";
+    if (!statOf(join(vault, path)) || withholding(vault)(path)) return "";
     const file = resolveInVault(vault, path);
     const stats = statOf(file);
     return stats?.isFile() && stats.size <= LIMITS.noteBytes ? decodeText(readFileSync(file)) : "";

@@ -1,5 +1,6 @@
 import { type Stats, statSync } from "node:fs";
 import type { Database } from "../core/sqlite.js";
+import { isLogseqBackup } from "../vault/logseq.js";
 import { listNotePaths } from "../vault/paths.js";
 
 /** The change time catches an edit that keeps the size and puts the modification time back. */
@@ -29,6 +30,7 @@ export function findChanges(database: Database, vault: string): Changes {
   const row = database.get<{ pairs: string }>("SELECT json_group_array(json_array(path, stamp)) AS pairs FROM notes");
   const stamps = new Map<string, string>(JSON.parse(row?.pairs ?? "[]"));
   const written = listNotePaths(vault).filter((path) => {
+    if (isLogseqBackup(path)) return false;
     const stamp = stamps.get(path);
     stamps.delete(path);
     return stamp === undefined || !isUnchanged(vault, path, stamp);

@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { readDate } from "../vault/dates.js";
 import { isMementoVault } from "../vault/identity.js";
+import { isLogseqBackup } from "../vault/logseq.js";
 import { type Note, parseNote } from "../vault/note.js";
 import { ARCHIVE, stemOf } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
@@ -11,6 +12,7 @@ import type { NoteTerms } from "./postings.js";
 import { previewOf, withoutComments } from "./preview.js";
 import { readForIndex } from "./read-for-index.js";
 import { contentTerms, termsByWords } from "./terms.js";
+import { withholding } from "./withheld.js";
 
 /** All that the index keeps of one file. Every text in it but the path is redacted. */
 export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validityContext"> {
@@ -65,7 +67,7 @@ function termsOf(note: Note): NoteTerms {
 /** The note without the links and inline tags that only its private passages hold. */
 function withoutPrivateParts(note: Note, publicBody: string): Note {
   if (publicBody === note.body) return note;
-  const [whole, shown] = [parseNote(note.path, `\n${note.body}`), parseNote(note.path, `\n${publicBody}`)];
+  const [whole, shown] = [parseNote(note.path, `\n${note.body}`, true), parseNote(note.path, `\n${publicBody}`, true)];
   const publicOnes = (field: "links" | "tags"): string[] => {
     const [inBody, inPublic] = [new Set(whole[field]), new Set(shown[field])];
     return note[field].filter((item) => inPublic.has(item) || !inBody.has(item));
@@ -113,6 +115,7 @@ function remembering(compute: (text: string) => string): (text: string) => strin
 /** A function that reads a file of the vault for the index, and answers undefined when it is gone. */
 export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
   const inMementoVault = isMementoVault(context);
+  const whyWithheld = withholding(context.vault);
   const redactShort = remembering(redact);
   const projectName = remembering((written) => {
     try {
@@ -124,14 +127,15 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
   return (path) => {
     // Before the read, so that an edit in between shows as a change next time.
     const stats = statNote(context.vault, path);
-    if (!stats?.isFile()) return undefined;
+    if (!stats?.isFile() || isLogseqBackup(path)) return undefined;
     const note = redacted(readForIndex(context.vault, path), redactShort);
     const { body, ...properties } = note;
     const redactedPath = redact(path);
     const isRetired = note.archivedOn !== undefined && path.startsWith(ARCHIVE);
-    const role = isRetired ? "retired" : roleOf(path, note.type, inMementoVault);
+    const ownRole = isRetired ? "retired" : roleOf(path, note.type, inMementoVault);
+    const role = whyWithheld(path) ? "withheld" : ownRole;
     // An import writes the logs of past days today.
-    const logged = role === "structure" && path.startsWith("fleeting/") ? readDate(stemOf(path)) : undefined;
+    const logged = ownRole === "structure" && path.startsWith("fleeting/") ? readDate(stemOf(path)) : undefined;
     const date = note.date ?? (typeof logged === "number" ? logged : undefined);
     return {
       ...properties,

@@ -5,9 +5,10 @@ import { statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
+import { withholdingRules } from "./withheld.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 11;
+export const INDEX_FORMAT = 12;
 
 const TABLES = {
   summary:
@@ -29,6 +30,7 @@ const LOOKUPS = [
   "notes (project, created) WHERE project IS NOT NULL",
   "notes (project, created) WHERE certainty >= 4",
   "notes (project, created) WHERE role = 'open-work'",
+  "notes (role) WHERE role = 'withheld'",
   "notes (session) WHERE session IS NOT NULL",
   "notes (conflict) WHERE conflict IS NOT NULL",
   "names (note)",
@@ -57,7 +59,9 @@ export const indexPath = ({ folders, vault }: Context): string =>
 
 /** All that the rows depend on, apart from the files. */
 const recipeOf = (context: Context): string =>
-  fingerprint(JSON.stringify([isMementoVault(context), context.settings.project_rules]));
+  fingerprint(
+    JSON.stringify([isMementoVault(context), context.settings.project_rules, withholdingRules(context.vault)]),
+  );
 
 export function readSummary(database: Database): IndexSummary {
   const summary = database.get<IndexSummary>("SELECT * FROM summary");

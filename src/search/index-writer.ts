@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Database } from "../core/sqlite.js";
+import { possibleOriginals } from "../vault/conflict-copies.js";
 import { isUnreviewed } from "../vault/note.js";
+import { idOf } from "../vault/paths.js";
 import type { Changes } from "./changes.js";
 import { entryReader, type IndexEntry } from "./index-entry.js";
 import { linkName, markSuccessors, resolveLinks } from "./link-graph.js";
@@ -117,6 +119,16 @@ class Batch {
 
 const orNull = <T>(value: T | undefined): T | null => value ?? null;
 
+/** Whether "Plan 2" is a conflict copy depends on "Plan", so it is read again whenever that changes. */
+function possibleCopies(database: Database, paths: string[]): string[] {
+  const namedAfter = "SELECT path FROM notes WHERE path > ?1 || ' ' AND path < ?1 || '.'";
+  return paths.flatMap((original) =>
+    database
+      .all<{ path: string }>(namedAfter, idOf(original))
+      .flatMap(({ path }) => (possibleOriginals(path).includes(original) ? path : [])),
+  );
+}
+
 /** Each batch leaves a whole index, so a writer that is killed loses only its last one, and two may run at once. */
 export function applyChanges(database: Database, context: Context, { written, removed }: Changes): void {
   const readEntry = entryReader(context);
@@ -133,7 +145,7 @@ export function applyChanges(database: Database, context: Context, { written, re
     });
     [entries, gone, termChars] = [[], [], 0];
   };
-  for (const path of written) {
+  for (const path of new Set([...possibleCopies(database, [...written, ...removed]), ...written])) {
     const entry = readEntry(path);
     if (entry) entries.push(entry);
     else gone.push(path);

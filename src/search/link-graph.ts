@@ -47,12 +47,15 @@ export const SUCCESSIONS = `successions (older, newer) AS MATERIALIZED (
   SELECT target, source_note FROM links WHERE supersedes AND target != source_note
   UNION SELECT source_note, target FROM links WHERE gives_way AND target != source_note)`;
 
-/** Gives each superseded note its newest successor. Of two notes that supersede each other, the newer stands. */
+/**
+ * Gives each superseded note its newest successor. Of two notes that supersede each other, the newer stands. A withheld
+ * successor, such as a conflict copy of the real one, comes last.
+ */
 export function markSuccessors(database: Database): void {
   database.exec(`
     UPDATE notes SET successor = NULL WHERE successor IS NOT NULL;
     WITH ${SUCCESSIONS} UPDATE notes SET successor = newest.id FROM (
-      SELECT pair.older, newer.id, max(newer.created) FROM successions AS pair
+      SELECT pair.older, newer.id, max(iif(newer.role = 'withheld', -1e16, newer.created)) FROM successions AS pair
       JOIN notes AS newer ON newer.id = pair.newer JOIN notes AS older ON older.id = pair.older
       WHERE NOT ((older.created, older.path) > (newer.created, newer.path)
         AND (newer.id, older.id) IN (SELECT older, newer FROM successions))

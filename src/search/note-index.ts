@@ -7,6 +7,7 @@ import { type Candidate, findCandidates, recallableIn } from "./candidates.js";
 import { findChanges } from "./changes.js";
 import { discardIndex, isDamage, markRefreshed, openForWriting, readSummary } from "./index-file.js";
 import { applyChanges } from "./index-writer.js";
+import { NOT_WITHHELD } from "./note-role.js";
 import { distinctTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
 import { shelfContexts } from "./shelves.js";
@@ -93,7 +94,8 @@ export function openIndex(context: Context): NoteIndex {
       use((open) => applyChanges(open, context, { written, removed: [] }));
     },
     nearest: (text, { project, limit }) => use((open) => nearest(open, text, project, limit)),
-    pathsOfSession: (sessionId) => column("SELECT path AS value FROM notes WHERE session = ? ORDER BY path", sessionId),
+    pathsOfSession: (sessionId) =>
+      column(`SELECT path AS value FROM notes WHERE session = ? AND ${NOT_WITHHELD} ORDER BY path`, sessionId),
     commonTags: (limit) =>
       column(
         `SELECT tag.value FROM notes, json_each(tags) AS tag WHERE role = 'note' AND tag.value != '${AGENT_TAG}'

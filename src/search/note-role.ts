@@ -1,10 +1,13 @@
 import { ARCHIVE, isStructure } from "../vault/paths.js";
 
 /** Only a `note` is recalled by a prompt or a file. The rest can be searched, and the briefing reads some. */
-export type NoteRole = "note" | "open-work" | "archived" | "retired" | "structure";
+export type NoteRole = "note" | "open-work" | "archived" | "retired" | "structure" | "withheld";
+
+/** For SQL: the files that may reach a model or a server. `withheld.ts` says which may not. */
+export const NOT_WITHHELD = "role != 'withheld'";
 
 /** For SQL. A `retired` note is one that `defrag` or `review` archived, which a plain search leaves out too. */
-export const PUT_AWAY = "('archived', 'retired')";
+export const PUT_AWAY = "('archived', 'retired', 'withheld')";
 
 const COPY_ENDING = /\.conflict-\d{8}-\d{6}(?:-\d+)?\.md$/;
 

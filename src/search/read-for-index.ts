@@ -1,6 +1,7 @@
 import { privateSpans } from "../core/redact/redact.js";
 import { replaceSpans } from "../core/redact/span.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { isLogseqPage } from "../vault/logseq.js";
 import { type Note, parseNote, readNoteText } from "../vault/note.js";
 
 /** Properties are redacted one by one, which would miss a private passage that runs over several, or on into the body. */
@@ -15,7 +16,7 @@ function withoutPrivateProperties(text: string): string {
 /** A note as the index and the vectors read it, before they redact it. A file that cannot be read stands for its name. */
 export function readForIndex(vault: string, path: string): Note {
   try {
-    return parseNote(path, withoutPrivateProperties(readNoteText(vault, path)));
+    return parseNote(path, withoutPrivateProperties(readNoteText(vault, path)), isLogseqPage(vault, path));
   } catch (error) {
     return { ...parseNote(path, ""), problem: (error as Error).message };
   }

@@ -25,8 +25,14 @@ function splitSpans(line: string, add: (kind: MarkdownPiece["kind"], text: strin
   add("prose", line.slice(done));
 }
 
-/** Splits Markdown into code and prose, in linear time. The pieces joined are the text. */
-export function splitCode(markdown: string): MarkdownPiece[] {
+/** The width of the indent and the list markers that a line opens with. */
+const marginOf = (line: string): number => /^[ \t]*(?:(?:[-*+]|\d{1,9}[.)]) +){0,8}/.exec(line)?.[0].length ?? 0;
+
+/**
+ * Splits Markdown into code and prose, in linear time. The pieces joined are the text. `inLists` also finds the fences
+ * in list items. That takes a guess at the nesting, so it is for reading, and not for deciding what to escape.
+ */
+export function splitCode(markdown: string, inLists = false): MarkdownPiece[] {
   const pieces: MarkdownPiece[] = [];
   const add = (kind: MarkdownPiece["kind"], text: string): void => {
     const last = pieces.at(-1);
@@ -34,13 +40,21 @@ export function splitCode(markdown: string): MarkdownPiece[] {
     else if (text) pieces.push({ kind, text });
   };
   let fence: MarkdownPiece | undefined;
+  let fenceMargin = 0;
   for (const line of markdown.split(/(?<=\n)/)) {
-    const [, marker, rest = ""] = /^ {0,3}(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    const indent = line.search(/\S/);
+    // A fence in a list item ends with the item.
+    if (fence?.unclosed && indent >= 0 && indent < fenceMargin && !line.startsWith(fence.unclosed, indent))
+      fence.unclosed = undefined;
+    const nested = inLists && !/^ {0,3}[`~]/.test(line) ? marginOf(line) : 0;
+    const margin = fence?.unclosed ? Math.min(fenceMargin, indent) : nested;
+    const [, marker, rest = ""] = /^ {0,3}(`{3,}|~{3,})(.*)/.exec(line.slice(Math.max(0, margin))) ?? [];
     if (fence?.unclosed) {
       fence.text += line;
       if (marker?.startsWith(fence.unclosed) && rest.trim() === "") fence.unclosed = undefined;
     } else if (marker && !(marker.startsWith("`") && rest.includes("`"))) {
       fence = { kind: "fence", text: line, unclosed: marker };
+      fenceMargin = margin;
       pieces.push(fence);
     } else if (line.includes("`")) splitSpans(line, add);
     else add("prose", line);
@@ -51,7 +65,7 @@ export function splitCode(markdown: string): MarkdownPiece[] {
 /** The text with its code blanked out. Positions and lines stay as they are. */
 export function maskCode(markdown: string): string {
   if (!/`|~~~/.test(markdown)) return markdown;
-  return splitCode(markdown)
+  return splitCode(markdown, true)
     .map(({ kind, text }) => (kind === "prose" ? text : text.replace(/[^\r\n]+/g, (code) => "·".repeat(code.length))))
     .join("");
 }

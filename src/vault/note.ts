@@ -5,6 +5,7 @@ import { reasonsIn } from "./doubts.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { unquote } from "./frontmatter-block.js";
 import { findLinks, linkTarget, WIKILINK } from "./links.js";
+import { bracketedTags, isLogseqPage, pageName, pageProperties } from "./logseq.js";
 import { maskCode } from "./markdown-code.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
@@ -110,11 +111,16 @@ function openingHeading(body: string): string | undefined {
   return textOf(marked ?? underlined)?.replace(/ #+$/, "");
 }
 
-export function parseNote(path: string, text: string): Note {
+/** A page of a Logseq graph is named by its file, since a heading there only opens a section. */
+export function parseNote(path: string, text: string, isPage = false): Note {
   const { properties: written, body, problem } = parseFrontmatter(text);
   // People capitalise keys; where both spellings are there, the lower-case one stands.
   const lowerCased = Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]);
-  const properties: Record<string, unknown> = { ...Object.fromEntries(lowerCased), ...written };
+  const properties: Record<string, unknown> = {
+    ...(isPage && pageProperties(body)),
+    ...Object.fromEntries(lowerCased),
+    ...written,
+  };
   const prose = maskCode(body);
   const certainty = Number.parseInt(String(properties.certainty), 10);
   const linksOf = (value: unknown): string[] => listOf(value, /(?<=\]\]"?),/).map(linkTarget);
@@ -122,9 +128,13 @@ export function parseNote(path: string, text: string): Note {
   return {
     id: idOf(path),
     path,
-    title: textOf(properties.title) ?? openingHeading(body) ?? stemOf(path),
+    title: textOf(properties.title) ?? (isPage ? pageName(stemOf(path)) : openingHeading(body)) ?? stemOf(path),
     type: textOf(properties.type),
-    tags: distinctTags([...listOf(properties.tags ?? properties.tag, /[,;\s]+/), ...inlineTags(prose)]),
+    tags: distinctTags([
+      ...listOf(properties.tags ?? properties.tag, /[,;\s]+/),
+      ...inlineTags(prose),
+      ...(isPage ? bracketedTags(prose) : []),
+    ]),
     aliases: listOf(properties.aliases ?? properties.alias, /,/),
     source: textOf(properties.source),
     certainty: certainty >= 1 && certainty <= 5 ? certainty : undefined,
@@ -161,7 +171,7 @@ export function readNoteText(vault: string, path: string): string {
 }
 
 export function readNote(vault: string, path: string): Note {
-  return parseNote(path, readNoteText(vault, path));
+  return parseNote(path, readNoteText(vault, path), isLogseqPage(vault, path));
 }
 
 /** Those that are still there: the index may be a moment behind the files. */

@@ -1,5 +1,6 @@
 import type { Database, SqlValue } from "../../core/sqlite.js";
 import { INDEX_FORMAT } from "../index-file.js";
+import { NOT_WITHHELD } from "../note-role.js";
 import { digestOf } from "./sql.js";
 
 /** The columns of the local table `notes` that the server keeps, so that a filter means the same there. */
@@ -25,12 +26,14 @@ export interface LocalFile {
 
 export const keyOf = (path: string): string => digestOf(path);
 
+/** The files that may be uploaded. */
 export function localFiles(index: Database): LocalFile[] {
   const row = index.get<{ files: string }>(
     `SELECT json_group_array(json_array(id, path, stamp, json_array(role, project, doubt, conflict),
        (SELECT path FROM notes AS newer WHERE newer.id = notes.successor),
        json((SELECT json_group_array(DISTINCT other.path ORDER BY other.path)
-         FROM links JOIN notes AS other ON other.id = target WHERE source_note = notes.id)))) AS files FROM notes`,
+         FROM links JOIN notes AS other ON other.id = target WHERE source_note = notes.id)))) AS files
+     FROM notes WHERE ${NOT_WITHHELD}`,
   );
   const files: [number, string, string, unknown, string | null, string[]][] = JSON.parse(row?.files ?? "[]");
   return files.map(([id, path, stamp, standing, successor, links]) => ({

@@ -33,6 +33,9 @@ const sharedShelves = (context: Context, shelves: Shelf[]) =>
     return share ? { shelf, share } : [];
   });
 
+const hasWithheld = ({ database }: Shelf): boolean =>
+  database.get("SELECT 1 FROM notes WHERE role = 'withheld' LIMIT 1") !== undefined;
+
 /** Asks the server about the shelves that are shared, and about `postgres_vaults`. */
 export async function inquire(
   context: Context,
@@ -41,10 +44,10 @@ export async function inquire(
   withinMs?: number,
 ): Promise<Findings> {
   const findings: Findings = { excerpts: [], behind: [], unknown: [] };
-  const shared = sharedShelves(context, shelves);
-  const names = serverVaults(context, inquiry.purpose).filter(
-    (name) => !shared.some(({ share }) => share.name === name),
-  );
+  const own = sharedShelves(context, shelves);
+  const names = serverVaults(context, inquiry.purpose).filter((name) => !own.some(({ share }) => share.name === name));
+  // The server lacks what is withheld, so a search that could find any of that is left to the local index.
+  const shared = own.filter(({ shelf }) => inquiry.purpose !== "search" || !hasWithheld(shelf));
   if (shared.length + names.length === 0) return findings;
   return serverOf(context).read(async (sql) => {
     for (const { shelf, share } of shared) {

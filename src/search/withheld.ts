@@ -1,0 +1,20 @@
+import { isSyncCopy } from "../vault/conflict-copies.js";
+import { exclusionTest, isTemplate, readEditorSettings } from "../vault/editor-settings.js";
+
+/* A withheld file is found by a person's search, and is never injected, shown to a model or uploaded. */
+
+export type WithheldReason = "excluded" | "template" | "sync-copy";
+
+/** All that decides it apart from the notes themselves. The index is built again when this changes. */
+export const withholdingRules = (vault: string): unknown => readEditorSettings(vault);
+
+/** A function that says why a file of the vault is withheld, if it is. */
+export function withholding(vault: string): (path: string) => WithheldReason | undefined {
+  const settings = readEditorSettings(vault);
+  const isExcluded = exclusionTest(settings);
+  return (path) => {
+    if (isExcluded(path)) return "excluded";
+    if (isTemplate(settings, path)) return "template";
+    return isSyncCopy(vault, path) ? "sync-copy" : undefined;
+  };
+}

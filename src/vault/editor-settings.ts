@@ -1,0 +1,72 @@
+import { join, posix } from "node:path";
+import { isObject, parseJsonObject, readText } from "../core/files.js";
+import { nameKey } from "./paths.js";
+
+/** What the person has told Obsidian or Logseq to keep out of sight. */
+export interface EditorSettings {
+  /** The starts of paths, and `/regular expressions/`. */
+  excluded: string[];
+  /** Folders and single files. */
+  templates: string[];
+  isLogseqGraph: boolean;
+}
+
+/** Settings that are closed to us count as none, as they do in the editor. */
+function textOf(vault: string, path: string): string | undefined {
+  try {
+    return readText(join(vault, path));
+  } catch {
+    return undefined;
+  }
+}
+
+const textsIn = (value: unknown): string[] =>
+  [value].flat().flatMap((item) => (typeof item === "string" && item.trim() ? item.trim() : []));
+
+const fromTop = (path: string): string => posix.normalize(`/${path}/`).slice(1, -1);
+
+function hiddenInLogseq(config: string): string[] {
+  const list = /:hidden\s*\[([^\]]*)\]/.exec(config.replace(/^\s*;.*/gm, ""))?.[1] ?? "";
+  return [...list.matchAll(/"([^"]+)"/g)].map(([, path = ""]) => fromTop(path)).filter(Boolean);
+}
+
+export function readEditorSettings(vault: string): EditorSettings {
+  const obsidian = (name: string) => parseJsonObject(textOf(vault, `.obsidian/${name}.json`) ?? "{}") ?? {};
+  const templater = obsidian("plugins/templater-obsidian/data");
+  const perFolder = [templater.folder_templates].flat().filter(isObject);
+  const logseq = textOf(vault, "logseq/config.edn");
+  const templates = textsIn([
+    obsidian("templates").folder,
+    obsidian("daily-notes").template,
+    templater.templates_folder,
+    ...perFolder.map(({ template }) => template),
+  ]);
+  return {
+    excluded: [...textsIn(obsidian("app").userIgnoreFilters), ...hiddenInLogseq(logseq ?? "")],
+    // Templates at the top of the vault cannot be told from notes.
+    templates: templates.map(fromTop).filter(Boolean),
+    isLogseqGraph: logseq !== undefined,
+  };
+}
+
+function filterOf(written: string): (path: string) => boolean {
+  const pattern = /^\/(.+)\/$/.exec(written)?.[1];
+  if (pattern === undefined) return (path) => nameKey(path).startsWith(nameKey(written.replace(/^\.?\/(?=.)/, "")));
+  try {
+    const expression = new RegExp(pattern.normalize("NFC"), "i");
+    return (path) => expression.test(path.normalize("NFC"));
+  } catch {
+    // A pattern that is not valid still excludes the text that it spells.
+    return (path) => nameKey(path).includes(nameKey(pattern));
+  }
+}
+
+export function exclusionTest({ excluded }: EditorSettings): (path: string) => boolean {
+  const filters = excluded.map(filterOf);
+  return (path) => filters.some((excludes) => excludes(path));
+}
+
+export const isTemplate = ({ templates }: EditorSettings, path: string): boolean =>
+  templates
+    .map(nameKey)
+    .some((place) => nameKey(path).startsWith(`${place}/`) || [place, `${place}.md`].includes(nameKey(path)));
