@@ -25,6 +25,8 @@ export interface Note {
   tags: string[];
   aliases: string[];
   source?: string;
+  /** Whose word a distilled note is: "user" or "agent". */
+  statedBy?: string;
   certainty?: number;
   validityContext?: string;
   /** Link targets: a stem, a path or, from memento-vault, a title. */
@@ -137,6 +139,7 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     ]),
     aliases: listOf(properties.aliases ?? properties.alias, /,/),
     source: textOf(properties.source),
+    statedBy: textOf(properties["stated-by"]),
     certainty: certainty >= 1 && certainty <= 5 ? certainty : undefined,
     validityContext: textOf(properties["validity-context"]),
     supersedes: linksOf(properties.supersedes),
