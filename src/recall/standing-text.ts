@@ -8,7 +8,6 @@ import { replaceSpans } from "../core/redact/span.js";
 import { cut } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { withoutComments } from "../search/preview.js";
-import { withholding } from "../search/withheld.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { resolveInVault } from "../vault/paths.js";
 import { projectIndexPath } from "../vault/project.js";
@@ -20,10 +19,10 @@ const MOST_CORE_FILES = 12;
 /** How much more than its cap is redacted of a text, so that the cut never lands inside an unseen secret. */
 const REDACTION_MARGIN = 12_000;
 
-/** Empty for a file that is withheld or cannot be read, which leaves the rest of the briefing standing. */
+/** Empty for a file that cannot be read, which leaves the rest of the briefing standing. */
 export function fileText(vault: string, path: string): string {
   try {
-    if (!statOf(join(vault, path)) || withholding(vault)(path)) return "";
+    if (!statOf(join(vault, path))) return "";
     const file = resolveInVault(vault, path);
     const stats = statOf(file);
     return stats?.isFile() && stats.size <= LIMITS.noteBytes ? decodeText(readFileSync(file)) : "";
@@ -64,9 +63,9 @@ export function writtenText(vault: string, path: string, chars: number): string 
 }
 
 /** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
-export function coreText(vault: string, chars: number): string {
+export function coreText(vault: string, chars: number, isWithheld?: (path: string) => unknown): string {
   const files = listFolder(join(vault, "core"))
-    .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name))
+    .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name) && !isWithheld?.(`core/${name}`))
     .sort()
     .map((name) => ({ name, text: writtenText(vault, `core/${name}`, chars) }))
     .filter(({ text }) => text !== "")

@@ -115,7 +115,7 @@ function remembering(compute: (text: string) => string): (text: string) => strin
 /** A function that reads a file of the vault for the index, and answers undefined when it is gone. */
 export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
   const inMementoVault = isMementoVault(context);
-  const whyWithheld = withholding(context.vault);
+  const whyWithheld = withholding(context);
   const redactShort = remembering(redact);
   const projectName = remembering((written) => {
     try {

@@ -59,9 +59,7 @@ export const indexPath = ({ folders, vault }: Context): string =>
 
 /** All that the rows depend on, apart from the files. */
 const recipeOf = (context: Context): string =>
-  fingerprint(
-    JSON.stringify([isMementoVault(context), context.settings.project_rules, withholdingRules(context.vault)]),
-  );
+  fingerprint(JSON.stringify([isMementoVault(context), context.settings.project_rules, withholdingRules(context)]));
 
 export function readSummary(database: Database): IndexSummary {
   const summary = database.get<IndexSummary>("SELECT * FROM summary");

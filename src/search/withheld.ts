@@ -1,3 +1,4 @@
+import type { Context } from "../config/context.js";
 import { isSyncCopy } from "../vault/conflict-copies.js";
 import { exclusionTest, isTemplate, readEditorSettings } from "../vault/editor-settings.js";
 
@@ -6,10 +7,11 @@ import { exclusionTest, isTemplate, readEditorSettings } from "../vault/editor-s
 export type WithheldReason = "excluded" | "template" | "sync-copy";
 
 /** All that decides it apart from the notes themselves. The index is built again when this changes. */
-export const withholdingRules = (vault: string): unknown => readEditorSettings(vault);
+export const withholdingRules = (context: Context): unknown => [readEditorSettings(context.vault)];
 
 /** A function that says why a file of the vault is withheld, if it is. */
-export function withholding(vault: string): (path: string) => WithheldReason | undefined {
+export function withholding(context: Context): (path: string) => WithheldReason | undefined {
+  const { vault } = context;
   const settings = readEditorSettings(vault);
   const isExcluded = exclusionTest(settings);
   return (path) => {
