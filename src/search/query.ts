@@ -5,8 +5,12 @@ import { type Frequency, frequenciesOf } from "./postings.js";
 import { rarity } from "./rarity.js";
 import { synonymsOf } from "./synonyms.js";
 import { termsByWords } from "./terms.js";
+import { formsIn } from "./word-forms.js";
 
 const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.5, subject: 0.12 };
+
+/** How much of a match another grammatical form of a word is. */
+const FORM_STRENGTH = 0.9;
 
 const FENCE = /^ {0,3}```.*$/m;
 
@@ -24,7 +28,7 @@ export interface QueryTerm {
 /** A term of the index that answers to a term of the query. */
 export interface Spelling extends Frequency {
   term: QueryTerm;
-  /** 1 for the term itself, less for a synonym. */
+  /** 1 for the term itself, less for a synonym or another form. */
   strength: number;
 }
 
@@ -93,6 +97,9 @@ export function parseQuery(database: Database, text: string): Query {
   const { notes, length } = readSummary(database);
   const { terms, words, pairs } = readWords(text);
   const wanted = terms.map((term) => ({ term, text: term.text, strength: 1 }));
+  const forms = formsIn(database, text);
+  for (const term of terms)
+    for (const text of forms.get(term.text) ?? []) wanted.push({ term, text, strength: FORM_STRENGTH });
   for (const term of terms) for (const [text, strength] of synonymsOf(term.text)) wanted.push({ term, text, strength });
   const frequencies = frequenciesOf(database, new Set(wanted.map(({ text }) => text)));
 

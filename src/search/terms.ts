@@ -9,19 +9,28 @@ const UNSPACED = /([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)/;
 const WORD = /[A-Za-z0-9\u0080-\uffff]+(?:[-_.]{1,2}[A-Za-z0-9\u0080-\uffff]+){0,16}(?:\+\+|#(?!\w))?/g;
 const CASE_CHANGE = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
+/** The letters that Unicode does not take apart into a plain one and an accent. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ...{ ß: "ss", ẞ: "SS", æ: "ae", Æ: "Ae", œ: "oe", Œ: "Oe", þ: "th", Þ: "Th" },
+  ...{ ı: "i", ł: "l", Ł: "L", ø: "o", Ø: "O", đ: "d", Đ: "D", ð: "d", Ð: "D" },
+  ...{ ς: "σ", Σ: "σ", ґ: "г", Ґ: "г" },
+};
+const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
+
 const termsByWord = new Map<string, string[]>();
 
 /** Drops accents and all that is not a letter or digit. Unicode classes are slow to compile, so ASCII never meets them. */
 function fold(text: string): string {
   return text
     .replace(/['\u2019](?:s|d|ll|ve|re|m)\b|(?<=n)['\u2019](?=t\b)/gi, "")
+    .replace(/(?<=[\u0400-\u04ff])['\u2019\u02bc](?=[\u0400-\u04ff])/g, "")
     .replace(/[\u2000-\u206f\u2190-\u2bff]/g, " ")
     .replace(/[\u0080-\uffff]+/g, (run) =>
       run
         .normalize("NFKD")
         .replace(/[\u0300-\u036f\ufe00-\ufe0f]/g, "")
         .normalize("NFC")
-        .replace(/ß/g, "ss")
+        .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter)
         .replace(/[^\p{L}\p{M}\p{N}]/gu, " ")
         .split(UNSPACED)
         .map((piece, index) => (index % 2 ? ` ${bigrams(piece).join(" ")} ` : piece))

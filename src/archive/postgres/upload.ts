@@ -8,13 +8,17 @@ import { isSemanticOn } from "../../search/semantic/locations.js";
 import { floatsOf } from "../../search/semantic/vector-store.js";
 import { contentTerms } from "../../search/terms.js";
 import { listArchive, readArchive } from "../store.js";
-import { withTurnIndex } from "../turn-index.js";
+import { TURN_INDEX_FORMAT, withTurnIndex } from "../turn-index.js";
 import type { Passage, Turn } from "../turns.js";
 import type { Owner } from "./owner.js";
 
 const BATCH_ROWS = 100;
 /** As in the local index: what the person asked says most about a turn, and the commands that ran say least. */
 const WEIGHTS: Record<Passage["speaker"], number> = { user: 2, assistant: 1, subagent: 1, tool: 0.4 };
+
+/** It ends a stamp, so that sessions are sent again when their terms would differ. */
+const TERMS_MARK = ` terms-${TURN_INDEX_FORMAT}`;
+const withoutMark = (stamp: string): string => stamp.replace(/ terms-\d+$/, "");
 
 interface Stored {
   key: string;
@@ -53,7 +57,7 @@ async function localSessions(context: Context): Promise<Local[]> {
   return listArchive(context).map(({ id, stamp }) => ({
     id,
     key: digestOf(id),
-    stamp: `${stamp} ${rules}`,
+    stamp: `${stamp} ${rules}${TERMS_MARK}`,
     isEmbedded: ids.has(id),
   }));
 }
@@ -116,10 +120,13 @@ export async function uploadArchive(context: Context, owner: Owner, pace: Pace):
   const changed = (await localSessions(context)).filter(({ key, stamp, isEmbedded }) => {
     const known = gone.get(key);
     gone.delete(key);
-    if (known?.stamp !== stamp) return true;
+    if (!known || withoutMark(known.stamp) !== withoutMark(stamp)) return true;
     return (
       !known.isBlank &&
-      (pace.isRebuild || known.owner !== owner.owner || (isEmbedded && known.model !== modelKey(context)))
+      (pace.isRebuild ||
+        known.stamp !== stamp ||
+        known.owner !== owner.owner ||
+        (isEmbedded && known.model !== modelKey(context)))
     );
   });
   if (gone.size > 0) {

@@ -14,7 +14,7 @@ import type { Excerpt, ExcerptNote } from "./excerpt.js";
 import { openExcerpt, passing } from "./excerpt-shelf.js";
 import { findSpace, modelKey, tableOf } from "./spaces.js";
 import { type Sql, storable } from "./sql.js";
-import { fetchFrequencies } from "./tokens.js";
+import { fetchForms, fetchFrequencies } from "./tokens.js";
 
 /** A search or a prompt, as it is put to the server. */
 export interface Inquiry {
@@ -96,6 +96,7 @@ export async function fetchExcerpt(
 ): Promise<Excerpt> {
   const { settings } = context;
   const terms = [...new Set(contentTerms(text))].flatMap((term) => [term, ...synonymsOf(term).map(([other]) => other)]);
+  terms.push(...(await fetchForms(sql, copy.vault, text)));
   const counts: Excerpt = {
     vault,
     notes: copy.notes,

@@ -1,4 +1,5 @@
 import { distinctTerms, type Frequency, headToken, type NoteTerms } from "../postings.js";
+import { formsAmong, inflectedWords, MOST_TERMS_A_BEGINNING } from "../word-forms.js";
 import type { Sql } from "./sql.js";
 
 /*
@@ -24,6 +25,21 @@ export function tokensOf(vault: number, terms: NoteTerms): string[] {
       left -= Buffer.byteLength(token) + 4;
       return left >= 0;
     });
+}
+
+/** The vault's terms that are other forms of the words of `text`, as `formsIn` finds them in the local index. */
+export async function fetchForms(sql: Sql, vault: number, text: string): Promise<string[]> {
+  const words = inflectedWords(text);
+  if (words.length === 0) return [];
+  const rows = await sql<{ token: string }>(
+    `SELECT DISTINCT token FROM unnest($1::text[]) AS beginning, LATERAL (
+       SELECT token FROM memento.frequencies WHERE token >= beginning AND token < beginning || $2 AND token !~ ':.*[0-9]'
+       ORDER BY token LIMIT ${MOST_TERMS_A_BEGINNING}) AS found`,
+    words.flatMap(({ beginnings }) => beginnings.map((beginning) => inVault(vault, beginning))),
+    "\uffff",
+  );
+  const terms = rows.map(({ token }) => token.slice(inVault(vault, "").length));
+  return words.flatMap((word) => formsAmong(word, terms));
 }
 
 /** As `frequenciesOf` does for the local index. */
