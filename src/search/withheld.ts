@@ -1,22 +1,25 @@
 import type { Context } from "../config/context.js";
 import { isSyncCopy } from "../vault/conflict-copies.js";
 import { exclusionTest, isTemplate, readEditorSettings } from "../vault/editor-settings.js";
+import { heldBackIn, holdRecipe } from "../vault/held-back.js";
 
 /* A withheld file is found by a person's search, and is never injected, shown to a model or uploaded. */
 
-export type WithheldReason = "excluded" | "template" | "sync-copy";
+export type WithheldReason = "held-back" | "excluded" | "template" | "sync-copy";
 
 /** All that decides it apart from the notes themselves. The index is built again when this changes. */
-export const withholdingRules = (context: Context): unknown => [readEditorSettings(context.vault)];
+export const withholdingRules = (context: Context): unknown => [readEditorSettings(context.vault), holdRecipe(context)];
 
 /** A function that says why a file of the vault is withheld, if it is. */
 export function withholding(context: Context): (path: string) => WithheldReason | undefined {
   const { vault } = context;
   const settings = readEditorSettings(vault);
   const isExcluded = exclusionTest(settings);
+  const isHeldBack = heldBackIn(context);
   return (path) => {
     if (isExcluded(path)) return "excluded";
     if (isTemplate(settings, path)) return "template";
-    return isSyncCopy(vault, path) ? "sync-copy" : undefined;
+    if (isSyncCopy(vault, path)) return "sync-copy";
+    return isHeldBack(path) ? "held-back" : undefined;
   };
 }
