@@ -2,23 +2,21 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
-import { removeFile, statOf } from "../core/files.js";
+import { removeFile } from "../core/files.js";
 import { withLock } from "../core/lock.js";
-import { repositoryAt } from "../core/repository.js";
 import { cut, oneLine } from "../core/text.js";
 import { problemText } from "../queue/activity-log.js";
 import { withVaultLock } from "./door.js";
-import { type Git, gitIn } from "./git.js";
+import { type Git, gitIn, listUncommitted, type Uncommitted } from "./git.js";
 import { clearOurStaleLocks, markingGitRun } from "./git-locks.js";
 import { heldBackIn } from "./held-back.js";
 import { commitsTo, vaultStateFolder } from "./identity.js";
+import { ourWrites } from "./our-writes.js";
 import { isStructure } from "./paths.js";
 import { isEvicted } from "./placeholders.js";
-import { keepRestarted, listRestarted } from "./restarted-files.js";
 import {
   type Change,
   commitProblemPath,
-  effectsOf,
   forgetChanges,
   listChanges,
   PLAIN_SUBJECT,
@@ -44,12 +42,6 @@ export interface CommitResult {
   committed: string[];
   /** Why the writes wait for a later commit. */
   problem?: string;
-}
-
-/** A file that differs from the last commit, with the two letters of `git status --short`. */
-export interface Uncommitted {
-  state: string;
-  path: string;
 }
 
 /** Notes say more than log lines, so the last of them leads. A subject that may name a held-back note is left out. */
@@ -95,14 +87,6 @@ async function findObstacle(context: Context, gitFolder: string): Promise<string
   const answers = await gitIn(context.vault, context.env)(["cat-file", "--batch-check"], `${names.join("\n")}\n`);
   const found = names.find((name) => !answers.includes(`${name} missing`));
   return found && IN_PROGRESS[found];
-}
-
-export async function listUncommitted(git: Git, prefix = ""): Promise<Uncommitted[]> {
-  const options = ["--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=all"];
-  return (await git(["status", ...options, "--", "."]))
-    .split("\0")
-    .slice(1, -1)
-    .map((entry) => ({ state: entry.slice(0, 2), path: entry.slice(3 + prefix.length) }));
 }
 
 /** A name in another encoding comes from git with a replacement character, and then names nothing. */
@@ -161,23 +145,6 @@ export function commitFiles(
   return commitChosen(context, (changes) => changes.filter(({ path }) => isWanted(path)), describe);
 }
 
-/** Of the files that we wrote, those that are as we left them. What vanished or was emptied is for `sync` to judge. */
-function ourWrites(context: Context, changes: Change[], uncommitted: Uncommitted[]): Uncommitted[] {
-  const { vault } = context;
-  const effects = effectsOf(changes);
-  const earlier = listRestarted(context);
-  const repository = repositoryAt(vault);
-  const canSpread = Boolean(repository?.remote ?? repository?.clonedFrom);
-  const isRestarted = ({ state, path }: Uncommitted): boolean =>
-    state.includes("M") && (earlier.includes(path) || (isStructure(path) && effects.get(path)?.isStarted === true));
-  const restarted = canSpread ? uncommitted.filter(isRestarted).map(({ path }) => path) : [];
-  keepRestarted(context, restarted);
-  return uncommitted.filter(({ path }) => {
-    const effect = effects.get(path);
-    return effect && !restarted.includes(path) && !(effect.isFilled && !statOf(join(vault, path))?.size);
-  });
-}
-
 /** Commits the files that we wrote, and nothing else. It never throws: what cannot be committed now waits for the next call. */
 export async function commitPending(context: Context): Promise<CommitResult> {
   try {
@@ -185,7 +152,7 @@ export async function commitPending(context: Context): Promise<CommitResult> {
     return await withCommitLock(context, async () => {
       // Under the write lock, every listed change is also on disk.
       const changes = await withVaultLock(context, LOCK_WAIT_MS, () => listChanges(context));
-      const choose = (uncommitted: Uncommitted[]): Uncommitted[] => ourWrites(context, changes, uncommitted);
+      const choose = (uncommitted: Uncommitted[]) => ourWrites(context, changes, uncommitted);
       const committed =
         changes.length > 0 ? await commitChosen(context, choose, () => messageFor(context, changes)) : [];
       forgetChanges(changes);

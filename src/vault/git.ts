@@ -63,3 +63,17 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
     }
   };
 }
+
+/** A file that differs from the last commit, with the two letters of `git status --short`. */
+export interface Uncommitted {
+  state: string;
+  path: string;
+}
+
+export async function listUncommitted(git: Git, prefix = ""): Promise<Uncommitted[]> {
+  const options = ["--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=all"];
+  return (await git(["status", ...options, "--", "."]))
+    .split("\0")
+    .slice(1, -1)
+    .map((entry) => ({ state: entry.slice(0, 2), path: entry.slice(3 + prefix.length) }));
+}

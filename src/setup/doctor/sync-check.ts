@@ -4,7 +4,8 @@ import type { Check, Finding } from "./finding.js";
 
 function findingOf(status: SyncStatus, label: string, command: string): Finding {
   const detail = label + describeSync(status);
-  if (status.problem) return { level: "problem", detail: `${detail}. ${status.problem}`, mend: `Run \`${command}\`.` };
+  if (status.problem)
+    return { level: "problem", detail: `${detail}. ${status.problem}`, mend: `Then run \`${command}\`.` };
   return status.conflicts > 0 ? { level: "note", detail, mend: "Run `memento review`." } : { level: "ok", detail };
 }
 

@@ -1,5 +1,5 @@
 import type { Context } from "../../config/context.js";
-import { listUncommitted } from "../../vault/commit.js";
+import { listUncommitted } from "../../vault/git.js";
 import { heldBackIn } from "../../vault/held-back.js";
 import { isSynced } from "./file-kinds.js";
 import { tellOfFirstPush, tellOfLosses } from "./notices.js";

@@ -1,6 +1,7 @@
 import { MementoError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
-import { commitChosen, commitPending, type Uncommitted, withCommitLock } from "../../vault/commit.js";
+import { commitChosen, commitPending, withCommitLock } from "../../vault/commit.js";
+import type { Uncommitted } from "../../vault/git.js";
 import { keepRestarted, listRestarted } from "../../vault/restarted-files.js";
 import { isSynced } from "./file-kinds.js";
 import { type Consent, findWaiting, pathsWaiting, type Waiting } from "./losses.js";
