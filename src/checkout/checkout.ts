@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Environment } from "../config/folders.js";
 import { listFolder, readText, realPath } from "../core/files.js";
 import { type Repository, repositoryAt } from "../core/repository.js";
@@ -89,7 +89,10 @@ export class Checkout {
   private worktreeOf(branch: string): string | undefined {
     const main = this.repository?.mainRoot ?? this.root;
     const linked = [join(main, ".git/worktrees"), join(main, "worktrees")].flatMap((folder) =>
-      listFolder(folder).flatMap((name) => readText(join(folder, name, "gitdir"))?.trim() ?? []),
+      listFolder(folder).flatMap((name) => {
+        const pointer = readText(join(folder, name, "gitdir"))?.trim();
+        return pointer ? resolve(folder, name, pointer) : [];
+      }),
     );
     return [main, ...linked.map(dirname)].find((folder) => repositoryAt(folder)?.branch === branch);
   }

@@ -1,6 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { realPath } from "./files.js";
+import { reftableHead } from "./reftable.js";
+
+/** What the file HEAD names in a reftable repository, and so what a program that reads only that file reports. */
+export const REFTABLE_STUB = ".invalid";
 
 export interface Repository {
   /** The top of this checkout or worktree. */
@@ -12,10 +16,11 @@ export interface Repository {
   /** The folder that it was cloned from, when that is on this machine. */
   clonedFrom?: string;
   branch?: string;
+  usesReftable?: true;
 }
 
 /** A session's folder may be gone or closed to us by now; that only means we know less about it. */
-function peek(path: string): string | undefined {
+export function peek(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats?.isFile() ? readFileSync(path, "utf8").trim() : undefined;
@@ -61,12 +66,16 @@ function describe(root: string, gitFolder: string): Repository {
   const isWorktree = shared !== realPath(gitFolder);
   const mainRoot = !isWorktree ? root : basename(shared).startsWith(".") ? dirname(shared) : shared;
   const clonedFrom = url && !remote ? resolve(mainRoot, url.replace(/^file:\/\//, "")) : undefined;
+  const inFile = /^ref: (.+)/.exec(peek(join(gitFolder, "HEAD")) ?? "")?.[1];
+  const usesReftable = inFile === `refs/heads/${REFTABLE_STUB}` || undefined;
+  const head = usesReftable ? reftableHead(gitFolder) : inFile;
   return {
     root,
     mainRoot,
     remote: remote || undefined,
     clonedFrom: clonedFrom && realPath(clonedFrom.replace(/\/\.git$/, "")),
-    branch: /^ref: refs\/heads\/(.+)/.exec(peek(join(gitFolder, "HEAD")) ?? "")?.[1],
+    branch: /^refs\/heads\/(.+)/.exec(head ?? "")?.[1],
+    usesReftable,
   };
 }
 

@@ -7,7 +7,7 @@ import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, onShelf, pickNotes } from "./answer.js";
 import { ageOf, defuse, noteLines } from "./frame.js";
-import { notHeld, type Place } from "./place.js";
+import { notHeld, ofRelatedProjects, type Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
 import { coreText, fileText, lastSessions, writtenText } from "./standing-text.js";
 
@@ -35,14 +35,20 @@ function usefulness(note: ProjectNote, place: Place, now: number): number {
 }
 
 function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Considered[] {
-  const newest = (condition: string): string => `SELECT * FROM (SELECT id FROM notes
-    WHERE project = ?1 AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, shelf)}
-    ORDER BY created DESC LIMIT ?2)`;
+  const scopes = [{ where: "project = ?", values: [place.project] }, ofRelatedProjects(place)];
+  const newest = scopes.flatMap(({ where, values }) =>
+    ["1", "certainty >= 4"].map((condition) => ({
+      sql: `SELECT * FROM (SELECT id FROM notes
+        WHERE (${where}) AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, shelf)}
+        ORDER BY created DESC LIMIT ?)`,
+      values: [...values, 7 + most],
+    })),
+  );
   const notes = shelf.database.all<ProjectNote>(
     `SELECT ${CARD_COLUMNS}, type, branch,
        (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
-     FROM notes WHERE id IN (${newest("1")} UNION ${newest("certainty >= 4")})`,
-    ...[place.project, 7 + most],
+     FROM notes WHERE id IN (${newest.map(({ sql }) => sql).join(" UNION ")})`,
+    ...newest.flatMap(({ values }) => values),
   );
   return notes.map((note) => ({
     ...onShelf(note, shelf, place),
@@ -57,6 +63,21 @@ function openWork({ database }: Shelf, { project, branch }: Place): (Considered 
   return database
     .all<ProjectNote>(sql, project, branch ?? null)
     .map((note) => ({ note, branch: note.branch, verdict: "injected" }));
+}
+
+/** A session is logged in the project that it worked on, which may lie inside the one that it began in. */
+function sessionLines(vault: string, { name, inner = [] }: Place): string {
+  const dayOf = (line: string): string => line.slice(2, 12);
+  return [name, ...inner]
+    .flatMap((project) =>
+      lastSessions(vault, project, SESSIONS, BRIEFING_CAPS.sessionLine)
+        .split("\n")
+        .filter(Boolean)
+        .map((line) => (project === name ? line : `- ${dayOf(line)} in ${cut(project, 40)}${line.slice(12)}`)),
+    )
+    .sort((a, b) => Number(dayOf(a) < dayOf(b)) - Number(dayOf(a) > dayOf(b)))
+    .slice(0, SESSIONS)
+    .join("\n");
 }
 
 const plainWords = (text: string): string => text.toLowerCase().replace(/[`\\]|[.!]$/g, "");
@@ -93,7 +114,7 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   const sections = [
     isOurs ? coreText(vault, BRIEFING_CAPS.core) : "",
     ...section(SNAPSHOT_PATH, snapshot),
-    ...section(`Last sessions in ${place.name}`, lastSessions(vault, place.name, SESSIONS, BRIEFING_CAPS.sessionLine)),
+    ...section(`Last sessions in ${place.name}`, sessionLines(vault, place)),
     ...workSections,
     ...section(`Notes on ${place.name}`, lines),
   ];

@@ -8,6 +8,7 @@ import { isServerUnused, NOTHING_SHARED } from "../search/postgres/wanted.js";
 import { type SearchOptions, searchRankOptions } from "../search/search.js";
 import type { Shelf } from "../search/shelves.js";
 import type { Finder, LocalFinder } from "./local-finder.js";
+import { hasRelatedProjects } from "./place.js";
 import { type PromptRequest, promptRankOptions } from "./prompt.js";
 import { essenceOf, whySkipped } from "./prompt-text.js";
 
@@ -20,7 +21,7 @@ export const searchInquiry = (text: string, options: SearchOptions): Inquiry => 
 export const promptInquiry = (context: Context, request: PromptRequest): Inquiry => ({
   purpose: "recall",
   text: essenceOf(publicQuery(request.prompt)),
-  project: request.place.project,
+  project: hasRelatedProjects(request.place) ? undefined : request.place.project,
   optionsFor: (shelf) => promptRankOptions(context, shelf, request),
 });
 

@@ -69,7 +69,9 @@ function notesOnArea(context: Context, shelf: Shelf, { path, place, now }: FileR
 export function recallForFile(context: Context, shelves: Shelf[], request: FileRequest): Answer {
   const { path, place, seen, now } = request;
   const most = context.settings.tool_context_max_notes;
-  const filtered = shelves.map((shelf) => ({ shelf, filter: notesFor(place, shelf) }));
+  // A path means something only in its own project.
+  const alone = { ...place, inner: [], outer: [] };
+  const filtered = shelves.map((shelf) => ({ shelf, filter: notesFor(alone, shelf) }));
   const considered = new Map<string, Considered>();
   const consider = (entry: Considered): void => {
     if (!considered.has(nameOf(entry))) considered.set(nameOf(entry), entry);
@@ -77,6 +79,12 @@ export function recallForFile(context: Context, shelves: Shelf[], request: FileR
   for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
     for (const { shelf, filter } of filtered) {
       for (const note of notesNaming(shelf, file, filter))
+        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+    }
+  }
+  for (const { project, path: folder } of place.outer ?? []) {
+    for (const shelf of shelves) {
+      for (const note of notesNaming(shelf, `${folder}/${path}`, notesFor({ ...alone, project }, shelf)))
         consider({ ...onShelf(note, shelf, place), verdict: "injected" });
     }
   }

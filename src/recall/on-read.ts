@@ -3,6 +3,7 @@ import { isExcluded } from "../config/off-switches.js";
 import { isInside, realPath } from "../core/files.js";
 import { fingerprint, uniqueName } from "../core/fingerprint.js";
 import { findRepository } from "../core/repository.js";
+import { noteCheckouts } from "../queue/session-checkouts.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { recallForFile } from "./file.js";
@@ -48,6 +49,8 @@ function answerRead(call: RecallCall, file: string): Answer {
 export function onRead(call: RecallCall, filePath: string): string {
   const { context, sessionId, folder } = call;
   const file = resolve(folder, filePath);
+  // The worker must know whose a worktree was, though it is gone by then.
+  noteCheckouts(context.folders, sessionId, [dirname(file)]);
   if (!context.settings.tool_context || isExcluded(context, file)) return "";
   const answer = answerRead(call, realPath(file));
   audit(

@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { mayRead } from "../checkout/readable.js";
 import type { Context } from "../config/context.js";
-import { findRepository } from "../core/repository.js";
+import { isExcluded } from "../config/off-switches.js";
+import { realPath } from "../core/files.js";
+import { repositoriesAround, repositoriesIn } from "../core/nested-repositories.js";
 import { type NoteFilter, recallableIn } from "../search/candidates.js";
 import type { Shelf } from "../search/shelves.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
@@ -18,21 +21,68 @@ export interface Place {
   isProject: boolean;
   /** Whether automatic notes wait for review. */
   holdsNew: boolean;
+  /** The home folder holds every project, and is not ours to search. */
+  holdsAll?: boolean;
+  /** The names of the projects inside it: its submodules, or the repositories of a parent folder. */
+  inner?: string[];
+  /** The projects around it, as the index names them, each with the path from its top to here. */
+  outer?: { project: string; path: string }[];
+}
+
+function innerProjects(context: Context, root: string, isRepository: boolean): string[] {
+  const repositories = mayRead(context, root) ? repositoriesIn(realPath(root), isRepository) : [];
+  const names = repositories
+    .filter((repository) => repository.root !== realPath(context.vault) && !isExcluded(context, repository.root))
+    .map((repository) => findProject(context, repository.root, repository).name);
+  return [...new Set(names)];
 }
 
 export function findPlace(context: Context, folder: string): Place {
-  const { name, root } = findProject(context, folder);
-  const repository = findRepository(folder, context.folders.home);
-  const isProject = repository !== undefined || existsSync(join(context.vault, projectIndexPath(name)));
+  const { home } = context.folders;
+  const [repository, ...around] = repositoriesAround(folder, home);
+  const { name, root } = findProject(context, folder, repository);
+  const inner = innerProjects(context, root, repository !== undefined).filter((other) => other !== name);
+  const isKnown =
+    repository !== undefined || inner.length > 0 || existsSync(join(context.vault, projectIndexPath(name)));
   return {
     name,
     project: name.toLowerCase(),
     root,
     branch: repository?.branch,
-    isProject,
+    isProject: isKnown,
     holdsNew: context.settings.hold_for_review,
+    holdsAll: !repository && realPath(folder) === realPath(home),
+    inner,
+    outer: around
+      .map((other) => ({
+        project: findProject(context, other.root, other).name.toLowerCase(),
+        path: relative(other.root, root),
+      }))
+      .filter(({ project }) => project !== name.toLowerCase()),
   };
 }
+
+/** The notes of an outer project that name this folder or a file in it. A "0" sorts just after a slash. */
+const NAMES_FOLDER =
+  "project = ? AND id IN (SELECT note FROM files WHERE file = ? OR (file > ? || '/' AND file < ? || '0'))";
+
+/** The notes of other projects that apply here, as a condition that is never true if there are none. */
+export function ofRelatedProjects({ inner = [], outer = [] }: Place): NoteFilter {
+  return {
+    where: [
+      "0",
+      ...(inner.length > 0 ? [`project IN (${inner.map(() => "?")})`] : []),
+      ...outer.map(() => `(${NAMES_FOLDER})`),
+    ].join(" OR "),
+    values: [
+      ...inner.map((name) => name.toLowerCase()),
+      ...outer.flatMap(({ project, path }) => [project, path, path, path]),
+    ],
+  };
+}
+
+export const hasRelatedProjects = ({ inner = [], outer = [], holdsAll }: Place): boolean =>
+  holdsAll === true || inner.length + outer.length > 0;
 
 /** A condition on the table `notes`. Another vault's notes are not this person's to review. */
 export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<Shelf, "isExtra">): string =>
@@ -42,6 +92,11 @@ export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<Shelf, "isExtra">
 export function notesFor(place: Place, shelf: Shelf): NoteFilter {
   const { project, isProject } = place;
   const isKnown = isProject || shelf.database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
-  const { where, values } = recallableIn(isKnown ? project : undefined);
-  return { where: `${where} AND ${notHeld(place, shelf)}`, values };
+  const own = recallableIn(isKnown && !place.holdsAll ? project : undefined);
+  if (!hasRelatedProjects(place)) return { where: `${own.where} AND ${notHeld(place, shelf)}`, values: own.values };
+  const related = ofRelatedProjects(place);
+  return {
+    where: `(${own.where} OR ${recallableIn(undefined).where} AND (${related.where})) AND ${notHeld(place, shelf)}`,
+    values: [...own.values, ...related.values],
+  };
 }

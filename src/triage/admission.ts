@@ -2,27 +2,40 @@ import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/off-switches.js";
+import { inMainCheckouts } from "../core/nested-repositories.js";
+import type { Repository } from "../core/repository.js";
+import { seenCheckouts } from "../queue/session-checkouts.js";
 import { offUntil } from "../queue/session-marks.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { locate } from "./locate.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { TranscriptFile } from "./transcript/events.js";
+import { holdsUnreadTalk, UnrecognisedTranscript } from "./transcript/unrecognised.js";
 import { withoutForgotten } from "./without-forgotten.js";
 
 export type Refusal = "empty" | "switched off" | "forgotten" | "excluded" | "unattended" | "Memento's own";
 
-function refusalOf(context: Context, session: Session): Refusal | undefined {
+/** A session that went into an excluded folder talks about it too. */
+function touchesExcluded(context: Context, session: Session, seen: Repository[]): boolean {
+  return [session.folder, ...session.folders, ...session.filesEdited, ...session.pathsSeen]
+    .filter((place) => /^~?\//.test(place))
+    .map((place) => expandPath(place, context.folders.home))
+    .flatMap((place) => [place, ...inMainCheckouts(place, seen)])
+    .some((place) => isExcluded(context, place));
+}
+
+function refusalOf(context: Context, session: Session, seen: Repository[]): Refusal | undefined {
   if (isEmpty(session)) return "empty";
   if (session.firstPrompt?.startsWith(PROMPT_OPENING) || isModelFolder(context.folders, session.folder))
     return "Memento's own";
   if (session.unattended && context.settings.skip_unattended) return "unattended";
-  // A session that went into an excluded folder talks about it too.
-  const places = [session.folder, ...session.folders, ...session.filesEdited, ...session.pathsSeen];
-  return places.some((place) => /^~?\//.test(place) && isExcluded(context, expandPath(place, context.folders.home)))
-    ? "excluded"
-    : undefined;
+  return touchesExcluded(context, session, seen) ? "excluded" : undefined;
 }
 
-/** Reads a session without what was forgotten or said with Memento off, and says whether it may be captured at all. */
+/**
+ * Reads a session without what was forgotten or said with Memento off, and says whether it may be captured at all.
+ * It throws for a transcript in a format that we do not know.
+ */
 export function admit(
   context: Context,
   file: TranscriptFile,
@@ -42,10 +55,21 @@ export function admit(
   let session = readAfter(hints.sessionId ? offUntil(context.folders, hints.sessionId) : 0);
   const start = hints.sessionId ? 0 : offUntil(context.folders, session.id);
   if (start > 0) session = readAfter(start);
+  const seen = seenCheckouts(context.folders, hints.sessionId ?? session.id);
+  if (!session.hasTurns && holdsUnreadTalk(file, session.agent)) {
+    if (forgotten.hasSession(session.id)) return { session, refusal: "forgotten" };
+    if (touchesExcluded(context, session, seen)) return { session, refusal: "excluded" };
+    if (offUntil(context.folders, session.id) >= file.modified) return { session, refusal: "switched off" };
+    throw new UnrecognisedTranscript(session.agent);
+  }
+  session = locate(context, session, seen);
   // Most sessions began after every forgetting, and need no second reading.
   const remembered =
     meetsForgotten || forgotten.hasSession(session.id) ? withoutForgotten(context, forgotten, session, hints) : session;
   if (!remembered) return { session, refusal: "forgotten" };
-  const refusal = refusalOf(context, session) ?? refusalOf(context, remembered);
-  return { session: remembered, refusal: refusal === "empty" && withheld ? "switched off" : refusal };
+  const refusal = refusalOf(context, session, seen) ?? refusalOf(context, remembered, seen);
+  return {
+    session: remembered === session ? session : locate(context, remembered, seen),
+    refusal: refusal === "empty" && withheld ? "switched off" : refusal,
+  };
 }

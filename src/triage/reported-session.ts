@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
 import { type OffReason, whyOff } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
 import { fingerprint } from "../core/fingerprint.js";
@@ -13,6 +14,7 @@ import { asInlineText } from "../vault/plain-text.js";
 import { saveNotes } from "../vault/save-notes.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { checkoutsWorkedOn } from "../vault/worked-on.js";
 import { logLine } from "./session-line.js";
 
 const TITLE_CHARS = 100;
@@ -54,9 +56,12 @@ function titleOf(summary: string): string {
 
 /** Logs the session, and keeps its summary as a note. The same report again adds nothing. */
 export async function captureReport(context: Context, report: ReportedSession): Promise<Captured | { off: OffReason }> {
-  const { folder, filesEdited } = report;
-  const off = whyOff(context, folder, ...filesEdited.filter((file) => file.startsWith("/")));
+  const top = findRepository(report.folder, context.folders.home)?.root ?? report.folder;
+  const filesEdited = report.filesEdited.map((file) => expandPath(file, context.folders.home, top));
+  const off = whyOff(context, report.folder, ...filesEdited);
   if (off) return { off };
+  const [worked] = checkoutsWorkedOn(context, report.folder, filesEdited);
+  const folder = worked && worked.root !== top ? worked.root : report.folder;
   const summary = redact(report.summary).trim();
   if (summary === "") throw new MementoError("bad-input", "The summary is empty", "Say what was done, and why.");
   await ensureVault(context);

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Repository } from "../core/repository.js";
 import { safeSessionId } from "../queue/session-marks.js";
 import type { SessionEvent, SessionFacts, TranscriptFile } from "./transcript/events.js";
 import { readTranscript } from "./transcript/read.js";
@@ -15,6 +16,14 @@ export interface Session extends SessionFacts {
   file: TranscriptFile;
   /** Where it was launched. */
   folder: string;
+  /** The one that was worked on most, as it was then. `admit` sets this and `checkouts`. */
+  repository?: Repository;
+  /** All that were worked on. Undefined among them is the launch folder, if that is no repository. */
+  checkouts?: (Repository | undefined)[];
+  /** The top of the launch folder's checkout, as it was then. */
+  launchRoot?: string;
+  /** Whether any of it was read as a request or a report, be that captured or not. */
+  hasTurns: boolean;
   exchanges: number;
   firstPrompt?: string;
   /** The first thing asked for and not taken back, which may be a command's arguments. */
@@ -52,11 +61,13 @@ export function summarise(
   const edited = new Set<string>();
   const seen = new Set<string>();
   const requests: { turn: number; text: string }[] = [];
+  let hasTurns = false;
   let exchanges = 0;
   let firstPrompt: string | undefined;
   let lastReply: { turn: number; text: string } | undefined;
   let lastActive = 0;
   for (const event of events) {
+    hasTurns ||= event.kind === "prompt" || event.kind === "command" || event.kind === "report";
     if (!admits(event)) continue;
     const request = requestOf(event);
     // Only a run of rewinds at the very start makes a later request the first.
@@ -77,6 +88,7 @@ export function summarise(
     id: safeSessionId(hints.sessionId ?? facts.sessionId ?? basename(file.path, ".jsonl")),
     file,
     folder: facts.folders.values().next().value ?? hints.cwd ?? "",
+    hasTurns,
     exchanges,
     firstPrompt,
     asked: requests.find(isKept)?.text,

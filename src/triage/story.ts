@@ -1,4 +1,5 @@
 import { redact } from "../core/redact/redact.js";
+import { REFTABLE_STUB } from "../core/repository.js";
 import { cut, oneLine } from "../core/text.js";
 import type { Session } from "./session.js";
 
@@ -7,8 +8,8 @@ import type { Session } from "./session.js";
 const ASKED_CHARS = 120;
 const OUTCOME_CHARS = 140;
 
-export const branchOf = ({ branch }: Session): string | undefined =>
-  branch && branch !== "HEAD" ? cut(oneLine(redact(branch)), 120) : undefined;
+export const branchOf = ({ branch }: Pick<Session, "branch">): string | undefined =>
+  branch && branch !== "HEAD" && branch !== REFTABLE_STUB ? cut(oneLine(redact(branch)), 120) : undefined;
 
 export const askedOf = ({ asked }: Pick<Session, "asked">, max = ASKED_CHARS): string =>
   cut(oneLine(redact(asked ?? "")), max);

@@ -1,12 +1,12 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
-import { findProject, type Project } from "../vault/project.js";
+import { type Project, projectAt, type Workplace } from "../vault/project.js";
 import { type Forgotten, isRuled } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { SessionEvent } from "./transcript/events.js";
 
-function projectAt(context: Context, folder: string): Omit<Project, "root"> {
-  const project = findProject(context, folder);
+function identityOf(context: Context, place: Workplace): Omit<Project, "root"> {
+  const project = projectAt(context, place);
   return isRuled(context, project.name) ? { name: project.name } : project;
 }
 
@@ -18,7 +18,9 @@ export function withoutForgotten(
   hints: SessionHints,
 ): Session | undefined {
   if (forgotten.hasSession(whole.id)) return undefined;
-  const until = forgotten.hasProjects ? forgotten.projectUntil(projectAt(context, whole.folder)) : 0;
+  const untilAt = (place: Workplace): number => forgotten.projectUntil(identityOf(context, place));
+  // An earlier release filed the session under its launch folder.
+  const until = forgotten.hasProjects ? Math.max(untilAt(whole), untilAt({ folder: whole.folder })) : 0;
   const copiedTurns = new Set<number>();
   let began = Infinity;
   const admits = (event: SessionEvent): boolean => {

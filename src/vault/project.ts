@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { decodeText } from "../core/encoding.js";
-import { realPath, unlessMissing } from "../core/files.js";
+import { isInside, realPath, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
 import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
@@ -20,12 +20,21 @@ export interface Project {
   /** Tells repositories without a remote apart, without their paths. Absent when only the name is known. */
   checkout?: string;
   ticketPattern?: string;
+  /** Set when `root` is a worktree, so that `exclude` holds once that is removed. */
+  mainRoot?: string;
+  /** In a job: the checkouts that its notes are shared out among, the busiest first. `root` is then a folder around them. */
+  checkouts?: { project: Project; branch?: string }[];
 }
 
 type Identity = Omit<Project, "ticketPattern"> & { checkout: string };
 
 /** Where worktrees are usually kept. It names the project when the worktree is gone by the time we look. */
 const WORKTREE_FOLDER = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]+/;
+
+export function removedWorktree(path: string): string | undefined {
+  const [worktree] = WORKTREE_FOLDER.exec(path) ?? [];
+  return worktree && !existsSync(worktree) ? worktree : undefined;
+}
 
 /** A clone of a folder on this machine is the same project as that folder. */
 function originOf(repository: Repository): Pick<Repository, "mainRoot" | "remote"> {
@@ -40,16 +49,15 @@ function originOf(repository: Repository): Pick<Repository, "mainRoot" | "remote
 
 const nameOf = (place: string): string => slugify(redact(basename(place, ".git")), "misc");
 
-function identify(folder: string, home: string): Identity {
-  const [worktree, owner] = WORKTREE_FOLDER.exec(folder) ?? [];
-  const repository = findRepository(folder, home);
-  const plainRoot = owner ?? folder;
+function identify(folder: string, repository: Repository | undefined): Identity {
+  const plainRoot = WORKTREE_FOLDER.exec(folder)?.[1] ?? folder;
   const { mainRoot, remote } = repository
     ? originOf(repository)
     : { mainRoot: isAbsolute(plainRoot) ? realPath(plainRoot) : plainRoot, remote: undefined };
   return {
     name: nameOf(remote ?? mainRoot),
-    root: worktree && !existsSync(worktree) ? worktree : (repository?.root ?? folder),
+    root: removedWorktree(folder) ?? repository?.root ?? folder,
+    ...(repository && repository.mainRoot !== repository.root && { mainRoot: redact(repository.mainRoot) }),
     remote: remote && redact(remote),
     checkout: fingerprint(mainRoot).slice(0, 12),
   };
@@ -68,7 +76,7 @@ function belongsTo(index: Record<string, unknown>, project: Identity, home: stri
   if (index.checkout === project.checkout || (index.remote && index.remote === project.remote)) return true;
   if (typeof index.remote === "string" || typeof index.checkout === "string") return false;
   if (typeof index.project !== "string" || !isAbsolute(index.project) || !existsSync(index.project)) return true;
-  const theirs = identify(index.project, home);
+  const theirs = identify(index.project, findRepository(index.project, home));
   return theirs.remote ? theirs.remote === project.remote : theirs.checkout === project.checkout;
 }
 
@@ -85,10 +93,14 @@ function namesFor(name: string, identity: string, remote?: string): string[] {
 }
 
 /** The project that `folder` belongs to. It only reads, and runs no git. */
-export function findProject(context: Context, folder: string): Project {
+export function findProject(
+  context: Context,
+  folder: string,
+  repository = findRepository(folder, context.folders.home),
+): Project {
   const { vault, folders, settings } = context;
-  const identity = identify(folder, folders.home);
-  const places = [folder, findRepository(folder, folders.home)?.mainRoot ?? folder];
+  const identity = identify(folder, repository);
+  const places = [folder, repository?.mainRoot ?? folder];
   const rule = settings.project_rules.find(({ path_contains: part }) =>
     places.some((place) => `${place}/`.includes(part.replace(/^~(?=\/)/, () => folders.home))),
   );
@@ -104,6 +116,18 @@ export function findProject(context: Context, folder: string): Project {
     indexes.find(({ name, index }) => index && !index.remote && isFromOtherMachine(context, name, identity.checkout)) ??
     indexes.find(({ index }) => !index);
   return { ...identity, name: chosen?.name ?? names.at(-1) ?? identity.name, ticketPattern };
+}
+
+/** Where a session or an author worked. With only `folder`, it is the repository around that now. */
+export interface Workplace {
+  folder: string;
+  repository?: Repository;
+}
+
+export function projectAt(context: Context, { folder, repository }: Workplace): Project {
+  const isWithin = !repository || isInside(repository.root, realPath(folder));
+  // A rule in `project_rules` may name a subfolder, so the folder counts where it lies in the repository.
+  return findProject(context, isWithin ? folder : repository.root, repository);
 }
 
 /** The name for a note's `project`, which memento-vault wrote as a folder. */

@@ -8,9 +8,11 @@ import { type Draft, parseDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { isMementoVault } from "./identity.js";
 import { findByName, namesOf } from "./link-names.js";
-import { findProject } from "./project.js";
-import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
+import { findProject, projectAt } from "./project.js";
+import type { Origin, SavedNote } from "./save-notes.js";
+import { saveInCheckouts } from "./share-out.js";
 import { AGENT_TAG } from "./tags.js";
+import { checkoutsWorkedOn } from "./worked-on.js";
 
 export interface SaveOptions {
   /** Where the author is working, which gives the project and the branch. */
@@ -33,10 +35,23 @@ export interface SaveResult {
   warnings: string[];
 }
 
-function placeOf(context: Context, { folder, project: named }: SaveOptions): Pick<Origin, "project" | "branch"> {
+function placeOf(
+  context: Context,
+  { folder, project: named }: SaveOptions,
+  drafts: Draft[],
+): Pick<Origin, "project" | "branch"> {
   // Someone's own folder of Markdown gets no project index unless a project is asked for.
   if (named === null || (named === undefined && !isMementoVault(context))) return {};
   const project = findProject(context, folder);
+  const files = drafts.flatMap((draft) => draft.files ?? []);
+  const worked = named === undefined ? checkoutsWorkedOn(context, project.root, files) : [];
+  if (worked.some((repository) => repository && repository.root !== project.root)) {
+    const checkouts = worked.map((repository) => ({
+      project: projectAt(context, { folder, repository }),
+      branch: repository?.branch,
+    }));
+    return { project: { ...project, checkouts } };
+  }
   if (named === undefined || named === project.name)
     return { project, branch: findRepository(folder, context.folders.home)?.branch };
   return { project: { name: slugify(named, "misc"), root: project.root } };
@@ -55,10 +70,10 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
   });
   if (drafts.length === 0) return { saved: [], rejected, warnings: [] };
   await ensureVault(context);
-  const saved = await saveNotes(context, drafts, {
+  const saved = await saveInCheckouts(context, drafts, {
     source: options.source ?? "manual",
     sessionId: options.sessionId,
-    ...placeOf(context, options),
+    ...placeOf(context, options, drafts),
     ...(options.branch ? { branch: options.branch } : {}),
   });
   const names = drafts.some((draft) => draft.supersedes) ? namesOf(context.vault) : new Map();

@@ -1,11 +1,13 @@
 import { requestFor } from "../agents/distiller.js";
 import type { Context } from "../config/context.js";
 import { whyOff } from "../config/off-switches.js";
+import { requireReadableSettings } from "../config/unreadable.js";
 import { MementoError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
+import { projectForDigest } from "../triage/locate.js";
 import { askedOf, branchOf } from "../triage/story.js";
 import { firstEntry } from "../triage/transcript/json-lines.js";
 import { openTranscript } from "../triage/transcript/read.js";
@@ -67,10 +69,11 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
 async function showRequests(
   context: Context,
   workshop: Workshop,
-  { session, project, decision }: Triage,
+  { session, project: own, decision }: Triage,
   show: (request: ModelRequest) => void,
 ): Promise<void> {
   if (!decision || decision.skipped) return;
+  const project = projectForDigest(context, session, own);
   let parts = 0;
   for (const _ of decision.digest()) parts++;
   const about = {
@@ -103,6 +106,7 @@ export async function captureNow(
     );
   }
   const request: JobRequest = { trigger: "capture", transcript, redo: options.redo, force: options.force };
+  if (!options.dryRun) requireReadableSettings(context.settings);
   const off = whyOff(context);
   if (options.dryRun || off) {
     const workshop = new Workshop(context);
@@ -125,6 +129,8 @@ export async function captureNow(
       onSettled: (job) => Object.assign(outcome, { job }),
     };
   });
+  if (!outcome.triage && outcome.job?.failed)
+    throw new MementoError("bad-input", `${transcript} was not captured`, outcome.job.problem ?? "");
   if (!outcome.triage)
     throw new MementoError("busy", outcome.job?.problem ?? "Memento was paused", "The job stays in the queue.");
   const report = reportOn(context, outcome.triage, outcome.job);

@@ -1,16 +1,27 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { logActivity } from "../queue/activity-log.js";
-import { type Job, type JobRequest, removeDigest, removeJob, saveDigestPart, saveJob } from "../queue/jobs.js";
+import {
+  type Job,
+  type JobRequest,
+  listJobs,
+  removeDigest,
+  removeJob,
+  saveDigestPart,
+  saveJob,
+} from "../queue/jobs.js";
 import { admit, type Refusal } from "../triage/admission.js";
 import { archiveSession } from "../triage/archive-session.js";
 import { type Decision, decide } from "../triage/decision.js";
+import { projectForDigest } from "../triage/locate.js";
 import type { Session } from "../triage/session.js";
 import { logSession } from "../triage/session-line.js";
 import { askedOf, branchOf } from "../triage/story.js";
+import type { TranscriptFile } from "../triage/transcript/events.js";
 import { openTranscript } from "../triage/transcript/read.js";
+import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { ensureVault } from "../vault/create.js";
-import { findProject, type Project } from "../vault/project.js";
+import { type Project, projectAt } from "../vault/project.js";
 import type { Workshop } from "./workshop.js";
 
 export const OPENING_CHARS = 400;
@@ -34,7 +45,7 @@ function decideOn(
     context,
     session,
     {
-      project,
+      project: projectForDigest(context, session, project),
       isCaptured: ({ id, time }) =>
         !request.redo && (time <= loggedUntil || workshop.ledger.isClaimed(context.vault, id, request.id)),
       index: () => workshop.index(context),
@@ -46,7 +57,7 @@ function decideOn(
 /** What capturing would do, without doing any of it. */
 export function rehearse(context: Context, workshop: Workshop, request: Request): Triage {
   const { session, refusal } = admit(context, openTranscript(request.transcript), request);
-  const project = findProject(context, session.folder);
+  const project = projectAt(context, session);
   return refusal
     ? { session, project, refusal }
     : { session, project, decision: decideOn(context, workshop, request, session, project) };
@@ -59,13 +70,35 @@ function isLogged(context: Context, workshop: Workshop, job: Job, session: Sessi
   return isRevisit && workshop.ledger.hasCapture(context.vault, session.id, session.lastActive);
 }
 
+const withRootsRedacted = (project: Project): Project => ({
+  ...project,
+  root: redact(project.root),
+  checkouts: project.checkouts?.map((checkout) => ({ ...checkout, project: withRootsRedacted(checkout.project) })),
+});
+
+/** A transcript that we cannot read waits as one parked job, however often its session ends. */
+function admitOnce(context: Context, workshop: Workshop, job: Job, file: TranscriptFile): ReturnType<typeof admit> {
+  try {
+    return admit(context, file, job);
+  } catch (error) {
+    if (!(error instanceof UnrecognisedTranscript)) throw error;
+    for (const other of listJobs(context.folders)) {
+      const isTwin = other.transcript === job.transcript && other.vault === job.vault && other.id !== job.id;
+      if (isTwin && other.failed && !other.distillation && !other.snapshot) removeJob(context.folders, other);
+    }
+    // Or the sweep would bring back a job that the user has discarded. An import still finds the transcript.
+    if (context.vault === context.ownVault) workshop.ledger.markRead(file);
+    throw error;
+  }
+}
+
 function storeDigest(context: Context, job: Job, session: Session, project: Project, decision: Decision): void {
   removeDigest(context.folders, job.id);
   let parts = 0;
   for (const part of decision.digest()) saveDigestPart(context.folders, job.id, parts++, part);
   job.distillation = {
     sessionId: session.id,
-    project: { ...project, root: redact(project.root) },
+    project: withRootsRedacted(projectForDigest(context, session, project)),
     branch: branchOf(session),
     opening: askedOf(session, OPENING_CHARS),
     isContinuation: decision.isContinuation,
@@ -84,21 +117,21 @@ export async function prepare(context: Context, workshop: Workshop, job: Job): P
   const { folders, vault } = context;
   const { ledger } = workshop;
   const file = openTranscript(job.transcript);
-  const { session, refusal } = admit(context, file, job);
+  const { session, refusal } = admitOnce(context, workshop, job, file);
   const markRead = (): void => {
     if (vault === context.ownVault) ledger.markRead(file);
   };
   if (refusal) {
     markRead();
     removeJob(folders, job);
-    return { session, project: findProject(context, session.folder), refusal };
+    return { session, project: projectAt(context, session), refusal };
   }
 
   await ensureVault(context);
   const project = isLogged(context, workshop, job, session)
-    ? findProject(context, session.folder)
+    ? projectAt(context, session)
     : await logSession(context, session);
-  archiveSession(context, session, project);
+  archiveSession(context, session, projectForDigest(context, session, project));
   const decision = decideOn(context, workshop, job, session, project);
   const outcome = decision.skipped ?? "waiting";
   if (outcome !== "nothing new" || !ledger.hasCapture(vault, session.id, session.lastActive)) {

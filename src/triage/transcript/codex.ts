@@ -1,4 +1,5 @@
 import { isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { isObject, parseJsonObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import {
@@ -29,6 +30,49 @@ function shellResult(command: string, output: string): Happening | undefined {
   return { kind: "shell", command, output: printed, failed: Number(exitCode) !== 0 };
 }
 
+const pathIn = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
+
+/** Current rollouts tell everything as a finished item, also a call that a script made and no response item shows. */
+function* happeningsOfItem(item: Entry, folder: string): Generator<Happening> {
+  const parts = Array.isArray(item.content) ? item.content.filter(isObject) : [];
+  const text = parts
+    .flatMap((part) => textOf(part.text) || [])
+    .join("\n")
+    .trim();
+  if (item.type === "UserMessage") yield { kind: "prompt", text };
+  else if (item.type === "AgentMessage") yield { kind: "reply", text };
+  else if (item.type === "WebSearch") yield { kind: "search" };
+  else if (item.type === "FileChange") {
+    for (const path of Object.keys(isObject(item.changes) ? item.changes : {}))
+      yield {
+        kind: "edit",
+        path: pathIn(folder, path),
+        failed: (item.status ?? "completed") !== "completed",
+        text: "",
+      };
+  } else if (item.type === "CommandExecution" && item.status !== "declined") {
+    const failed = item.status === "failed" || Boolean(item.exit_code);
+    const byPerson = item.source === "user_shell" || undefined;
+    yield {
+      kind: "shell",
+      command: commandLine(item.command),
+      output: textOf(item.aggregated_output),
+      failed,
+      byPerson,
+    };
+  }
+}
+
+/** A command names the folder that it ran in, as a path or a file URL. */
+function folderOfItem({ item }: Entry): string | undefined {
+  const cwd = isObject(item) ? textOf(item.cwd) : "";
+  try {
+    return cwd.startsWith("file:") ? fileURLToPath(cwd) : cwd;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Newer versions report a call twice, as an event and as a response item; whichever tells its outcome first closes it. */
 function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<Happening | undefined> {
   const pending = open.get(payload.call_id);
@@ -37,8 +81,13 @@ function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: strin
     return happening;
   };
   const edit = (path: string, failed: boolean): Happening | undefined =>
-    close({ kind: "edit", path: isAbsolute(path) ? path : join(folder, path), failed, text: "" });
+    close({ kind: "edit", path: pathIn(folder, path), failed, text: "" });
   switch (payload.type) {
+    case "item_completed":
+      if (!isObject(payload.item)) break;
+      open.delete(payload.item.id);
+      yield* happeningsOfItem(payload.item, folder);
+      break;
     // Messages in the user's role also carry AGENTS.md and the environment; this event has only what was typed.
     case "user_message":
       yield { kind: "prompt", text: textOf(payload.message).trim() };
@@ -85,6 +134,8 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
   let time = file.modified;
   let turn = -1;
   let folder = "";
+  let isSubagent = false;
+  let said: { text: string; as: unknown } | undefined;
   for (const entry of readEntries(file, facts)) {
     const { payload } = entry;
     if (!isObject(payload)) continue;
@@ -92,10 +143,11 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
     if (entry.type === "session_meta" && !facts.sessionId) {
       facts.sessionId = textOf(payload.id) || undefined;
       facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
+      isSubagent = isObject(payload.source) && "subagent" in payload.source;
       facts.unattended = payload.originator === "codex_exec";
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;
-    if (folder) facts.folders.add(folder);
+    for (const place of [folder, folderOfItem(payload)]) if (place) facts.folders.add(place);
     if (payload.type === "thread_rolled_back") {
       for (let left = Number(payload.num_turns), last = turn; left > 0 && last >= 0; last--) {
         if (!facts.abandonedTurns.has(last)) left--;
@@ -104,7 +156,15 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
     }
     for (const happening of happeningsOf(payload, open, folder)) {
       if (!happening || (happening.kind !== "edit" && "text" in happening && !happening.text)) continue;
+      if (happening.kind === "prompt" || happening.kind === "reply") {
+        // A version between the two formats may tell one message in both.
+        const isEcho = said?.text === happening.text && said.as !== payload.type;
+        said = isEcho ? undefined : { text: happening.text, as: payload.type };
+        if (isEcho) continue;
+      }
       if (happening.kind === "prompt") turn++;
+      // A subagent's prompt is another agent's text, not the person's.
+      if (happening.kind === "prompt" && isSubagent) Object.assign(happening, { kind: "report" });
       // Rollouts have no entry ids.
       yield { ...happening, id: `codex-${fingerprint(JSON.stringify([entry.timestamp, payload]))}`, time, turn };
     }

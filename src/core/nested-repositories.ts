@@ -1,0 +1,63 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { isInside, realPath } from "./files.js";
+import { findRepository, peek, type Repository, repositoryAt } from "./repository.js";
+
+/** A hook looks at no more folders than this. */
+const MAX_FOLDERS = 300;
+const MAX_DEPTH = 3;
+
+function submodulesOf(root: string): Repository[] {
+  const paths = [...(peek(join(root, ".gitmodules")) ?? "").matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gm)];
+  return paths.flatMap(([, path = ""]) => {
+    const folder = realPath(join(root, path));
+    const submodule = folder !== root && isInside(root, folder) && repositoryAt(folder);
+    return submodule ? [submodule, ...submodulesOf(folder)] : [];
+  });
+}
+
+function subfolders(folder: string): string[] {
+  const mayHoldOne = (entry: Dirent): boolean =>
+    (entry.isDirectory() || entry.isSymbolicLink()) && !entry.name.startsWith(".") && entry.name !== "node_modules";
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(mayHoldOne)
+      .map(({ name }) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** A repository's submodules and the clones at its top, or the repositories that a plain folder holds. */
+export function repositoriesIn(root: string, isRepository: boolean): Repository[] {
+  const found = submodulesOf(root);
+  let left = MAX_FOLDERS;
+  let level = [root];
+  for (let depth = 0; depth < (isRepository ? 1 : MAX_DEPTH); depth++) {
+    const folders = level.flatMap(subfolders).slice(0, left);
+    left -= folders.length;
+    level = folders.filter((folder) => {
+      const repository = repositoryAt(folder) && repositoryAt(realPath(folder));
+      if (repository) found.push(repository, ...submodulesOf(repository.root));
+      return !repository && left > 0;
+    });
+  }
+  return [...new Map(found.map((repository) => [repository.root, repository])).values()];
+}
+
+/** The repository around `path`, and then those around that one, as a submodule has them. */
+export function repositoriesAround(path: string, home: string): Repository[] {
+  const repository = findRepository(path, home);
+  if (!repository) return [];
+  const above = dirname(repository.root);
+  return isInside(above, realPath(home)) ? [repository] : [repository, ...repositoriesAround(above, home)];
+}
+
+/** Where `path` would be in the main checkout of each of these worktrees that holds it. */
+export function inMainCheckouts(path: string, repositories: Repository[]): string[] {
+  if (repositories.length === 0) return [];
+  const real = realPath(path);
+  return repositories
+    .filter(({ root, mainRoot }) => root !== mainRoot && isInside(root, real))
+    .map(({ root, mainRoot }) => join(mainRoot, relative(root, real)));
+}
