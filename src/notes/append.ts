@@ -22,7 +22,7 @@ function gapAfter(before: string, addition: string): string {
 
 function atEnd(text: string, addition: string): string {
   // Left open, a code block would swallow the addition.
-  const unclosed = splitCode(text.slice(findFrontmatter(text)?.bodyStart ?? 0)).at(-1)?.unclosed;
+  const unclosed = splitCode(text.slice(findFrontmatter(text)?.bodyStart ?? 0), true).at(-1)?.unclosed;
   const closing = unclosed ? `${text.endsWith("\n") ? "" : "\n"}${unclosed}\n` : "";
   return `${closing}${gapAfter(text + closing, addition)}${addition}\n`;
 }

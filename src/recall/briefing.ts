@@ -3,6 +3,7 @@ import { cut, oneLine } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { Shelf } from "../search/shelves.js";
+import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, onShelf, pickNotes } from "./answer.js";
@@ -88,6 +89,7 @@ const section = (heading: string, text: string): string[] =>
 /** What a session in `place` should know from the start. `shelves` may be empty: the rest is read from the files. */
 export function brief(context: Context, shelves: Shelf[], place: Place, now: number): Briefing {
   const { vault, settings } = context;
+  const isWithheld = withholding(context);
   const isOurs = isMementoVault(context);
   const work = shelves.filter((shelf) => !shelf.isExtra).flatMap((shelf) => openWork(shelf, place));
   const workSections = pickNotes(work, { most: 1, seen: NONE, vault }).flatMap(({ note, branch }) =>
@@ -100,7 +102,8 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   const most = settings.briefing_max_notes;
   const notes = shelves.flatMap((shelf) => usefulNotes(shelf, place, now, most));
   notes.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
-  const snapshot = isOurs ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
+  const snapshot =
+    isOurs && !isWithheld(SNAPSHOT_PATH) ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
   // A standing fact often has a note too, from the end of the same session.
   const facts = new Set(snapshot.split("\n").map((line) => plainWords(line.replace(/^- /, ""))));
   for (const entry of notes) {
@@ -112,7 +115,7 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
 
   const sections = [
-    isOurs ? coreText(vault, BRIEFING_CAPS.core) : "",
+    isOurs ? coreText(vault, BRIEFING_CAPS.core, isWithheld) : "",
     ...section(SNAPSHOT_PATH, snapshot),
     ...section(`Last sessions in ${place.name}`, sessionLines(vault, place)),
     ...workSections,

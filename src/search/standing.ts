@@ -5,7 +5,7 @@ import type { NoteRole } from "./note-role.js";
 
 /** Age reorders notes that match about as well. It never silences one: an old note may be the only one. */
 const OLDEST = 0.7;
-const BY_ROLE: Record<NoteRole | "withheld", number> = {
+const BY_ROLE: Record<NoteRole, number> = {
   note: 1,
   withheld: 1,
   "open-work": 0.8,

@@ -37,7 +37,11 @@ export const addListTool: ToolSet = (server, loadContext) => {
       jsonResult(async () => {
         const context = await loadContext();
         const project = selection.project === "." ? workingFolder(context) : selection.project;
-        const notes = await listHeadings(context, { ...selection, project, tags: tag ? [tag] : [] }, limit);
+        const notes = await listHeadings(
+          context,
+          { ...selection, project, tags: tag ? [tag] : [], forModel: true },
+          limit,
+        );
         return notes.map(({ path, title }) => ({
           path: redact(path),
           title,

@@ -25,7 +25,7 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
       jsonResult(async () => {
         const context = await loadContext();
         const { project } = findPlace(context, workingFolder(context, cwd));
-        const filter = searchFilterFor(context, { archived });
+        const filter = searchFilterFor(context, { archived, forModel: true });
         const options = { settings: context.settings, project, now: Date.now(), limit, filter };
         const results = await withFreshShelves(context, "search", async (shelves) => {
           const addQmd = await openQmd(context, shelves, console.error);
