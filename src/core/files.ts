@@ -15,6 +15,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { errorCode, newerFormatError } from "./errors.js";
+import { processIdentity } from "./process-identity.js";
 
 /** Runs `read`, and answers undefined when its path does not exist. */
 export function unlessMissing<T>(read: () => T): T | undefined {
@@ -62,7 +63,10 @@ interface ReplaceOptions {
 
 /** A reader, a crash or a full disk finds the old content or the new, never a part. */
 export function replaceFile(path: string, content: string | Uint8Array, options: ReplaceOptions = {}): boolean {
-  const temporary = join(dirname(path), options.temporaryName ?? `.${basename(path)}.${process.pid}.tmp`);
+  const temporary = join(
+    dirname(path),
+    options.temporaryName ?? `.${basename(path)}.${processIdentity(process.pid)}.tmp`,
+  );
   try {
     // Exclusive creation refuses a symlink planted under the temporary name.
     removeFile(temporary);

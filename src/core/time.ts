@@ -30,3 +30,15 @@ export function startOfDay(time: number, days = 0): number {
 export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
+
+/** Milliseconds that only pass, whatever the clock is set to. For intervals within one process. */
+export const steadyNow = (): number => process.uptime() * 1000;
+
+/** Whether a wait of at most `longestMs` still runs. One that would last longer was set by another clock, and is over. */
+export function isWaiting(notBefore: number | undefined, longestMs: number): boolean {
+  const left = (notBefore ?? 0) - Date.now();
+  return left > 0 && left <= longestMs;
+}
+
+/** Whether `time` lies within `spanMs` of the present. A time far ahead came from a wrong clock, and is not recent. */
+export const isRecent = (time: number, spanMs: number): boolean => Math.abs(Date.now() - time) < spanMs;

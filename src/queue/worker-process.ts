@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
 import { startDetached } from "../core/detached-process.js";
-import { tryLock } from "../core/lock.js";
+import { tryBriefLock } from "../core/lock.js";
 import { packagePath } from "../core/package.js";
 
 export const workerLock = (folders: Folders): string => join(folders.state, "worker.lock");
@@ -21,7 +21,7 @@ export const WORKER_NODE_FLAGS = ["--max-semi-space-size=4"];
  * The lock is taken first and handed over, so that a burst of hooks starts one process.
  */
 export function wakeWorker({ env, folders, vault, ownVault }: Context): void {
-  const lock = tryLock(workerLock(folders));
+  const lock = tryBriefLock(workerLock(folders));
   if (!lock) return;
   const pid = startDetached(
     process.execPath,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { listFolder, readRecord, readText, removeFile, statOf, writeRecord } from "../core/files.js";
-import { sleep } from "../core/time.js";
+import { sleep, steadyNow } from "../core/time.js";
 
 /* A git that is killed leaves its lock files, which block every later commit. Only those of our own git are removed. */
 
@@ -11,7 +11,10 @@ const ORPHAN_WAIT_MS = 1500;
 function lockFiles(gitFolder: string): string[] {
   const branch = /^ref: (.+)/.exec(readText(join(gitFolder, "HEAD")) ?? "")?.[1];
   const names = listFolder(gitFolder).filter((name) => /^(?:index|HEAD|next-index-\d+)\.lock$/.test(name));
-  return [...names, ...(branch ? [`${branch}.lock`] : [])].map((name) => join(gitFolder, name));
+  const tables = listFolder(join(gitFolder, "reftable")).flatMap((name) =>
+    name.endsWith(".lock") ? `reftable/${name}` : [],
+  );
+  return [...names, ...tables, ...(branch ? [`${branch}.lock`] : [])].map((name) => join(gitFolder, name));
 }
 
 /** Runs `work` under a mark that outlives it only if we are killed. */
@@ -33,7 +36,7 @@ export async function clearOurStaleLocks(mark: string, gitFolder: string): Promi
       return made >= started && made < started + OUR_WINDOW_MS;
     });
   // The git of a killed worker may live on, and finish.
-  for (const deadline = Date.now() + ORPHAN_WAIT_MS; ours().length > 0 && Date.now() < deadline; ) await sleep(50);
+  for (const deadline = steadyNow() + ORPHAN_WAIT_MS; ours().length > 0 && steadyNow() < deadline; ) await sleep(50);
   for (const file of ours()) removeFile(file);
   removeFile(mark);
 }
