@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
-import { statOf } from "../core/files.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import type { Shelf } from "../search/shelves.js";
+import { hasVault } from "../vault/presence.js";
 import { type Answer, silence } from "./answer.js";
 import type { OpenShelves } from "./open-shelves.js";
 import { type FileLimits, recollect, type SessionMemory } from "./session-memory.js";
@@ -25,8 +25,6 @@ export const fileLimits = ({ settings }: Context): FileLimits => ({
 
 export const memoryOf = ({ context, sessionId, agentId }: RecallCall): SessionMemory =>
   recollect(context.folders, sessionId, fileLimits(context), agentId);
-
-export const hasVault = ({ vault }: Context): boolean => statOf(vault)?.isDirectory() === true;
 
 /** Answers from the index as it is, and has the worker bring it up to date when the files have moved on. */
 export function answerFromIndex({ context, shelves }: RecallCall, ask: (shelves: Shelf[]) => Answer): Answer {

@@ -1,10 +1,11 @@
 import { localDay } from "../core/time.js";
 import { isUnchanged } from "../search/changes.js";
+import { hasVault } from "../vault/presence.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { brief } from "./briefing.js";
 import { frame, nameOf } from "./frame.js";
-import { hasVault, memoryOf, type RecallCall } from "./hook-call.js";
+import { memoryOf, type RecallCall } from "./hook-call.js";
 import { findPlace } from "./place.js";
 import { remember } from "./session-memory.js";
 

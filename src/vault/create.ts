@@ -5,10 +5,12 @@ import { MementoError } from "../core/errors.js";
 import { listFolder, realPath } from "../core/files.js";
 import { findRepository } from "../core/repository.js";
 import { type CommitResult, commitPending } from "./commit.js";
-import { writeVault } from "./door.js";
+import { writeNewVault } from "./door.js";
+import { holdExistingNotes } from "./existing-notes.js";
 import { furnish, refurnish } from "./furnish.js";
 import { gitIn } from "./git.js";
 import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
+import { missingVault, refuseEmptyMountPoint } from "./presence.js";
 
 /** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
 export async function hasRepository({ vault, folders, env }: Context): Promise<boolean> {
@@ -20,9 +22,11 @@ export async function hasRepository({ vault, folders, env }: Context): Promise<b
 
 /** Makes the folder a vault in a git repository. A file that is there stays as it is; a vault is furnished only once. */
 export async function createVault(context: Context): Promise<CommitResult> {
+  refuseEmptyMountPoint(context);
   mkdirSync(context.vault, { recursive: true, mode: 0o700 });
+  holdExistingNotes(context);
   if (!hasVaultMarker(context.vault)) {
-    await writeVault({ ...context, ownVault: context.vault }, (writer) => {
+    await writeNewVault({ ...context, ownVault: context.vault }, (writer) => {
       writer.describe("Set up the Memento vault");
       furnish(writer);
     });
@@ -41,15 +45,10 @@ export function requireNamedFolder({ vault, ownVault }: Context): void {
 /** Before a write. An installed vault that is gone may be on a disk that is not mounted, so it is not made anew. */
 export async function ensureVault(context: Context): Promise<void> {
   const { vault, ownVault, folders } = context;
+  refuseEmptyMountPoint(context);
   const exists = existsSync(vault);
   if (exists && (vault !== ownVault || listFolder(vault).length > 0)) return;
-  if (readInstallRecord(folders)?.vault === vault) {
-    throw new MementoError(
-      "no-vault",
-      `The vault at ${vault} is missing`,
-      "Restore it, or run `memento install` for a new one.",
-    );
-  }
+  if (readInstallRecord(folders)?.vault === vault) throw missingVault(context);
   requireNamedFolder(context);
   await createVault(context);
 }

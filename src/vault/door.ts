@@ -5,9 +5,13 @@ import { decodeEditable } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, removeFile, replaceFile, statOf } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
-import { withLock } from "../core/lock.js";
+import { tryBriefLock, tryLock, withLock } from "../core/lock.js";
+import { MINUTE_MS } from "../core/time.js";
+import { keepSide } from "./held-back.js";
 import { checkVaultFormat, commitsTo, vaultStateFolder } from "./identity.js";
 import { resolveInVault } from "./paths.js";
+import { requireDownloaded } from "./placeholders.js";
+import { refuseEmptyMountPoint, rememberVault } from "./presence.js";
 import { PendingChange } from "./uncommitted.js";
 
 /** One name for every write, since the lock admits one at a time: what a killed writer left is reused, not piled up. */
@@ -41,7 +45,10 @@ export class VaultWriter {
       if (edited === undefined || (before && edited === text)) return false;
       const bytes = encode(edited);
       if (bytes.length > LIMITS.noteBytes) throw tooLarge(path, LIMITS.noteBytes, "Move part of it to another file.");
-      this.record(file);
+      const inVault = this.inVault(file);
+      if (!before) requireDownloaded(this.context.vault, inVault);
+      keepSide(this.context, inVault, before && inVault);
+      this.change?.add(inVault, { before: before?.size ?? 0, after: bytes.length });
       mkdirSync(dirname(file), { recursive: true });
       const replaced = replaceFile(file, bytes, {
         mode: before && before.mode & 0o777,
@@ -66,6 +73,8 @@ export class VaultWriter {
     if (occupant && occupant.ino !== statOf(source)?.ino) {
       throw new MementoError("conflict", `${to} exists already`, "Choose another name.");
     }
+    requireDownloaded(this.context.vault, this.inVault(target));
+    keepSide(this.context, this.inVault(target), this.inVault(source));
     this.record(source);
     this.record(target);
     mkdirSync(dirname(target), { recursive: true });
@@ -79,16 +88,32 @@ export class VaultWriter {
   }
 
   private record(file: string): void {
-    this.change?.add(relative(realPath(this.context.vault), file));
+    this.change?.add(this.inVault(file));
+  }
+
+  private inVault(file: string): string {
+    return relative(realPath(this.context.vault), file);
   }
 }
 
-export function withVaultLock<T>(context: Context, waitMs: number, work: () => T): Promise<T> {
-  return withLock(join(vaultStateFolder(context), "write.lock"), waitMs, work);
+export function withVaultLock<T>(context: Context, waitMs: number, work: () => T, take = tryLock): Promise<T> {
+  return withLock(join(vaultStateFolder(context), "write.lock"), waitMs, work, take);
 }
 
-/** Runs `work` as the vault's only writer. What it writes is journalled for `commitPending`. */
-export async function writeVault<T>(context: Context, work: (writer: VaultWriter) => T, waitMs = 60_000): Promise<T> {
+const writerFor = (context: Context): VaultWriter =>
+  new VaultWriter(context, commitsTo(context) ? new PendingChange(context) : undefined);
+
+/** As `writeVault`, for the first files of a folder that is meant to be empty. */
+export function writeNewVault<T>(context: Context, work: (writer: VaultWriter) => T): Promise<T> {
+  return withVaultLock(context, MINUTE_MS, () => work(writerFor(context)));
+}
+
+/** Runs `work` as the vault's only writer. What it writes is journalled for `commitPending`. A hook gives `hookWaitMs`. */
+export async function writeVault<T>(
+  context: Context,
+  work: (writer: VaultWriter) => T,
+  hookWaitMs?: number,
+): Promise<T> {
   if (!statOf(context.vault)?.isDirectory()) {
     throw new MementoError(
       "no-vault",
@@ -97,6 +122,11 @@ export async function writeVault<T>(context: Context, work: (writer: VaultWriter
     );
   }
   checkVaultFormat(context.vault);
-  const change = commitsTo(context) ? new PendingChange(context) : undefined;
-  return withVaultLock(context, waitMs, () => work(new VaultWriter(context, change)));
+  const write = (): T => {
+    // The disk may have gone while this waited for the lock.
+    refuseEmptyMountPoint(context);
+    rememberVault(context);
+    return work(writerFor(context));
+  };
+  return withVaultLock(context, hookWaitMs ?? MINUTE_MS, write, hookWaitMs === undefined ? tryLock : tryBriefLock);
 }

@@ -44,3 +44,9 @@ export function keepVaultId(vault: string): void {
 }
 
 export const vaultStateFolder = ({ folders, vault }: Context): string => join(folders.state, "vaults", vaultKey(vault));
+
+/** What a command that moves notes means to do, and how far it has come. Both outlive it only if it is interrupted. */
+export const moveJournalPath = (context: Context): string => join(vaultStateFolder(context), "moves.json");
+export const moveProgressPath = (context: Context): string => join(vaultStateFolder(context), "moves-progress.json");
+
+export const hasInterruptedMove = (context: Context): boolean => existsSync(moveJournalPath(context));

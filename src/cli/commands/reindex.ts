@@ -1,6 +1,5 @@
 import type { Context } from "../../config/context.js";
 import { describeError } from "../../core/errors.js";
-import { statOf } from "../../core/files.js";
 import { plural } from "../../core/text.js";
 import { requireFolder, withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, readSummary } from "../../search/index-file.js";
@@ -8,6 +7,7 @@ import { hasServerWork } from "../../search/postgres/machine.js";
 import { NOTHING_SHARED, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
 import { embedVaults } from "../../search/semantic/keep-embedded.js";
 import { shelfContexts } from "../../search/shelves.js";
+import { hasVault } from "../../vault/presence.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
 
@@ -21,7 +21,7 @@ function whyNotUploaded(context: Context): string[] {
   const shares = sharesOf(context);
   if (shares.length === 0 && !context.settings.postgres_archive) return [NOTHING_SHARED];
   return shares
-    .filter(({ vault }) => !statOf(vault)?.isDirectory())
+    .filter(({ vault }) => !hasVault({ ...context, vault }))
     .map(({ vault }) => `There is no folder ${vault} to upload. Correct postgres_share.`);
 }
 

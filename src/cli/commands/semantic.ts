@@ -1,15 +1,15 @@
 import { MementoError } from "../../core/errors.js";
-import { statOf } from "../../core/files.js";
 import { embedVaults } from "../../search/semantic/keep-embedded.js";
 import { openReranker } from "../../search/semantic/reranker.js";
 import { switchOff, switchOn } from "../../setup/semantic/switch.js";
+import { hasVault } from "../../vault/presence.js";
 import type { Invocation } from "../command.js";
 
 export async function turnOn({ context: before, output }: Invocation): Promise<void> {
   const warnings = await switchOn(before, output);
   for (const warning of warnings) output.note(warning);
   const context = { ...before, settings: { ...before.settings, semantic_search: true } };
-  if (statOf(context.vault)) await embedVaults(context, output);
+  if (hasVault(context)) await embedVaults(context, output);
   const { semantic_model: model, semantic_reranker } = context.settings;
   const reranker = openReranker(context) ? semantic_reranker : null;
   output.result({ enabled: true, model, reranker, warnings }, () => [

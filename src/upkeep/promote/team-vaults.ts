@@ -2,8 +2,9 @@ import { basename } from "node:path";
 import type { Context } from "../../config/context.js";
 import { expandPath } from "../../config/folders.js";
 import { MementoError } from "../../core/errors.js";
-import { isInside, realPath, statOf } from "../../core/files.js";
+import { isInside, realPath } from "../../core/files.js";
 import { nameKey } from "../../vault/paths.js";
+import { hasVault } from "../../vault/presence.js";
 
 /** One of `extra_vaults`. */
 export interface TeamVault {
@@ -34,7 +35,7 @@ export function findTeamVault(context: Context, name: string): TeamVault {
     throw new MementoError("not-found", `extra_vaults has no vault named "${name}"`, hint);
   }
   if (rival) throw new MementoError("bad-input", `Two of extra_vaults are named "${name}"`, "Give each a `name`.");
-  if (!statOf(team.vault)?.isDirectory())
-    throw new MementoError("no-vault", `There is no folder ${team.vault}`, "Clone the team's vault there.");
+  if (!hasVault({ ...context, vault: team.vault }))
+    throw new MementoError("no-vault", `There is no vault at ${team.vault}`, "Clone the team's vault there.");
   return team;
 }
