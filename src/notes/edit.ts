@@ -3,6 +3,7 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import { commitPending } from "../vault/commit.js";
 import { type VaultWriter, writeVault } from "../vault/door.js";
 import { isMementoVault } from "../vault/identity.js";
+import { finishMoves } from "./journalled-moves.js";
 
 export interface Edited {
   path: string;
@@ -17,12 +18,12 @@ export async function refreshForHooks(context: Context): Promise<void> {
   if (isMementoVault(context)) await withFreshIndex(context, () => {}).catch(() => {});
 }
 
-/** One edit, from the vault's lock to its commit. */
+/** One edit, from the vault's lock to its commit. An interrupted move is finished first, and `work` is told of it. */
 export async function editVault<Result extends object>(
   context: Context,
-  work: (writer: VaultWriter) => Result | Promise<Result>,
+  work: (writer: VaultWriter, finished: ReturnType<typeof finishMoves>) => Result | Promise<Result>,
 ): Promise<Result & Pick<Edited, "commitProblem">> {
-  const result = await writeVault(context, work);
+  const result = await writeVault(context, (writer) => work(writer, finishMoves(writer)));
   await refreshForHooks(context);
   return { ...result, commitProblem: (await commitPending(context)).problem };
 }

@@ -22,12 +22,17 @@ export interface TrashedNote extends NamedNote {
   trashed: string;
 }
 
-/** Moves a file into the trash, in the same folders, and answers where it lies. */
-export function moveToTrash(writer: VaultWriter, path: string): string {
+/** Where a file would lie in the trash, which has the same folders. */
+export function placeInTrash(vault: string, path: string): string {
   const { dir, base, name, ext } = posix.parse(`${TRASH}/${path}`);
-  const earlier = listFolder(join(writer.context.vault, dir)).filter((entry) => entry.replace(NUMBER, "") === base);
+  const earlier = listFolder(join(vault, dir)).filter((entry) => entry.replace(NUMBER, "") === base);
   const last = Math.max(0, ...earlier.map(numberOf));
-  const trashed = `${dir}/${last === 0 ? base : `${name}.trashed-${last + 1}${ext}`}`;
+  return `${dir}/${last === 0 ? base : `${name}.trashed-${last + 1}${ext}`}`;
+}
+
+/** Moves a file into the trash, and answers where it lies. */
+export function moveToTrash(writer: VaultWriter, path: string): string {
+  const trashed = placeInTrash(writer.context.vault, path);
   writer.move(path, trashed);
   return trashed;
 }

@@ -3,10 +3,9 @@ import { describeError, MementoError } from "../core/errors.js";
 import { plural } from "../core/text.js";
 import { refuseSymlink } from "../notes/chosen-path.js";
 import { type Edited, editVault } from "../notes/edit.js";
-import { followMoves, type Moved, type Relinked } from "../notes/move.js";
+import { type Move, makeMoves, type Relinked, tryMoves } from "../notes/journalled-moves.js";
+import type { Moved } from "../notes/move.js";
 import { linkName } from "../search/link-graph.js";
-import { withArchiveMark } from "../vault/archive-mark.js";
-import type { VaultWriter } from "../vault/door.js";
 import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
 
 export interface Retiree {
@@ -34,43 +33,40 @@ function placeFinder(paths: string[]): (path: string) => string {
   };
 }
 
-function retire(writer: VaultWriter, { path, reason }: Retiree, place: string): void {
+function retirement(vault: string, { path, reason }: Retiree, to: string): Move {
   if (path.startsWith(ARCHIVE))
     throw new MementoError("bad-input", `${path} is archived already`, "`memento restore` brings it back.");
-  refuseSymlink(writer.context.vault, path);
-  // The mark goes first: it means nothing outside the archive, and a note inside without it has lost its way back.
-  writer.update(path, (text) => (text === undefined ? text : withArchiveMark(text, path, reason)));
-  writer.move(path, place);
+  refuseSymlink(vault, path);
+  return { from: path, to, mark: "archived", reason };
 }
 
 /** Moves notes into the archive in one commit, and keeps the links to and from them working. */
 export function archiveNotes(context: Context, notes: Retiree[]): Promise<Archived> {
   return editVault(context, (writer) => {
-    const paths = listNotePaths(context.vault);
-    const placeFor = placeFinder(paths);
-    const moves = new Map<string, string>();
-    const failures: string[] = [];
-    writer.describe(`Archive ${notes.length === 1 && notes[0] ? idOf(notes[0].path) : plural(notes.length, "note")}`);
+    const placeFor = placeFinder(listNotePaths(context.vault));
+    const refusals: string[] = [];
+    const refuse = (path: string, error: unknown): void => {
+      refusals.push(`${path} was not archived: ${describeError(error)}`);
+    };
+    const planned: Move[] = [];
     for (const note of notes) {
       try {
-        const place = placeFor(note.path);
-        retire(writer, note, place);
-        moves.set(note.path, place);
+        planned.push(retirement(context.vault, note, placeFor(note.path)));
       } catch (error) {
-        failures.push(`${note.path} was not archived: ${describeError(error)}`);
+        refuse(note.path, error);
       }
     }
-    const { relinked, problems } = followMoves(writer, paths, moves);
-    return { moves, relinked, problems: [...failures, ...problems] };
+    const subject = `Archive ${notes.length === 1 && notes[0] ? idOf(notes[0].path) : plural(notes.length, "note")}`;
+    const { moves, failures, relinked, problems } = tryMoves(writer, { subject, moves: planned, relinks: true });
+    for (const { move, error } of failures) refuse(move.from, error);
+    return { moves, relinked, problems: [...refusals, ...problems] };
   });
 }
 
 export function archiveNote(context: Context, path: string, reason?: string): Promise<Moved> {
   return editVault(context, (writer) => {
-    const paths = listNotePaths(context.vault);
-    const place = placeFinder(paths)(path);
-    writer.describe(`Archive ${idOf(path)}`);
-    retire(writer, { path, reason }, place);
-    return { path: place, from: path, ...followMoves(writer, paths, new Map([[path, place]])) };
+    const move = retirement(context.vault, { path, reason }, placeFinder(listNotePaths(context.vault))(path));
+    const plan = { subject: `Archive ${idOf(path)}`, moves: [move], relinks: true };
+    return { path: move.to, from: path, ...makeMoves(writer, plan) };
   });
 }

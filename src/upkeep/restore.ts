@@ -3,11 +3,11 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { refuseSymlink } from "../notes/chosen-path.js";
 import { type Edited, editVault } from "../notes/edit.js";
-import { followMoves, type Relinked } from "../notes/move.js";
+import { makeMoves, type Relinked } from "../notes/journalled-moves.js";
 import { ambiguous, chooseNote, inVaultTerms, type NamedNote, notesCalled, notFound } from "../notes/names.js";
 import { listTrash, restoreFromTrash } from "../notes/trash.js";
 import { requireFolder } from "../search/fresh-index.js";
-import { originOf, withRestoredMark } from "../vault/archive-mark.js";
+import { originOf } from "../vault/archive-mark.js";
 import type { VaultWriter } from "../vault/door.js";
 import { parseNote, readNoteText } from "../vault/note.js";
 import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
@@ -40,15 +40,12 @@ export function listArchive(context: Context): ArchivedNote[] {
 
 function restoreFromArchive(writer: VaultWriter, { path, archived }: ArchivedNote): Restored {
   const { vault } = writer.context;
-  const paths = listNotePaths(vault);
-  const occupant = paths.find((other) => nameKey(other) === nameKey(path));
+  const occupant = listNotePaths(vault).find((other) => nameKey(other) === nameKey(path));
   if (occupant)
     throw new MementoError("conflict", `Another note is at ${occupant} now`, "Move it with `memento mv` first.");
   refuseSymlink(vault, archived);
-  writer.describe(`Restore ${idOf(path)}`);
-  writer.move(archived, path);
-  const links = followMoves(writer, paths, new Map([[archived, path]]));
-  writer.update(path, (text) => (text === undefined ? text : withRestoredMark(text)));
+  const move = { from: archived, to: path, mark: "restored" } as const;
+  const links = makeMoves(writer, { subject: `Restore ${idOf(path)}`, moves: [move], relinks: true });
   return { path, from: archived, ...links };
 }
 

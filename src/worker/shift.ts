@@ -4,10 +4,12 @@ import type { Context } from "../config/context.js";
 import { isPaused } from "../config/off-switches.js";
 import { removeFile } from "../core/files.js";
 import { type Lock, tryLock } from "../core/lock.js";
+import { finishInterrupted } from "../notes/interrupted.js";
 import { isDue, listJobIds, readJob } from "../queue/jobs.js";
 import { sweepRequest, workerLock } from "../queue/worker-process.js";
 import { sweep } from "../triage/sweep.js";
 import { commitsTo } from "../vault/identity.js";
+import { hasVault, isEmptyMountPoint } from "../vault/presence.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { attempt } from "./chores/chore.js";
 import { afterCapture } from "./chores/rounds.js";
@@ -17,7 +19,7 @@ import { releaseCappedJobs } from "./setback.js";
 import { Workshop } from "./workshop.js";
 
 async function workOnce(context: Context, options: DrainOptions): Promise<Drain> {
-  const { folders, vault } = context;
+  const { folders } = context;
   const workshop = new Workshop(context);
   try {
     if (existsSync(sweepRequest(folders))) {
@@ -26,13 +28,16 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     }
     // First too: a session that has just started is waiting for it, and model calls can take minutes.
     const refresh = (): Promise<void> =>
-      attempt(context, "indexing", () => existsSync(vault) && workshop.index(context, 0));
+      attempt(context, "indexing", () => hasVault(context) && workshop.index(context, 0));
+    await attempt(context, "finishing a move", () => finishInterrupted(context));
     await refresh();
-    await attempt(context, "sync", () => syncForSession({ context }));
+    if (!isEmptyMountPoint(context)) await attempt(context, "sync", () => syncForSession({ context }));
     await attempt(context, "releasing jobs", () => releaseCappedJobs(context, workshop.ledger));
     const drain = new Drain(context, workshop, options);
     await drain.run();
     if (drain.seen.size > 0) await refresh();
+    // An empty mount point would look like a vault whose notes were all deleted.
+    if (isEmptyMountPoint(context)) return drain;
     await afterCapture(context, workshop, drain);
     await attempt(context, "archive upkeep", () => tendArchive(context, () => hasNewWork(context, drain)));
     return drain;
@@ -41,12 +46,12 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
   }
 }
 
-export function hasDueJobs({ folders }: Context, except = new Set<string>()): boolean {
+export function hasDueJobs({ folders, settings }: Context, except = new Set<string>()): boolean {
   const isWanted = (id: string): boolean => {
     const job = except.has(id) ? undefined : readJob(folders, id);
     return job !== undefined && isDue(job);
   };
-  return !isPaused(folders) && listJobIds(folders).some(isWanted);
+  return !settings.unreadable && !isPaused(folders) && listJobIds(folders).some(isWanted);
 }
 
 /** What a hook left for a worker that it found running. */
@@ -57,6 +62,10 @@ function hasNewWork(context: Context, { seen, commitProblems }: Drain): boolean 
 
 /** All that the worker does, until nothing is due. It releases `firstLock`, and gives the problems that keep writes uncommitted. */
 export async function workShift(context: Context, firstLock: Lock, options: DrainOptions = {}): Promise<string[]> {
+  if (context.settings.unreadable) {
+    firstLock.release();
+    return [];
+  }
   for (let lock: Lock | undefined = firstLock; ; ) {
     const { release } = lock;
     const drain = await workOnce(context, options).finally(release);

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { removePartialArchive } from "../../archive/store.js";
 import type { Context } from "../../config/context.js";
-import { listFolder } from "../../core/files.js";
-import { tryLock, withLock } from "../../core/lock.js";
-import { processIdentity } from "../../core/process-identity.js";
+import { holdsLock, tryLock, withLock } from "../../core/lock.js";
 import { MINUTE_MS } from "../../core/time.js";
+import { finishInterrupted } from "../../notes/interrupted.js";
 import { hasDueHookJobs, removeStrayDigests } from "../../queue/jobs.js";
 import { wakeWorker, workerLock } from "../../queue/worker-process.js";
 import { forgetInPostgres, withdrawForgotten } from "../../search/postgres/forget.js";
@@ -74,7 +73,9 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
   const files = new VaultFiles(context.vault, earlier);
   const stored = readTombstones(context.vault);
   const fresh = stored.filter(({ id }) => !applied.has(id));
-  const changed = fresh.length > 0 ? files.all() : files.changedSince(progress.checkedAt - CLOCK_SLACK_MS);
+  // Once the clock has gone back, a file's time does not tell whether it has changed.
+  const readsAll = fresh.length > 0 || progress.checkedAt > began;
+  const changed = readsAll ? files.all() : files.changedSince(progress.checkedAt - CLOCK_SLACK_MS);
 
   let changes = new VaultChanges(context, stored, lineage);
   let condemned = await changes.condemned(changed);
@@ -110,7 +111,7 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
 /** It is not final while a worker runs, which may yet write down what it read before the tombstone was there. */
 async function applyToState(context: Context, forgotten: Forgotten): Promise<{ isFinal: boolean; sessions: string[] }> {
   const { folders } = context;
-  const isWorker = listFolder(workerLock(folders)).includes(processIdentity(process.pid));
+  const isWorker = holdsLock(workerLock(folders));
   const lock = isWorker ? undefined : tryLock(workerLock(folders));
   const isAlone = isWorker || lock !== undefined;
   try {
@@ -130,6 +131,8 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
 }
 
 async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied> {
+  // Its journal may name a note that is to go.
+  await finishInterrupted(context);
   const progress = readProgress(context);
   const ids = listTombstoneIds(context.vault);
   const result = await applyToVault(context, progress, earlier);

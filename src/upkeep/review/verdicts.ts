@@ -4,7 +4,8 @@ import type { Context } from "../../config/context.js";
 import { plural } from "../../core/text.js";
 import { refuseSymlink } from "../../notes/chosen-path.js";
 import { type Edited, editVault } from "../../notes/edit.js";
-import { moveToTrash } from "../../notes/trash.js";
+import { makeMoves } from "../../notes/journalled-moves.js";
+import { moveToTrash, placeInTrash } from "../../notes/trash.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { isConflictCopy, originalOf } from "../../search/note-role.js";
 import { markNote } from "../../vault/beliefs.js";
@@ -37,12 +38,12 @@ export async function keepNote(context: Context, chosen: string): Promise<Edited
   const copies = (await withFreshIndex(context, conflictCopies)).get(path) ?? [];
   if (copies.length === 0) hasValidFrontmatter(readNoteText(context.vault, chosen));
   return editVault(context, (writer) => {
-    writer.describe(`Keep ${idOf(path)}`);
     const others = [path, ...copies].filter((other) => other !== chosen && existsSync(join(context.vault, other)));
-    const trashed = others.map((other) => moveToTrash(writer, other));
-    if (chosen !== path) writer.move(chosen, path);
+    const toTrash = others.map((from) => ({ from, to: placeInTrash(context.vault, from) }));
+    const moves = chosen === path ? toTrash : [...toTrash, { from: chosen, to: path }];
+    makeMoves(writer, { subject: `Keep ${idOf(path)}`, moves, relinks: false });
     pass(writer, path);
-    return { path, trashed };
+    return { path, trashed: toTrash.map(({ to }) => to) };
   });
 }
 
