@@ -7,6 +7,7 @@ import type { Context } from "../config/context.js";
 import { errorCode, newerFormatError } from "../core/errors.js";
 import { listFolder, makePrivateFolder, parseJsonObject, removeFile, statOf } from "../core/files.js";
 import { DAY_MS } from "../core/time.js";
+import { readClock } from "../queue/clock.js";
 import { safeSessionId } from "../queue/session-marks.js";
 import { vaultId } from "../vault/identity.js";
 import type { ArchivedSession, Turn } from "./turns.js";
@@ -24,10 +25,9 @@ const archivePath = (context: Context, id: string): string => join(archiveFolder
 
 const stampOf = (stats: Stats | undefined): string => `${stats?.size}:${stats?.mtimeMs}`;
 
-export function isExpired({ settings }: Context, lastActive: number): boolean {
-  return (
-    settings.conversation_retention_days > 0 && Date.now() - lastActive > settings.conversation_retention_days * DAY_MS
-  );
+export function isExpired({ settings, folders }: Context, lastActive: number, clock = readClock(folders)): boolean {
+  const days = settings.conversation_retention_days;
+  return days > 0 && clock.ageOf(lastActive) > days * DAY_MS;
 }
 
 /** Gzip members can follow one another, so a long session is never in memory uncompressed. */
@@ -80,9 +80,10 @@ export const removePartialArchive = (context: Context): void => removeFile(join(
 /** `stamp` changes whenever the session does. */
 export function listArchive(context: Context): { id: string; stamp: string }[] {
   const folder = archiveFolder(context);
+  const clock = readClock(context.folders);
   return listFolder(folder).flatMap((name) => {
     const stats = name.endsWith(SUFFIX) ? statOf(join(folder, name)) : undefined;
-    return stats && !isExpired(context, stats.mtimeMs)
+    return stats && !isExpired(context, stats.mtimeMs, clock)
       ? [{ id: name.slice(0, -SUFFIX.length), stamp: stampOf(stats) }]
       : [];
   });
@@ -121,10 +122,11 @@ export async function readArchive(
 
 /** Of every vault, since one that is gone has nobody else to do it. */
 export function removeExpired(context: Context): void {
+  const clock = readClock(context.folders);
   for (const vault of listFolder(archiveRoot(context))) {
     for (const name of listFolder(join(archiveRoot(context), vault))) {
       const path = join(archiveRoot(context), vault, name);
-      if (isExpired(context, statOf(path)?.mtimeMs ?? Date.now())) removeFile(path);
+      if (isExpired(context, statOf(path)?.mtimeMs ?? Infinity, clock)) removeFile(path);
     }
   }
 }

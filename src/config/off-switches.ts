@@ -3,6 +3,7 @@ import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
 import { findRepository } from "../core/repository.js";
 import type { Context } from "./context.js";
 import { expandPath, type Folders } from "./folders.js";
+import { isUnreadable } from "./unreadable.js";
 
 const PAUSES_FORMAT = 1;
 
@@ -12,30 +13,46 @@ export const WORKER_GUARD = "MEMENTO_WORKER";
 export interface Pause {
   from: number;
   to?: number;
+  /** What each transcript gained during it is marked too. */
+  isMeasured?: boolean;
 }
 
 const pausesPath = (folders: Folders): string => join(folders.state, "pauses.json");
 
+const storedPauses = (folders: Folders): Pause[] =>
+  readRecord<{ pauses: Pause[] }>(pausesPath(folders), PAUSES_FORMAT)?.pauses ?? [];
+
+const storePauses = (folders: Folders, pauses: Pause[]): void =>
+  writeRecord(pausesPath(folders), PAUSES_FORMAT, { pauses });
+
+/** Such a pause would hold back sessions that are yet to come, and its transcripts show what it really covered. */
+const endsInFuture = ({ to = 0, isMeasured }: Pause): boolean => isMeasured === true && to > Date.now();
+
 /** Past pauses are kept: what was said during one stays out of later sweeps and imports. */
 export function readPauses(folders: Folders): Pause[] {
-  return readRecord<{ pauses: Pause[] }>(pausesPath(folders), PAUSES_FORMAT)?.pauses ?? [];
+  return storedPauses(folders).filter((pause) => !endsInFuture(pause));
+}
+
+/** For a caller that trusts the clock. */
+export function dropFuturePauses(folders: Folders): void {
+  if (storedPauses(folders).some(endsInFuture)) storePauses(folders, readPauses(folders));
 }
 
 export function isPaused(folders: Folders): boolean {
-  return readPauses(folders).some((pause) => pause.to === undefined);
+  return storedPauses(folders).some((pause) => pause.to === undefined);
 }
 
 export function fallsInPause(pauses: Pause[], time: number): boolean {
   return pauses.some(({ from, to = Infinity }) => time >= from && time <= to);
 }
 
-/** Answers whether anything changed. */
-export function setPaused(folders: Folders, paused: boolean): boolean {
-  if (isPaused(folders) === paused) return false;
-  const now = Date.now();
-  const pauses = readPauses(folders).map(({ from, to = now }): Pause => ({ from, to }));
-  writeRecord(pausesPath(folders), PAUSES_FORMAT, { pauses: paused ? [...pauses, { from: now }] : pauses });
-  return true;
+export function startPause(folders: Folders, from: number): void {
+  storePauses(folders, [...storedPauses(folders), { from }]);
+}
+
+export function endPause(folders: Folders, isMeasured: boolean): void {
+  const ended = (pause: Pause): Pause => (pause.to === undefined ? { ...pause, to: Date.now(), isMeasured } : pause);
+  storePauses(folders, storedPauses(folders).map(ended));
 }
 
 function covers(rule: string, path: string): boolean {
@@ -48,6 +65,8 @@ function covers(rule: string, path: string): boolean {
 
 /** Whether `path` lies in an excluded folder: as written, through symlinks, or as a worktree of an excluded repository. */
 export function isExcluded({ settings, folders }: Context, path: string): boolean {
+  // Any folder may be in a list that cannot be read.
+  if (isUnreadable(settings, "exclude")) return true;
   if (settings.exclude.length === 0) return false;
   const rules = settings.exclude
     // `exclude: ~/a, ~/b` is one text to YAML.

@@ -6,6 +6,7 @@ import { fingerprint } from "../core/fingerprint.js";
 import { isRunning, processIdentity } from "../core/process-identity.js";
 import { redact } from "../core/redact/redact.js";
 import { DAY_MS } from "../core/time.js";
+import { readClock } from "./clock.js";
 
 /* What hooks must know of a session, in small files: opening the ledger would cost them too much time. */
 
@@ -31,31 +32,67 @@ export function markEnded(folders: Folders, id: string): void {
   removeFile(markPath(folders, id, "process"));
 }
 
-/** Undefined for a session whose start we did not see. */
-export function sessionState(folders: Folders, id: string): { isRunning: boolean; vault: string } | undefined {
+/** Undefined for a session whose start we did not see. `isRunning` is unknown for one in another PID namespace. */
+export function sessionState(folders: Folders, id: string): { isRunning?: boolean; vault: string } | undefined {
   const mark = readRecord<{ process: string; vault: string }>(markPath(folders, id, "process"), MARK_FORMAT);
   return mark && { isRunning: isRunning(mark.process), vault: mark.vault };
 }
 
-/** Keeps all that the session has said by `until` out of every later capture. Without it, all that it will say too. */
+/** Bytes of a transcript. */
+type Range = [start: number, end: number];
+
+interface OffMark {
+  /** Without it, the session is off for good. */
+  until?: number;
+  /** What was written while Memento was off, whatever the clock said. */
+  ranges?: Range[];
+}
+
+const readOff = (folders: Folders, id: string): OffMark =>
+  readRecord<OffMark>(markPath(folders, id, "off"), MARK_FORMAT) ?? { until: 0 };
+
+export const offRanges = (folders: Folders, id: string): Range[] => readOff(folders, id).ranges ?? [];
+
+/** Keeps all that the session will ever say out of every capture. */
 export function markOff(folders: Folders, id: string, until?: number): void {
-  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until });
+  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until, ranges: readOff(folders, id).ranges });
+}
+
+/** Keeps all that the session has said so far out of every later capture. */
+export function markOffSoFar(folders: Folders, id: string, transcript: string | undefined): void {
+  const size = transcript && statOf(transcript)?.size;
+  const ranges = size ? [[0, size]] : readOff(folders, id).ranges;
+  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until: Date.now(), ranges });
+}
+
+export function markOffRange(folders: Folders, id: string, range: Range): void {
+  const { until, ranges = [] } = readOff(folders, id);
+  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until, ranges: [...ranges, range] });
 }
 
 export function offUntil(folders: Folders, id: string): number {
-  const mark = readRecord<{ until?: number }>(markPath(folders, id, "off"), MARK_FORMAT);
-  return mark ? (mark.until ?? Infinity) : 0;
+  const { until, ranges = [] } = readOff(folders, id);
+  if (until === undefined) return Infinity;
+  // A time that is yet to come would hold back what the session says next, and the range has all that it meant.
+  return until > Date.now() && ranges.some(([start]) => start === 0) ? 0 : until;
 }
 
-/** Fingerprints of the lines that we wrote for a session, which tell them from lines the user has changed. */
-export function readOwnLines(folders: Folders, id: string): string[] {
-  return readRecord<{ lines: string[] }>(markPath(folders, id, "lines"), MARK_FORMAT)?.lines ?? [];
+export interface OwnLines {
+  /** Fingerprints of the lines that we wrote for a session, which tell them from lines the user has changed. */
+  lines: string[];
+  /** The offset from UTC in which they are written, and the time of the line that chose it. */
+  zone?: { time: number; offsetMs: number };
 }
 
-export function rememberOwnLines(folders: Folders, id: string, known: string[], lines: string[]): void {
+export function readOwnLines(folders: Folders, id: string): OwnLines {
+  return { lines: [], ...readRecord<OwnLines>(markPath(folders, id, "lines"), MARK_FORMAT) };
+}
+
+export function rememberOwnLines(folders: Folders, id: string, known: string[], { lines, zone }: OwnLines): void {
   const added = lines.filter((line) => !known.includes(line));
-  if (added.length > 0)
-    writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, { lines: [...known, ...added].slice(-KEEP_LINES) });
+  if (added.length === 0) return;
+  const mark = { lines: [...known, ...added].slice(-KEEP_LINES), zone: zone ?? readOwnLines(folders, id).zone };
+  writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, mark);
 }
 
 /** How far into its transcript the Stop hook has looked. */
@@ -79,8 +116,9 @@ export function removeSessionMarks(folders: Folders, isGone: (id: string) => boo
 
 /** A mark that switches a session off is kept for good. */
 export function pruneSessionMarks(folders: Folders): void {
+  const { ageOf } = readClock(folders);
   for (const name of listFolder(marksFolder(folders))) {
     const path = join(marksFolder(folders), name);
-    if (!name.endsWith(".off.json") && Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+    if (!name.endsWith(".off.json") && ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
   }
 }

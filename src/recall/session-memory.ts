@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, statOf } from "../core/files.js";
 import { DAY_MS } from "../core/time.js";
+import { readClock } from "../queue/clock.js";
 import { recallFolder, recallPath } from "../queue/recall-files.js";
 
 /*
@@ -109,8 +110,9 @@ export function everRecalled(folders: Folders, sessionId: string): Set<string> {
 }
 
 export function forgetOldSessions(folders: Folders): void {
+  const { ageOf } = readClock(folders);
   for (const name of listFolder(recallFolder(folders))) {
     const path = join(recallFolder(folders), name);
-    if (Date.now() - (statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+    if (ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
   }
 }

@@ -7,7 +7,9 @@ import { redact } from "../core/redact/redact.js";
 import { cut, printable } from "../core/text.js";
 import { offUntil } from "../queue/session-marks.js";
 import type { Statement } from "../queue/statement.js";
+import { offSpans } from "./off-record.js";
 import type { Prompt } from "./transcript/latest-prompts.js";
+import { transcriptFile } from "./transcript/subagent-logs.js";
 
 const MAX_SENTENCES = 12;
 const NEIGHBOUR_CHARS = 300;
@@ -40,11 +42,17 @@ export function statementIn(message: string): Pick<Statement, "text" | "outright
 }
 
 /** The statements in a session's prompts, without those made while Memento was switched off. */
-export function durableStatements({ folders, settings }: Context, sessionId: string, prompts: Prompt[]): Statement[] {
+export function durableStatements(
+  { folders, settings }: Context,
+  sessionId: string,
+  prompts: Prompt[],
+  transcript?: string,
+): Statement[] {
   return prompts.flatMap(({ id, time, text, unattended }) => {
     const isSkipped = (unattended && settings.skip_unattended) || text.startsWith(PROMPT_OPENING);
     const statement = isSkipped ? undefined : statementIn(text);
-    if (!statement || time <= offUntil(folders, sessionId) || fallsInPause(readPauses(folders), time)) return [];
-    return { id, time, ...statement };
+    if (!statement || time <= offUntil(folders, sessionId)) return [];
+    const file = transcript === undefined ? undefined : transcriptFile(transcript);
+    return fallsInPause(file ? offSpans(folders, file) : readPauses(folders), time) ? [] : { id, time, ...statement };
   });
 }

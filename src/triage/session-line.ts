@@ -1,8 +1,8 @@
 import type { Context } from "../config/context.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { plural } from "../core/text.js";
-import { localClock, localDay } from "../core/time.js";
-import { readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
+import { DAY_MS, MINUTE_MS } from "../core/time.js";
+import { type OwnLines, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
 import { writeVault } from "../vault/door.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { findProject, findTicket, type Project, projectLink } from "../vault/project.js";
@@ -21,6 +21,12 @@ function putLine(text: string, section: string, line: string, lines: string[], o
     return text.slice(0, at) + line + text.slice(at + ours.length);
   }
   return lines.length > 0 && ownLines.includes(fingerprint(line)) ? text : addListItem(text, section, line);
+}
+
+/** A session keeps its time zone for a day, since in another its line could fall on another date and be written twice. */
+function zoneFor(time: number, earlier: OwnLines["zone"]): NonNullable<OwnLines["zone"]> {
+  const isKept = earlier && Math.abs(time - earlier.time) < DAY_MS;
+  return isKept ? earlier : { time, offsetMs: -new Date(time).getTimezoneOffset() * MINUTE_MS };
 }
 
 /** What a line says. Its texts are redacted, and `counts` and `story` are safe to place in Markdown. */
@@ -46,7 +52,6 @@ export function logSession(context: Context, session: Session, waitMs?: number):
 /** Writes a session's line in the daily log and in its project's index. Doing it again changes nothing. */
 export function logLine(context: Context, session: SessionLine, waitMs?: number): Promise<Project> {
   const { branch, counts, story } = session;
-  const day = localDay(session.lastActive);
   const id = `\`${session.id}\``;
 
   return writeVault(
@@ -56,13 +61,14 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
       const project = findProject(context, session.folder);
       // It may have been forgotten while this waited for the lock.
       if (readForgotten(context.vault).hasSession(session.id)) return project;
+      const { lines: ownLines, zone: earlierZone } = readOwnLines(context.folders, session.id);
+      const zone = zoneFor(session.lastActive, earlierZone);
+      const stamp = new Date(session.lastActive + zone.offsetMs).toISOString();
+      const day = stamp.slice(0, 10);
       const where = projectLink(context.vault, project.name) + (branch ? ` (${asInlineText(branch)})` : "");
-      const dailyLine = [`- ${localClock(session.lastActive)} ${id} ${where}`, counts, story]
-        .filter(Boolean)
-        .join(" — ");
+      const dailyLine = [`- ${stamp.slice(11, 16)} ${id} ${where}`, counts, story].filter(Boolean).join(" — ");
       const indexLine = `- ${day} ${id} — ${story ? `${story} (${counts})` : counts}`;
-      const ownLines = readOwnLines(context.folders, session.id);
-      rememberOwnLines(context.folders, session.id, ownLines, [dailyLine, indexLine].map(fingerprint));
+      rememberOwnLines(context.folders, session.id, ownLines, { lines: [dailyLine, indexLine].map(fingerprint), zone });
 
       const put = (text: string, section: string, line: string, isThisSession: RegExp): string => {
         const earlier = text.split(/\r?\n/).filter((candidate) => isThisSession.test(candidate));

@@ -10,9 +10,18 @@ import { raiseNotice } from "../queue/notice.js";
 
 const BACK_OFF_MINUTES = [1, 5, 30, 120, 360, 720];
 /** Nothing is wrong with the job, so these use up none of its tries. */
-const WAITS = new Set(["no-backend", "no-vault", "daily-cap", "busy", "newer-format", "other-route", "ENOSPC"]);
+const WAITS = new Set([
+  "no-backend",
+  "no-vault",
+  "daily-cap",
+  "busy",
+  "newer-format",
+  "other-route",
+  "settings",
+  "ENOSPC",
+]);
 /** These pass by themselves, so the user is not told. */
-const UNREMARKABLE = new Set(["daily-cap", "busy", "other-route"]);
+const UNREMARKABLE = new Set(["daily-cap", "busy", "other-route", "settings"]);
 const PARKED = "`memento work --retry` tries it again, and `--discard` drops it.";
 /** Another try would meet the same. */
 const FINAL = new Set(["not-found", "too-large"]);

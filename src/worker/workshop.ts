@@ -1,5 +1,7 @@
 import type { Context } from "../config/context.js";
-import { MINUTE_MS } from "../core/time.js";
+import { dropFuturePauses } from "../config/off-switches.js";
+import { MINUTE_MS, steadyNow } from "../core/time.js";
+import { noteClock } from "../queue/clock.js";
 import { Ledger } from "../queue/ledger.js";
 import { type NoteIndex, openIndex } from "../search/note-index.js";
 import { loggedByMementoVault } from "../triage/memento-vault-log.js";
@@ -14,15 +16,16 @@ export class Workshop {
   private readonly earlierLogs = new Map<string, Map<string, number>>();
 
   constructor(context: Context) {
+    if (!noteClock(context.folders).isDoubted) dropFuturePauses(context.folders);
     this.ledger = new Ledger(context.folders);
   }
 
   index(context: Context, maxAgeMs = INDEX_FRESH_MS): NoteIndex {
-    const entry = this.indexes.get(context.vault) ?? { index: openIndex(context), refreshedAt: 0 };
+    const entry = this.indexes.get(context.vault) ?? { index: openIndex(context), refreshedAt: -Infinity };
     this.indexes.set(context.vault, entry);
-    if (Date.now() - entry.refreshedAt >= maxAgeMs) {
+    if (steadyNow() - entry.refreshedAt >= maxAgeMs) {
       entry.index.refresh();
-      entry.refreshedAt = Date.now();
+      entry.refreshedAt = steadyNow();
     }
     return entry.index;
   }

@@ -1,5 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { DAY_MS } from "../../core/time.js";
+import { readClock } from "../../queue/clock.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import { hurriedPace } from "../../search/postgres/inquire.js";
 import { postgresError } from "../../search/postgres/problems.js";
@@ -81,7 +82,7 @@ export async function withServerMatches<T>(
   return server.read(async (sql) => {
     const values = [
       owner.owner,
-      days > 0 ? Date.now() - days * DAY_MS : 0,
+      days > 0 ? readClock(context.folders).now - days * DAY_MS : 0,
       since,
       storable(project.toLowerCase()),
       pool,

@@ -1,8 +1,8 @@
-import { setPaused } from "../../config/off-switches.js";
+import { pauseCapture } from "../../triage/off-record.js";
 import type { Invocation } from "../command.js";
 
 export default function pause({ context, output }: Invocation): void {
-  const changed = setPaused(context.folders, true);
+  const changed = pauseCapture(context);
   output.result({ paused: true }, () => [
     changed
       ? "Paused. Nothing said from now until `memento resume` is captured, and nothing is recalled."

@@ -1,10 +1,10 @@
-import { setPaused } from "../../config/off-switches.js";
 import { listJobIds } from "../../queue/jobs.js";
 import { wakeWorker } from "../../queue/worker-process.js";
+import { resumeCapture } from "../../triage/off-record.js";
 import type { Invocation } from "../command.js";
 
 export default function resume({ context, output }: Invocation): void {
-  const changed = setPaused(context.folders, false);
+  const changed = resumeCapture(context);
   if (changed && listJobIds(context.folders).length > 0) wakeWorker(context);
   output.result({ paused: false }, () => [changed ? "Resumed." : "Memento was not paused."]);
 }

@@ -6,8 +6,11 @@ import type { Entry, TranscriptFile } from "./events.js";
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
+/** A transcript up to `size`, from its beginning or from the byte `start`. */
+type Part = Pick<TranscriptFile, "path" | "size"> & { start?: number };
+
 /** Yields undefined for a line over the limit, which is never held in memory. */
-function* readLines({ path, size }: Pick<TranscriptFile, "path" | "size">): Generator<string | undefined> {
+function* readLines({ path, size, start: first = 0 }: Part): Generator<string | undefined> {
   const file = openSync(path, "r");
   try {
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size));
@@ -20,7 +23,7 @@ function* readLines({ path, size }: Pick<TranscriptFile, "path" | "size">): Gene
       carriedBytes = 0;
       return line;
     };
-    for (let position = 0; position < size; ) {
+    for (let position = first; position < size; ) {
       const chunk = buffer.subarray(0, readSync(file, buffer, 0, Math.min(buffer.length, size - position), position));
       if (chunk.length === 0) break;
       position += chunk.length;
@@ -45,10 +48,7 @@ function entryAfterDamage(line: string): Entry | undefined {
 }
 
 /** Streams the objects of a JSONL file. A damaged line is counted and costs nothing but itself. */
-export function* readEntries(
-  file: Pick<TranscriptFile, "path" | "size">,
-  tally = { entries: 0, damagedLines: 0 },
-): Generator<Entry> {
+export function* readEntries(file: Part, tally = { entries: 0, damagedLines: 0 }): Generator<Entry> {
   for (const line of readLines(file)) {
     if (line === "" || (line && line[0] !== "{" && line.trim() === "")) continue;
     const whole = line && parseJsonObject(line);

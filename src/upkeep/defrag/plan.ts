@@ -6,6 +6,7 @@ import { redact } from "../../core/redact/redact.js";
 import type { Database } from "../../core/sqlite.js";
 import { oneLine } from "../../core/text.js";
 import { chooseNote, indexedNames, inVaultTerms, notesCalled } from "../../notes/names.js";
+import { readClock } from "../../queue/clock.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { linkName } from "../../search/link-graph.js";
 import { isConflictCopy } from "../../search/note-role.js";
@@ -102,7 +103,7 @@ function narrowed(plan: DefragPlan, paths: string[]): DefragPlan {
 /** What is due for the archive: everything, or just `names`, each of which must be. `recalls` is `lastRecalls`. */
 export function planDefrag(context: Context, recalls: Map<string, number>, names: string[] = []): Promise<DefragPlan> {
   const { vault } = context;
-  const now = Date.now();
+  const { now } = readClock(context.folders);
   // By file name, so that a note moved to another folder keeps its protection.
   const recalled = new Map([...recalls].sort(([, a], [, b]) => a - b).map(([path, time]) => [linkName(path), time]));
   return withFreshIndex(context, (database) => {

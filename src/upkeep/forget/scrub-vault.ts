@@ -22,9 +22,9 @@ function keepOwningLines({ folders }: Context, before: string, after: string): v
   const unchanged = new Set(old);
   for (const line of after.split(/\r?\n/).filter((candidate) => !unchanged.has(candidate))) {
     const session = sessionOfLine(line);
-    const own = session ? readOwnLines(folders, session) : [];
+    const own = session ? readOwnLines(folders, session).lines : [];
     if (session && old.some((earlier) => own.includes(fingerprint(earlier))))
-      rememberOwnLines(folders, session, own, [fingerprint(line)]);
+      rememberOwnLines(folders, session, own, { lines: [fingerprint(line)] });
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Context } from "../../config/context.js";
 import { isPaused } from "../../config/off-switches.js";
+import { isWaiting, MINUTE_MS } from "../../core/time.js";
 import { capReached } from "../../llm/metered.js";
 import { isDue, listJobs } from "../../queue/jobs.js";
 import { methodFor } from "../../search/cluster/topics.js";
@@ -14,6 +15,9 @@ import { isMementoVault } from "../../vault/identity.js";
 import { planInception } from "../inception/plan.js";
 import { runInception } from "../inception/run.js";
 import type { Shift } from "./chore.js";
+
+/** No failed run is put off for longer. */
+const LONGEST_WAIT_MS = 60 * MINUTE_MS;
 
 const mayTend = (context: Context): boolean =>
   existsSync(context.vault) && isMementoVault(context) && !isPaused(context.folders);
@@ -36,10 +40,10 @@ function hasEnoughNewNotes(context: Context): Promise<boolean> {
 export async function findPatterns({ context, workshop: { ledger } }: Shift): Promise<void> {
   const { settings, folders } = context;
   if (!settings.inception_enabled || settings.inception_dry_run || !mayTend(context)) return;
-  const isWaiting = capReached(ledger, settings) || Date.now() < (readHistory(context).setback?.notBefore ?? 0);
+  const mustWait = capReached(ledger, settings) || isWaiting(readHistory(context).setback?.notBefore, LONGEST_WAIT_MS);
   // Sessions come first, for the worker's time and for the day's calls.
   const shouldStop = (): boolean => isPaused(folders) || listJobs(folders).some((job) => isDue(job));
-  if (isWaiting || shouldStop() || !(await hasEnoughNewNotes(context))) return;
+  if (mustWait || shouldStop() || !(await hasEnoughNewNotes(context))) return;
   await runInception(context, ledger, await planInception(context), { shouldStop });
   await commitPending(context);
 }

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { readInstallRecord } from "../config/install-record.js";
+import { readRecord, statOf, writeRecord } from "../core/files.js";
+import { DAY_MS } from "../core/time.js";
+
+/*
+ * Whatever is removed by age goes by this clock. A wrong date looks just like a long absence, so a date far from the
+ * last one is doubted until it has held for a week. Until then, nothing grows older.
+ */
+
+const CLOCK_FORMAT = 1;
+/** A long weekend is no jump. */
+const JUMP_MS = 4 * DAY_MS;
+const PROBATION_MS = 7 * DAY_MS;
+/** Two doubted dates this far apart may be two different mistakes. */
+const SAME_DOUBT_MS = 60 * DAY_MS;
+const KEPT_SPANS = 20;
+
+interface Span {
+  from: number;
+  to: number;
+}
+
+interface ClockRecord {
+  /** The last reading that was believed. */
+  trusted: number;
+  /** The readings since then. */
+  doubted?: Span;
+  /** What the clock read while it was behind, each with the last time believed before. */
+  behind: (Span & { until: number })[];
+}
+
+export interface Clock {
+  /** The present, or the last time that could be believed if that is earlier. */
+  now: number;
+  /** The present, or the last time that could be believed if the clock has since jumped back. */
+  latest: number;
+  isDoubted: boolean;
+  /** What was dated while the clock was behind counts as made at the last time believed before. */
+  ageOf(time: number): number;
+}
+
+const clockPath = (folders: Folders): string => join(folders.state, "clock.json");
+
+/** Before there is a record, the ledger and the install show when Memento last ran. */
+function storedRecord(folders: Folders): ClockRecord {
+  const record = readRecord<ClockRecord>(clockPath(folders), CLOCK_FORMAT);
+  if (typeof record?.trusted === "number" && Array.isArray(record.behind)) return record;
+  const lastRun = statOf(join(folders.state, "ledger.db"))?.mtimeMs ?? readInstallRecord(folders)?.installedAt;
+  return { trusted: lastRun ?? Date.now(), behind: [] };
+}
+
+function withReading({ trusted, doubted, behind }: ClockRecord, now: number): ClockRecord {
+  if (doubted && now > doubted.from - JUMP_MS && now < doubted.to + SAME_DOUBT_MS && !isBack(doubted, trusted, now)) {
+    if (now - doubted.from >= PROBATION_MS) return { trusted: now, behind };
+    return { trusted, behind, doubted: { from: Math.min(doubted.from, now), to: Math.max(doubted.to, now) } };
+  }
+  const wasBehind = doubted && doubted.from < trusted;
+  const spans = wasBehind ? [...behind, { ...doubted, until: trusted }].slice(-KEPT_SPANS) : behind;
+  return Math.abs(now - trusted) <= JUMP_MS
+    ? { trusted: now, behind: spans }
+    : { trusted, behind: spans, doubted: { from: now, to: now } };
+}
+
+/** Whether the clock has returned from its jump. */
+const isBack = (doubted: Span, trusted: number, now: number): boolean =>
+  doubted.from < trusted ? now >= trusted - JUMP_MS : now <= trusted + JUMP_MS;
+
+function clockOf({ trusted, doubted, behind }: ClockRecord, reading: number): Clock {
+  const now = Math.min(trusted, reading);
+  // A session begins before its first reading, and may go on after its last.
+  const dated = (time: number): number =>
+    Math.max(
+      time,
+      ...behind.filter(({ from, to }) => time > from - DAY_MS && time < to + DAY_MS).map((span) => span.until),
+    );
+  return {
+    now,
+    latest: Math.max(trusted, reading),
+    isDoubted: doubted !== undefined,
+    ageOf: (time) => now - dated(time),
+  };
+}
+
+export function readClock(folders: Folders): Clock {
+  const reading = Date.now();
+  return clockOf(withReading(storedRecord(folders), reading), reading);
+}
+
+/** As `readClock`, and keeps the reading. */
+export function noteClock(folders: Folders): Clock {
+  const reading = Date.now();
+  const record = withReading(storedRecord(folders), reading);
+  try {
+    writeRecord(clockPath(folders), CLOCK_FORMAT, record);
+  } catch {
+    // Without the reading, things are only kept for longer.
+  }
+  return clockOf(record, reading);
+}
