@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { startProxy } from "../support/proxy.js";
 import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
@@ -33,6 +34,22 @@ test.each([
 
   expect([code, stdout, stderr.trimEnd().split("\n").at(-1)]).toEqual([1, "", expect.stringMatching(message)]);
   expect(ownFiles(box)).toEqual(before);
+});
+
+test.each([
+  ["Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"],
+  ["ann/embedder", "main"],
+])("%s comes through the proxy at revision %s, and npm gets the proxy too", async (model, revision) => {
+  const box = new Sandbox({ semantic_model: model });
+  box.write(join(box.bin, "npm"), '#!/bin/sh\necho "via $HTTP_PROXY" >&2\nexit 1\n', { mode: 0o755 });
+  const address = await hub((_, response) => response.end("{}"));
+  const proxy = await startProxy(new URL(address).port);
+
+  const { stderr } = await box.run(["semantic", "on"], { env: { HF_ENDPOINT: address, HTTP_PROXY: proxy.url } });
+
+  const files = ["tokenizer.json", "onnx/model_quantized.onnx", "tokenizer_config.json"];
+  expect(proxy.seen).toEqual(files.map((file) => `GET ${address}/${model}/resolve/${revision}/${file}`));
+  expect(stderr).toContain(`via ${proxy.url}`);
 });
 
 test("install --yes names semantic search, and declines it", async () => {
