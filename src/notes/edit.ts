@@ -3,7 +3,7 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import { commitPending } from "../vault/commit.js";
 import { type VaultWriter, writeVault } from "../vault/door.js";
 import { isMementoVault } from "../vault/identity.js";
-import { finishMoves } from "./journalled-moves.js";
+import { type FinishedMoves, finishMoves } from "./journalled-moves.js";
 
 export interface Edited {
   path: string;
@@ -21,7 +21,7 @@ export async function refreshForHooks(context: Context): Promise<void> {
 /** One edit, from the vault's lock to its commit. An interrupted move is finished first, and `work` is told of it. */
 export async function editVault<Result extends object>(
   context: Context,
-  work: (writer: VaultWriter, finished: ReturnType<typeof finishMoves>) => Result | Promise<Result>,
+  work: (writer: VaultWriter, finished: FinishedMoves | undefined) => Result | Promise<Result>,
 ): Promise<Result & Pick<Edited, "commitProblem">> {
   const result = await writeVault(context, (writer) => work(writer, finishMoves(writer)));
   await refreshForHooks(context);

@@ -1,20 +1,15 @@
 import type { Context } from "../config/context.js";
-import { describeError } from "../core/errors.js";
 import { hasInterruptedMove } from "../vault/identity.js";
 import { hasVault } from "../vault/presence.js";
-
-export interface Finished {
-  /** What the command was doing. */
-  subject: string;
-  problems: string[];
-}
+import type { Edited } from "./edit.js";
+import type { FinishedMoves } from "./journalled-moves.js";
 
 /** Finishes and commits a command that was interrupted while it moved notes. Without one, it costs a look at one file. */
-export async function finishInterrupted(context: Context): Promise<Finished | undefined> {
+export async function finishInterrupted(
+  context: Context,
+): Promise<(FinishedMoves & Pick<Edited, "commitProblem">) | undefined> {
   if (!hasInterruptedMove(context) || !hasVault(context)) return undefined;
   const { editVault } = await import("./edit.js");
-  const { finished } = await editVault(context, (_, moved) => ({ finished: moved }));
-  if (!finished) return undefined;
-  const failures = finished.failures.map(({ move, error }) => `${move.from} was not moved: ${describeError(error)}`);
-  return { subject: finished.subject, problems: [...failures, ...finished.problems] };
+  const { finished, commitProblem } = await editVault(context, (_, moves) => ({ finished: moves }));
+  return finished && { ...finished, commitProblem };
 }

@@ -30,6 +30,8 @@ export interface MovePlan {
   moves: Move[];
   /** Whether the links to and from the notes follow them. */
   relinks: boolean;
+  /** What was asked for, by `requestOf`. */
+  request?: string;
 }
 
 /** It is written before the step that it names, so only that step is ever in doubt. */
@@ -53,6 +55,21 @@ export interface MoveResult extends Relinked {
   /** From where each note was to where it is. */
   moves: Map<string, string>;
   failures: { move: Move; error: unknown }[];
+}
+
+export type FinishedMoves = Omit<MoveResult, "failures"> & Pick<MovePlan, "subject" | "request">;
+
+/** Names a command by its words, so that typing it again is known for the same. */
+export const requestOf = (...words: string[]): string => fingerprint(words.join("\0"));
+
+/** The answer that `request` would have given, if it is what was just finished. */
+export function answerTo(
+  request: string,
+  finished: FinishedMoves | undefined,
+): (Relinked & { from: string; path: string }) | undefined {
+  const [move] = finished?.moves ?? [];
+  if (!move || finished?.request !== request) return undefined;
+  return { path: move[1], from: move[0], relinked: finished.relinked, problems: finished.problems };
 }
 
 /** A full disk stops the work and keeps its journal, since every further file would fail too. */
@@ -165,10 +182,12 @@ export function makeMoves(writer: VaultWriter, plan: MovePlan): Relinked {
 }
 
 /** Carries out what an interrupted command had left to do, if there was one. */
-export function finishMoves(writer: VaultWriter): (MoveResult & { subject: string }) | undefined {
+export function finishMoves(writer: VaultWriter): FinishedMoves | undefined {
   const { context } = writer;
   const plan = readRecord<MovePlan>(moveJournalPath(context), JOURNAL_FORMAT);
   if (!plan) return void removeFile(moveJournalPath(context));
   const progress = readRecord<Progress>(moveProgressPath(context), JOURNAL_FORMAT) ?? { move: -1, failed: [] };
-  return { subject: plan.subject, ...new MoveRun(writer, plan, progress).finish() };
+  const { moves, failures, relinked, problems } = new MoveRun(writer, plan, progress).finish();
+  const unmoved = failures.map(({ move, error }) => `${move.from} was not moved: ${describeError(error)}`);
+  return { subject: plan.subject, request: plan.request, moves, relinked, problems: [...unmoved, ...problems] };
 }

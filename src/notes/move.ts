@@ -5,7 +5,8 @@ import { statOf } from "../core/files.js";
 import { idOf, listNotePaths, nameKey, resolveInVault } from "../vault/paths.js";
 import { chosenPath, refuseSymlink } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
-import { makeMoves, type Relinked } from "./journalled-moves.js";
+import { finishInterrupted } from "./interrupted.js";
+import { answerTo, makeMoves, type Relinked, requestOf } from "./journalled-moves.js";
 import { inVaultTerms } from "./names.js";
 import { findNote } from "./open-note.js";
 
@@ -26,6 +27,10 @@ function destinationOf(vault: string, from: string, typed: string): string {
 /** Moves or renames a note, and rewrites the links that would otherwise lead elsewhere, its own included. */
 export async function moveNote(context: Context, reference: string, destination: string): Promise<Moved> {
   const { vault } = context;
+  const request = requestOf("mv", reference, destination);
+  const finished = await finishInterrupted(context);
+  const answer = answerTo(request, finished);
+  if (answer) return { ...answer, commitProblem: finished?.commitProblem };
   const from = await findNote(context, reference);
   const to = destinationOf(vault, from, destination);
   if (to === from) throw new MementoError("bad-input", `The note is at ${to} already`, "Give another name or folder.");
@@ -34,6 +39,6 @@ export async function moveNote(context: Context, reference: string, destination:
     const occupant = listNotePaths(vault).find((path) => path !== from && nameKey(path) === nameKey(to));
     if (occupant) throw new MementoError("conflict", `${occupant} exists already`, "Choose another name.");
     const subject = `Move ${idOf(from)} to ${idOf(to)}`;
-    return { path: to, from, ...makeMoves(writer, { subject, moves: [{ from, to }], relinks: true }) };
+    return { path: to, from, ...makeMoves(writer, { subject, moves: [{ from, to }], relinks: true, request }) };
   });
 }

@@ -3,7 +3,8 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { refuseSymlink } from "../notes/chosen-path.js";
 import { type Edited, editVault } from "../notes/edit.js";
-import { makeMoves, type Relinked } from "../notes/journalled-moves.js";
+import { finishInterrupted } from "../notes/interrupted.js";
+import { answerTo, makeMoves, type Relinked, requestOf } from "../notes/journalled-moves.js";
 import { ambiguous, chooseNote, inVaultTerms, type NamedNote, notesCalled, notFound } from "../notes/names.js";
 import { listTrash, restoreFromTrash } from "../notes/trash.js";
 import { requireFolder } from "../search/fresh-index.js";
@@ -38,14 +39,14 @@ export function listArchive(context: Context): ArchivedNote[] {
   });
 }
 
-function restoreFromArchive(writer: VaultWriter, { path, archived }: ArchivedNote): Restored {
+function restoreFromArchive(writer: VaultWriter, { path, archived }: ArchivedNote, request: string): Restored {
   const { vault } = writer.context;
   const occupant = listNotePaths(vault).find((other) => nameKey(other) === nameKey(path));
   if (occupant)
     throw new MementoError("conflict", `Another note is at ${occupant} now`, "Move it with `memento mv` first.");
   refuseSymlink(vault, archived);
   const move = { from: archived, to: path, mark: "restored" } as const;
-  const links = makeMoves(writer, { subject: `Restore ${idOf(path)}`, moves: [move], relinks: true });
+  const links = makeMoves(writer, { subject: `Restore ${idOf(path)}`, moves: [move], relinks: true, request });
   return { path, from: archived, ...links };
 }
 
@@ -63,8 +64,12 @@ function findArchived(name: string, archive: ArchivedNote[]): ArchivedNote | und
 }
 
 /** Brings a note back from the trash or, where the trash has none of that name, from the archive. */
-export function restoreNote(context: Context, reference: string, onlyArchive = false): Promise<Restored> {
+export async function restoreNote(context: Context, reference: string, onlyArchive = false): Promise<Restored> {
   const name = inVaultTerms(context.vault, reference);
+  const request = requestOf("restore", name);
+  const finished = await finishInterrupted(context);
+  const answer = answerTo(request, finished);
+  if (answer) return { ...answer, commitProblem: finished?.commitProblem };
   return editVault(context, (writer): Restored => {
     const trash = onlyArchive ? [] : listTrash(context);
     const exact = trash.find((note) => note.trashed === name);
@@ -76,6 +81,6 @@ export function restoreNote(context: Context, reference: string, onlyArchive = f
     };
     const note = findArchived(name, archive);
     if (!note) throw notFound(name, [...trash, ...archive], missing);
-    return restoreFromArchive(writer, note);
+    return restoreFromArchive(writer, note, request);
   });
 }
