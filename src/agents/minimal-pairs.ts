@@ -30,14 +30,20 @@ function swapsRoles(a: string, b: string): boolean {
   });
 }
 
-/** Whether a small word, or the order of the words, makes one sentence go the other way. */
+/** Whether one sentence denies what the other says. */
+export function negates(first: string, second: string): boolean {
+  const [a, b] = [kept(first), kept(second)];
+  const isNegative = (text: string): number => (text.match(NEGATION)?.length ?? 0) % 2;
+  return isNegative(a) !== isNegative(b) || /\boff\b/i.test(a) !== /\boff\b/i.test(b);
+}
+
+/** Whether a small word, or the order of the words, makes one sentence go the other way. Both may still hold. */
 export function turnsAround(first: string, second: string): boolean {
   const [a, b] = [kept(first), kept(second)];
   const onlyOneHas = (word: RegExp): boolean => word.test(a) !== word.test(b);
   const opposed = ([one, other]: readonly [RegExp, RegExp]): boolean =>
     onlyOneHas(one) && onlyOneHas(other) && one.test(a) !== other.test(a);
-  const isNegative = (text: string): number => (text.match(NEGATION)?.length ?? 0) % 2;
-  return isNegative(a) !== isNegative(b) || onlyOneHas(/\boff\b/i) || OPPOSITES.some(opposed) || swapsRoles(a, b);
+  return negates(first, second) || OPPOSITES.some(opposed) || swapsRoles(a, b);
 }
 
 /** What a sentence is about, whichever way it goes. */

@@ -1,5 +1,5 @@
 import { contentTerms } from "../search/terms.js";
-import { matterOf, turnsAround } from "./minimal-pairs.js";
+import { matterOf, negates, turnsAround } from "./minimal-pairs.js";
 import { FROM_NOW_ON } from "./snapshot/durable.js";
 
 /* What a fact is for and what it is against, as far as its words tell. */
@@ -9,27 +9,25 @@ const FILLER =
 /** Stop words to a search, but they turn a rule around. */
 const DIRECTION = /\b(?:before|after|above|below|under|on(?=\W*$)|off(?=\W*$))\b/gi;
 const SWITCH =
-  /\b(?:switch|migrat|mov|transition)\w*\b.{0,40}? (?:from|off) (.+?)(?= to |[,;]|$)|\breplac\w+ (.+?)(?= with | by )/i;
+  /\b(?:switch|migrat|mov|transition)\w*\b.{0,40}? (?:from|off) (.+?)(?= to |[,;]|$)|\breplac\w+ (.+?)(?= with | by )/di;
 const CALLED_OFF = /\b(?:not|never|no longer|don['’]t)(?: to)? (?:switch|migrat|mov|transition|replac)/i;
 /** With one of these, the same words in another order say the opposite. */
 const RELATION = /\b(?:before|after|then|above|below|into|to|than)\b/i;
 const REJECTION =
-  /\b(?:instead of|rather than|no longer|no more|never|not|don['’]t|stop|avoid|dropp\w+|(?<=\bprefer.{1,60})over|(?<=\bprefer (?!you )\S+ )to) (.+?)(?=[,;]| but |\. |$)/gi;
+  /\b(?:instead of|rather than|no longer|no more|never|not|don['’]t|stop|avoid|dropp\w+|(?<=\bprefer.{1,60})over|(?<=\bprefer (?!you )\S+ )to) (.+?)(?=[,;]| but |\. |$)/dgi;
 const PURPOSE = /\b(?:for|in|when|on) (.+?)(?=[,;]| instead| rather|$)/i;
 const REASON = /,? (?:because|since|so that) .*/i;
-/** To choose one of a row is to give up the others. */
-const RIVALS = [
-  "npm pnpm yarn bun",
-  "pip poetry uv pipenv",
-  "jest vitest mocha",
-  "tabs spaces",
-  "single double",
-  "enable disable",
-  "true false",
-  "required optional",
-  "hourly daily weekly monthly",
-  "monday tuesday wednesday thursday friday",
-].map((row) => contentTerms(row));
+/** What a sentence picks, without what it is picked for. */
+const CHOSEN = /\b(?:use[sd]?|using|prefer(?:s|red)?) (.+?)(?= (?:to|for|in|when|on|as|instead|rather|over)\b|[,;]|$)/i;
+/** Such a sentence has room for one value. "Support Node 20" and "open port 80" have room for more. */
+const PICKS_ONE = /\b(?:use[sd]?|using|prefer\w*|with|set|is|are|only|now|under|below|above|over|most|least|than)\b/i;
+/** A figure that counts something, unlike a version, a port or an hour. */
+const QUANTITY = /\d(?:%| (?![ap]\.?m\b|o['’]clock|utc\b)(\p{L}+))/giu;
+const OPPOSITES = ["enable disable", "true false", "required optional"].map((row) => contentTerms(row));
+/** To pick one of a row is to give up the others. Days and intervals are no rivals: a job can run on several. */
+const RIVALS = ["npm pnpm yarn bun", "pip poetry uv pipenv", "jest vitest mocha", "tabs spaces", "single double"].map(
+  (row) => contentTerms(row),
+);
 
 export interface Stance {
   favours: string[];
@@ -38,6 +36,7 @@ export interface Stance {
   isSwitch: boolean;
   /** Where it applies: "for unit tests". */
   purpose: string[];
+  picksOne: boolean;
 }
 
 function termsOf(text: string): string[] {
@@ -48,13 +47,18 @@ function termsOf(text: string): string[] {
 export function stanceOf(fact: string): Stance {
   const text = fact.replace(/[`\\]/g, "").replace(FROM_NOW_ON, "").replace(REASON, "");
   const given = CALLED_OFF.test(text) ? null : SWITCH.exec(text);
-  const rejected = given ? [given[1] ?? given[2] ?? ""] : [...text.matchAll(REJECTION)].map((match) => match[1] ?? "");
-  const rest = rejected.reduce((kept, part) => kept.replace(part, " "), text);
+  const places = (given ? [given] : [...text.matchAll(REJECTION)]).map(
+    ({ indices }): [number, number] => indices?.[1] ?? indices?.[2] ?? [0, 0],
+  );
+  const rejected = places.map((place) => text.slice(...place));
+  // The parts are cut out by their place, since "npm" is also found inside "pnpm".
+  const rest = places.reduceRight((kept, [start, end]) => `${kept.slice(0, start)} ${kept.slice(end)}`, text);
   return {
     favours: termsOf(rest.replace(/\b(?:replac|dropp)\w+/i, "")),
     rejects: termsOf(rejected.join(" ")),
     isSwitch: given !== null || /\bno longer\b|\bany ?more\b|\bstop using\b/i.test(text),
     purpose: termsOf(PURPOSE.exec(text)?.[1] ?? ""),
+    picksOne: PICKS_ONE.test(text),
   };
 }
 
@@ -62,21 +66,24 @@ export const isWithin = (part: string[], whole: string[]): boolean => part.every
 export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
 /** The same words, the other way round. */
-function isOpposite(fact: string, known: string): boolean {
+function isOpposite(fact: string, known: string, differ: typeof turnsAround): boolean {
   const [ours = [], theirs = []] = [fact, known].map((text) =>
     contentTerms(matterOf(text).toLowerCase().replace(FROM_NOW_ON, "").replace(FILLER, " ")),
   );
   const isOneMatter = ours.length > 0 && isWithin(ours, theirs) && isWithin(theirs, ours);
-  return isOneMatter && turnsAround(fact.replace(/\bstop\b/i, "not"), known.replace(/\bstop\b/i, "not"));
+  return isOneMatter && differ(fact.replace(/\bstop\b/i, "not"), known.replace(/\bstop\b/i, "not"));
 }
 
 /** Whether `known` says all that `fact` does, in nearly its words. */
 export function saysTheSame(fact: string, known: string): boolean {
   const [ours, theirs] = [stanceOf(fact), stanceOf(known)];
   if (ours.favours.length + ours.rejects.length === 0) return fact === known;
-  if (isOpposite(fact, known)) return false;
+  if (isOpposite(fact, known, turnsAround)) return false;
+  // A ban says more than a preference for something else.
   if (ours.favours.length === 0)
-    return isWithin(ours.rejects, theirs.rejects) && isWithin(theirs.rejects, ours.rejects);
+    return (
+      theirs.favours.length === 0 && isWithin(ours.rejects, theirs.rejects) && isWithin(theirs.rejects, ours.rejects)
+    );
   const favoursTheSame = isWithin(ours.favours, theirs.favours) && isWithin(theirs.favours, ours.favours);
   const isReordered = RELATION.test(fact) && RELATION.test(known) && ours.favours.join() !== theirs.favours.join();
   return favoursTheSame && !isReordered && isWithin(ours.rejects, theirs.rejects);
@@ -91,11 +98,23 @@ function onlyDifference(fact: Stance, known: Stance): string[] | undefined {
 /** The same sentence with a rival's name. */
 export function choosesRival(fact: Stance, known: Stance): boolean {
   const swapped = onlyDifference(fact, known);
-  return swapped !== undefined && RIVALS.some((row) => isWithin(swapped, row));
+  const rows = fact.picksOne ? [...OPPOSITES, ...RIVALS] : OPPOSITES;
+  return swapped !== undefined && rows.some((row) => isWithin(swapped, row));
 }
 
-function changesTheFigure(fact: Stance, known: Stance): boolean {
-  return fact.favours.length > 1 && (onlyDifference(fact, known)?.every((term) => /^v?[\d.]+$/.test(term)) ?? false);
+function changesTheFigure(text: string, fact: Stance, known: Stance): boolean {
+  const isQuantity = [...text.matchAll(QUANTITY)].some(([, unit]) => !unit || contentTerms(unit).length > 0);
+  const isSwapped = onlyDifference(fact, known)?.every((term) => /^v?[\d.]+$/.test(term)) ?? false;
+  return isSwapped && fact.favours.length > 1 && (fact.picksOne || isQuantity);
+}
+
+/** Whether `known` is about taking up these very terms. It may only mention them, or take up more beside them. */
+function restsOn(known: string, terms: string[], isSwitch: boolean): boolean {
+  const chosen = termsOf(CHOSEN.exec(known.replace(REASON, ""))?.[1] ?? "");
+  if (chosen.length > 0) return isWithin(chosen, terms) && isWithin(terms, chosen);
+  const { favours, purpose } = stanceOf(known);
+  const endsInThem = (words: string[]): boolean => isWithin(terms, words.slice(-terms.length));
+  return isSwitch && !/ and /.test(known) && (endsInThem(favours) || endsInThem(without(favours, purpose)));
 }
 
 /** Whether the words alone show that `known` cannot hold beside `fact`. In doubt, both hold. */
@@ -106,13 +125,13 @@ export function outdates(fact: string, known: string): boolean {
     theirs.purpose.length > 0 &&
     !isWithin(ours.purpose, theirs.purpose) &&
     !isWithin(theirs.purpose, [...ours.purpose, ...ours.rejects]);
-  if (isOpposite(fact, known) || choosesRival(ours, theirs) || changesTheFigure(ours, theirs)) return true;
+  if (isOpposite(fact, known, negates) || choosesRival(ours, theirs) || changesTheFigure(fact, ours, theirs))
+    return true;
   if (haveOtherPurposes) return false;
   const all = ({ favours, rejects }: Stance): string[] => [...favours, ...rejects];
   const given = without(ours.rejects, ours.purpose);
   if (given.length > 0 && isWithin(given, theirs.favours)) {
-    const isChoice = /\b(?:use|using|prefer|switch\w*)\b/i.test(known);
-    if (ours.isSwitch || isChoice || isWithin(theirs.favours, all(ours))) return true;
+    if (restsOn(known, given, ours.isSwitch) || isWithin(theirs.favours, all(ours))) return true;
   }
   const takesBack = theirs.rejects.length > 0 && isWithin(theirs.rejects, ours.favours);
   return takesBack && isWithin(ours.favours, all(theirs));
