@@ -28,7 +28,7 @@ function* happeningsOf(entry: Entry, calls: ToolCalls): Generator<Happening | un
     for (const result of results) yield* calls.finish(result);
     if (entry.isMeta || entry.isCompactSummary) return;
     const said = readUserMessage(blocks, entry.origin);
-    if (results.length === 0) yield said;
+    if (results.length === 0 || said?.kind === "report") yield said;
     else if (said?.kind === "prompt") yield { kind: "comment", text: said.text, isCorrection: false };
   } else if (entry.type === "attachment" && isObject(entry.attachment) && entry.attachment.type === "queued_command") {
     const { prompt, origin, commandMode = "prompt", isMeta } = entry.attachment;

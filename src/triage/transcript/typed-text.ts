@@ -1,8 +1,12 @@
-import { isObject } from "../../core/files.js";
+import { isObject, parseJsonObject } from "../../core/files.js";
 import { type Happening, textOf } from "./events.js";
 
 const ADDED_ELEMENTS = ["system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook"];
-const NOT_TYPED = /^(?:<local-command-|<bash-std(?:out|err)>|<teammate-message|\[Request interrupted by user)/;
+const NOT_TYPED = /^(?:<local-command-|<bash-std(?:out|err)>|\[Request interrupted by user)/;
+/** Older versions do not mark what a hook answered, nor a message from another agent, which may follow a banner. */
+const HOOK_FEEDBACK = /^[A-Z]\w+(?::\S+)? hook (?:feedback|blocking error|additional context)\b[^\n]{0,300}:/;
+const AGENT_OPENING = /^(?:[^\n<]{0,200}\n+)?<(?:teammate|agent|cross-session)-message[\s>]/;
+const AGENT_MESSAGE = /<((?:teammate|agent|cross-session)-message)\b[^>]{0,2000}>([\s\S]*?)(?:<\/\1>|$)/g;
 
 export function blocksOf(content: unknown): Record<string, unknown>[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
@@ -38,6 +42,13 @@ export function messageText(content: unknown): string {
   return joined;
 }
 
+/** What other agents wrote, without the JSON by which a team says who is idle or done. */
+function agentsReport(text: string): Happening | undefined {
+  const messages = [...text.matchAll(AGENT_MESSAGE)].map(([, , message = ""]) => message.trim());
+  const prose = messages.filter((message) => message && !parseJsonObject(message)).join("\n\n");
+  return prose ? { kind: "report", text: prose } : undefined;
+}
+
 /** What a message in the user's role really is: much of it was typed by nobody. */
 export function readUserMessage(content: unknown, origin: unknown): Happening | undefined {
   const text = messageText(content);
@@ -45,7 +56,10 @@ export function readUserMessage(content: unknown, origin: unknown): Happening | 
     const result = inside(text, "result");
     return result ? { kind: "report", text: result } : undefined;
   }
-  if ((isObject(origin) && origin.kind !== "human") || NOT_TYPED.test(text)) return undefined;
+  const isHuman = isObject(origin) && origin.kind === "human";
+  if (AGENT_OPENING.test(text) && (!isHuman || text.startsWith("<"))) return agentsReport(text);
+  if (!isHuman && HOOK_FEEDBACK.test(text)) return undefined;
+  if ((isObject(origin) && !isHuman) || NOT_TYPED.test(text)) return undefined;
   if (/^<command-(?:name|message)>/.test(text)) {
     const name = inside(text, "command-name") ?? inside(text, "command-message") ?? "";
     return { kind: "command", name: name.replace(/^\/?/, "/"), args: inside(text, "command-args") ?? "" };
