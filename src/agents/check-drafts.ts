@@ -6,16 +6,22 @@ import { cut } from "../core/text.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
+import type { Properties } from "../vault/note-text.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
+import { type Authority, authorityOf, isDirective, isPersons, mayStand, withoutAscriptions } from "./authority.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
+import { inventedIn, type Sources } from "./invented.js";
 import { kindredOf, namedNote } from "./kindred-notes.js";
 import { claimOfNote, isLiftedFrom } from "./known-notes.js";
+import { voicesOf } from "./voices.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;
 const MAX_BODY_CHARS = 6000;
 const UNPROVEN_CERTAINTY = 3;
+/** The highest certainty needs the person to say that a thing has long held. */
+const UNVOUCHED_CERTAINTY = 4;
 const DEFAULT_CERTAINTY = 2;
 /** A model that names the wrong note as confirmed shares hardly a word with it. */
 const SAME_SUBJECT = 0.25;
@@ -25,7 +31,7 @@ export interface Checked {
   /** Duplicates of other sessions' notes, which count for those notes instead. */
   confirmations: NoteConfirmation[];
   /** Why each of the others was dropped. */
-  dropped: ("invalid" | "no true quote" | "duplicate" | "too many")[];
+  dropped: ("invalid" | "no true quote" | "not the user's words" | "invented detail" | "duplicate" | "too many")[];
 }
 
 const claimOfDraft = ({ title, body, evidence = [] }: Draft): Claim => ({
@@ -45,15 +51,16 @@ function knownFiles(files: string[], { part, project }: Grounds): string[] {
     });
 }
 
-function groundedDraft(proposed: Draft, quotes: Quote[], grounds: Grounds): DatedDraft {
+function groundedDraft(proposed: Draft, quotes: Quote[], authority: Authority, grounds: Grounds): DatedDraft {
   const { title, body, type, tags = [], certainty = DEFAULT_CERTAINTY, files = [], related = [] } = proposed;
   const { testsPass, committed } = grounds.part;
+  const ceiling = authority.voice === "user" ? certainty : UNVOUCHED_CERTAINTY;
   return {
     title: redact(title).trim(),
     body: cut(redact(body).trim(), MAX_BODY_CHARS),
     type,
     tags: tags.map(redact),
-    certainty: testsPass || committed ? certainty : Math.min(certainty, UNPROVEN_CERTAINTY),
+    certainty: Math.min(certainty, testsPass || committed ? ceiling : UNPROVEN_CERTAINTY),
     validity_context: redact(proposed.validity_context ?? ""),
     evidence: [...new Set(quotes.map((quote) => quote.text))],
     files: knownFiles(files.map(redact), grounds),
@@ -72,19 +79,36 @@ function confirmedBy(proposal: unknown, claim: Claim, grounds: Grounds): Note | 
   return isAboutIt && !contradicts(claim, known) && !swapsSubject(claim, known) ? note : undefined;
 }
 
-/** An agent that repeats a note which it was given is no evidence for that note. */
-function confirmationOf(note: Note, quotes: Quote[], { sessionId, recalled }: Grounds): NoteConfirmation | undefined {
+/** An agent that repeats a note which it was given is no evidence for that note, and only the person confirms their own. */
+function confirmationOf(
+  note: Note,
+  quotes: Quote[],
+  authority: Authority,
+  { sessionId, recalled }: Grounds,
+): NoteConfirmation | undefined {
   const isEcho = ({ passage }: Quote): boolean =>
     recalled?.has(note.path) === true && (passage.speaker === "assistant" || passage.speaker === "subagent");
-  const quote = quotes.find((candidate) => !isEcho(candidate));
+  const quote = (isPersons(note) ? authority.quotes : quotes).find((candidate) => !isEcho(candidate));
   return quote && note.sessionId !== sessionId
     ? { path: note.path, time: quote.passage.time, quote: quote.text }
     : undefined;
 }
 
+/** A later session must know whose word a note is, to know who may overturn it. */
+function statedBy(draft: Draft, { voice, isAscribed }: Authority, replaced?: Note): Properties {
+  if (voice !== "user") return isDirective(draft) ? { "stated-by": "agent" } : {};
+  return isDirective(draft) || isAscribed || replaced ? { "stated-by": "user" } : {};
+}
+
 /** The model proposes; what is kept is decided here, a draft at a time, and redacted before anything stores it. */
-export async function checkDrafts(proposals: unknown[], grounds: Grounds): Promise<Checked> {
+export async function checkDrafts(
+  proposals: unknown[],
+  grounds: Grounds,
+  outside: Omit<Sources, "texts"> & { opening: string },
+): Promise<Checked> {
   const findQuote = quoteFinder(grounds.part.passages);
+  const voices = voicesOf(grounds.part.passages);
+  const said = [outside.opening, ...grounds.part.files, ...grounds.part.passages.map(({ text }) => text)];
   const checked: Checked = { drafts: [], confirmations: [], dropped: [] };
   const { drafts, confirmations } = checked;
 
@@ -92,36 +116,55 @@ export async function checkDrafts(proposals: unknown[], grounds: Grounds): Promi
     const parsed = parseDraft(proposal, { lenient: true });
     if (!("draft" in parsed)) return "invalid";
     const { evidence = [], supersedes, conflicts_with: conflictsWith } = parsed.draft;
-    const quotes = evidence.flatMap((quote) => findQuote(quote) ?? findQuote(redact(quote)) ?? []).slice(0, MAX_QUOTES);
+    const quotes = evidence
+      .flatMap((quote) => findQuote(quote) ?? findQuote(redact(quote)) ?? [])
+      .slice(0, MAX_QUOTES)
+      // An agent often repeats the person, whose words they still are.
+      .map((quote) => voices.typedIn(quote.text) ?? quote);
     if (quotes.length === 0) return "no true quote";
-    const draft = groundedDraft(parsed.draft, quotes, grounds);
+    const isCalledUsers = isObject(proposal) && proposal.from_user === true;
+    const authority = authorityOf(parsed.draft, quotes, voices, isCalledUsers);
+    const worded = authority.voice === "user" ? parsed.draft : withoutAscriptions(parsed.draft);
+    if (!worded || !mayStand(worded, authority, isCalledUsers)) return "not the user's words";
+    const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, grounds);
     if (!draft.title || !draft.body) return "invalid";
 
     const claim = claimOfDraft(draft);
     const outdated = namedNote(supersedes, grounds);
     // A note gives way only to a later word. An earlier one, as an import brings, just disagrees with it.
-    const ifEarlier = (note?: Note): Note | undefined =>
-      (note?.date ?? 0) <= (draft.time ?? Infinity) ? note : undefined;
-    const superseded = ifEarlier(outdated);
+    // So does anyone else's word against the person's.
+    const mayReplace = (note: Note): boolean =>
+      isPersons(note)
+        ? authority.voice === "user" && authority.isSure
+        : note.source !== undefined || authority.voice !== "foreign";
+    const ifYielding = (note?: Note): Note | undefined =>
+      note && (note.date ?? 0) <= (draft.time ?? Infinity) && mayReplace(note) ? note : undefined;
+    const superseded = ifYielding(outdated);
     const disputed = namedNote(conflictsWith, grounds) ?? (superseded ? undefined : outdated);
     const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, grounds);
     const { twins, rival, reversed } = confirmed
       ? { twins: [confirmed] }
       : await kindredOf(claim, superseded ?? disputed, grounds);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
-    const isUpgrade = claim.body !== claim.evidence && twins.every((note) => isLiftedFrom(note, grounds.sessionId));
+    const isUpgrade =
+      claim.body !== claim.evidence && twins.every((note) => isLiftedFrom(note, grounds.sessionId) && mayReplace(note));
     if (twins[0] && !isUpgrade) {
       const isOwn = twins.some((note) => note.sessionId === grounds.sessionId);
-      const confirmation = isOwn ? undefined : confirmationOf(twins[0], quotes, grounds);
+      const confirmation = isOwn ? undefined : confirmationOf(twins[0], quotes, authority, grounds);
       if (confirmation) confirmations.push(confirmation);
       return "duplicate";
     }
     if (drafts.some((other) => repeats(claim, claimOfDraft(other)))) return "duplicate";
     if (drafts.length >= MAX_NOTES_A_PART) return "too many";
-    const replaced = superseded ?? twins[0] ?? (reversed?.path === disputed?.path ? undefined : ifEarlier(reversed));
+    // A correction may name what the note that it corrects named.
+    const corrected = [outdated, disputed].flatMap((note) => (note ? [note.title, note.body] : []));
+    if (inventedIn(`${draft.title}\n\n${draft.body}`, { ...outside, texts: [...said, ...corrected] }))
+      return "invented detail";
+    const replaced = superseded ?? twins[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
     const opposed = disputed ?? rival;
     return {
       ...draft,
+      properties: statedBy(draft, authority, replaced),
       supersedes: replaced?.id,
       conflicts_with: opposed?.id === replaced?.id ? undefined : opposed?.id,
     };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Passage } from "../archive/turns.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { localDay } from "../core/time.js";
@@ -22,6 +23,7 @@ const answerSchema = z.object({
       title: z.string(),
       body: z.string(),
       type: z.enum(NOTE_TYPES),
+      from_user: z.boolean().optional(),
       certainty: z.number(),
       validity_context: z.string(),
       tags: z.array(z.string()),
@@ -53,6 +55,7 @@ const contained = containedBy(
   "assistant",
   "subagent",
   "tool",
+  "approved",
 );
 
 function describeNote(note: Note): string {
@@ -65,6 +68,9 @@ function describeNote(note: Note): string {
   ];
   return `<note>\n${contained([...lines.map(redact), cut(oneLine(redact(claimOf(note.body))), NOTE_CHARS)].join("\n"))}\n</note>`;
 }
+
+const describePassage = ({ speaker, text, isApproved }: Passage): string =>
+  `<${speaker}>${contained(text)}</${speaker}>${isApproved ? "<approved/>" : ""}`;
 
 export function buildRequest(part: DigestPart, setting: Setting, notes: Note[], tags: string[]): ModelRequest {
   const about = [
@@ -79,7 +85,7 @@ export function buildRequest(part: DigestPart, setting: Setting, notes: Note[], 
     `<session>\n${contained(about.filter(Boolean).join("\n"))}\n</session>`,
     `<existing_tags>${contained(redact(tags.join(", "))) || "none yet"}</existing_tags>`,
     `<existing_notes>\n${notes.map(describeNote).join("\n") || "none on these topics"}\n</existing_notes>`,
-    `<conversation>\n${part.passages.map(({ speaker, text }) => `<${speaker}>${contained(text)}</${speaker}>`).join("\n")}\n</conversation>`,
+    `<conversation>\n${part.passages.map(describePassage).join("\n")}\n</conversation>`,
     "Give the notes that this conversation has earned, or an empty list.",
   ];
   return { system: DISTILLER_INSTRUCTIONS, prompt: prompt.join("\n\n"), schema: answerSchema };

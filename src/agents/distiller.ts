@@ -3,7 +3,7 @@ import { MementoError } from "../core/errors.js";
 import { isObject } from "../core/files.js";
 import { openModel } from "../llm/backend.js";
 import { askWithinCaps } from "../llm/metered.js";
-import { type ModelRequest, WILL_RETRY } from "../llm/model.js";
+import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
 import { buildRequest, type Setting } from "./distiller-request.js";
 import type { Grounds } from "./grounds.js";
@@ -30,7 +30,11 @@ export async function requestFor(grounds: Grounds, setting: Setting): Promise<Mo
 }
 
 export async function openDistiller(context: Context, ledger: Ledger, modelName: string): Promise<Distiller> {
-  const model = await openModel(context, modelName);
+  return distillerOf(context, ledger, await openModel(context, modelName));
+}
+
+/** Without a model, it lifts statements word for word. */
+export function distillerOf(context: Context, ledger: Ledger, model: Model | undefined): Distiller {
   if (!model) return { backend: "offline", propose: async ({ part }) => liftStatements(part) };
   return {
     backend: model.backend,

@@ -1,9 +1,9 @@
-import type { Passage } from "../archive/turns.js";
 import { cut } from "../core/text.js";
 import { contentTerms } from "../search/terms.js";
 import type { Draft } from "../vault/draft.js";
 import type { DigestPart } from "./conversation.js";
 import { DECISION, isHedged, REMEMBER, ROOT_CAUSE, sentencesOf } from "./statements.js";
+import { isAmong, ownWordsOf } from "./voices.js";
 
 const MIN_TERMS = 3;
 /** After a label, as in "Root cause: stale cache", a few words are a heading and not a finding. */
@@ -33,7 +33,7 @@ function after(sentence: string, phrase: RegExp): string | undefined {
   return match ? sentence.slice(match.index + match[0].length).replace(/^[\s:,-]*(?:that )?/, "") : undefined;
 }
 
-function statementIn(sentence: string, next: string, speaker: Passage["speaker"]): Statement | undefined {
+function statementIn(sentence: string, next: string, isTyped: () => boolean): Statement | undefined {
   const cause = after(sentence, ROOT_CAUSE);
   if (cause !== undefined) {
     if (/root cause(?: \w+)?:/i.test(sentence) && cause.split(" ").length < MIN_CAUSE_WORDS) return undefined;
@@ -45,7 +45,7 @@ function statementIn(sentence: string, next: string, speaker: Passage["speaker"]
     };
   }
   // Only the person can decide, or ask for something to be kept.
-  if (speaker !== "user") return undefined;
+  if (!(REMEMBER.test(sentence) || DECISION.test(sentence)) || !isTyped()) return undefined;
   const remembered = after(sentence, REMEMBER);
   if (remembered !== undefined && !/(?:remember|forget) to\b/i.test(sentence)) {
     const isRule = /from now on|going forward|\b(?:always|never)\b/i.test(sentence);
@@ -79,10 +79,15 @@ export function liftStatements({ passages, files }: DigestPart): Draft[] {
   for (const { speaker, text } of passages) {
     if (speaker !== "user" && speaker !== "assistant") continue;
     const sentences = sentencesOf(text);
+    let own: string | undefined;
+    const isTyped = (sentence: string): boolean => {
+      own ??= speaker === "user" ? ownWordsOf(text).sure : "";
+      return isAmong(sentence, own);
+    };
     sentences.forEach((sentence, index) => {
       if (sentence.length > MAX_SENTENCE_CHARS || sentence.includes("[REDACTED]") || isHedged(sentence)) return;
       const next = sentences[index + 1] ?? "";
-      const statement = statementIn(plain(sentence), next, speaker);
+      const statement = statementIn(plain(sentence), next, () => isTyped(sentence));
       if (!statement || POINTS_ELSEWHERE.test(statement.point) || contentTerms(statement.point).length < MIN_TERMS)
         return;
       const pair = `${sentence} ${next}`;

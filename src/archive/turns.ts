@@ -3,6 +3,8 @@ export interface Passage {
   /** Redacted. */
   text: string;
   time: number;
+  /** In a digest, this marks a plan that the person approved. */
+  isApproved?: boolean;
 }
 
 /** A prompt and all that followed it, up to the next. */

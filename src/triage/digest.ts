@@ -28,7 +28,12 @@ export function* buildDigest(events: Iterable<SessionEvent>, scope: Scope): Gene
         yield part;
         [part, size] = [emptyPart(), 0];
       }
-      part.passages.push({ speaker, text: piece, time: event.time });
+      part.passages.push({
+        speaker,
+        text: piece,
+        time: event.time,
+        ...(event.kind === "plan" && { isApproved: true }),
+      });
       size += cost;
     }
     const file =

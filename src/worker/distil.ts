@@ -3,6 +3,7 @@ import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
 import type { Grounds } from "../agents/grounds.js";
 import { withFilesFound } from "../checkout/locate.js";
+import { lookupIn } from "../checkout/lookup.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
@@ -51,7 +52,10 @@ async function askAndCheck(
   // The user may have forgotten something, or written notes, while a model was thinking.
   grounds.part = readPart(context, job, work) ?? { ...part, passages: [] };
   if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
-  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds);
+  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds, {
+    opening: `${work.opening}\n${work.branch ?? ""}`,
+    repository: lookupIn(context, work.project.root, work.branch),
+  });
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",

@@ -6,7 +6,9 @@ import { type Draft, parseDraft } from "../../vault/draft.js";
 import { linkTarget } from "../../vault/links.js";
 import type { Note } from "../../vault/note.js";
 import { nameKey } from "../../vault/paths.js";
+import { isPersons, withoutAscriptions } from "../authority.js";
 import { repeats } from "../duplicates.js";
+import { inventedIn } from "../invented.js";
 import { claimOfNote } from "../known-notes.js";
 import type { Subject } from "./request.js";
 
@@ -46,10 +48,19 @@ export function checkAnswer(answer: unknown, subject: Subject, patterns: Note[])
   const [usable] = proposals?.flatMap((proposal) => usableDraft(proposal) ?? []) ?? [];
   if (!usable)
     throw new MementoError("model", "The model's answer holds no usable note", "Run `memento inception` again.");
-  const { sources: named, ...draft } = usable;
+  const { sources: named, ...proposed } = usable;
   const sources = sourcesOf(named, subject);
   // A pattern that is refreshed has its earlier sources too.
   if (sources.length < (subject.pattern ? 1 : LEAST_SOURCES)) return "too few sources";
+  const draft = sources.some(isPersons) ? proposed : withoutAscriptions(proposed);
+  const shown = [...subject.notes.map(({ note }) => note), ...(subject.pattern ? [subject.pattern] : [])];
+  const texts = shown.flatMap(({ title, body, files, validityContext = "" }) => [
+    title,
+    body,
+    validityContext,
+    ...files,
+  ]);
+  if (!draft || inventedIn(`${draft.title}\n\n${draft.body}`, { texts })) return "no pattern";
   const others = patterns.filter(({ path }) => path !== subject.pattern?.path);
   const known = [...subject.notes.map(({ note }) => note), ...others];
   return known.some((note) => repeats({ ...draft, evidence: "" }, claimOfNote(note)))

@@ -19,7 +19,7 @@ What does not:
 
 ## Writing it
 
-Answer with one note at most. Write in the language of the notes, and keep identifiers, commands and error messages exactly as they are. Add no fact, figure or command that is not in them.
+Answer with one note at most. Write in the language of the notes, and keep identifiers, commands and error messages exactly as they are. Add no fact, figure, command, URL or path that is not in them. Say that the user wants or decided something only where a source marked "stated by: user" says so. A program checks both.
 
 - sources: the names of the notes that show the pattern, exactly as given. Leave out those that merely share the subject; a cluster often has some.
 - title: the lesson itself, in at most 12 words: "Give every cache an owner that clears it", not "Caching patterns".

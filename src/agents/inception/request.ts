@@ -6,6 +6,7 @@ import type { ModelRequest } from "../../llm/model.js";
 import { withoutComments } from "../../search/preview.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf } from "../../vault/note-text.js";
+import { isPersons } from "../authority.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
 import { containedBy } from "../prompt-tags.js";
 import { INCEPTION_INSTRUCTIONS } from "./instructions.js";
@@ -50,6 +51,7 @@ function describe(tag: string, note: Note, facts: Record<string, unknown>, chars
     title,
     type,
     tags: tags.join(", "),
+    "stated by": isPersons(note) && "user",
     certainty,
     date: date && localDay(date),
     holds: validityContext,

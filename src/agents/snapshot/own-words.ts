@@ -6,6 +6,8 @@ import { sentencesOf } from "../statements.js";
 /** More than people type at a prompt. Of such a message only the ends can be the person's own. */
 const TYPED_CHARS = 2000;
 const TYPED_LINES = 20;
+/** Nobody types more than this. */
+const MOST_TYPED_CHARS = 20_000;
 const END_CHARS = 600;
 const END_LINES = 3;
 
@@ -52,13 +54,16 @@ function introducesPaste(clause: string): boolean {
   const hasColon = clause.trimEnd().endsWith(":");
   if (
     hasColon &&
-    /\b(?:says?|said|wrote|writes|reads|sent(?: me)?(?: this)?|past(?:ed?|ing)):|\b(?:translate|summari[sz]e|proofread|rewrite|reword)\b/.test(
+    /\b(?:says?|said|wrote|writes|reads|commented|suggest(?:s|ed)|sent(?: me)?(?: this)?|past(?:ed?|ing)):|\b(?:translate|summari[sz]e|proofread|rewrite|reword)\b/.test(
       clause,
     )
   )
     return true;
   // A colon within a rule brings in its details.
   if (hasColon && /^\W*(?:from now on|going forward|always|never)\b/.test(clause)) return false;
+  // A label such as "Copilot's review:" heads someone else's words, unless the person calls them their own.
+  if (/\b(?:review(?:er)?s?|(?:pr|bot|hook) (?:comments?|feedback))\b[^:]{0,40}:\n/.test(clause))
+    return !/\b(?:my|our|i|we)\b(?! (?:pr|pull|branch|code|change|got))/.test(clause);
   if (!clause.split(/[^a-z]+/).some((word) => SOURCES.has(word.replace(/s$/, "")))) return false;
   if (/\b(?:here(?:['’]s| is| are)|following|below|pasted?)\b/.test(clause)) return true;
   return hasColon && /\b(?:this|these|from(?! now| here)|got|see|read)\b/.test(clause);
@@ -74,14 +79,16 @@ function startOfPaste(text: string): number | undefined {
   return undefined;
 }
 
-function withoutPasted(message: string): string {
-  const unfenced = cutMiddle(withoutBlocks(message.replace(MARKED_PASTE, BLOCK), FENCE), 3 * TYPED_CHARS);
+function withoutPasted(message: string, isAnyLength: boolean): string {
+  const most = isAnyLength ? MOST_TYPED_CHARS : 3 * TYPED_CHARS;
+  const unfenced = cutMiddle(withoutBlocks(message.replace(MARKED_PASTE, BLOCK), FENCE), most);
   const text = unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
   const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
   const isBounded = /^\s*[>"“]/.test(text.slice(introduced));
   const document = text.search(DOCUMENT_START);
   const prose = text.slice(0, Math.min(isBounded ? Infinity : introduced, document < 0 ? Infinity : document)).trim();
+  if (isAnyLength) return prose;
   if (prose.length <= TYPED_CHARS && prose.split("\n").filter(Boolean).length <= TYPED_LINES) return prose;
   const paragraphs = prose.split(/\n[ \t\r]*\n/);
   return [paragraphs[0] ?? "", paragraphs.at(-1) ?? ""]
@@ -104,9 +111,12 @@ function unwrapped(text: string): string[] {
   return lines;
 }
 
-/** The sentences of a message that the person wrote themselves. An item of a list comes with the words that lead into it. */
-export function ownSentences(message: string): string[] {
-  const text = withoutPasted(message).replace(QUOTATION, asNameOrGap);
+/**
+ * The sentences of a message that the person wrote themselves. An item of a list comes with the words that lead into it.
+ * With `isAnyLength`, length alone is not taken as a sign of a paste.
+ */
+export function ownSentences(message: string, { isAnyLength = false } = {}): string[] {
+  const text = withoutPasted(message, isAnyLength).replace(QUOTATION, asNameOrGap);
   const sentences: string[] = [];
   let lead = "";
   for (const line of unwrapped(text)) {

@@ -1,0 +1,48 @@
+import { isAbsolute, relative } from "node:path";
+import type { Context } from "../config/context.js";
+import { isInside } from "../core/files.js";
+import { Checkout, type View } from "./checkout.js";
+import { mayRead } from "./readable.js";
+
+const MAX_FILES_READ = 200;
+
+/** What a repository holds. */
+export interface Lookup {
+  /** The path as the repository would spell it. */
+  relative(path: string): string;
+  /** It is true also of a file that git ignores. */
+  has(path: string): boolean;
+  paths(): string[];
+  filesWith(word: string): { path: string; text: string }[];
+  hasCommit(hash: string): boolean;
+}
+
+/** It reads nothing until it is asked. A checkout that cannot be read holds nothing. */
+export function lookupIn(context: Context, root: string, branch?: string): Lookup {
+  let view: View | undefined;
+  const ask = <Answer>(nothing: Answer, question: (view: View) => Answer): Answer => {
+    try {
+      if (!view && !mayRead(context, root)) return nothing;
+      if (!view) {
+        const checkout = new Checkout(root, context.env);
+        view = branch && checkout.hasBranch(branch) ? checkout.homeOf(branch) : checkout.inHand();
+      }
+      return question(view);
+    } catch {
+      return nothing;
+    }
+  };
+  return {
+    relative: (path) => (isAbsolute(path) && isInside(root, path) ? relative(root, path) : path),
+    has: (path) => !/^[/~]|\.\./.test(path) && ask(false, ({ tree }) => tree.has(path)),
+    paths: () => ask([], ({ tree }) => [...tree.paths()]),
+    filesWith: (word) =>
+      ask([], ({ tree }) =>
+        tree
+          .filesWith(word)
+          .slice(0, MAX_FILES_READ)
+          .map((path) => ({ path, text: tree.read(path) ?? "" })),
+      ),
+    hasCommit: (hash) => ask(false, ({ history }) => history?.commits.find(hash) !== undefined),
+  };
+}
