@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
-import { findRepository } from "../core/repository.js";
+import { inMainCheckouts, repositoriesAround } from "../core/nested-repositories.js";
 import type { Context } from "./context.js";
 import { expandPath, type Folders } from "./folders.js";
 import { isUnreadable } from "./unreadable.js";
@@ -73,7 +73,7 @@ export function isExcluded({ settings, folders }: Context, path: string): boolea
     .flatMap((rule) => (rule.includes(",") ? [rule, ...rule.split(/ *, */).filter(Boolean)] : rule))
     .map((rule) => expandPath(rule, folders.home, rule.startsWith("**") ? "/" : folders.home))
     .flatMap((rule) => [rule, realPath(rule)]);
-  const paths = [path, realPath(path), findRepository(path, folders.home)?.mainRoot ?? path];
+  const paths = [path, realPath(path), ...inMainCheckouts(path, repositoriesAround(path, folders.home))];
   return rules.some((rule) => paths.some((candidate) => covers(rule, candidate)));
 }
 

@@ -5,7 +5,7 @@ import { DAY_MS, MINUTE_MS } from "../core/time.js";
 import { type OwnLines, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
 import { writeVault } from "../vault/door.js";
 import { asInlineText } from "../vault/plain-text.js";
-import { findProject, findTicket, type Project, projectLink } from "../vault/project.js";
+import { findTicket, type Project, projectAt, projectLink, type Workplace } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
 import { addListItem } from "../vault/sections.js";
 import { readForgotten } from "../vault/tombstones.js";
@@ -30,9 +30,8 @@ function zoneFor(time: number, earlier: OwnLines["zone"]): NonNullable<OwnLines[
 }
 
 /** What a line says. Its texts are redacted, and `counts` and `story` are safe to place in Markdown. */
-export interface SessionLine {
+export interface SessionLine extends Workplace {
   id: string;
-  folder: string;
   lastActive: number;
   branch?: string;
   counts: string;
@@ -45,8 +44,8 @@ export function logSession(context: Context, session: Session, waitMs?: number):
   const edits = session.filesEdited.length > 0 ? `, ${plural(session.filesEdited.length, "file")} edited` : "";
   const counts = plural(session.exchanges, "exchange") + edits;
   const story = [askedOf(session), outcomeOf(session)].map(asInlineText).filter(Boolean).join(" → ");
-  const { id, folder, lastActive } = session;
-  return logLine(context, { id, folder, lastActive, branch: branchOf(session), counts, story }, waitMs);
+  const { id, folder, repository, lastActive } = session;
+  return logLine(context, { id, folder, repository, lastActive, branch: branchOf(session), counts, story }, waitMs);
 }
 
 /** Writes a session's line in the daily log and in its project's index. Doing it again changes nothing. */
@@ -58,7 +57,7 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
     context,
     (writer) => {
       // Under the lock, so that two new projects of one name cannot both take it.
-      const project = findProject(context, session.folder);
+      const project = projectAt(context, session);
       // It may have been forgotten while this waited for the lock.
       if (readForgotten(context.vault).hasSession(session.id)) return project;
       const { lines: ownLines, zone: earlierZone } = readOwnLines(context.folders, session.id);
