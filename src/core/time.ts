@@ -42,3 +42,6 @@ export function isWaiting(notBefore: number | undefined, longestMs: number): boo
 
 /** Whether `time` lies within `spanMs` of the present. A time far ahead came from a wrong clock, and is not recent. */
 export const isRecent = (time: number, spanMs: number): boolean => Math.abs(Date.now() - time) < spanMs;
+
+/** A day's grace allows for a local time that was written in another zone. */
+export const isFromWrongClock = (time: number): boolean => time > Date.now() + DAY_MS;

@@ -22,13 +22,17 @@ interface Span {
   to: number;
 }
 
+type Mistake = Span & { until: number };
+
 interface ClockRecord {
   /** The last reading that was believed. */
   trusted: number;
   /** The readings since then. */
   doubted?: Span;
   /** What the clock read while it was behind, each with the last time believed before. */
-  behind: (Span & { until: number })[];
+  behind: Mistake[];
+  /** What it read while it was ahead, each with the time at which it was found right again. */
+  ahead: Mistake[];
 }
 
 export interface Clock {
@@ -39,6 +43,8 @@ export interface Clock {
   isDoubted: boolean;
   /** What was dated while the clock was behind counts as made at the last time believed before. */
   ageOf(time: number): number;
+  /** For a time still to come that this clock gave while it was ahead: when it was found right again. */
+  corrected(time: number): number | undefined;
 }
 
 const clockPath = (folders: Folders): string => join(folders.state, "clock.json");
@@ -46,40 +52,43 @@ const clockPath = (folders: Folders): string => join(folders.state, "clock.json"
 /** Before there is a record, the ledger and the install show when Memento last ran. */
 function storedRecord(folders: Folders): ClockRecord {
   const record = readRecord<ClockRecord>(clockPath(folders), CLOCK_FORMAT);
-  if (typeof record?.trusted === "number" && Array.isArray(record.behind)) return record;
+  if (typeof record?.trusted === "number" && Array.isArray(record.behind) && Array.isArray(record.ahead)) return record;
   const lastRun = statOf(join(folders.state, "ledger.db"))?.mtimeMs ?? readInstallRecord(folders)?.installedAt;
-  return { trusted: lastRun ?? Date.now(), behind: [] };
+  return { trusted: lastRun ?? Date.now(), behind: [], ahead: [] };
 }
 
-function withReading({ trusted, doubted, behind }: ClockRecord, now: number): ClockRecord {
-  if (doubted && now > doubted.from - JUMP_MS && now < doubted.to + SAME_DOUBT_MS && !isBack(doubted, trusted, now)) {
-    if (now - doubted.from >= PROBATION_MS) return { trusted: now, behind };
-    return { trusted, behind, doubted: { from: Math.min(doubted.from, now), to: Math.max(doubted.to, now) } };
+/** Whether a reading belongs to the same jump as the doubted ones. */
+function continues(doubted: Span, trusted: number, now: number): boolean {
+  const isBack = doubted.from < trusted ? now >= trusted - JUMP_MS : now <= trusted + JUMP_MS;
+  return !isBack && now > doubted.from - JUMP_MS && now < doubted.to + SAME_DOUBT_MS;
+}
+
+function withReading({ doubted, ...record }: ClockRecord, now: number): ClockRecord {
+  const { trusted, behind, ahead } = record;
+  if (doubted && continues(doubted, trusted, now)) {
+    if (now - doubted.from >= PROBATION_MS) return { ...record, trusted: now };
+    return { ...record, doubted: { from: Math.min(doubted.from, now), to: Math.max(doubted.to, now) } };
   }
-  const wasBehind = doubted && doubted.from < trusted;
-  const spans = wasBehind ? [...behind, { ...doubted, until: trusted }].slice(-KEPT_SPANS) : behind;
+  if (doubted && doubted.from < trusted) record.behind = [...behind, { ...doubted, until: trusted }].slice(-KEPT_SPANS);
+  else if (doubted && now < doubted.from && now >= trusted)
+    record.ahead = [...ahead, { ...doubted, until: now }].slice(-KEPT_SPANS);
   return Math.abs(now - trusted) <= JUMP_MS
-    ? { trusted: now, behind: spans }
-    : { trusted, behind: spans, doubted: { from: now, to: now } };
+    ? { ...record, trusted: now }
+    : { ...record, doubted: { from: now, to: now } };
 }
 
-/** Whether the clock has returned from its jump. */
-const isBack = (doubted: Span, trusted: number, now: number): boolean =>
-  doubted.from < trusted ? now >= trusted - JUMP_MS : now <= trusted + JUMP_MS;
+/** A session begins before its first reading, and may go on after its last. */
+const around = (mistakes: Mistake[], time: number): number[] =>
+  mistakes.filter(({ from, to }) => time > from - DAY_MS && time < to + DAY_MS).map(({ until }) => until);
 
-function clockOf({ trusted, doubted, behind }: ClockRecord, reading: number): Clock {
+function clockOf({ trusted, doubted, behind, ahead }: ClockRecord, reading: number): Clock {
   const now = Math.min(trusted, reading);
-  // A session begins before its first reading, and may go on after its last.
-  const dated = (time: number): number =>
-    Math.max(
-      time,
-      ...behind.filter(({ from, to }) => time > from - DAY_MS && time < to + DAY_MS).map((span) => span.until),
-    );
   return {
     now,
     latest: Math.max(trusted, reading),
     isDoubted: doubted !== undefined,
-    ageOf: (time) => now - dated(time),
+    ageOf: (time) => now - Math.max(time, ...around(behind, time)),
+    corrected: (time) => (time > reading ? around(ahead, time).at(-1) : undefined),
   };
 }
 

@@ -107,14 +107,14 @@ export function listTombstoneIds(vault: string): string[] {
     .sort();
 }
 
-/** A capture asks at every step, and a tombstone never changes. */
+/** A capture asks at every step, and a tombstone changes only if it is dated in the future. */
 const known = new Map<string, Tombstone | undefined>();
 
 /** Throws for one of a newer release: to pass over it would bring back what it names. */
 export function readTombstones(vault: string, ids = listTombstoneIds(vault)): Tombstone[] {
   return ids.flatMap((id) => {
     const key = `${vault}/${id}`;
-    if (!known.get(key)) known.set(key, readTombstone(vault, id));
+    if ((known.get(key)?.time ?? Infinity) > Date.now()) known.set(key, readTombstone(vault, id));
     return known.get(key) ?? [];
   });
 }

@@ -8,6 +8,7 @@ import { finishInterrupted } from "../notes/interrupted.js";
 import { isDue, listJobIds, readJob } from "../queue/jobs.js";
 import { sweepRequest, workerLock } from "../queue/worker-process.js";
 import { sweep } from "../triage/sweep.js";
+import { redateFutureTombstones } from "../upkeep/forget/future-tombstones.js";
 import { commitsTo } from "../vault/identity.js";
 import { hasVault, isEmptyMountPoint } from "../vault/presence.js";
 import { listChanges } from "../vault/uncommitted.js";
@@ -30,6 +31,7 @@ async function workOnce(context: Context, options: DrainOptions): Promise<Drain>
     const refresh = (): Promise<void> =>
       attempt(context, "indexing", () => hasVault(context) && workshop.index(context, 0));
     await attempt(context, "finishing a move", () => finishInterrupted(context));
+    await attempt(context, "forgetting", () => redateFutureTombstones(context));
     await refresh();
     if (!isEmptyMountPoint(context)) await attempt(context, "sync", () => syncForSession({ context }));
     await attempt(context, "releasing jobs", () => releaseCappedJobs(context, workshop.ledger));

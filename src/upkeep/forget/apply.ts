@@ -4,6 +4,7 @@ import type { Context } from "../../config/context.js";
 import { holdsLock, tryLock, withLock } from "../../core/lock.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { finishInterrupted } from "../../notes/interrupted.js";
+import { noteClock } from "../../queue/clock.js";
 import { hasDueHookJobs, removeStrayDigests } from "../../queue/jobs.js";
 import { wakeWorker, workerLock } from "../../queue/worker-process.js";
 import { forgetInPostgres, withdrawForgotten } from "../../search/postgres/forget.js";
@@ -165,6 +166,7 @@ const withForgetLock = <T>(context: Context, work: () => Promise<T>): Promise<T>
 /** The tombstone goes first: it stops a running worker from writing, and lets any later run finish this one. */
 export function buryAndApply(context: Context, tombstone: Tombstone, files: VaultFiles): Promise<Applied> {
   return withForgetLock(context, async () => {
+    noteClock(context.folders);
     await bury(context, tombstone);
     return applyAll(context, files);
   });

@@ -1,4 +1,5 @@
 import type { Context } from "../../config/context.js";
+import { readClock } from "../../queue/clock.js";
 import { requireFolder } from "../../search/fresh-index.js";
 import { quotesOf } from "../../vault/note-text.js";
 import { isTrashed } from "../../vault/paths.js";
@@ -75,7 +76,7 @@ async function draftForNote(
   );
   const quotes = notes.flatMap(({ body }) => quotesOf(body));
   const tombstone = {
-    ...emptyTombstone("note", Date.now()),
+    ...emptyTombstone("note", readClock(context.folders).latest),
     touched: sessions.map(idHash),
     passages: marksOf([...telling, ...survivors.lacking(notes.flatMap(sentencesIn))]),
     phrases: marksOf(quotes),
@@ -112,7 +113,7 @@ function draftForSession(context: Context, typed: string, files: VaultFile[], tr
   const id = known ?? (transcripts(typed) && typed);
   if (!known && readForgotten(context.vault).hasSession(typed)) throw forgottenAlready("session");
   if (!id) throw unknownSession(typed);
-  const draft = { name: id, tombstone: emptyTombstone("session", Date.now()), sessions: [id] };
+  const draft = { name: id, tombstone: emptyTombstone("session", readClock(context.folders).latest), sessions: [id] };
   return withSessions(context, draft, [], files, transcripts);
 }
 
@@ -121,7 +122,11 @@ function draftForProject(context: Context, typed: string, files: VaultFile[]): P
   // Only the name, for the links to it: an index is never removed as a note is.
   const name = nameHash(projectIndexPath(project.name));
   const index = { name, place: "", text: "", sentences: [], quotes: [], sources: [] };
-  const tombstone = { ...emptyTombstone("project", Date.now()), project: projectHashes(project), notes: [index] };
+  const tombstone = {
+    ...emptyTombstone("project", readClock(context.folders).latest),
+    project: projectHashes(project),
+    notes: [index],
+  };
   // A fork in the project is older than the tombstone in all that it copied, so no transcript need be read.
   return withSessions(context, { name: project.name, tombstone, sessions }, notes, files, () => undefined);
 }
