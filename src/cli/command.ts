@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { type Context, loadContext } from "../config/context.js";
+import { READ_ONLY_HINT, readOnlyFolders } from "../config/read-only-home.js";
+import { MementoError } from "../core/errors.js";
 import { Output } from "./output.js";
 
 export interface Invocation<Options = object> {
@@ -13,6 +15,17 @@ type Loader = (
   options: Record<string, unknown>,
 ) => Promise<{ default: (invocation: Invocation<never>) => void | Promise<void> }>;
 
+/** The system's own message names a lock or a temporary file, which tells nobody what to do. */
+function explained(error: unknown, context: Context): unknown {
+  // On a read-only mount, making folders fails with ENOENT.
+  const isRefusal = /\b(?:EACCES|EPERM|EROFS)\b|ENOENT.*mkdir|readonly database|unable to open database/.test(
+    String(error),
+  );
+  const folders = isRefusal ? readOnlyFolders(context) : [];
+  if (folders.length === 0) return error;
+  return new MementoError("read-only", `Nothing can be written to ${folders.join(", ")}`, READ_ONLY_HINT, error);
+}
+
 /** Declares a command, such as `capture <file>`. Its module is loaded only when it runs, and default-exports its action. */
 export function addCommand(program: Command, usage: string, summary: string, load: Loader): Command {
   const command = program.command(usage).description(summary);
@@ -22,12 +35,16 @@ export function addCommand(program: Command, usage: string, summary: string, loa
     .action(async () => {
       const options = command.optsWithGlobals<{ json?: boolean; dir?: string }>();
       const [context, { default: action }] = await Promise.all([loadContext(process.env, options.dir), load(options)]);
-      await action({
-        context,
-        args: command.args,
-        options: options as never,
-        output: new Output(options.json === true, process.env),
-      });
+      try {
+        await action({
+          context,
+          args: command.args,
+          options: options as never,
+          output: new Output(options.json === true, process.env),
+        });
+      } catch (error) {
+        throw explained(error, context);
+      }
     });
 }
 

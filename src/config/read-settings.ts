@@ -77,12 +77,17 @@ interface Verdict {
 const innerKeys = ({ text }: Entry): string[] =>
   [...text.matchAll(/(?:\n[ \t-]*|[{,][ \t]*)["']?(\w[\w-]*)["']?[ \t]*[:=]/g)].map(([, key = ""]) => settingName(key));
 
+/** The guarded settings that may be hidden in an entry that makes no sense. */
+const hintedAt = (entry: Entry): SettingKey[] => [
+  ...innerKeys(entry).flatMap(guardedKeysLike),
+  ...(/\boffline\b/i.test(entry.text) ? (["llm_backend"] as const) : []),
+];
+
 function judgeUnknown(name: string, entry: Entry): Verdict {
   // memento-vault's keys are known by their first word, which a typing slip of ours can share.
   if (IGNORED_KEYS.test(name) && !nearestSpelling(name, GUARDED_KEYS, 2))
     return { message: `${name} has no effect here`, ignored: true };
-  const concerns = [name, ...innerKeys(entry)].flatMap(guardedKeysLike);
-  if (/\boffline\b/i.test(entry.text)) concerns.push("llm_backend");
+  const concerns = [...guardedKeysLike(name), ...hintedAt(entry)];
   return { message: unknownKeyMessage(entry.key ?? name), concerns };
 }
 
@@ -93,7 +98,7 @@ function judge(entry: Entry, siblings: Entry[]): Verdict {
   if ("error" in entry) {
     const message = `${entry.key ?? "this line"} is not valid YAML: ${entry.error}`;
     // A line that names no setting may be a piece of any.
-    return { message, concerns: isSettingKey(key) ? [key, ...misplaced] : GUARDED_KEYS };
+    return { message, concerns: isSettingKey(key) ? [key, ...hintedAt(entry)] : GUARDED_KEYS };
   }
   if (entry.value === null) return {};
   if (name === "format" && Number(entry.value) > SETTINGS_FORMAT)
@@ -108,7 +113,7 @@ function judge(entry: Entry, siblings: Entry[]): Verdict {
   if ("value" in checked) return { key, value: checked.value };
   const value = soundPart(key, entry.value);
   const message = `${name}: ${checked.error}${value ? " (its other entries apply)" : ""}`;
-  return { key, value, message, concerns: [key] };
+  return { key, value, message, concerns: [key, ...hintedAt(entry)] };
 }
 
 function judgeFile(file: string): (Verdict & { line: number; typedKey?: string })[] {

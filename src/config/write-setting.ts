@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import { decodeEditable } from "../core/encoding.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, replaceFile, statOf, unlessMissing } from "../core/files.js";
+import { isWritable } from "../core/writable.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
 import { checkSetting, readSettings } from "./read-settings.js";
 import { plainList } from "./setting-entries.js";
@@ -49,6 +50,10 @@ export function writeSetting(settingsFile: string, key: SettingKey, value: unkno
   });
   if (lines) edited += (edited === "" || edited.endsWith("\n") ? "" : lineEnd) + lines;
 
+  if (!isWritable(path) || !isWritable(dirname(path))) {
+    const hint = `Change ${key} in what generates that file, or run this outside an agent's sandbox.`;
+    throw new MementoError("read-only", `${settingsFile} is read-only`, hint);
+  }
   mkdirSync(dirname(path), { recursive: true });
   const temporaryName = `.memento.yml.${process.pid}.tmp`;
   const readsBack = (): boolean => {

@@ -3,6 +3,7 @@ import { type Context, loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
 import { type OffReason, whyOff } from "../config/off-switches.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
+import { noteCheckouts, withMainCheckouts } from "../queue/session-checkouts.js";
 import { field, type Payload, readPayload } from "./payload.js";
 
 export interface HookCall {
@@ -30,11 +31,15 @@ export function hookCall(context: Context, payload: Payload): HookCall {
   const isSkipped = context.settings.skip_unattended && env.CLAUDE_CODE_SESSION_ATTENDED === "0";
   // While `exclude` is unknown every folder counts as excluded, but a session must be queued for when it is known.
   const asRead = { ...context, settings: { ...context.settings, unreadable: undefined } };
-  const off = whyOff(asRead, env.CLAUDE_PROJECT_DIR || undefined, cwd) ?? (isSkipped ? "unattended" : undefined);
+  const sessionId = field(payload, "session_id");
+  const places = [env.CLAUDE_PROJECT_DIR || undefined, cwd];
+  const off =
+    whyOff(asRead, ...withMainCheckouts(context.folders, sessionId, places)) ?? (isSkipped ? "unattended" : undefined);
+  if (off !== "worker" && off !== "disabled") noteCheckouts(context.folders, sessionId, places);
   return {
     context,
     payload,
-    sessionId: field(payload, "session_id"),
+    sessionId,
     projectFolder: env.CLAUDE_PROJECT_DIR || cwd,
     off,
   };

@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import { describeError } from "../core/errors.js";
 import { plural } from "../core/text.js";
+import { isWritable } from "../core/writable.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import type { Ranking, RankOptions } from "../search/rank.js";
 import { type SearchOptions, type SearchResult, searchNotes, searchRankOptions } from "../search/search.js";
@@ -45,6 +46,8 @@ export class ByMeaning implements LocalFinder {
   async catchUp(isPatient = false): Promise<this> {
     await this.unlessFailing(async () => {
       if (!isSemanticOn(this.context)) throw new Error("its runtime or model is missing");
+      // In a sandbox the vectors are read as they are, and newer notes are found by their words.
+      if (!isWritable(this.context.folders.cache)) return;
       let left = 0;
       for (const { vault, database } of this.shelves) {
         if (isPatient) await embedAll({ ...this.context, vault }, database, this.watcher);

@@ -3,6 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { expandPath, shortenPath } from "../config/folders.js";
 import { type InstallRecord, launcherPath, readInstallRecord, writeInstallRecord } from "../config/install-record.js";
+import { isUnreadable, requireReadableSettings } from "../config/unreadable.js";
 import { writeSetting } from "../config/write-setting.js";
 import { MementoError } from "../core/errors.js";
 import { readText, realPath, statOf } from "../core/files.js";
@@ -12,6 +13,7 @@ import { isWritable } from "../core/writable.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
 import { createVault, hasRepository } from "../vault/create.js";
+import { heldBackRemark } from "../vault/existing-notes.js";
 import { lacksAdditions } from "../vault/furnish.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { ClaudeSettings } from "./claude-settings.js";
@@ -76,7 +78,7 @@ async function planVault(planner: Planner, from: Join | undefined): Promise<void
       existsSync(vault) ? `Add what is missing to the vault in ${short(vault)}` : `Create the vault in ${short(vault)}`,
       async () => {
         const { problem } = await createVault(context);
-        if (problem) remark(problem);
+        for (const text of [problem, heldBackRemark(context)]) if (text) remark(text);
       },
     );
   }
@@ -112,6 +114,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   const { folders, env, vault } = context;
   if (!findOnPath(env, "git"))
     throw new MementoError("git", "git is not on the PATH", "Install git, then run this again.");
+  if (isUnreadable(context.settings, "vault_path")) requireReadableSettings(context.settings);
   const settings = new ClaudeSettings(folders.claude);
   settings.requirePlainJson();
   const earlier = readInstallRecord(folders);

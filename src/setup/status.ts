@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Context } from "../config/context.js";
 import { settingsFiles } from "../config/folders.js";
 import { whyOff } from "../config/off-switches.js";
+import { withReadableDatabase } from "../config/read-only-home.js";
 import { describeProblem, readSettings } from "../config/read-settings.js";
 import { WHILE_UNREADABLE } from "../config/unreadable.js";
 import { isLocked } from "../core/lock.js";
@@ -21,8 +22,12 @@ import { listChanges, pathsIn, readCommitProblem } from "../vault/uncommitted.js
 const ACTIVITY_DAYS = 30;
 const RECENT_CAPTURES = 5;
 
-function readLedger({ folders, vault }: Context) {
-  const ledger = existsSync(ledgerPath(folders)) ? new Ledger(folders) : undefined;
+function readLedger(context: Context) {
+  const { vault } = context;
+  const path = ledgerPath(context.folders);
+  const ledger = existsSync(path)
+    ? withReadableDatabase(context, path, ({ folders }) => new Ledger(folders))
+    : undefined;
   try {
     const days = Array.from({ length: ACTIVITY_DAYS }, (_, day) => startOfDay(Date.now(), day + 1 - ACTIVITY_DAYS));
     const sessionDays = (ledger?.captures(vault, { since: days[0] }) ?? []).map(({ time }) => localDay(time));

@@ -13,7 +13,10 @@ test.each(["memento", "start-fresh", "continue-work", "inception", "memento-defr
   (name) => {
     const text = read(`skills/${name}/SKILL.md`);
     const properties = propertiesOf(text);
-    const approved = properties["allowed-tools"].split(", ").map((rule) => /^Bash\((.+?)(?: \*)?\)$/.exec(rule)[1]);
+    const approved = properties["allowed-tools"]
+      .split(", ")
+      .filter((rule) => rule !== "mcp__memento__memento_store")
+      .map((rule) => /^Bash\((.+?)(?: \*)?\)$/.exec(rule)[1]);
     const named = text.slice(findFrontmatter(text).bodyStart).match(/(?<=^|`)(?:memento|git) [^`\n]+/gm);
 
     expect(properties.name).toBe(name);

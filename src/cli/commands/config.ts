@@ -1,4 +1,5 @@
-import { settingsFiles, shortenPath } from "../../config/folders.js";
+import type { Context } from "../../config/context.js";
+import { expandPath, settingsFiles, shortenPath } from "../../config/folders.js";
 import { describeProblem, readSettings, unknownKeyMessage } from "../../config/read-settings.js";
 import {
   describeSetting,
@@ -12,8 +13,11 @@ import {
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { parseSettingValue, writeSetting } from "../../config/write-setting.js";
 import { MementoError } from "../../core/errors.js";
+import { statOf } from "../../core/files.js";
 import { redact } from "../../core/redact/redact.js";
+import { heldBackRemark, holdExistingNotes } from "../../vault/existing-notes.js";
 import type { Invocation } from "../command.js";
+import type { Output } from "../output.js";
 
 const ACTIONS = ["list", "get", "set", "unset", "explain"];
 
@@ -32,7 +36,18 @@ function keyOf(typed: string | undefined, action: string): SettingKey {
   return key;
 }
 
-export default function config({ context: { folders }, args, output }: Invocation): void {
+/** A folder that becomes the vault may hold notes that were never meant for an agent. */
+function holdNotesOf(context: Context, path: string, output: Output): void {
+  const vault = expandPath(path, context.folders.home);
+  if (vault === context.ownVault || !statOf(vault)?.isDirectory()) return;
+  const moved = { ...context, vault, ownVault: vault };
+  holdExistingNotes(moved);
+  const remark = heldBackRemark(moved);
+  if (remark) output.note(remark);
+}
+
+export default function config({ context, args, output }: Invocation): void {
+  const { folders } = context;
   // `config KEY` and `config KEY VALUE` are short for `get` and `set`.
   const [action = "list", name, typed] =
     args[0] === undefined || ACTIONS.includes(args[0]) ? args : [args.length > 1 ? "set" : "get", ...args];
@@ -40,7 +55,9 @@ export default function config({ context: { folders }, args, output }: Invocatio
     const key = keyOf(name, action);
     if (action === "set" && typed === undefined)
       throw new MementoError("bad-input", `config set ${key} needs a value`, `See \`memento config explain ${key}\`.`);
-    writeSetting(folders.settingsFile, key, action === "set" ? parseSettingValue(key, typed ?? "") : undefined);
+    const value = action === "set" ? parseSettingValue(key, typed ?? "") : undefined;
+    if (key === "vault_path" && typeof value === "string") holdNotesOf(context, value, output);
+    writeSetting(folders.settingsFile, key, value);
   }
 
   const { settings, origins, problems } = readSettings(settingsFiles(folders));

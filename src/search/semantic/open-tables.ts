@@ -1,4 +1,5 @@
 import type { Context } from "../../config/context.js";
+import { withReadableDatabase } from "../../config/read-only-home.js";
 import { statOf } from "../../core/files.js";
 import { isDamage } from "../index-file.js";
 import { runtimeFolder } from "./locations.js";
@@ -17,7 +18,10 @@ export async function withTable<T>(context: Context, use: (table: VectorTable) =
     open.delete(path);
     kept?.table.store.close();
     kept = {
-      table: new VectorTable(loadRuntime(runtimeFolder(context.folders)), openStore(context)),
+      table: new VectorTable(
+        loadRuntime(runtimeFolder(context.folders)),
+        withReadableDatabase(context, path, openStore),
+      ),
       identity: identify(),
     };
     open.set(path, kept);

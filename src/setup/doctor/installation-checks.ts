@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Context } from "../../config/context.js";
+import { type Context, isRunByAgent } from "../../config/context.js";
 import { settingsFiles, shortenPath } from "../../config/folders.js";
 import { launcherPath, readInstallRecord } from "../../config/install-record.js";
+import { READ_ONLY_HINT, readOnlyFolders } from "../../config/read-only-home.js";
 import { describeProblem, readSettings } from "../../config/read-settings.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { parseJsonObject, readText } from "../../core/files.js";
@@ -44,6 +45,12 @@ export const checkProgram: Check = (context) => {
     ];
   }
   const findings = ok(`${record.version} in ${shortenPath(folders.data, folders.home)}`);
+  const readOnly = readOnlyFolders(context);
+  if (readOnly.length > 0) {
+    // Hooks and the MCP server run outside an agent's sandbox, so captures go on.
+    const level = isRunByAgent(context) ? "note" : "problem";
+    findings.push({ level, detail: `nothing can be written to ${readOnly.join(", ")}`, mend: READ_ONLY_HINT });
+  }
   if (!findOnPath(env, "memento")) {
     findings.push({
       level: "note",

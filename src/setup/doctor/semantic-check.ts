@@ -1,6 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { readInstallRecord } from "../../config/install-record.js";
 import { plural } from "../../core/text.js";
+import { isWritable } from "../../core/writable.js";
 import { problemText } from "../../queue/activity-log.js";
 import { openEmbedder } from "../../search/semantic/embedder.js";
 import { currentBacklog } from "../../search/semantic/keep-embedded.js";
@@ -26,7 +27,7 @@ export async function checkSemantic(context: Context): Promise<Finding[]> {
   }
   const findings: Finding[] = [];
   const note = (detail: string, mend: string): unknown => findings.push({ level: "note", detail, mend });
-  const { missing } = await currentBacklog(context);
+  const missing = isWritable(folders.cache) ? (await currentBacklog(context)).missing : [];
   if (settings.reranker_enabled && !reranker) note(`${settings.semantic_reranker} is missing`, AGAIN);
   if (!isRuntimeCurrent(runtimeFolder(folders))) note("the runtime is of another version", AGAIN);
   if (missing.length > 0) note(`${plural(missing.length, "note")} not embedded yet`, "Run `memento reindex`.");
