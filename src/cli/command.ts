@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { type Context, loadContext } from "../config/context.js";
 import { READ_ONLY_HINT, readOnlyFolders } from "../config/read-only-home.js";
 import { MementoError } from "../core/errors.js";
+import { finishBefore } from "./finish-interrupted.js";
 import { Output } from "./output.js";
 
 export interface Invocation<Options = object> {
@@ -33,15 +34,12 @@ export function addCommand(program: Command, usage: string, summary: string, loa
     .option("--json", "print the result as JSON")
     .option("--dir <folder>", "work on this folder instead of the vault")
     .action(async () => {
-      const options = command.optsWithGlobals<{ json?: boolean; dir?: string }>();
+      const options = command.optsWithGlobals<{ json?: boolean; dir?: string; dryRun?: boolean }>();
       const [context, { default: action }] = await Promise.all([loadContext(process.env, options.dir), load(options)]);
+      const output = new Output(options.json === true, process.env);
+      if (!options.dryRun) await finishBefore(command.name(), context, output);
       try {
-        await action({
-          context,
-          args: command.args,
-          options: options as never,
-          output: new Output(options.json === true, process.env),
-        });
+        await action({ context, args: command.args, options: options as never, output });
       } catch (error) {
         throw explained(error, context);
       }

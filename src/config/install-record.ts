@@ -9,6 +9,8 @@ export interface InstallRecord {
   version: string;
   /** The first install: the sweep looks no further back. */
   installedAt: number;
+  /** Marks of the transcripts that an install with its clock behind found. */
+  earlierTranscripts?: string[];
   vault: string;
   claudePath?: string;
   claudeFolders: string[];

@@ -5,17 +5,19 @@ import { expandPath, shortenPath } from "../config/folders.js";
 import { type InstallRecord, launcherPath, readInstallRecord, writeInstallRecord } from "../config/install-record.js";
 import { isUnreadable, requireReadableSettings } from "../config/unreadable.js";
 import { writeSetting } from "../config/write-setting.js";
-import { MementoError } from "../core/errors.js";
+import { describeError, MementoError } from "../core/errors.js";
 import { readText, realPath, statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { VERSION } from "../core/package.js";
 import { isWritable } from "../core/writable.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
+import { installMoment } from "../triage/since-install.js";
 import { createVault, hasRepository } from "../vault/create.js";
 import { heldBackRemark } from "../vault/existing-notes.js";
 import { lacksAdditions } from "../vault/furnish.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
+import { isEmptyMountPoint, missingVault } from "../vault/presence.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import {
   belongsToLogin,
@@ -73,6 +75,7 @@ async function planVault(planner: Planner, from: Join | undefined): Promise<void
     );
   checkVaultFormat(vault);
   if (from !== undefined) await planJoin(planner, from);
+  else if (isEmptyMountPoint(context)) remark(describeError(missingVault(context)));
   else if (!hasVaultMarker(vault) || lacksAdditions(vault) || !(await hasRepository(context))) {
     step(
       existsSync(vault) ? `Add what is missing to the vault in ${short(vault)}` : `Create the vault in ${short(vault)}`,
@@ -121,7 +124,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   // Another home that shares these settings may have chosen the warm path.
   const startsWarm = isSemanticOn(context) || settings.hooks().some(isWarm);
   const record: InstallRecord = {
-    installedAt: Date.now(),
+    ...installMoment(context),
     files: {},
     folders: [],
     createdInSettings: [],

@@ -17,6 +17,7 @@ import { inceptionProblem } from "../upkeep/patterns/history.js";
 import { readSyncStatus, readTeamSyncStatus } from "../upkeep/sync/status.js";
 import { isMementoVault } from "../vault/identity.js";
 import { listNotePaths } from "../vault/paths.js";
+import { hasVault } from "../vault/presence.js";
 import { listChanges, pathsIn, readCommitProblem } from "../vault/uncommitted.js";
 
 const ACTIVITY_DAYS = 30;
@@ -54,7 +55,7 @@ export async function readStatus(context: Context) {
   const uncommitted = pathsIn(listChanges(context)).size;
   return {
     vault,
-    vault_exists: existsSync(vault),
+    vault_exists: hasVault(context),
     notes: listNotePaths(vault).filter((path) => roleOf(path, undefined, isOurs) === "note").length,
     off: whyOff(context) ?? (settings.unreadable ? "waiting for the settings to be corrected" : null),
     backend: backend.name,

@@ -2,7 +2,6 @@ import { ownerOf } from "../archive/postgres/owner.js";
 import { uploadArchive } from "../archive/postgres/upload.js";
 import type { Context } from "../config/context.js";
 import { requireReadableSettings } from "../config/unreadable.js";
-import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { problemText } from "../queue/activity-log.js";
 import { withFreshIndex } from "../search/fresh-index.js";
@@ -14,6 +13,7 @@ import { sharesOf, usesPostgres } from "../search/postgres/wanted.js";
 import { withdraw } from "../search/postgres/withdrawals.js";
 import { embedAll, embedFew, embedInBackground } from "../search/semantic/keep-embedded.js";
 import { isSemanticOn } from "../search/semantic/locations.js";
+import { hasVault } from "../vault/presence.js";
 
 /** People script against these names. */
 export interface Publication {
@@ -40,7 +40,7 @@ async function updateServer(context: Context, pace: Pace): Promise<Publication> 
     return false;
   };
   // A folder that is missing may be on a disk that is not mounted, so its copy stays.
-  for (const share of sharesOf(context).filter(({ vault }) => statOf(vault)?.isDirectory())) {
+  for (const share of sharesOf(context).filter(({ vault }) => hasVault({ ...context, vault }))) {
     const shared = { ...context, vault: share.vault };
     await withFreshIndex(shared, async (index) => {
       if (isSemanticOn(context)) await embed(shared, index, pace);

@@ -8,6 +8,7 @@ import { describeProblem, readSettings } from "../../config/read-settings.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
 import { parseJsonObject, readText } from "../../core/files.js";
 import { findOnPath } from "../../llm/backend.js";
+import { hasVault } from "../../vault/presence.js";
 import { ClaudeSettings } from "../claude-settings.js";
 import { planInstall } from "../install.js";
 import { readServers, serversFile } from "../mcp-servers.js";
@@ -21,7 +22,7 @@ import { type Check, type Finding, ok } from "./finding.js";
 function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
   const vault = readInstallRecord(context.folders)?.vault;
   const fix = async (): Promise<void> => carryOut(await planInstall({ ...context, vault: vault ?? context.vault }, {}));
-  return { mend: "Run `memento install`.", fix: vault && existsSync(vault) ? fix : undefined };
+  return { mend: "Run `memento install`.", fix: vault && hasVault({ ...context, vault }) ? fix : undefined };
 }
 
 export const checkNode: Check = () => {
