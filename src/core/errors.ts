@@ -14,6 +14,7 @@ export type ErrorCode =
   | "outside-vault"
   | "postgres"
   | "qmd"
+  | "read-only"
   | "settings"
   | "sync"
   | "too-large";
