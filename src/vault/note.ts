@@ -11,7 +11,7 @@ import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
 
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
-const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture"];
+const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture", "mcp-proposal"];
 const INLINE_TAG = /(?<=^|\s)#[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,100}/gu;
 /** An indented line that is no list item. */
 const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*/gm;
