@@ -48,7 +48,7 @@ export function whereOf({ since = 0, project }: TurnFilter): { where: string; va
     : { where: "time >= ?", values: [since] };
 }
 
-const turnIndexPath = (context: Context): string =>
+export const turnIndexPath = (context: Context): string =>
   join(context.folders.cache, "turns", `${vaultId(context.vault)}.sqlite`);
 
 export const hasTurnIndex = (context: Context): boolean => existsSync(turnIndexPath(context));

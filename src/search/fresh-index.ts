@@ -1,9 +1,19 @@
 import type { Context } from "../config/context.js";
+import { withReadableDatabase } from "../config/read-only-home.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
+import { refuseEmptyMountPoint } from "../vault/presence.js";
 import { findChanges } from "./changes.js";
-import { discardIndex, isDamage, isUnwritable, markRefreshed, openForWriting, openInMemory } from "./index-file.js";
+import {
+  discardIndex,
+  indexPath,
+  isDamage,
+  isUnwritable,
+  markRefreshed,
+  openForWriting,
+  openInMemory,
+} from "./index-file.js";
 import { type Shelf, shelfContexts } from "./shelves.js";
 
 async function openFresh(context: Context, open: (context: Context) => Database): Promise<Database> {
@@ -27,7 +37,9 @@ async function openFresh(context: Context, open: (context: Context) => Database)
   }
 }
 
-export function requireFolder({ vault }: Context): void {
+export function requireFolder(context: Context): void {
+  const { vault } = context;
+  refuseEmptyMountPoint(context);
   if (statOf(vault)?.isDirectory()) return;
   throw new MementoError(
     "no-vault",
@@ -43,9 +55,10 @@ export async function withFreshIndex<T>(context: Context, read: (database: Datab
     let database: Database | undefined;
     try {
       database = await openFresh(context, openForWriting).catch((error) => {
-        // An agent's sandbox may forbid the cache. The answer is the same without it, only slower.
-        if (isUnwritable(error)) return openFresh(context, openInMemory);
-        throw error;
+        if (!isUnwritable(error)) throw error;
+        // An agent's sandbox may forbid the cache. A copy gives the same answer, and so, more slowly, does a new index.
+        const openCopy = () => withReadableDatabase(context, indexPath(context), openForWriting);
+        return openFresh(context, openCopy).catch(() => openFresh(context, openInMemory));
       });
       return await read(database);
     } catch (error) {

@@ -135,7 +135,9 @@ export function isDamage(error: unknown): boolean {
 }
 
 export function isUnwritable(error: unknown): boolean {
-  return /\b(?:EACCES|EPERM|EROFS|ENOSPC|ENOTDIR)\b|readonly database|unable to open|disk is full/i.test(String(error));
+  return /\b(?:EACCES|EPERM|EROFS|ENOSPC|ENOTDIR)\b|readonly database|unable to open|disk is full|ENOENT.*mkdir/i.test(
+    String(error),
+  );
 }
 
 export function markRefreshed(database: Database, began: number): void {
