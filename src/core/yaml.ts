@@ -1,4 +1,13 @@
-import { type Document, Lexer, parseDocument, type SchemaOptions } from "yaml";
+import {
+  type Document,
+  isCollection,
+  isScalar,
+  Lexer,
+  parseDocument,
+  type SchemaOptions,
+  visit,
+  YAMLParseError,
+} from "yaml";
 import { MementoError } from "./errors.js";
 import { LIMITS, tooLarge } from "./limits.js";
 
@@ -23,18 +32,58 @@ function nestsTooDeeply(source: string): boolean {
   return false;
 }
 
+/** The parser's own check compares each key with all those before it. */
+function reportRepeatedKeys(document: Document.Parsed): void {
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const { key } of items) {
+        if (!isScalar(key)) continue;
+        const [start = 0] = key.range ?? [];
+        if (seen.has(key.value))
+          document.errors.push(new YAMLParseError([start, start + 1], "DUPLICATE_KEY", "Map keys must be unique"));
+        seen.add(key.value);
+      }
+    },
+  });
+}
+
+/** An alias may cost a pass over the whole document, so a large document may have only a few. */
+const MOST_ALIASED_BYTES = 4 * LIMITS.yamlBytes;
+
+/** The parser limits only the uses of each single anchor, and lets a value contain itself. */
+function aliasProblem(document: Document.Parsed): string | undefined {
+  let [aliases, anchors, isCircular] = [0, 0, false];
+  visit(document, {
+    Value(_, { anchor }) {
+      if (anchor) anchors++;
+    },
+    Alias(_, { source }, parents) {
+      aliases++;
+      isCircular ||= parents.some((parent) => isCollection(parent) && parent.anchor === source);
+    },
+  });
+  if (isCircular) return "The YAML has an alias inside its own anchor";
+  const isTooMany = Math.max(aliases, anchors) > LIMITS.yamlAliases || aliases * document.range[2] > MOST_ALIASED_BYTES;
+  return isTooMany ? "The YAML has too many aliases or anchors" : undefined;
+}
+
 /** Parses within the stated limits. Syntax errors are left in the document's `errors`. */
 export function parseYamlDocument(source: string, schema: SchemaOptions["schema"] = "core"): Document.Parsed {
   if (source.length > LIMITS.yamlBytes) throw tooLarge("The YAML", LIMITS.yamlBytes, "Shorten it.");
   if (nestsTooDeeply(source)) {
     throw new MementoError("too-large", `The YAML nests deeper than ${LIMITS.yamlDepth} levels`, "Flatten it.");
   }
-  return parseDocument(source, { schema, logLevel: "silent", prettyErrors: false });
+  const document = parseDocument(source, { schema, logLevel: "silent", prettyErrors: false, uniqueKeys: false });
+  reportRepeatedKeys(document);
+  return document;
 }
 
 /** Throws on a syntax error or too many aliases. */
 export function yamlValue(document: Document.Parsed): unknown {
   const [error] = document.errors;
   if (error) throw error;
+  const problem = aliasProblem(document);
+  if (problem) throw new MementoError("too-large", problem, "Write the values out.");
   return document.toJS({ maxAliasCount: LIMITS.yamlAliases });
 }

@@ -35,6 +35,15 @@ function restoreBareText(properties: Record<string, unknown>, source: string): v
   }
 }
 
+const LONGEST_GAP = 20;
+
+/** The time that gray-matter takes over a run of blank lines grows with the square of their number. */
+const withShortGaps = (source: string): string =>
+  source.replace(/\s+/g, (gap) => {
+    const lines = gap.length > LONGEST_GAP ? gap.split(/(?<=[\n\u2028\u2029])/) : [];
+    return lines.length > LONGEST_GAP ? [lines[0], ...lines.slice(1 - LONGEST_GAP)].join("") : gap;
+  });
+
 export function parseFrontmatter(saved: string): ParsedText {
   // Old Mac editors end lines with a carriage return alone.
   const text = saved.replace(/\r(?!\n)/g, "\n");
@@ -42,7 +51,7 @@ export function parseFrontmatter(saved: string): ParsedText {
   if (!block) return { properties: {}, body: text };
   const body = text.slice(block.bodyStart);
   try {
-    const { data } = matter(`---\n${block.source.replaceAll("\r\n", "\n")}\n---`, { engines });
+    const { data } = matter(`---\n${withShortGaps(block.source.replaceAll("\r\n", "\n"))}\n---`, { engines });
     if (!isObject(data)) throw new Error("expected `key: value` lines");
     restoreBareText(data, block.source);
     return { properties: data, body };
