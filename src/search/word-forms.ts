@@ -40,7 +40,7 @@ export function inflectedWords(text: string): InflectedWord[] {
   if (isEnglish && !NOT_ASCII.test(text)) return [];
   const typed = text.normalize("NFC").replaceAll("İ", "i").toLowerCase();
   const words = new Map<string, InflectedWord>();
-  const all = [...new Set(typed.match(/[a-z\u00df-\u052f]{3,40}(?:(?<=[а-џ])['’][а-џ]+)?/g))];
+  const all = [...new Set(typed.match(/(?:[a-z\u00df-\u052f]|(?<=[а-џ])['’](?=[а-џ])){3,40}/g))];
   // A quoted error does not make a prompt English.
   const special = all.filter((word) => NOT_ASCII.test(word));
   for (const word of isEnglish && special.length * 10 < all.length ? special : all) {

@@ -20,7 +20,7 @@ const LATIN = [
   // Their verbs.
   /^(?:[aeio]{1,2}|[aei]r(?:[aeo]n?|a?ia|emo|ont?|am|ez)?|[aeiu][dt][aeio]?|(?:[aei]|ia)(?:mo?|n|nd[oa]|n[ot]|z)|on[os]?|ou|ai(?:en)?t|a[bv][ao]n?)$/,
   // Nouns and adjectives of Polish and Czech.
-  /^(?:z?i?[aeiouy]{1,2}(?:m[aiu]?|ch|[vw][ai]?|[gh]o|j)?|mi)$/,
+  /^(?:z?i?[aeiouy]{1,2}(?:m[aiu]?|ch|[vw][ai]?|[gh]o|j)?|mi|z)$/,
   // Their verbs.
   /^(?:o[vw]|uj)?(?:[aeiuy]{1,2}(?:c|ci|t|sz?|m|mi|l[aoi]?|j[aei]?)?)?$/,
   // Turkish nouns take a plural, an owner and a case, in that order.
@@ -51,7 +51,7 @@ function evenedOut(root: string): string {
       // Dutch, German and Finnish double a letter in some forms: "taak" and "taken".
       .replace(/(.)\1(?=.?$)/, "$1")
       // Slavic and Nordic words drop their last vowel before an ending: "ошибок" and "ошибка", "nyckel" and "nycklar".
-      .replace(/(?<=.[^aeiouаеиоуыюяі])(?:i?e(?=[cklnrt]$)|[ое](?=[кцнл]$))/, "")
+      .replace(/(?<=.[^aeiouаеиоуыюяі])(?:i?e(?=[bcklnrt]$)|[ое](?=[кцнл]$))/, "")
       .replace(/.$/, (last) => HARDENED[last] ?? last)
   );
 }
@@ -70,7 +70,7 @@ export function rootsOf(term: string): Map<string, number> {
       0,
     );
     // English stemming has shortened "Migration", and has not touched "Migrationen".
-    const spellings = bits === 0 ? [] : families === LATIN && ending !== "" ? [root, stem(root)] : [root];
+    const spellings = bits === 0 ? [] : families === LATIN ? [root, stem(root)] : [root];
     for (const even of spellings.map(evenedOut)) {
       if (even.length >= SHORTEST_ROOT) roots.set(even, (roots.get(even) ?? 0) | bits);
     }
