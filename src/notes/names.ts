@@ -6,7 +6,7 @@ import { cut, nearestSpelling, oneLine } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { isCopyByName, possibleOriginals } from "../vault/conflict-copies.js";
 import { linkTarget } from "../vault/links.js";
-import { idOf, resolveInVault, stemOf } from "../vault/paths.js";
+import { idOf, resolveInVault, stemOf, titleKey } from "../vault/paths.js";
 
 const LISTED_CANDIDATES = 10;
 /** Comparing spellings takes time in proportion to their length. */
@@ -18,15 +18,14 @@ export interface NamedNote {
   aliases: string[];
   /** The name that recall gave it, where the path holds a secret. */
   redactedPath?: string | null;
+  isWithheld?: number;
 }
-
-/** Titles are the same whatever their case, spacing and Unicode form. */
-export const titleKey = (title: string): string => title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
 export function indexedNames(database: Database): NamedNote[] {
   const found = database.get<{ notes: string }>(
     `SELECT json_group_array(json_object(
-       'path', path, 'title', title, 'aliases', json(aliases), 'redactedPath', redacted_path)) AS notes FROM notes`,
+       'path', path, 'title', title, 'aliases', json(aliases), 'redactedPath', redacted_path,
+       'isWithheld', role = 'withheld')) AS notes FROM notes`,
   );
   return JSON.parse(found?.notes ?? "[]");
 }
@@ -73,7 +72,8 @@ function nearest(reference: string, notes: NamedNote[]): string | undefined {
 function withoutCopies<Note extends NamedNote>(found: Note[]): Note[] {
   const paths = new Set(found.map(({ path }) => path));
   const originals = found.filter(
-    ({ path }) => !isCopyByName(path) && !possibleOriginals(path).some((other) => paths.has(other)),
+    ({ path, isWithheld }) =>
+      !isWithheld || !(isCopyByName(path) || possibleOriginals(path).some((other) => paths.has(other))),
   );
   return originals.length > 0 ? originals : found;
 }

@@ -31,6 +31,9 @@ export const stemOf = (path: string): string => idOf(path.slice(path.lastIndexOf
 /** Obsidian, and most disks on macOS, tell names apart by neither case nor Unicode form. */
 export const nameKey = (name: string): string => name.normalize("NFC").toLowerCase();
 
+/** Titles are the same whatever their case, spacing and Unicode form. */
+export const titleKey = (title: string): string => title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+
 /** In a Memento vault: a log, an index or a standing file, as against a note that claims something. */
 export const isStructure = (path: string): boolean =>
   /^(?:(?:fleeting|projects|core)\/|(?:Home|memory)\.md$)/.test(path);
@@ -46,10 +49,8 @@ function isNoteFile(root: string, path: string, entry: Dirent): boolean {
   }
 }
 
-/** Every Markdown file of the vault, relative to it. Hidden files and linked folders are left out, as in Obsidian. */
-export function listNotePaths(vault: string): string[] {
-  const root = realPath(vault);
-  const paths: string[] = [];
+/** Shows `see` all that is in the vault but its folders and what is hidden. It follows no link. */
+function walk(root: string, see: (path: string, entry: Dirent) => void): void {
   const visit = (folder: string): void => {
     let entries: Dirent[] = [];
     try {
@@ -61,9 +62,24 @@ export function listNotePaths(vault: string): string[] {
       if ((entry.name.startsWith(".") && entry.name !== ".md") || entry.name === "node_modules") continue;
       const path = folder + entry.name;
       if (entry.isDirectory()) visit(`${path}/`);
-      else if (isNoteFile(root, path, entry)) paths.push(path);
+      else see(path, entry);
     }
   };
   visit("");
+}
+
+/** Every Markdown file of the vault, relative to it. Hidden files and linked folders are left out. */
+export function listNotePaths(vault: string): string[] {
+  const root = realPath(vault);
+  const paths: string[] = [];
+  walk(root, (path, entry) => isNoteFile(root, path, entry) && paths.push(path));
   return paths;
+}
+
+/** The symbolic links that lead out of the vault, each with its real place. */
+export function listOutwardLinks(vault: string): { path: string; target: string }[] {
+  const root = realPath(vault);
+  const links: { path: string; target: string }[] = [];
+  walk(root, (path, entry) => entry.isSymbolicLink() && links.push({ path, target: realPath(join(root, path)) }));
+  return links.filter(({ target }) => !isInside(root, target));
 }

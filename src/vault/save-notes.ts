@@ -12,7 +12,7 @@ import { slugify } from "./file-name.js";
 import { findByName, type Names, namesOf } from "./link-names.js";
 import { type Note, readNote, readNotes } from "./note.js";
 import { claimOf, formatBody, formatFrontmatter } from "./note-text.js";
-import { ARCHIVE, isStructure, nameKey, stemOf, TRASH } from "./paths.js";
+import { ARCHIVE, isStructure, nameKey, stemOf, TRASH, titleKey } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { findTicket, type Project, projectLink } from "./project.js";
 import { linkFromProject } from "./project-index.js";
@@ -39,7 +39,11 @@ export interface SavedNote {
 const line = (text: string): string => oneLine(redact(text));
 
 /** Compares wording alone: which links resolve can differ between two saves of one draft. */
-const wording = (text: string): string => text.replace(/\[|\]|\\/g, "").replace(/\s+/g, " ");
+const wording = (text: string): string =>
+  text
+    .normalize("NFC")
+    .replace(/\[|\]|\\/g, "")
+    .replace(/\s+/g, " ");
 
 /** Going back to an earlier decision, in its very words, makes a new note: the first was superseded, or supersedes less. */
 function isSameNote(
@@ -56,7 +60,7 @@ function isSameNote(
     const replacesTheSame =
       !wanted.supersedes || wanted.supersedes === path || note.supersedes.includes(stemOf(wanted.supersedes));
     return (
-      note.title === wanted.title &&
+      titleKey(note.title) === titleKey(wanted.title) &&
       note.project === wanted.project &&
       replacesTheSame &&
       wording(claimOf(note.body)) === wording(wanted.body)
@@ -149,6 +153,7 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
   const { project } = origin;
   const names = namesOf(context.vault);
   if (project) names.set(nameKey(project.name), names.get(nameKey(project.name)) ?? `projects/${project.name}.md`);
+  const earlier = new Map<string, SavedNote>();
   const placed = drafts.map((draft) => {
     const title = cut(line(draft.title), MAX_TITLE_CHARS) || "Untitled";
     const body = asBodyText(redact(draft.body));
@@ -163,7 +168,12 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
       (draft.time ?? Infinity) < date + 1000 ||
       drafts.some(({ supersedes }) => supersedes && findByName(names, supersedes) === path);
     const isSame = (path: string): boolean => isSameNote(context.vault, path, wanted, isReplayOf);
-    return { draft, saved: place(context.vault, title, names, isSame) };
+    // An earlier draft of this batch is not on the disk yet.
+    const key = JSON.stringify([titleKey(title), wording(body), wanted.supersedes]);
+    const twin = earlier.get(key);
+    const saved = twin ? { ...twin, created: false } : place(context.vault, title, names, isSame);
+    earlier.set(key, saved);
+    return { draft, saved };
   });
   const fresh = placed
     .filter(({ saved }) => saved.created)
