@@ -26,7 +26,8 @@ const textsIn = (value: unknown): string[] =>
 const fromTop = (path: string): string => posix.normalize(`/${path}/`).slice(1, -1);
 
 function hiddenInLogseq(config: string): string[] {
-  const list = /:hidden\s*\[([^\]]*)\]/.exec(config.replace(/^\s*;.*/gm, ""))?.[1] ?? "";
+  const withoutComments = config.replace(/("(?:[^"\\\n]|\\.)*")|;.*/g, "$1");
+  const list = /:hidden\s*\[([^\]]*)\]/.exec(withoutComments)?.[1] ?? "";
   return [...list.matchAll(/"([^"]+)"/g)].map(([, path = ""]) => fromTop(path)).filter(Boolean);
 }
 

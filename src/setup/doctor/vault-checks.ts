@@ -1,29 +1,35 @@
 import { existsSync } from "node:fs";
 import { shortenPath } from "../../config/folders.js";
-import { cut, oneLine, plural } from "../../core/text.js";
+import { withReadableDatabase } from "../../config/read-only-home.js";
+import type { Database } from "../../core/sqlite.js";
+import { cut, plural } from "../../core/text.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, indexPath, isDamage, openForReading } from "../../search/index-file.js";
 import { openIndex } from "../../search/note-index.js";
+import { NOT_WITHHELD } from "../../search/note-role.js";
 import { commitPending } from "../../vault/commit.js";
 import { createVault, hasRepository } from "../../vault/create.js";
 import { gitIn } from "../../vault/git.js";
 import { checkVaultFormat, commitsTo } from "../../vault/identity.js";
+import { hasVault, missingVault } from "../../vault/presence.js";
 import { listChanges, pathsIn, readCommitProblem } from "../../vault/uncommitted.js";
-import { type Check, ok } from "./finding.js";
+import { type Check, type Finding, ok } from "./finding.js";
+import { listed, unfollowedLinks, withheldFiles } from "./layout-checks.js";
 
-export const checkVault: Check = ({ vault, folders }) => {
+export const checkVault: Check = (context) => {
+  const { vault, folders } = context;
   const place = shortenPath(vault, folders.home);
-  if (!existsSync(vault))
-    return [
-      { level: "problem", detail: `${place} is missing`, mend: "Restore it, or run `memento install` for a new one." },
-    ];
+  if (!hasVault(context)) {
+    const { message, hint } = missingVault(context, place);
+    return [{ level: "problem", detail: existsSync(vault) ? message : `${place} is missing`, mend: hint }];
+  }
   checkVaultFormat(vault);
   return ok(place);
 };
 
 export const checkGit: Check = async (context) => {
   const version = (await gitIn("/", context.env)(["--version"])).trim();
-  if (!commitsTo(context) || !existsSync(context.vault)) return ok(`${version}; nothing is committed here`);
+  if (!commitsTo(context) || !hasVault(context)) return ok(`${version}; nothing is committed here`);
   if (!(await hasRepository(context))) {
     return [
       {
@@ -50,7 +56,7 @@ export const checkGit: Check = async (context) => {
 };
 
 export const checkIndex: Check = (context) => {
-  if (!existsSync(context.vault)) return [];
+  if (!hasVault(context)) return [];
   const rebuild = (): void => {
     discardIndex(context);
     const index = openIndex(context);
@@ -64,7 +70,7 @@ export const checkIndex: Check = (context) => {
     fix: rebuild,
   } as const;
   try {
-    const database = openForReading(context);
+    const database = withReadableDatabase(context, indexPath(context), openForReading);
     if (!database)
       return [{ level: "note", detail: "not built yet", mend: "The next session builds it.", fix: rebuild }];
     const verdict = database.get<{ quick_check: string }>("PRAGMA quick_check")?.quick_check;
@@ -76,24 +82,23 @@ export const checkIndex: Check = (context) => {
   }
 };
 
-const LISTED_NOTES = 20;
-
 /** Such a note is still listed and searched, so this is worth knowing and breaks nothing. */
-export const checkNotes: Check = async (context) => {
-  if (!existsSync(context.vault)) return [];
-  const flawed = await withFreshIndex(context, (database) =>
-    database.all<{ path: string; problem: string }>(
-      "SELECT path, problem FROM notes WHERE problem IS NOT NULL ORDER BY path",
-    ),
+function flawedNotes(database: Database): Finding[] {
+  const flawed = database.all<{ path: string; problem: string }>(
+    `SELECT path, problem FROM notes WHERE problem IS NOT NULL AND ${NOT_WITHHELD} ORDER BY path`,
   );
   if (flawed.length === 0) return ok("all frontmatter is valid");
-  const details = flawed.slice(0, LISTED_NOTES).map(({ path, problem }) => oneLine(`${path}: ${cut(problem, 120)}`));
-  if (flawed.length > LISTED_NOTES) details.push(`and ${flawed.length - LISTED_NOTES} more`);
-  const mend =
-    "Correct the frontmatter in an editor; a value with a colon needs quotes. Until then it is read line by line.";
-  return details.map((detail, place) => ({
-    level: "note",
-    detail,
-    mend: place === details.length - 1 ? mend : undefined,
-  }));
-};
+  return listed(
+    flawed.map(({ path, problem }) => `${path}: ${cut(problem, 120)}`),
+    "Correct the frontmatter in an editor; a value with a colon needs quotes. Until then it is read line by line.",
+  );
+}
+
+export const checkNotes: Check = (context) =>
+  hasVault(context)
+    ? withFreshIndex(context, (database) => [
+        ...flawedNotes(database),
+        ...withheldFiles(context, database),
+        ...unfollowedLinks(context),
+      ])
+    : [];
