@@ -1,11 +1,11 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import { usesPostgres } from "../search/postgres/wanted.js";
+import { type Shape, withTypedArguments } from "./arguments.js";
 import type { ToolSet } from "./tool.js";
 import { addAppendTool } from "./tools/append.js";
 import { addCaptureTool } from "./tools/capture.js";
@@ -16,6 +16,7 @@ import { addListTool } from "./tools/list.js";
 import { addSearchTool } from "./tools/search.js";
 import { addStatusTool } from "./tools/status.js";
 import { addStoreTool } from "./tools/store.js";
+import { LineTransport } from "./transport.js";
 import { warmModels } from "./warm/warm-models.js";
 
 const TOOL_SETS: ToolSet[] = [
@@ -38,9 +39,15 @@ export async function serve(dir: string | undefined): Promise<void> {
   process.on("uncaughtException", survive).on("unhandledRejection", survive);
 
   const server = new McpServer({ name: "memento", version: VERSION });
-  for (const addTools of TOOL_SETS) addTools(server, () => loadContext(process.env, dir));
-  // Past its usual limit on a message the transport would close for good, over one huge paste.
-  await server.connect(new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: Infinity }));
+  const shapes = new Map<unknown, Shape>();
+  const registerTool: McpServer["registerTool"] = (name, config, answer) => {
+    shapes.set(name, config.inputSchema as Shape);
+    return server.registerTool(name, config, answer);
+  };
+  for (const addTools of TOOL_SETS) addTools({ registerTool }, () => loadContext(process.env, dir));
+  await server.connect(
+    new LineTransport(process.stdin, process.stdout, (message) => withTypedArguments(message, shapes)),
+  );
   const context = await loadContext(process.env, dir);
   // Only the warm path has prompts to answer. A search loads the models when it comes.
   if (readInstallRecord(context.folders)?.recall === "command") return;

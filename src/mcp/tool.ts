@@ -6,7 +6,7 @@ import { describeError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 
 /** Adds tools to the server. Each call loads its context anew, since settings change while the server lives. */
-export type ToolSet = (server: McpServer, loadContext: () => Promise<Context>) => void;
+export type ToolSet = (server: Pick<McpServer, "registerTool">, loadContext: () => Promise<Context>) => void;
 
 export const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 

@@ -6,6 +6,7 @@ import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { splitCode } from "../vault/markdown-code.js";
 import { stemOf } from "../vault/paths.js";
 import { findSection, lineEndOf } from "../vault/sections.js";
+import { withAgentTag } from "../vault/standing-files.js";
 import { type Edited, editVault } from "./edit.js";
 import { findNote } from "./open-note.js";
 
@@ -54,7 +55,7 @@ export async function appendToNote(
   return editVault(context, (writer) => {
     writer.describe(`Append to ${stemOf(path)}`);
     if (
-      !writer.update(path, (current) => (current === undefined ? undefined : withAddition(current, addition, section)))
+      !writer.update(path, (current) => (current === undefined ? undefined : withAgentTag(context, path, withAddition(current, addition, section))))
     )
       throw new MementoError("not-found", `${path} is gone`, "Find it with `memento search`.");
     return { path, redacted: safe !== text };

@@ -6,6 +6,7 @@ import { hasValidFrontmatter, parseFrontmatter } from "../vault/frontmatter.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { readNoteBytes } from "../vault/note-file.js";
 import { stemOf } from "../vault/paths.js";
+import { withAgentTag } from "../vault/standing-files.js";
 import { keepCopy } from "./conflict-copy.js";
 import { type Edited, editVault } from "./edit.js";
 import { findNote, hashOf } from "./open-note.js";
@@ -47,7 +48,7 @@ export async function replaceNote(
       "To remove it, use `memento trash`.",
     );
   const original = decodeText(bytes);
-  const revised = wholeNote(original, input);
+  const revised = withAgentTag(context, path, wholeNote(original, input));
   const text = redactRevision(original, revised);
 
   const { copy, ...result } = await editVault(context, (writer) => {

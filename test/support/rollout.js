@@ -13,3 +13,7 @@ export function rollout(items, { id = "019e0000-0000-7000-8000-000000000001", ti
 }
 
 export const typed = (message) => ["event_msg", { type: "user_message", message }];
+
+/** An item as current rollouts report it. */
+export const completed = (type, fields) => ["event_msg", { type: "item_completed", item: { type, ...fields } }];
+export const said = (type, text) => completed(type, { content: [{ type: "text", text }] });

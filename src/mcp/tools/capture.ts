@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { captureReport } from "../../triage/reported-session.js";
+import { requireNoteSize, whyOffHere } from "../access.js";
 import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
 
 export const addCaptureTool: ToolSet = (server, loadContext) => {
@@ -24,6 +25,9 @@ export const addCaptureTool: ToolSet = (server, loadContext) => {
     (input) =>
       jsonResult(async () => {
         const context = await loadContext();
+        const off = whyOffHere(context);
+        if (off) return { skipped: off };
+        requireNoteSize(input);
         const result = await captureReport(context, {
           summary: input.session_summary,
           folder: workingFolder(context, input.cwd),

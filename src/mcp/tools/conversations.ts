@@ -3,6 +3,7 @@ import { searchSessions } from "../../archive/search.js";
 import { redact } from "../../core/redact/redact.js";
 import { provenanceOf } from "../../notes/provenance.js";
 import { isSemanticOn } from "../../search/semantic/locations.js";
+import { forReading, isFolder } from "../access.js";
 import { searchSessionsInChild } from "../sessions-in-child.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 
@@ -27,7 +28,7 @@ export const addConversationTools: ToolSet = (server, loadContext) => {
     },
     ({ query, limit, context, project }) =>
       jsonResult(async () => {
-        const loaded = await loadContext();
+        const loaded = forReading(await loadContext(), ...[project].filter(isFolder));
         const wanted = { text: query, limit, around: context ?? 0, project };
         const byMeaning = isSemanticOn(loaded)
           ? await searchSessionsInChild(loaded, wanted).catch(() => undefined)
@@ -49,7 +50,7 @@ export const addConversationTools: ToolSet = (server, loadContext) => {
     // The note's own text may have been written by hand, and never redacted.
     ({ path }) =>
       jsonResult(async () =>
-        JSON.parse(JSON.stringify(await provenanceOf(await loadContext(), path)), (_key, value) =>
+        JSON.parse(JSON.stringify(await provenanceOf(forReading(await loadContext()), path)), (_key, value) =>
           typeof value === "string" ? redact(value) : value,
         ),
       ),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
 import { openNote } from "../../notes/open-note.js";
 import { addressOf, isServerAddress, parseAddress } from "../../search/postgres/wanted.js";
+import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 
 export const addGetTool: ToolSet = (server, loadContext) => {
@@ -15,7 +16,7 @@ export const addGetTool: ToolSet = (server, loadContext) => {
     },
     ({ path: name }) =>
       jsonResult(async () => {
-        const { path, title, text, links, backlinks } = await openNote(await loadContext(), name);
+        const { path, title, text, links, backlinks } = await openNote(forReading(await loadContext()), name);
         return {
           path: redact(path),
           vault: isServerAddress(name) ? addressOf(parseAddress(name).name) : undefined,

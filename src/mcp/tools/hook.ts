@@ -7,6 +7,7 @@ import { onRead } from "../../recall/on-read.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
 import { whySkipped } from "../../recall/prompt-text.js";
 import { usesPostgres } from "../../search/postgres/wanted.js";
+import { whyOffHere } from "../access.js";
 import { type ToolSet, textResult } from "../tool.js";
 import { warmModels } from "../warm/warm-models.js";
 
@@ -35,7 +36,8 @@ export const addHookTool: ToolSet = (server, loadContext) => {
     async (payload) => {
       const event = payload.file_path ? "PreToolUse" : "UserPromptSubmit";
       try {
-        const call = recallCall(hookCall(await loadContext(), payload), shelves);
+        const loaded = await loadContext();
+        const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), shelves);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
         const context = payload.file_path
           ? onRead(call, payload.file_path)

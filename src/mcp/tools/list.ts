@@ -3,6 +3,7 @@ import { redact } from "../../core/redact/redact.js";
 import { listHeadings } from "../../notes/list.js";
 import { hashOf } from "../../notes/open-note.js";
 import { readNoteBytes } from "../../vault/note-file.js";
+import { forReading, isFolder } from "../access.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
 const optional = (description: string) => z.string().optional().describe(description);
@@ -35,7 +36,7 @@ export const addListTool: ToolSet = (server, loadContext) => {
     },
     ({ tag, limit, include_hash, ...selection }) =>
       jsonResult(async () => {
-        const context = await loadContext();
+        const context = forReading(await loadContext(), ...[selection.project].filter(isFolder));
         const project = selection.project === "." ? workingFolder(context) : selection.project;
         const notes = await listHeadings(
           context,

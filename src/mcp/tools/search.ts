@@ -4,6 +4,7 @@ import { searchFilterFor } from "../../notes/selection.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { openQmd } from "../../search/qmd/open.js";
+import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 import { warmSearch } from "../warm/warm-search.js";
 
@@ -23,7 +24,7 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
     },
     ({ query, limit, cwd, archived }) =>
       jsonResult(async () => {
-        const context = await loadContext();
+        const context = forReading(await loadContext(), cwd);
         const { project } = findPlace(context, workingFolder(context, cwd));
         const filter = searchFilterFor(context, { archived, forModel: true });
         const options = { settings: context.settings, project, now: Date.now(), limit, filter };

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { whyOff } from "../../config/off-switches.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { roleOf } from "../../search/note-role.js";
 import { isMementoVault } from "../../vault/identity.js";
 import { listNotePaths } from "../../vault/paths.js";
-import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
+import { whyOffHere } from "../access.js";
+import { jsonResult, READS, type ToolSet } from "../tool.js";
 
 export const addStatusTool: ToolSet = (server, loadContext) => {
   server.registerTool(
@@ -27,7 +27,7 @@ export const addStatusTool: ToolSet = (server, loadContext) => {
           project_count: countIn("projects/"),
           fleeting_count: countIn("fleeting/"),
           queue: countJobs(listJobs(context.folders)),
-          off: whyOff(context, workingFolder(context)) ?? null,
+          off: whyOffHere(context) ?? null,
         };
       }),
   );

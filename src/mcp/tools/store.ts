@@ -1,9 +1,13 @@
 import * as z from "zod";
 import type { Context } from "../../config/context.js";
+import { expandPath } from "../../config/folders.js";
 import { findRepository } from "../../core/repository.js";
+import { saveOpenWork } from "../../notes/open-work.js";
 import { saveOne } from "../../notes/save-one.js";
 import { NOTE_TYPES } from "../../vault/draft.js";
 import type { SaveOptions } from "../../vault/save-drafts.js";
+import { checkoutsWorkedOn } from "../../vault/worked-on.js";
+import { forWriting, isFolder, requireNoteSize } from "../access.js";
 import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
 
 const inputSchema = {
@@ -20,6 +24,14 @@ const inputSchema = {
   validity_context: z.string().optional().describe("What would have to change for the note to be wrong"),
   supersedes: z.string().optional().describe("The path or name of a note that this one makes obsolete"),
   files: z.array(z.string()).optional().describe("The repository's files that it is about"),
+  evidence: z.array(z.string()).optional().describe("Words copied exactly from this conversation"),
+  related: z.array(z.string()).optional().describe("Names of related notes"),
+  open_work: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Save it as what is left to do on this branch, in place of the last such note. An empty body closes that",
+    ),
   project: z
     .string()
     .optional()
@@ -28,12 +40,17 @@ const inputSchema = {
   session_id: z.string().optional(),
 };
 
-/** Some clients start the server in the home folder, which is no project. */
-function placeOf(context: Context, project: string | undefined): Pick<SaveOptions, "folder" | "project"> {
-  if (project && /^(?:\/|(?:~|\.\.?)(?:\/|$))/.test(project)) return { folder: workingFolder(context, project) };
+/** Some clients start the server in the home folder, which is no project unless the note's files lie in one. */
+function placeOf(
+  context: Context,
+  project: string | undefined,
+  files: string[] = [],
+): Pick<SaveOptions, "folder" | "project"> {
+  if (isFolder(project)) return { folder: workingFolder(context, project) };
   const folder = workingFolder(context);
   if (project !== undefined) return { folder, project: project || null };
-  return { folder, project: findRepository(folder, context.folders.home) ? undefined : null };
+  const isInRepository = findRepository(folder, context.folders.home) ?? checkoutsWorkedOn(context, folder, files)[0];
+  return { folder, project: isInRepository ? undefined : null };
 }
 
 export const addStoreTool: ToolSet = (server, loadContext) => {
@@ -45,11 +62,23 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
       inputSchema,
       annotations: { ...ADDS, idempotentHint: true },
     },
-    ({ note_type: type, project, branch, session_id, ...draft }) =>
+    ({ note_type: type, project, branch, session_id, open_work, ...draft }) =>
       jsonResult(async () => {
+        requireNoteSize(draft);
         const context = await loadContext();
+        const place = placeOf(context, project, draft.files);
+        const top = findRepository(place.folder, context.folders.home)?.root ?? place.folder;
+        const files = (draft.files ?? []).map((file) => expandPath(file, context.folders.home, top));
+        forWriting(context, place.folder, ...files);
+        if (open_work) {
+          const { commitProblem, ...saved } = await saveOpenWork(context, draft.body.trim() ? [draft] : [], {
+            folder: place.folder,
+            byAgent: true,
+          });
+          return { ...saved, warning: commitProblem };
+        }
         const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
-        const options = { ...placeOf(context, project), branch, sessionId, source: "mcp" };
+        const options = { ...place, branch, sessionId, source: "mcp" };
         const saved = await saveOne(context, { ...draft, type }, options);
         return { ...saved, idempotent: saved.created ? undefined : true };
       }),
