@@ -6,7 +6,8 @@ import { redact, redactKeepingLines } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
 import { editVault } from "../notes/edit.js";
 import { redactRevision } from "../notes/revision.js";
-import { moveToTrash } from "../notes/trash.js";
+import { makeMoves } from "../notes/journalled-moves.js";
+import { placeInTrash } from "../notes/trash.js";
 import { readNoteText } from "../vault/note.js";
 import { lineEndOf } from "../vault/sections.js";
 import { checked } from "./checked.js";
@@ -125,8 +126,8 @@ export function memoryHandlers(memory: MemoryFolder): MemoryHandlers {
     ),
     delete: handler({ path: text }, async ({ path }) => {
       await editVault(memory.context, (writer) => {
-        writer.describe(`Trash ${memory.locate(path)}`);
-        return movable(path).map((file) => moveToTrash(writer, file));
+        const moves = movable(path).map((from) => ({ from, to: placeInTrash(memory.context.vault, from) }));
+        return makeMoves(writer, { subject: `Trash ${memory.locate(path)}`, moves, relinks: false });
       });
       return `Deleted ${path}.`;
     }),
@@ -135,12 +136,8 @@ export function memoryHandlers(memory: MemoryFolder): MemoryHandlers {
         const [from, to] = [memory.locate(old_path), memory.locate(new_path)];
         if (memory.filesAt(to).length > 0)
           throw new MementoError("conflict", `${new_path} exists already`, "Choose another name.");
-        const moves = movable(old_path).map(
-          (file) => [file, memory.locateNew(memory.shown(to + file.slice(from.length)))] as const,
-        );
-        writer.describe(`Move ${from} to ${to}`);
-        for (const [source, target] of moves) writer.move(source, target);
-        return {};
+        const moves = movable(old_path).map((file) => ({ from: file, to: memory.locateNew(memory.shown(to + file.slice(from.length))) }));
+        return makeMoves(writer, { subject: `Move ${from} to ${to}`, moves, relinks: false });
       });
       return `Renamed ${old_path} to ${new_path}.`;
     }),

@@ -55,7 +55,9 @@ export async function appendToNote(
   return editVault(context, (writer) => {
     writer.describe(`Append to ${stemOf(path)}`);
     if (
-      !writer.update(path, (current) => (current === undefined ? undefined : withAgentTag(context, path, withAddition(current, addition, section))))
+      !writer.update(path, (current) =>
+        current === undefined ? undefined : withAgentTag(context, path, withAddition(current, addition, section)),
+      )
     )
       throw new MementoError("not-found", `${path} is gone`, "Find it with `memento search`.");
     return { path, redacted: safe !== text };

@@ -1,12 +1,13 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
-import { fallsInPause, isExcluded, isModelFolder, readPauses } from "../config/off-switches.js";
+import { fallsInPause, isExcluded, isModelFolder } from "../config/off-switches.js";
 import { inMainCheckouts } from "../core/nested-repositories.js";
 import type { Repository } from "../core/repository.js";
 import { seenCheckouts } from "../queue/session-checkouts.js";
 import { offUntil } from "../queue/session-marks.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { offSpans } from "./off-record.js";
 import { locate } from "./locate.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { TranscriptFile } from "./transcript/events.js";
@@ -41,7 +42,7 @@ export function admit(
   file: TranscriptFile,
   hints: SessionHints,
 ): { session: Session; refusal?: Refusal } {
-  const pauses = readPauses(context.folders);
+  const pauses = offSpans(context.folders, file);
   let withheld = false;
   const forgotten = readForgotten(context.vault);
   let meetsForgotten = false;

@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { type Context, isRunByAgent } from "../config/context.js";
 import { isInside, listFolder, realPath } from "../core/files.js";
-import { isMementoVault } from "./identity.js";
 import { hasValidFrontmatter, parseFrontmatter } from "./frontmatter.js";
-import { setProperties } from "./set-properties.js";
-import { AGENT_TAG } from "./tags.js";
+import { isMementoVault } from "./identity.js";
 import { nameKey } from "./paths.js";
+import { setProperties } from "./set-properties.js";
 import { SNAPSHOT_PATH } from "./snapshot-facts.js";
+import { AGENT_TAG } from "./tags.js";
 
 /** Whether every briefing gives this file as the user's own words: `core/` and memory.md, by any spelling or link. */
 export function isStandingFile(context: Context, path: string): boolean {

@@ -12,11 +12,19 @@ test("a session of the real codex is imported", async () => {
   const steps = [
     { type: "function_call", name: "exec_command", call_id: "a", arguments: '{"cmd":"echo 1 failed; exit 1"}' },
     { type: "custom_tool_call", name: "apply_patch", call_id: "b", input: patch("cart.js") },
-    { type: "custom_tool_call", name: "exec", call_id: "c", input: `await tools.apply_patch(${JSON.stringify(patch("tax.js"))})` },
+    {
+      type: "custom_tool_call",
+      name: "exec",
+      call_id: "c",
+      input: `await tools.apply_patch(${JSON.stringify(patch("tax.js"))})`,
+    },
     { type: "message", role: "assistant", content: [{ type: "output_text", text: ROOT_CAUSE }] },
   ];
   const { url, home } = await useRealCodex(box, () => ({ item: steps.shift() }));
-  box.write(join(home, "config.toml"), `openai_base_url = "${url}/v1"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n`);
+  box.write(
+    join(home, "config.toml"),
+    `openai_base_url = "${url}/v1"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n`,
+  );
   box.write(join(home, "auth.json"), '{"OPENAI_API_KEY": "dummy"}');
   await box.exec(join(box.bin, "codex"), ["exec", "-s", "danger-full-access", "Fix the cart total"], { cwd: shop });
   await box.install();
@@ -27,5 +35,7 @@ test("a session of the real codex is imported", async () => {
     files_edited: [join(shop, "cart.js"), join(shop, "tax.js")],
   });
   expect(await box.json(["import", "--from", "codex", "--yes"])).toMatchObject({ imported: 1 });
-  expect(box.lines()).toEqual([expect.stringContaining("[[shop]] (main) — 1 exchange, 2 files edited — Fix the cart total →")]);
+  expect(box.lines()).toEqual([
+    expect.stringContaining("[[shop]] (main) — 1 exchange, 2 files edited — Fix the cart total →"),
+  ]);
 });

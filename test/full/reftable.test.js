@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { headIn } from "../../src/core/reftable.js";
 import { findRepository } from "../../src/core/repository.js";
@@ -22,16 +23,16 @@ test.each(["sha1", "sha256"])("with %s, the branch is git's own after any series
   const tree = join(box.home, "tree");
   box.git(["worktree", "add", "--relative-paths", tree], shop);
   const commands = [
-    (step) => ["switch", "-c", `fix/größe-${step}${"x".repeat(Math.random() * 150)}`],
+    (step) => ["switch", "-c", `fix/größe-${step}${"x".repeat(step * 2)}`],
     () => ["switch", "--detach"],
     () => ["commit", "--allow-empty", "-m", "More"],
     () => ["pack-refs", "--all"],
     (step) => ["update-ref", `A${"B".repeat(step)}_HEAD`, "HEAD"],
-    () => ["config", "reftable.blockSize", Math.random() < 0.5 ? "700" : "65536"],
+    (step) => ["config", "reftable.blockSize", step % 2 ? "700" : "65536"],
   ];
-  const pick = (list) => list[Math.floor(Math.random() * list.length)];
-  for (let step = 0; step < 120; step++) {
-    box.git(pick(commands)(step), pick([shop, tree]));
+  const steps = fc.sample(fc.tuple(fc.constantFrom(...commands), fc.constantFrom(shop, tree)), 120);
+  for (const [step, [command, where]] of steps.entries()) {
+    box.git(command(step), where);
     for (const folder of [shop, tree])
       expect(findRepository(folder, box.home).branch ?? "").toBe(box.git(["branch", "--show-current"], folder));
   }
@@ -39,7 +40,12 @@ test.each(["sha1", "sha256"])("with %s, the branch is git's own after any series
   // A table that is cut short gives the right answer or none.
   box.git(["pack-refs", "--all"], shop);
   const tables = join(shop, ".git/reftable");
-  const table = readFileSync(join(tables, readdirSync(tables).find((name) => name.endsWith(".ref"))));
+  const table = readFileSync(
+    join(
+      tables,
+      readdirSync(tables).find((name) => name.endsWith(".ref")),
+    ),
+  );
   const targetIn = (bytes) => {
     try {
       return headIn(bytes)?.target;
@@ -56,7 +62,10 @@ test("each branch keeps its open work, and a session gets its real branch whatev
   await box.install();
   for (const branch of ["cart", "tax"]) {
     box.git(["switch", "-c", branch], shop);
-    await box.json(["save", "--open-work"], { cwd: shop, input: JSON.stringify({ title: branch, body: "Left to do." }) });
+    await box.json(["save", "--open-work"], {
+      cwd: shop,
+      input: JSON.stringify({ title: branch, body: "Left to do." }),
+    });
   }
   expect(box.notes().map(({ branch }) => branch)).toEqual(["cart", "tax"]);
 

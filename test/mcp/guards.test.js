@@ -33,7 +33,9 @@ test("in an excluded folder no tool reads or writes, and a pause stops only the 
     ["list", {}],
   ])
     expect(await inside.call(tool, input), tool).toEqual(refused);
-  expect(await inside.call("capture", { session_summary: "Acme pays late.", cwd: shop })).toEqual({ skipped: "excluded" });
+  expect(await inside.call("capture", { session_summary: "Acme pays late.", cwd: shop })).toEqual({
+    skipped: "excluded",
+  });
   expect(await inside.call("status")).toMatchObject({ off: "excluded" });
   expect(await outside.call("store", { ...other, project: secret })).toEqual(refused);
   expect(await outside.call("store", { ...other, files: ["../clients/acme/a.js"] })).toEqual(refused);
@@ -84,7 +86,14 @@ test("what an agent adds to a standing file becomes a proposal through MCP, and 
 test("arguments may come as text or null, while the schemas stay strict", async () => {
   const box = await installed();
   const { call, client } = await connect(box, box.repository("shop"));
-  await call("store", { ...NOTE, tags: '["cache", "ops"]', certainty: "4", files: "a.js", note_type: null, project: null });
+  await call("store", {
+    ...NOTE,
+    tags: '["cache", "ops"]',
+    certainty: "4",
+    files: "a.js",
+    note_type: null,
+    project: null,
+  });
   await call("store", { title: "5", body: "null", tags: "null", certainty: "" });
   expect(box.notes()).toMatchObject([
     { title: "5", tags: ["agent"], text: expect.stringContaining("\nnull\n") },
@@ -119,7 +128,10 @@ test("an oversized message is refused under its own id, wherever that stands, an
     { jsonrpc: "2.0", id: 5, method: "ping" },
   ];
   const { stdout } = await box.run(["mcp"], { input: messages.map((one) => `${JSON.stringify(one)}\r\n`).join("") });
-  const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const answers = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   const over = (limit) => ({ result: { isError: true, content: [{ text: expect.stringContaining(limit) }] } });
   expect(answers).toHaveLength(5);
   expect(Object.fromEntries(answers.map((answer) => [answer.id, answer]))).toMatchObject({

@@ -14,14 +14,14 @@ const retryDraft = (files) => ({
   evidence: [RETRY],
 });
 
-async function setUp(notes, settings) {
-  const box = new Sandbox(settings);
-  const claude = scriptClaude(box, notes);
+async function setUp(notes) {
+  const box = new Sandbox();
+  scriptClaude(box, { notes });
   await box.install();
   const recalled = async (draft, cwd) => (await box.json(["recall", draft.title], { cwd })).notes.length;
   const context = async (event, cwd, payload) =>
-    (await box.hook(event, { session_id: `s${Math.random()}`.replace(".", ""), cwd, ...payload })).stdout;
-  return { box, claude, recalled, context };
+    (await box.hook(event, { session_id: event, cwd, ...payload })).stdout;
+  return { box, recalled, context };
 }
 
 test("a removed worktree's session stays its repository's, and excluded if that is", async () => {
@@ -64,14 +64,20 @@ test("from a parent folder each note goes to the repository of its files, and is
     { project: "hooks", branch: "retries", files: ["retry.js"] },
     { project: "shop", branch: "main", files: ["src/cart.js"] },
   ]);
-  expect(await Promise.all([cwd, hooks, shop, other].map((folder) => recalled(drafts[1], folder)))).toEqual([1, 1, 0, 0]);
+  expect(await Promise.all([cwd, hooks, shop, other].map((folder) => recalled(drafts[1], folder)))).toEqual([
+    1, 1, 0, 0,
+  ]);
   expect(await context("session-start", cwd)).toMatch(/in shop.*Fix the cart.*idempotency key/);
-  expect(await context("tool", cwd, { tool_name: "Read", tool_input: { file_path: join(hooks, "retry.js") } })).toContain("idempotency");
+  expect(
+    await context("tool", cwd, { tool_name: "Read", tool_input: { file_path: join(hooks, "retry.js") } }),
+  ).toContain("idempotency");
 
   const { call } = await connect(box, cwd);
   const { path } = await call("store", { title: "Pin the linter", body: "It drifts.", files: ["shop/lint.js"] });
   expect(box.notes().find((note) => note.path === path)).toMatchObject({ project: "shop", files: ["lint.js"] });
-  expect(await call("capture", { session_summary: "Tidied.", files_edited: ["team/hooks/a.js"] })).toMatchObject({ project: "hooks" });
+  expect(await call("capture", { session_summary: "Tidied.", files_edited: ["team/hooks/a.js"] })).toMatchObject({
+    project: "hooks",
+  });
 });
 
 test("a submodule has its own notes, the outer repository recalls them, and its older notes apply inside", async () => {
@@ -81,15 +87,27 @@ test("a submodule has its own notes, the outer repository recalls them, and its 
   const rates = join(shop, "vendor/rates");
   const note = (name, title, file) =>
     box.write(`notes/${name}.md`, `---\ntitle: ${title}\nproject: shop\nfiles: [${file}]\n---\n${title}, always.\n`);
-  const [older, unrelated] = [{ title: "Round exchange rates half to even" }, { title: "Purge the storefront CDN nightly" }];
+  const [older, unrelated] = [
+    { title: "Round exchange rates half to even" },
+    { title: "Purge the storefront CDN nightly" },
+  ];
   note("older", older.title, "vendor/rates/round.js");
   note("unrelated", unrelated.title, "round.js");
   await box.endSession(
-    new Transcript({ cwd: shop }).user("Fix it.").edit(...["cart", "a", "b"].map((name) => `vendor/rates/src/${name}.js`)).assistant(ROOT_CAUSE),
+    new Transcript({ cwd: shop })
+      .user("Fix it.")
+      .edit(...["cart", "a", "b"].map((name) => `vendor/rates/src/${name}.js`))
+      .assistant(ROOT_CAUSE),
   );
 
   expect(box.notes().at(1)).toMatchObject({ project: "rates", files: ["src/cart.js"] });
-  const asked = [[cartDraft(), shop], [cartDraft(), rates], [older, rates], [unrelated, rates], [unrelated, shop]];
+  const asked = [
+    [cartDraft(), shop],
+    [cartDraft(), rates],
+    [older, rates],
+    [unrelated, rates],
+    [unrelated, shop],
+  ];
   expect(await Promise.all(asked.map((pair) => recalled(...pair)))).toEqual([1, 1, 1, 0, 1]);
   const read = await context("tool", shop, { tool_name: "Read", tool_input: { file_path: join(rates, "round.js") } });
   expect(read).toContain(older.title);
@@ -102,7 +120,10 @@ test("edits in another worktree take its branch, and a stray edit elsewhere move
   box.repository("dotfiles");
   box.git(["worktree", "add", "-b", "fix", "../tree"], shop);
   const session = (cwd, folder) =>
-    new Transcript({ cwd }).user("Fix it.").edit(...["cart", "a", "b"].map((name) => `${folder}/src/${name}.js`)).assistant(ROOT_CAUSE);
+    new Transcript({ cwd })
+      .user("Fix it.")
+      .edit(...["cart", "a", "b"].map((name) => `${folder}/src/${name}.js`))
+      .assistant(ROOT_CAUSE);
 
   await box.capture(session(shop, "../tree"));
   expect(box.notes()).toMatchObject([{ project: "shop", branch: "fix", files: ["src/cart.js"] }]);

@@ -1,8 +1,8 @@
-import { plural } from "../../core/text.js";
 import { isRunByAgent } from "../../config/context.js";
+import { plural } from "../../core/text.js";
 import { editVault } from "../../notes/edit.js";
-import { isStandingFile, withAgentTag } from "../../vault/standing-files.js";
 import { moveNote } from "../../notes/move.js";
+import { isStandingFile, withAgentTag } from "../../vault/standing-files.js";
 import type { Invocation } from "../command.js";
 import { reportEdit } from "../editing.js";
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { hasVault } from "../../vault/presence.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { roleOf } from "../../search/note-role.js";
 import { isMementoVault } from "../../vault/identity.js";
@@ -22,7 +22,7 @@ export const addStatusTool: ToolSet = (server, loadContext) => {
         const countIn = (folder: string): number => paths.filter((path) => path.startsWith(folder)).length;
         return {
           vault_path: context.vault,
-          vault_exists: existsSync(context.vault),
+          vault_exists: hasVault(context),
           note_count: paths.filter((path) => roleOf(path, undefined, isOurs) === "note").length,
           project_count: countIn("projects/"),
           fleeting_count: countIn("fleeting/"),

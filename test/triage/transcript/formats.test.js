@@ -14,7 +14,8 @@ const opening = [message("developer", "You are a coding agent."), message("user"
 const talk = (user) => rollout([...opening, said(user, "Fix the cart total"), said("AgentMessage", ROOT_CAUSE)]);
 
 test("a current rollout gives each message, command and change once", () => {
-  const command = (id, line, fields) => completed("CommandExecution", { id, command: ["bash", "-lc", line], ...fields });
+  const command = (id, line, fields) =>
+    completed("CommandExecution", { id, command: ["bash", "-lc", line], ...fields });
   const { live, facts } = parse(
     rollout([
       ...opening,
@@ -22,8 +23,16 @@ test("a current rollout gives each message, command and change once", () => {
       said("UserMessage", "Fix the cart"),
       typed("Fix the cart"),
       ["response_item", { type: "function_call", name: "exec_command", arguments: '{"cmd":"npm test"}', call_id: "a" }],
-      command("a", "npm test", { status: "failed", exit_code: 1, aggregated_output: "1 failed", cwd: "file:///srv/my%20lib" }),
-      ["response_item", { type: "function_call_output", call_id: "a", output: "Process exited with code 1\nOutput:\n" }],
+      command("a", "npm test", {
+        status: "failed",
+        exit_code: 1,
+        aggregated_output: "1 failed",
+        cwd: "file:///srv/my%20lib",
+      }),
+      [
+        "response_item",
+        { type: "function_call_output", call_id: "a", output: "Process exited with code 1\nOutput:\n" },
+      ],
       command("b", "rm -r src", { status: "declined" }),
       completed("FileChange", { id: "c", status: "completed", changes: { "/srv/shop-api/cart.js": {} } }),
       completed("FileChange", { id: "d", status: "failed", changes: { "tax.js": {} } }),
