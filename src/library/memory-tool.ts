@@ -5,8 +5,8 @@ import { describeError, MementoError } from "../core/errors.js";
 import { redact, redactKeepingLines } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
 import { editVault } from "../notes/edit.js";
-import { redactRevision } from "../notes/revision.js";
 import { makeMoves } from "../notes/journalled-moves.js";
+import { redactRevision } from "../notes/revision.js";
 import { placeInTrash } from "../notes/trash.js";
 import { readNoteText } from "../vault/note.js";
 import { lineEndOf } from "../vault/sections.js";
@@ -136,7 +136,10 @@ export function memoryHandlers(memory: MemoryFolder): MemoryHandlers {
         const [from, to] = [memory.locate(old_path), memory.locate(new_path)];
         if (memory.filesAt(to).length > 0)
           throw new MementoError("conflict", `${new_path} exists already`, "Choose another name.");
-        const moves = movable(old_path).map((file) => ({ from: file, to: memory.locateNew(memory.shown(to + file.slice(from.length))) }));
+        const moves = movable(old_path).map((file) => ({
+          from: file,
+          to: memory.locateNew(memory.shown(to + file.slice(from.length))),
+        }));
         return makeMoves(writer, { subject: `Move ${from} to ${to}`, moves, relinks: false });
       });
       return `Renamed ${old_path} to ${new_path}.`;

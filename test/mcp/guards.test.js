@@ -43,7 +43,7 @@ test("in an excluded folder no tool reads or writes, and a pause stops only the 
 
   await box.run(["pause"]);
   expect(await outside.call("store", other)).toEqual({ error: expect.stringContaining("paused") });
-  expect(await outside.call("search", { query: "cache" })).toMatchObject([{ path }]);
+  expect(await outside.call("search", { query: "cache", limit: 1 })).toMatchObject([{ path }]);
   expect(await inside.call("search", { query: "cache" })).toEqual(refused);
   expect(box.git(["log", "-p"])).not.toContain("Acme");
 });

@@ -19,8 +19,7 @@ async function setUp(notes) {
   scriptClaude(box, { notes });
   await box.install();
   const recalled = async (draft, cwd) => (await box.json(["recall", draft.title], { cwd })).notes.length;
-  const context = async (event, cwd, payload) =>
-    (await box.hook(event, { session_id: event, cwd, ...payload })).stdout;
+  const context = async (event, cwd, payload) => (await box.hook(event, { session_id: event, cwd, ...payload })).stdout;
   return { box, recalled, context };
 }
 
@@ -83,6 +82,7 @@ test("from a parent folder each note goes to the repository of its files, and is
 test("a submodule has its own notes, the outer repository recalls them, and its older notes apply inside", async () => {
   const { box, recalled, context } = await setUp([cartDraft({ files: ["vendor/rates/src/cart.js"] })]);
   const shop = box.repository("shop");
+  box.addTools("basename", "sed", "uname");
   box.git(["-c", "protocol.file.allow=always", "submodule", "add", box.repository("rates"), "vendor/rates"], shop);
   const rates = join(shop, "vendor/rates");
   const note = (name, title, file) =>

@@ -1,8 +1,8 @@
-import { hasVault } from "../../vault/presence.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { roleOf } from "../../search/note-role.js";
 import { isMementoVault } from "../../vault/identity.js";
 import { listNotePaths } from "../../vault/paths.js";
+import { hasVault } from "../../vault/presence.js";
 import { whyOffHere } from "../access.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 

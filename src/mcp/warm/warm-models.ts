@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import type { Context } from "../../config/context.js";
 import { withoutDatabaseUrl } from "../../config/database-url.js";
 import { packagePath } from "../../core/package.js";
-import { MINUTE_MS } from "../../core/time.js";
+import { MINUTE_MS, steadyNow } from "../../core/time.js";
 import { logActivity } from "../../queue/activity-log.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
 import type { Excerpt } from "../../search/postgres/excerpt.js";
@@ -79,7 +79,7 @@ class WarmModels {
       };
       const args = [{ ...context, env: withoutDatabaseUrl(context.env) }, ...rest];
       const request: Request = { id: ++this.lastId, task, args, expires: Date.now() + deadlineMs };
-      child.waiting.set(request.id, { since: Date.now(), settle });
+      child.waiting.set(request.id, { since: steadyNow(), settle });
       child.process.send(request, (error) => error && settle());
     });
   }
@@ -87,9 +87,9 @@ class WarmModels {
   private childFor(context: Context): Running | undefined {
     const isOn = isSemanticOn(context);
     const [oldest] = this.running?.waiting.values() ?? [];
-    if (!isOn || this.running?.models !== modelsOf(context) || (oldest && Date.now() - oldest.since > STUCK_MS))
+    if (!isOn || this.running?.models !== modelsOf(context) || (oldest && steadyNow() - oldest.since > STUCK_MS))
       this.drop();
-    this.crashes = this.crashes.filter((time) => Date.now() - time < CRASHES.restMs);
+    this.crashes = this.crashes.filter((time) => steadyNow() - time < CRASHES.restMs);
     if (!isOn || this.crashes.length >= CRASHES.most) return undefined;
     this.running ??= this.start(context);
     clearTimeout(this.idleTimer);
@@ -116,7 +116,7 @@ class WarmModels {
       for (const { settle } of running.waiting.values()) settle();
       if (this.running !== running) return;
       this.running = undefined;
-      this.crashes.push(Date.now());
+      this.crashes.push(steadyNow());
       logActivity(context.folders, "semantic search failed", { problem });
     };
     child.on("error", ({ message }) => onEnd(message));

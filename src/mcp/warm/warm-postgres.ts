@@ -1,5 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { errorCode } from "../../core/errors.js";
+import { steadyNow } from "../../core/time.js";
 import { logActivity, problemText } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import { finderOnServer, promptInquiry } from "../../recall/by-server.js";
@@ -22,7 +23,7 @@ const WAKE_AGAIN_MS = 30_000;
 
 let missed = 0;
 let restUntil = 0;
-let lastWake = 0;
+let lastWake = -Infinity;
 let lastProblem: string | undefined;
 
 /** So that the first prompt does not spend its deadline on logging in. */
@@ -32,7 +33,7 @@ export function connectEarly(context: Context): void {
 }
 
 function noteFailure({ folders }: Context, error: unknown): undefined {
-  if (errorCode(error) === "busy" && ++missed >= LATENESS.most) restUntil = Date.now() + LATENESS.restMs;
+  if (errorCode(error) === "busy" && ++missed >= LATENESS.most) restUntil = steadyNow() + LATENESS.restMs;
   const problem = problemText(error);
   if (problem !== lastProblem) logActivity(folders, "PostgreSQL failed", { problem });
   lastProblem = problem;
@@ -41,7 +42,7 @@ function noteFailure({ folders }: Context, error: unknown): undefined {
 /** Undefined when the local index is to answer by its words. */
 export async function recallOnServer(call: RecallCall, request: PromptRequest): Promise<PromptAnswer | undefined> {
   const { context } = call;
-  if (Date.now() < restUntil) return warmModels.recall(context, () => request);
+  if (steadyNow() < restUntil) return warmModels.recall(context, () => request);
   const openShelves = (): Shelf[] => call.shelves.use(context, (open) => open).result ?? [];
   const inquiry = promptInquiry(context, request);
   const vector = await warmModels.vectorOf(context, inquiry.text, "recall");
@@ -52,8 +53,8 @@ export async function recallOnServer(call: RecallCall, request: PromptRequest): 
     context.settings.postgres_deadline_ms,
   ).catch((error) => noteFailure(context, error));
   if (findings) [missed, lastProblem] = [0, undefined];
-  if (findings?.behind.length && Date.now() - lastWake > WAKE_AGAIN_MS) {
-    lastWake = Date.now();
+  if (findings?.behind.length && steadyNow() - lastWake > WAKE_AGAIN_MS) {
+    lastWake = steadyNow();
     wakeWorker(context);
   }
   const excerpts = findings?.excerpts ?? [];
