@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
+import { requireReadableSettings } from "../../config/unreadable.js";
 import { MementoError } from "../../core/errors.js";
 import { withLock } from "../../core/lock.js";
 import { findRepository, repositoryAt } from "../../core/repository.js";
@@ -194,6 +195,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
  * A failure is kept for `status`, and loses nothing.
  */
 export async function syncVault(context: Context, options: SyncOptions): Promise<SyncResult | undefined> {
+  requireReadableSettings(context.settings);
   requireSyncable(context);
   const waitMs = options.attendance === "background" ? MINUTE_MS : 5 * MINUTE_MS;
   const result = await withLock(join(vaultStateFolder(context), "sync.lock"), waitMs, () =>
