@@ -9,6 +9,7 @@ import { MINUTE_MS, sleep } from "../../core/time.js";
 import { refreshForHooks } from "../../notes/edit.js";
 import { problemText } from "../../queue/activity-log.js";
 import { checkVaultFormat, isMementoVault, vaultStateFolder } from "../../vault/identity.js";
+import { refuseEmptyMountPoint } from "../../vault/presence.js";
 import { applyTombstones } from "../forget/apply.js";
 import { isTeamVault } from "../promote/team-vaults.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
@@ -58,6 +59,7 @@ export interface SyncResult extends Pulled {
 export function requireSyncable(context: Context): void {
   const { vault, folders } = context;
   if (!existsSync(vault)) throw new MementoError("no-vault", `There is no vault at ${vault}`, "Run `memento install`.");
+  refuseEmptyMountPoint(context);
   if (!isMementoVault(context) && !isTeamVault(context))
     throw new MementoError("no-vault", `${vault} is no Memento vault`, "Check --dir, or add it to extra_vaults.");
   checkVaultFormat(vault);
