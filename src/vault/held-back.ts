@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
+import { isUnreadable } from "../config/unreadable.js";
 import { newerFormatError } from "../core/errors.js";
 import { parseJsonObject, readText, realPath, replaceFile } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
@@ -52,7 +53,8 @@ export function readHold(vault: string): Hold | undefined {
 
 /** A vault that was installed without a record holds back what lies outside Memento's places, once the setting is there. */
 export function holdOf({ vault, ownVault, settings }: Context): Hold | undefined {
-  const isAsked = settings.share_existing !== undefined && realPath(vault) === realPath(ownVault);
+  const isSet = settings.share_existing !== undefined || isUnreadable(settings, "share_existing");
+  const isAsked = isSet && realPath(vault) === realPath(ownVault);
   return readHold(vault) ?? (isAsked ? { free: OWN_PLACES, born: 0, ours: [], theirs: [] } : undefined);
 }
 

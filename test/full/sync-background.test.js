@@ -7,7 +7,7 @@ import { Machine, sharing } from "../support/machines.js";
 import { filesUnder, until } from "../support/sandbox.js";
 import { Transcript } from "../support/transcript.js";
 
-const AUTO = { auto_sync: true, llm_backend: "none" };
+const AUTO = { auto_sync: true, llm_backend: "offline" };
 const PASSWORD = "plum-tree-ladder";
 const talk = () => new Transcript().user("Hello there").assistant("Hello.");
 const script = (machine, name, body) => machine.write(join(machine.bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });

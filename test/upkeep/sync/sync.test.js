@@ -97,7 +97,7 @@ test("what one machine forgot does not come back by the other's edit, nor as a c
 });
 
 test("two vaults made apart join a remote with another default branch, and keep their captures and projects", async () => {
-  const [a, b] = [new Machine({ llm_backend: "none" }), new Machine({ llm_backend: "none" })];
+  const [a, b] = [new Machine({ llm_backend: "offline" }), new Machine({ llm_backend: "offline" })];
   const remote = a.bare("remote.git", "trunk");
   await a.capture(talk(a.repository("code/api", "git@example.com:acme/api.git")));
   await a.capture(talk(a.repository("code/diary")));
