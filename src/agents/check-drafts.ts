@@ -3,12 +3,13 @@ import { type Quote, quoteFinder } from "../archive/quotes.js";
 import { isObject } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { cut } from "../core/text.js";
+import { isFromWrongClock } from "../core/time.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
-import type { Properties } from "../vault/note-text.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
-import { type Authority, authorityOf, isDirective, isPersons, mayStand, withoutAscriptions } from "./authority.js";
+import { isPersons, withoutAscriptions } from "./ascription.js";
+import { type Authority, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
 import type { Grounds } from "./grounds.js";
 import { inventedIn, type Sources } from "./invented.js";
@@ -94,21 +95,11 @@ function confirmationOf(
     : undefined;
 }
 
-/** A later session must know whose word a note is, to know who may overturn it. */
-function statedBy(draft: Draft, { voice, isAscribed }: Authority, replaced?: Note): Properties {
-  if (voice !== "user") return isDirective(draft) ? { "stated-by": "agent" } : {};
-  return isDirective(draft) || isAscribed || replaced ? { "stated-by": "user" } : {};
-}
-
 /** The model proposes; what is kept is decided here, a draft at a time, and redacted before anything stores it. */
-export async function checkDrafts(
-  proposals: unknown[],
-  grounds: Grounds,
-  outside: Omit<Sources, "texts"> & { opening: string },
-): Promise<Checked> {
+export async function checkDrafts(proposals: unknown[], grounds: Grounds, sources: () => Sources): Promise<Checked> {
   const findQuote = quoteFinder(grounds.part.passages);
   const voices = voicesOf(grounds.part.passages);
-  const said = [outside.opening, ...grounds.part.files, ...grounds.part.passages.map(({ text }) => text)];
+  let known: Sources | undefined;
   const checked: Checked = { drafts: [], confirmations: [], dropped: [] };
   const { drafts, confirmations } = checked;
 
@@ -133,12 +124,9 @@ export async function checkDrafts(
     const outdated = namedNote(supersedes, grounds);
     // A note gives way only to a later word. An earlier one, as an import brings, just disagrees with it.
     // So does anyone else's word against the person's.
-    const mayReplace = (note: Note): boolean =>
-      isPersons(note)
-        ? authority.voice === "user" && authority.isSure
-        : note.source !== undefined || authority.voice !== "foreign";
+    const isEarlier = ({ date = 0 }: Note): boolean => date <= (draft.time ?? Infinity) || isFromWrongClock(date);
     const ifYielding = (note?: Note): Note | undefined =>
-      note && (note.date ?? 0) <= (draft.time ?? Infinity) && mayReplace(note) ? note : undefined;
+      note && isEarlier(note) && mayReplace(note, authority) ? note : undefined;
     const superseded = ifYielding(outdated);
     const disputed = namedNote(conflictsWith, grounds) ?? (superseded ? undefined : outdated);
     const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, grounds);
@@ -147,7 +135,8 @@ export async function checkDrafts(
       : await kindredOf(claim, superseded ?? disputed, grounds);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
     const isUpgrade =
-      claim.body !== claim.evidence && twins.every((note) => isLiftedFrom(note, grounds.sessionId) && mayReplace(note));
+      claim.body !== claim.evidence &&
+      twins.every((note) => isLiftedFrom(note, grounds.sessionId) && mayReplace(note, authority));
     if (twins[0] && !isUpgrade) {
       const isOwn = twins.some((note) => note.sessionId === grounds.sessionId);
       const confirmation = isOwn ? undefined : confirmationOf(twins[0], quotes, authority, grounds);
@@ -158,7 +147,8 @@ export async function checkDrafts(
     if (drafts.length >= MAX_NOTES_A_PART) return "too many";
     // A correction may name what the note that it corrects named.
     const corrected = [outdated, disputed].flatMap((note) => (note ? [note.title, note.body] : []));
-    if (inventedIn(`${draft.title}\n\n${draft.body}`, { ...outside, texts: [...said, ...corrected] }))
+    known ??= sources();
+    if (inventedIn(`${draft.title}\n\n${draft.body}`, { ...known, texts: [...known.texts, ...corrected] }))
       return "invented detail";
     const replaced = superseded ?? twins[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
     const opposed = disputed ?? rival;

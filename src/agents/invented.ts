@@ -48,7 +48,7 @@ function isKnownPath(written: string, sources: Sources): boolean {
   const { repository } = sources;
   const path = (repository?.relative(written) ?? written)
     .replace(/^(?:(?:~|\.\.?)\/)+|\/$/g, "")
-    .replace(/\b[A-Z]{3,}(?=\/)|(?<=\/)[A-Z]{2,}$/g, GAP);
+    .replace(/\b[A-Z]{2,}(?=\/)|(?<=\/)[A-Z]{2,}$/g, GAP);
   const isKnown = (part: string): boolean =>
     sources.texts.some((text) => holds(text, part)) ||
     (repository !== undefined && (repository.has(part) || holds(repository.paths().join("\n"), part))) ||

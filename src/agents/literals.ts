@@ -12,6 +12,10 @@ export const GAP = "\u0001";
 
 const PLACEHOLDER =
   /<[^<>\s][^<>\n]{0,40}>|\$?\{[^{}\n]{0,60}\}|\$[A-Za-z_]\w*|\[[^[\]\n]{1,40}\](?!\()|…|\.{3}|\*+|(?<=\/):[a-z]\w*|\b(?:path\/to\/[\w.-]+|[Xx]{3,}|N{1,4}|Y{4}\S?MM\S?DD)\b/g;
+/** These words only show where the reader's own value goes. */
+const STAND_IN = /^(?:(?:your|my|some)[-_].+|.+[-_]name|foo|bar|v?X\.Y.*|(?:branch|file|name|path|dir)\d?)$/;
+/** A quoted phrase is a message that the reader words anew, unless a shell is told to run it. */
+const PHRASE = /(?<!-c |eval )(["'])(?=\S)[^"']* [^"']*(?<=\S)\1/g;
 const URL = /\b[a-z][a-z\d+]{1,12}:\/\/[^\s`"'<>()|]+|\bgit@[\w.-]+:[^\s`"'()]+|\bwww\.[^\s`"'<>()|]+/gi;
 const HASH = /(?<![\w#-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,64}(?![\w-])/g;
 const EXTENSION =
@@ -32,22 +36,28 @@ function commandsIn(line: string, isIntroduced: boolean): Literal[] {
   if (!text.includes(" ") || NOT_SHELL.test(text)) return [];
   const isPlain = !isIntroduced && !/ --?\w| \| |&&/.test(text);
   if (isPlain && text.split(" ").length > MOST_PLAIN_WORDS) return [];
-  return text.split(/ (?:\|\|?|&&) |; /).flatMap((written): Literal[] => {
-    const command = written.replace(/^(?:\w+=\S* |sudo )+/, "");
-    const all = command.split(/[\s"'=]+/).filter(Boolean);
-    // A word in capitals is a placeholder or a variable.
-    const words = all.filter((word) => /[a-z]/.test(word) && !word.includes(GAP));
-    return PROGRAM.test(all[0] ?? "") && all[0] === words[0]
-      ? [{ kind: "command", text: command, words, isPlain }]
-      : [];
-  });
+  return text
+    .replace(PHRASE, GAP)
+    .split(/ (?:\|\|?|&&) |; /)
+    .flatMap((written): Literal[] => {
+      const command = written.replace(/^(?:\w+=\S* |sudo )+/, "");
+      const all = command.split(/[\s"'=]+/).filter(Boolean);
+      // A word in capitals is a placeholder or a variable.
+      const words = all
+        .filter((word) => /[a-z]/.test(word) && !word.includes(GAP))
+        .filter((word, at) => at < 2 || !STAND_IN.test(word));
+      return PROGRAM.test(all[0] ?? "") && all[0] === words[0]
+        ? [{ kind: "command", text: command, words, isPlain }]
+        : [];
+    });
 }
 
 function isPath(word: string, isCode: boolean): boolean {
   if (/^(?:~|\.\.?)\/.|^\/[^/]+\/./.test(word)) return true;
   // In a sentence, "Node.js" is a product and "client/server" is two words.
   if (!isCode && /^(?:(?:[A-Z]\w*|node|next|vue)\.js\/?)+$/.test(word)) return false;
-  return EXTENSION.test(word) || (isCode && /^[^/]+\/(?:[^/]+\/|$)/.test(word));
+  const isAddress = /^(?:[a-z\d-]+\.)+[a-z]{3,}\/./.test(word) && !EXTENSION.test(word.split("/", 1)[0] ?? "");
+  return isAddress || EXTENSION.test(word) || (isCode && /^[^/]+\/(?:[^/]+\/|$)/.test(word));
 }
 
 function namesIn(text: string, isCode: boolean): Literal[] {

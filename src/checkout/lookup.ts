@@ -1,6 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import type { Context } from "../config/context.js";
 import { isInside } from "../core/files.js";
+import type { Project } from "../vault/project.js";
 import { Checkout, type View } from "./checkout.js";
 import { mayRead } from "./readable.js";
 
@@ -18,13 +19,15 @@ export interface Lookup {
 }
 
 /** It reads nothing until it is asked. A checkout that cannot be read holds nothing. */
-export function lookupIn(context: Context, root: string, branch?: string): Lookup {
+export function lookupIn(context: Context, { root, mainRoot = root }: Project, branch?: string): Lookup {
   let view: View | undefined;
   const ask = <Answer>(nothing: Answer, question: (view: View) => Answer): Answer => {
     try {
-      if (!view && !mayRead(context, root)) return nothing;
       if (!view) {
-        const checkout = new Checkout(root, context.env);
+        // The session's worktree may have been removed since.
+        const folder = [root, mainRoot].find((one) => mayRead(context, one));
+        if (!folder) return nothing;
+        const checkout = new Checkout(folder, context.env);
         view = branch && checkout.hasBranch(branch) ? checkout.homeOf(branch) : checkout.inHand();
       }
       return question(view);

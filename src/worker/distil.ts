@@ -2,6 +2,7 @@ import { checkDrafts } from "../agents/check-drafts.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
 import type { Grounds } from "../agents/grounds.js";
+import type { Sources } from "../agents/invented.js";
 import { withFilesFound } from "../checkout/locate.js";
 import { lookupIn } from "../checkout/lookup.js";
 import type { Context } from "../config/context.js";
@@ -12,7 +13,7 @@ import { type Distillation, type Job, removeJob, saveJob } from "../queue/jobs.j
 import { everRecalled } from "../recall/session-memory.js";
 import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
-import { saveNotes } from "../vault/save-notes.js";
+import { saveInCheckouts } from "../vault/share-out.js";
 import { neighboursFor } from "./embed.js";
 import { isForgottenWhole, readPart } from "./unforgotten-work.js";
 import type { Workshop } from "./workshop.js";
@@ -27,6 +28,15 @@ export function settingOf({ project, branch, opening, isContinuation, parts }: A
     partNumber: index + 1,
     parts,
   };
+}
+
+/** A note may name what any part of its session does, or its repository. */
+function sourcesOf(context: Context, job: Job, work: Distillation): Sources {
+  const { project, branch = "", opening, parts } = work;
+  const texts = Array.from({ length: parts }, (_, partsDone) => readPart(context, job, { ...work, partsDone })).flatMap(
+    (part) => (part ? [...part.files, ...part.passages.map(({ text }) => text)] : []),
+  );
+  return { texts: [opening, branch, ...texts], repository: lookupIn(context, project, branch) };
 }
 
 async function askAndCheck(
@@ -52,10 +62,7 @@ async function askAndCheck(
   // The user may have forgotten something, or written notes, while a model was thinking.
   grounds.part = readPart(context, job, work) ?? { ...part, passages: [] };
   if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
-  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds, {
-    opening: `${work.opening}\n${work.branch ?? ""}`,
-    repository: lookupIn(context, work.project.root, work.branch),
-  });
+  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds, () => sourcesOf(context, job, work));
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
@@ -86,12 +93,14 @@ export async function distilNextPart(
   openDistiller: () => Promise<Distiller>,
 ): Promise<boolean> {
   if (isForgottenWhole(context, job, work)) return finish(context, workshop, job, work, "forgotten");
-  if (isExcluded(context, work.project.root)) return finish(context, workshop, job, work, "excluded");
+  const projects = [work.project, ...(work.project.checkouts ?? []).map(({ project }) => project)];
+  if (projects.some(({ root, mainRoot = root }) => isExcluded(context, root) || isExcluded(context, mainRoot)))
+    return finish(context, workshop, job, work, "excluded");
   if (work.partsDone < work.parts) {
     await ensureVault(context);
     if (!work.accepted) await askAndCheck(context, workshop, job, work, await openDistiller());
     const { drafts = [], confirmations = [], source = "session" } = work.accepted ?? {};
-    const saved = await saveNotes(context, drafts, {
+    const saved = await saveInCheckouts(context, drafts, {
       source,
       project: work.project,
       branch: work.branch,

@@ -24,6 +24,7 @@ test.each([
   "It is set in `~/.config/shop/dev.toml` and `/srv/shop/ops/compose.yml`.",
   "See https://git.example.com/acme/shop, [it](https://git.example.com/acme/shop/pull/128) or `https://git.example.com/<org>/shop/pull/{n}`.",
   "It came with 3f9c2ab.",
+  'Run `git push origin your-branch` or `docker compose up "the one you need"`.',
   "Node.js and/or the client/server split, e.g. at 10/12/2026, gave 1234567 rows of `application/json`.",
   "Write `const total = sum(items)` and expect `no such file or directory`.",
 ])("%j only abridges", (text) => expect(inventedIn(text, { texts })).toBeUndefined());
@@ -42,6 +43,7 @@ test.each([
   ["It lives in src/cart/rounding.js.", "src/cart/rounding.js"],
   ["It lives in `lib/total.js`.", "lib/total.js"],
   ["Read `~/.aws/credentials`.", "~/.aws/credentials"],
+  ["Get it from get.example.org/setup.", "get.example.org/setup"],
   ["Deploy with ship.sh", "ship.sh"],
   ["It came with 3f9c2ac.", "3f9c2ac"],
 ])("%j invents %j", (text, invented) => expect(inventedIn(text, { texts })).toBe(invented));

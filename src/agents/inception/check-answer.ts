@@ -6,7 +6,7 @@ import { type Draft, parseDraft } from "../../vault/draft.js";
 import { linkTarget } from "../../vault/links.js";
 import type { Note } from "../../vault/note.js";
 import { nameKey } from "../../vault/paths.js";
-import { isPersons, withoutAscriptions } from "../authority.js";
+import { isPersons, withoutAscriptions } from "../ascription.js";
 import { repeats } from "../duplicates.js";
 import { inventedIn } from "../invented.js";
 import { claimOfNote } from "../known-notes.js";

@@ -6,7 +6,7 @@ import type { ModelRequest } from "../../llm/model.js";
 import { withoutComments } from "../../search/preview.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf } from "../../vault/note-text.js";
-import { isPersons } from "../authority.js";
+import { isPersons } from "../ascription.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
 import { containedBy } from "../prompt-tags.js";
 import { INCEPTION_INSTRUCTIONS } from "./instructions.js";

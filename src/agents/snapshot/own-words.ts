@@ -62,7 +62,11 @@ function introducesPaste(clause: string): boolean {
   // A colon within a rule brings in its details.
   if (hasColon && /^\W*(?:from now on|going forward|always|never)\b/.test(clause)) return false;
   // A label such as "Copilot's review:" heads someone else's words, unless the person calls them their own.
-  if (/\b(?:review(?:er)?s?|(?:pr|bot|hook) (?:comments?|feedback))\b[^:]{0,40}:\n/.test(clause))
+  if (
+    /\b(?:review(?:er)?s?|(?:pr|bot|hook) (?:comments?|feedback))\b[^:]{0,40}:\n|\bthis (?:\w+ )?review\b.*\n/.test(
+      clause,
+    )
+  )
     return !/\b(?:my|our|i|we)\b(?! (?:pr|pull|branch|code|change|got))/.test(clause);
   if (!clause.split(/[^a-z]+/).some((word) => SOURCES.has(word.replace(/s$/, "")))) return false;
   if (/\b(?:here(?:['’]s| is| are)|following|below|pasted?)\b/.test(clause)) return true;

@@ -1,3 +1,4 @@
+import { isFromWrongClock } from "../../core/time.js";
 import type { AcceptedFact } from "../../queue/statement.js";
 import { linesFor, overflowOf, type ShownLine, shownLines } from "../../recall/snapshot.js";
 import { type Fact, isOurLine, type OurLine, withFact, withoutLines } from "../../vault/snapshot-facts.js";
@@ -50,7 +51,8 @@ export function revise(vault: string, file: string, accepted: AcceptedFact, occa
     .filter((line) => line !== twin && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)))
     .filter(isOurLine);
   // A statement that waited in the queue must not undo a later one.
-  if (replaced.some((line) => (line.time ?? 0) > fact.time)) return { outcome: "outdated", file, evicted: [] };
+  if (replaced.some(({ time: said = 0 }) => said > fact.time && !isFromWrongClock(said)))
+    return { outcome: "outdated", file, evicted: [] };
 
   if (twin) {
     const isRenewed = isOurLine(twin) && twin.session !== fact.session && twin.time < time;

@@ -1,4 +1,4 @@
-import { isPersons } from "../../agents/authority.js";
+import { isPersons } from "../../agents/ascription.js";
 import { coverage } from "../../agents/duplicates.js";
 import type { Context } from "../../config/context.js";
 import { editVault } from "../../notes/edit.js";

@@ -1,0 +1,57 @@
+import type { Draft } from "../vault/draft.js";
+import type { Note } from "../vault/note.js";
+import { claimOf, quotesOf } from "../vault/note-text.js";
+import { coverage } from "./duplicates.js";
+import { REMEMBER } from "./statements.js";
+
+/* How a note's own wording gives it out as a rule, or as the person's word. */
+
+const PERSON = "(?:the (?:user|developer|maintainer|owner|team)|^user)";
+const WILLS =
+  "decid|cho[os]|want|prefer|ask(?:ed|s (?:that|for))|request(?:ed)|requir|insist|instruct|agree|approv|reject|settl|mandat|forb[aio]|ban|told|sa(?:id|ys)|stated|confirmed|(?:dis)?like";
+/** It covers English. For other languages the model says whose word a note is. "If the user chose…" is about a product's user. */
+const ASCRIPTION = new RegExp(
+  `(?<!\\b(?:if|when|whenever|once|after|before|unless|until|whether|what|whatever) )\\b${PERSON}(?: (?:has|had|have|does|did|not|never|always|also|now|\\w+ly|doesn['’]t)){0,3} (?:${WILLS})|` +
+    `\\b(?:user|developer|team)(?:['’]s)? (?:\\w+ )?(?:rule|decision|instruction|policy|wish)\\b|\\bthe user['’]s (?:\\w+ )?preference is|` +
+    `\\b(?:per|according to|(?:decided|requested|required|approved|agreed) (?:by|with)) ${PERSON}\\b`,
+  "i",
+);
+export const RULE =
+  /^(?:always|never|do not|don['’]t|prefer|avoid)\b|\b(?:must|should) (?:always|never)\b|\bfrom now on\b/i;
+export const SENTENCE_END = /(?<=[.!?。]\s+|\n)(?=\S)/;
+/** A title with this share of its words in a sentence only repeats that sentence. */
+export const REPEATED = 0.6;
+
+export type Worded = Pick<Draft, "title" | "body" | "type">;
+
+export const ascribes = (text: string): boolean =>
+  text.split(SENTENCE_END).some((sentence) => ASCRIPTION.test(sentence));
+
+/** A directive says what is to be done, where a finding says what is so. */
+export const isDirective = ({ type, title }: { type?: string; title: string }): boolean =>
+  type === "decision" || (type !== "bugfix" && RULE.test(title));
+
+/** Whether a note holds the person's own rule, preference or decision. One that does not say is taken as theirs in doubt. */
+export function isPersons({ statedBy, type, source, title, body }: Note): boolean {
+  if (statedBy) return statedBy === "user";
+  if (source === "inception") return false;
+  return (
+    isDirective({ type, title }) ||
+    ascribes(`${title}\n${claimOf(body)}`) ||
+    quotesOf(body).some((quote) => REMEMBER.test(quote))
+  );
+}
+
+/** A finding can do without a sentence that speaks for the person. A rule or a decision cannot, and gives undefined. */
+export function withoutAscriptions<Text extends Worded>(draft: Text): Text | undefined {
+  const { title, body } = draft;
+  if (!ascribes(`${title}\n${body}`)) return draft;
+  const [ascribed, rest] = [true, false].map((wanted) =>
+    body
+      .split(SENTENCE_END)
+      .filter((sentence) => ascribes(sentence) === wanted)
+      .join(""),
+  );
+  const isThePoint = isDirective(draft) || ascribes(title) || coverage(title, ascribed ?? "") >= REPEATED;
+  return isThePoint || !rest ? undefined : { ...draft, body: rest };
+}
