@@ -1,13 +1,13 @@
 import { errorCode } from "../core/errors.js";
-import { routeOf } from "../llm/route.js";
 import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
-import { markEnded, markOff } from "../queue/session-marks.js";
+import { markEnded, markOff, markOffSoFar } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { admit } from "../triage/admission.js";
 import { loggedByMementoVault } from "../triage/memento-vault-log.js";
 import { logSession } from "../triage/session-line.js";
 import { nestedLogs, transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { field } from "./payload.js";
+import { recordRoute } from "./record-route.js";
 import type { HookCall } from "./run-hook.js";
 
 /** Past either, the line is left to the worker, which writes it moments later. */
@@ -20,14 +20,17 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
   if (off) {
     // Only the hook can see these two; the sweep must not bring the session back later.
     if (sessionId && (off === "disabled" || (off === "paused" && hasEnded))) {
-      markOff(context.folders, sessionId, hasEnded ? Date.now() : undefined);
+      if (hasEnded) markOffSoFar(context.folders, sessionId, field(call.payload, "transcript_path"));
+      else markOff(context.folders, sessionId);
     }
     return;
   }
   const file = transcriptFile(field(call.payload, "transcript_path") ?? "");
-  const job = file && enqueue(context, { trigger, transcript: file.path, sessionId, cwd, route: routeOf(context.env) });
+  const job = file && enqueue(context, { trigger, transcript: file.path, sessionId, cwd, via: recordRoute(call) });
   if (sessionId && hasEnded) markEnded(context.folders, sessionId);
   if (!file || !job) return;
+  // The session may be one that the settings exclude, so even its line waits.
+  if (context.settings.unreadable) return;
 
   let hasWork = true;
   try {
@@ -40,7 +43,8 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
       await logSession(context, session, MAX_LOCK_WAIT_MS);
     }
   } catch (error) {
-    if (errorCode(error) !== "busy" && errorCode(error) !== "no-vault") throw error;
+    // The job stays, and the worker reports what is wrong.
+    if (!["busy", "no-vault", "not-found"].includes(errorCode(error) ?? "")) throw error;
   } finally {
     if (hasWork) wakeWorker(context);
   }

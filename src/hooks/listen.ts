@@ -34,12 +34,12 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
   const stretch = { from: isSameFile ? heard.offset : undefined, to: bookmark.offset };
   if (stretch.from === stretch.to) return false;
 
-  const prompts = latestPrompts(path, stretch, MAX_BYTES_IN_HOOK);
-  const statements = prompts ? durableStatements(context, sessionId, prompts) : [];
+  const prompts = settings.unreadable ? undefined : latestPrompts(path, stretch, MAX_BYTES_IN_HOOK);
+  const statements = prompts ? durableStatements(context, sessionId, prompts, path) : [];
   const hasWork = !prompts || statements.length > 0;
   if (hasWork) {
     const snapshot = { statements, unread: prompts ? undefined : stretch };
-    enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, route: routeOf(env), snapshot });
+    enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOf(env, cwd), snapshot });
   }
   // Last, so that a kill only repeats the look.
   markHeard(folders, sessionId, bookmark);

@@ -1,10 +1,11 @@
 import Anthropic, { APIError } from "@anthropic-ai/sdk";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { Context } from "../config/context.js";
-import { MementoError } from "../core/errors.js";
-import { findApiKey } from "./api-key.js";
+import { fetchFor, networkReason } from "../core/http.js";
+import { findApiAccess } from "./api-access.js";
 import { jsonIn, type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { modelId, priceOf } from "./prices.js";
+import { lacksModel } from "./stand-ins.js";
 
 const MAX_ANSWER_TOKENS = 16_000;
 
@@ -16,26 +17,31 @@ function interpret({ content, stop_reason, usage }: Anthropic.Message, name: str
   return answer ? { usd, answer } : { usd, failure: `The model did not answer in JSON: ${text}`, hint: WILL_RETRY };
 }
 
-export function anthropicModel(context: Context, name: string): Model {
-  const { llm_api_base, llm_timeout_seconds } = context.settings;
-  const apiKey = findApiKey(context)?.key;
-  if (!apiKey)
-    throw new MementoError(
-      "no-backend",
-      "anthropic-api has no key, so jobs wait",
-      "Set llm_api_key or ANTHROPIC_API_KEY.",
-    );
+/** The SDK adds this process's ANTHROPIC_CUSTOM_HEADERS to every request, so those of another address are taken back. */
+function customHeaders(wanted = ""): Record<string, string | null> {
+  const headersIn = (text: string): [string, string][] =>
+    [...text.matchAll(/^([^:\n]+):(.*)$/gm)].map(([, name = "", value = ""]) => [name.trim(), value.trim()]);
+  // biome-ignore lint/style/noProcessEnv: This is what the SDK reads, whatever the route of the job.
+  const inherited = headersIn(process.env.ANTHROPIC_CUSTOM_HEADERS ?? "").map(([name]) => [name, null]);
+  return Object.fromEntries([...inherited, ...headersIn(wanted)]);
+}
+
+/** Opens any model at one address by its name. */
+export function anthropicModels(context: Context): (name: string) => Model {
+  const { llm_timeout_seconds } = context.settings;
+  const { address, apiKey, authToken, headers } = findApiAccess(context);
   const timeout = Math.min(Math.ceil(llm_timeout_seconds * 1000), 2 ** 31 - 1);
   const client = new Anthropic({
-    apiKey,
-    authToken: null,
-    // The SDK adds the version itself.
-    baseURL: (llm_api_base ?? context.env.ANTHROPIC_BASE_URL)?.replace(/\/v1\/?$/, ""),
+    apiKey: apiKey ?? null,
+    authToken: authToken ?? null,
+    baseURL: address,
+    fetch: fetchFor(context.env),
+    defaultHeaders: customHeaders(headers),
     // The queue retries, and counts each try against the daily cap.
     maxRetries: 0,
     timeout,
   });
-  return {
+  return (name) => ({
     backend: "anthropic-api",
     name,
     async ask({ system, prompt, schema }) {
@@ -55,13 +61,18 @@ export function anthropicModel(context: Context, name: string): Model {
         return interpret(message, name);
       } catch (error) {
         const status = error instanceof APIError ? error.status : undefined;
-        const reason = (error as Error).message;
+        const reason = networkReason(error as Error);
         if (/abort|timed out/i.test(reason) && !status) {
           return { failure: `The API did not answer within ${llm_timeout_seconds} seconds`, hint: WILL_RETRY };
         }
-        const hint = status === 401 ? "Check the API key, then run `memento work --retry`." : WILL_RETRY;
-        return { usd: error instanceof APIError ? 0 : undefined, failure: `The API failed: ${reason}`, hint };
+        const hint = status === 401 ? "Check the API key (llm_api_key), then run `memento work --retry`." : WILL_RETRY;
+        return {
+          usd: error instanceof APIError ? 0 : undefined,
+          failure: `The API failed: ${reason}`,
+          hint,
+          lacksModel: lacksModel(status, reason),
+        };
       }
     },
-  };
+  });
 }

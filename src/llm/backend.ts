@@ -4,11 +4,12 @@ import type { Context } from "../config/context.js";
 import { type Environment, expandPath } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
 import type { Settings } from "../config/settings.js";
+import { requireReadableSettings } from "../config/unreadable.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
 import type { Model } from "./model.js";
 import { codexModelName } from "./prices.js";
-import { isSameRoute, routeOf } from "./route.js";
+import { withStandIns } from "./stand-ins.js";
 
 export type Backend = { why: string } & (
   | { name: "offline" }
@@ -79,29 +80,22 @@ export function chooseBackend(context: Context): Backend {
   return { name: "offline", why: "auto: no claude found" };
 }
 
-/** One worker serves all sessions, and must not send one project's work through another's gateway. */
-export function requireRoute(context: Context, route: string | undefined): void {
-  const { name } = chooseBackend(context);
-  const isFixed = name === "offline" || (name === "anthropic-api" && context.settings.llm_api_base);
-  if (isFixed || route === undefined || isSameRoute(route, routeOf(context.env), name)) return;
-  throw new MementoError(
-    "other-route",
-    "Its session used another gateway or provider than the worker's",
-    "It waits for the next such session, or for `memento work --retry`.",
-  );
-}
-
 /** The model that a call for `name` would use, and be priced by. */
 export const modelFor = ({ settings }: Context, name: string): string =>
   settings.llm_backend === "codex" ? codexModelName(name) : name;
 
-/** Undefined for the offline back end. */
-export async function openModel(context: Context, name: string): Promise<Model | undefined> {
+/** Undefined for the offline back end. `sessionModel` stands in where the provider lacks the model that is named. */
+export async function openModel(context: Context, name: string, sessionModel?: string): Promise<Model | undefined> {
+  requireReadableSettings(context.settings);
   const backend = chooseBackend(context);
   if (backend.name === "offline") return undefined;
-  if (backend.name === "anthropic-api") return (await import("./anthropic-api.js")).anthropicModel(context, name);
+  const standIns = sessionModel ? [sessionModel] : [];
+  if (backend.name === "anthropic-api")
+    return withStandIns((await import("./anthropic-api.js")).anthropicModels(context), name, standIns);
   if (!backend.path) throw new MementoError("no-backend", backend.why, INSTALL_HINTS[backend.name]);
   if (backend.name === "codex")
     return (await import("./codex-cli.js")).codexModel(context, backend.path, modelFor(context, name));
-  return (await import("./claude-cli.js")).claudeModel(context, backend.path, name);
+  const { claudeModels, CLAUDE_DEFAULT } = await import("./claude-cli.js");
+  // A cloud provider may know the session's model by another id than the transcript has, which only claude can tell.
+  return withStandIns(await claudeModels(context, backend.path), name, [...standIns, CLAUDE_DEFAULT]);
 }

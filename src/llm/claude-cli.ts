@@ -1,12 +1,14 @@
 import * as z from "zod";
 import type { Context } from "../config/context.js";
 import { isObject, parseJsonObject } from "../core/files.js";
+import { isolationFlags } from "./claude-isolation.js";
 import { resolveLogin } from "./claude-login.js";
 import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { type Run, runInGroup } from "./process-group.js";
+import { lacksModel } from "./stand-ins.js";
 
-/** No hooks, MCP servers, CLAUDE.md, tools or saved transcript; the user's login still works. */
-const ISOLATION = ["-p", "--safe-mode", "--tools", "", "--no-session-persistence", "--output-format", "json"];
+/** Stands for the model that claude chooses by itself. */
+export const CLAUDE_DEFAULT = "claude-default";
 
 /** `claude` fails a whole answer for one item that misses the schema, so for items the schema only advises. */
 function advisorySchema(schema: z.ZodType): string {
@@ -27,10 +29,19 @@ function resultOf(stdout: string): Record<string, unknown> | undefined {
   return isObject(result) ? result : undefined;
 }
 
+const unknownOption = (stderr: string): string | undefined => /unknown option\W+?(--[\w-]+)/i.exec(stderr)?.[1];
+
 function interpret({ stdout, stderr, exitCode, timedOut, summary }: Run, seconds: number): ModelResult {
   if (timedOut) return { failure: `claude did not answer within ${seconds} seconds`, hint: WILL_RETRY };
   const result = resultOf(stdout);
   if (!result) {
+    const option = unknownOption(stderr);
+    if (option)
+      return {
+        usd: 0,
+        failure: `This Claude Code is too old: it lacks ${option}`,
+        hint: "Run `claude update`, then `memento work --retry`.",
+      };
     const said = stderr.trim() || stdout.trim() || summary || "nothing";
     return { failure: `claude gave no result (exit ${exitCode ?? "none"}): ${said}`, hint: WILL_RETRY };
   }
@@ -43,6 +54,7 @@ function interpret({ stdout, stderr, exitCode, timedOut, summary }: Run, seconds
       usd,
       failure: `claude failed${result.api_error_status ? ` (${result.api_error_status})` : ""}: ${said}`,
       hint,
+      lacksModel: lacksModel(result.api_error_status, said),
     };
   }
   if (result.structured_output === undefined)
@@ -50,20 +62,27 @@ function interpret({ stdout, stderr, exitCode, timedOut, summary }: Run, seconds
   return { usd, answer: result.structured_output };
 }
 
-export async function claudeModel(context: Context, path: string, name: string): Promise<Model> {
+/** Opens any model of one login by its name. */
+export async function claudeModels(context: Context, path: string): Promise<(name: string) => Model> {
   const { env } = await resolveLogin(context, path);
   const seconds = context.settings.llm_timeout_seconds;
-  return {
+  let hasSafeMode = true;
+  return (name) => ({
     backend: "claude",
     name,
     async ask({ system, prompt, schema }) {
-      const options = ["--model", name, "--system-prompt", system, "--json-schema", advisorySchema(schema)];
-      const run = await runInGroup(context.folders, [path, ...ISOLATION, ...options], {
-        env,
-        input: prompt,
-        timeoutMs: seconds * 1000,
-      });
-      return interpret(run, seconds);
+      const model = name === CLAUDE_DEFAULT ? [] : ["--model", name];
+      const options = [...model, "--system-prompt", system, "--json-schema", advisorySchema(schema)];
+      const call = (): Promise<Run> =>
+        runInGroup(context.folders, [path, ...isolationFlags(env, hasSafeMode), ...options], {
+          env,
+          input: prompt,
+          timeoutMs: seconds * 1000,
+        });
+      const run = await call();
+      if (!hasSafeMode || unknownOption(run.stderr) !== "--safe-mode") return interpret(run, seconds);
+      hasSafeMode = false;
+      return interpret(await call(), seconds);
     },
-  };
+  });
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { isObject, parseJsonObject } from "../core/files.js";
+import { steadyNow } from "../core/time.js";
 import { withCodexHome } from "./codex-home.js";
 import { catalogueWithoutTools, ISOLATION, skillsOff } from "./codex-isolation.js";
 import { LOG_IN_TO_CODEX, resolveCodexLogin } from "./codex-login.js";
@@ -67,14 +68,14 @@ export function codexModel(context: Context, path: string, name: string): Model 
     name,
     ask: ({ system, prompt, schema }) =>
       withCodexHome(folders, files, async (home) => {
-        const deadline = Date.now() + seconds * 1000;
+        const deadline = steadyNow() + seconds * 1000;
         const put = (file: string, text: string): string => {
           writeFileSync(join(home, file), text, { mode: 0o600 });
           return join(home, file);
         };
         const run = (args: string[], settings: string[], input?: string): Promise<Run> => {
           put("config.toml", [...ISOLATION, ...settings, connection, ""].join("\n"));
-          const options = { env: { ...env, CODEX_HOME: home }, input, timeoutMs: deadline - Date.now() };
+          const options = { env: { ...env, CODEX_HOME: home }, input, timeoutMs: deadline - steadyNow() };
           return runInGroup(folders, [path, ...args], options);
         };
 

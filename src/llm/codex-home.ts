@@ -2,7 +2,8 @@ import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, makePrivateFolder } from "../core/files.js";
-import { isRunning, processIdentity } from "../core/process-identity.js";
+import { isAbandoned, processIdentity } from "../core/process-identity.js";
+import { MINUTE_MS } from "../core/time.js";
 
 const homesFolder = (folders: Folders): string => join(folders.state, "codex");
 const remove = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
@@ -28,5 +29,8 @@ export async function withCodexHome<T>(
 
 /** What a killed caller left may hold its prompt, in Codex's log. */
 export function removeStrayCodexHomes(folders: Folders): void {
-  for (const name of listFolder(homesFolder(folders))) if (!isRunning(name)) remove(join(homesFolder(folders), name));
+  for (const name of listFolder(homesFolder(folders))) {
+    const home = join(homesFolder(folders), name);
+    if (isAbandoned(name, home, 60 * MINUTE_MS)) remove(home);
+  }
 }

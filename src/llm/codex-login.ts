@@ -5,6 +5,7 @@ import type { Environment } from "../config/folders.js";
 import { readText } from "../core/files.js";
 import { connectionIn } from "./codex-connection.js";
 import { isolatedEnvironment } from "./isolated-environment.js";
+import { KEYS, plainAddress, routingIn } from "./route-variables.js";
 
 export const LOG_IN_TO_CODEX = 'Run `codex login`, with cli_auth_credentials_store = "file" if it uses a keyring';
 
@@ -24,12 +25,18 @@ export function resolveCodexLogin({ env: inheritedEnv, folders, settings }: Cont
   const { toml, values } = connectionIn(readText(join(home, "config.toml")) ?? "");
   const { CODEX_API_KEY, CODEX_ACCESS_TOKEN, OPENAI_BASE_URL, ...env } = isolatedEnvironment(inheritedEnv);
   const hasOwn = existsSync(join(home, "auth.json"));
-  const inherited = ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "OPENAI_API_KEY"].find((name) => inheritedEnv[name]);
   const provider = values.get("model_provider") ?? "openai";
   const gateway = provider === "openai" ? values.has("openai_base_url") && "openai_base_url" : provider;
-  const usesOwn = hasOwn && !(inherited && settings.use_inherited_api_key);
-  // An inherited address goes with an inherited key: the user's login must not be sent there.
-  const address = !usesOwn && !gateway && OPENAI_BASE_URL;
+  const hasAddress = routingIn(inheritedEnv, "codex").length > 0;
+  // A key that came with an address is not for the gateway of config.toml, unless that is the same one.
+  const isForElsewhere =
+    hasAddress && gateway && plainAddress(values.get("openai_base_url")) !== plainAddress(OPENAI_BASE_URL);
+  const inherited = isForElsewhere ? undefined : KEYS.codex.find((name) => inheritedEnv[name]);
+  // Beside a gateway, the key that came with it, or that Codex itself reads, stands in for the login.
+  const isGatewayKey = hasAddress || (gateway && inherited !== "OPENAI_API_KEY");
+  const usesOwn = hasOwn && !(inherited && (isGatewayKey || settings.use_inherited_api_key));
+  // The user's login must not be sent to an inherited address.
+  const address = !usesOwn && !gateway && hasAddress && OPENAI_BASE_URL;
   const through = address ? ", through OPENAI_BASE_URL" : gateway ? `, through ${gateway} in its config.toml` : "";
   const connection = address ? `openai_base_url = ${JSON.stringify(address)}\n${toml}` : toml;
   const login = { env, connection, files: [], loggedIn: true };
@@ -39,7 +46,11 @@ export function resolveCodexLogin({ env: inheritedEnv, folders, settings }: Cont
     return { ...login, files, payer: `codex's own login${through}` };
   }
   if (inherited) {
-    const why = hasOwn ? "set by use_inherited_api_key" : "codex has no login of its own";
+    const why = isGatewayKey
+      ? "the gateway's key"
+      : hasOwn
+        ? "set by use_inherited_api_key"
+        : "codex has no login of its own";
     // Codex does not read OPENAI_API_KEY by itself.
     const key = inherited === "OPENAI_API_KEY" ? env.OPENAI_API_KEY : CODEX_API_KEY;
     const payer = `the inherited ${inherited} (${why})${through}`;

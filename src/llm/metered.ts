@@ -4,11 +4,32 @@ import type { Ledger } from "../queue/ledger.js";
 import type { Model, ModelRequest } from "./model.js";
 import { dollars, estimateCost } from "./prices.js";
 
+/** The rest of each cap is left to the sessions of the day. */
+const IMPORT_SHARE = 0.75;
+
+type Caps = Pick<Settings, "daily_call_limit" | "daily_cost_limit_usd">;
+
+/** How much of a day's spend an import may bring about. A cap of one call is not shared. */
+export const importCaps = ({ daily_call_limit: calls, daily_cost_limit_usd: usd }: Caps): Caps => ({
+  daily_call_limit: Math.max(Math.min(calls, 1), Math.floor(calls * IMPORT_SHARE)),
+  daily_cost_limit_usd: usd * IMPORT_SHARE,
+});
+
+/** The cap that stands in the way of another call for an import, if one does. */
+export function importCapReached(ledger: Ledger, settings: Caps): MementoError | undefined {
+  if (!capReached(ledger, importCaps(settings))) return undefined;
+  return (
+    capReached(ledger, settings) ??
+    new MementoError(
+      "daily-cap",
+      "The rest of today's cap is left to live sessions",
+      "The import goes on tomorrow, or raise daily_call_limit and daily_cost_limit_usd.",
+    )
+  );
+}
+
 /** The daily cap that stands in the way of another call, if one does. */
-export function capReached(
-  ledger: Ledger,
-  { daily_call_limit, daily_cost_limit_usd }: Settings,
-): MementoError | undefined {
+export function capReached(ledger: Ledger, { daily_call_limit, daily_cost_limit_usd }: Caps): MementoError | undefined {
   const { calls, usd } = ledger.spentToday();
   const reached = (what: string, setting: string): MementoError =>
     new MementoError("daily-cap", `Today's cap of ${what} is reached`, `Jobs wait for tomorrow, or raise ${setting}.`);

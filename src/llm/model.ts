@@ -9,7 +9,10 @@ export interface ModelRequest {
 }
 
 /** A failed call can cost money too. `usd` is undefined when the cost is not known. */
-export type ModelResult = { usd?: number } & ({ answer: unknown } | { failure: string; hint: string });
+export type ModelResult = { usd?: number } & (
+  | { answer: unknown }
+  | { failure: string; hint: string; lacksModel?: boolean }
+);
 
 export interface Model {
   backend: "claude" | "codex" | "anthropic-api";

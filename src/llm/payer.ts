@@ -1,29 +1,39 @@
 import type { Context } from "../config/context.js";
-import { findApiKey } from "./api-key.js";
-import { type Backend, chooseBackend, withBackend } from "./backend.js";
-import { resolveCodexLogin } from "./codex-login.js";
-import { routingIn } from "./route.js";
+import { MementoError } from "../core/errors.js";
+import { findApiAccess } from "./api-access.js";
+import { type Backend, chooseBackend, INSTALL_HINTS, withBackend } from "./backend.js";
+import { LOG_IN_TO_CODEX, resolveCodexLogin } from "./codex-login.js";
+import { destinationOf } from "./route.js";
 
-/** Who a model call would be billed to from here, and whether one could be made at all. It makes none. */
-export async function describePayer(context: Context): Promise<{ backend: Backend; payer: string; isReady: boolean }> {
-  const backend = chooseBackend(context);
-  if (backend.name === "offline") return { backend, payer: "nobody: no model is called", isReady: true };
-  if (backend.name === "anthropic-api") {
-    const payer = findApiKey(context)?.payer;
-    return { backend, payer: payer ?? "nobody: there is no API key", isReady: payer !== undefined };
-  }
-  if (!backend.path) return { backend, payer: `nobody: ${backend.name} is missing`, isReady: false };
-  if (backend.name === "codex") {
-    const { payer, loggedIn } = resolveCodexLogin(context);
-    return { backend, payer, isReady: loggedIn };
-  }
-  const { resolveLogin } = await import("./claude-login.js");
-  const { payer, loggedIn } = await resolveLogin(context, backend.path, { alwaysAsk: true });
-  const routing = routingIn(context.env).map((name) => `, through ${name}`);
-  return { backend, payer: payer + routing.join(""), isReady: loggedIn !== false };
+export interface Payer {
+  backend: Backend;
+  payer: string;
+  /** What to do, if no call could be made. */
+  mend?: string;
 }
 
-export type Payer = Awaited<ReturnType<typeof describePayer>>;
+/** Who a model call would be billed to from here, and whether one could be made at all. It makes none. */
+export async function describePayer(context: Context): Promise<Payer> {
+  const backend = chooseBackend(context);
+  if (backend.name === "offline") return { backend, payer: "nobody: no model is called" };
+  if (backend.name === "anthropic-api") {
+    try {
+      return { backend, payer: findApiAccess(context).payer };
+    } catch (error) {
+      if (!(error instanceof MementoError)) throw error;
+      return { backend, payer: `nobody: ${error.message}`, mend: error.hint };
+    }
+  }
+  if (!backend.path) return { backend, payer: `nobody: ${backend.name} is missing`, mend: INSTALL_HINTS[backend.name] };
+  if (backend.name === "codex") {
+    const { payer, loggedIn } = resolveCodexLogin(context);
+    return { backend, payer, mend: loggedIn ? undefined : `${LOG_IN_TO_CODEX}.` };
+  }
+  const { resolveLogin } = await import("./claude-login.js");
+  const { payer, mend } = await resolveLogin(context, backend.path, { alwaysAsk: true });
+  const routing = destinationOf(context.env, "claude").variables;
+  return { backend, payer: routing.length > 0 ? `${payer}, through ${routing.join(", ")}` : payer, mend };
+}
 
 /** Undefined unless inception has another back end than capture. */
 export async function describeInceptionPayer(context: Context): Promise<Payer | undefined> {

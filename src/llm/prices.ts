@@ -16,7 +16,9 @@ const UNKNOWN_PRICE: [number, number] = [10, 50];
 const CHARS_PER_TOKEN = 3;
 const TYPICAL_ANSWER_TOKENS = 1500;
 
-export const modelId = (name: string): string => (Object.hasOwn(ALIASES, name) ? String(ALIASES[name]) : name);
+export const isAlias = (name: string): boolean => Object.hasOwn(ALIASES, name);
+
+export const modelId = (name: string): string => (isAlias(name) ? String(ALIASES[name]) : name);
 
 /** Stands for the model that Codex chooses by itself. */
 export const CODEX_DEFAULT = "codex-default";

@@ -1,18 +1,72 @@
 import type { Environment } from "../config/folders.js";
 import { fingerprint } from "../core/fingerprint.js";
+import { projectSettings, sessionEnvironment } from "./claude-settings.js";
+import { type Client, credentialsIn, plainAddress, routingIn } from "./route-variables.js";
 
-const ROUTING = ["ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
-
-/** The variables that are set and send model calls elsewhere than to Anthropic. */
-export const routingIn = (env: Environment): string[] => ROUTING.filter((name) => env[name]);
-
-/** Names where a session's model calls go: Claude's route and, after a slash, OpenAI's if it has one. */
-export function routeOf(env: Environment): string {
-  const claude = routingIn(env).map((name) => `${name}=${env[name]}`);
-  return fingerprint(claude.join()) + (env.OPENAI_BASE_URL ? `/${fingerprint(env.OPENAI_BASE_URL)}` : "");
+/** Where one client's calls go, and on whose account. An address can hold a password, so no value is kept. */
+export interface Destination {
+  /** The value of `CLAUDE_CONFIG_DIR` or `CODEX_HOME`, which selects the login. */
+  login?: string;
+  /** The names of the variables that choose a gateway or provider. */
+  variables: string[];
+  /** A fingerprint of their values, or `UNKNOWN`. */
+  provider: string;
+  /** A few digits that tell the session's key from another, or `UNKNOWN` for a key that hooks cannot see. */
+  key?: string;
 }
 
-export function isSameRoute(a: string, b: string, backend: string): boolean {
-  const part = backend === "codex" ? 1 : 0;
-  return a.split("/")[part] === b.split("/")[part];
+/** Where a session's model calls went. */
+export type Route = Record<Client, Destination>;
+
+export const UNKNOWN = "unknown";
+export const LOGIN_VARIABLE: Record<Client, string> = { claude: "CLAUDE_CONFIG_DIR", codex: "CODEX_HOME" };
+/** These are too few to help anyone find the key. */
+const KEY_DIGITS = 5;
+
+/** `variables` is an environment with every setting applied. */
+export function destinationIn(variables: Environment, client: Client): Destination {
+  const digest = (names: string[]): string =>
+    fingerprint(names.map((name) => `${name}=${plainAddress(variables[name])}`).join());
+  const [routing, credentials] = [routingIn(variables, client), credentialsIn(variables, client)];
+  return {
+    login: variables[LOGIN_VARIABLE[client]] || undefined,
+    variables: routing,
+    provider: digest(routing),
+    key: credentials.length > 0 ? digest(credentials).slice(-KEY_DIGITS) : undefined,
+  };
+}
+
+export const destinationOf = (env: Environment, client: Client): Destination =>
+  destinationIn(client === "claude" ? sessionEnvironment(env) : env, client);
+
+export const isDirect = ({ variables, provider }: Destination): boolean =>
+  variables.length === 0 && provider !== UNKNOWN;
+
+/** The route of a session that has, or is started with, `env`. */
+export function routeOf(env: Environment, projectFolder?: string): Route {
+  const project = projectFolder ? projectSettings(projectFolder) : undefined;
+  const isHome = projectFolder === env.HOME;
+  const variables = { ...sessionEnvironment(env), ...(!env.CLAUDECODE && !isHome && project?.env) };
+  const claude = { ...destinationIn(variables, "claude"), login: env.CLAUDE_CONFIG_DIR || undefined };
+  // Without this mark, a worker that lacks the gateway's key would send the saved login there in its place.
+  const isKeyHidden =
+    (!isHome && project?.apiKeyHelper) || /^(?:1|true)$/i.test(variables.CLAUDE_CODE_SUBPROCESS_ENV_SCRUB ?? "");
+  if (isKeyHidden && variables.ANTHROPIC_BASE_URL && !isDirect(claude)) claude.key ??= UNKNOWN;
+  return { claude, codex: destinationIn(env, "codex") };
+}
+
+const ROUTING_IN_0_2 = [
+  "ANTHROPIC_BASE_URL",
+  ...["BEDROCK", "VERTEX", "FOUNDRY"].map((name) => `CLAUDE_CODE_USE_${name}`),
+];
+
+/** Whether `env` has the route that 0.2.0 wrote into a job: Claude's fingerprint and, after a slash, OpenAI's. */
+export function hasEarlierRoute(env: Environment, route: string, client: Client): boolean {
+  const [claude, codex] = route.split("/");
+  if (client === "codex") return codex === (env.OPENAI_BASE_URL ? fingerprint(env.OPENAI_BASE_URL) : undefined);
+  const variables = sessionEnvironment(env);
+  return (
+    claude ===
+    fingerprint(ROUTING_IN_0_2.flatMap((name) => (variables[name] ? `${name}=${variables[name]}` : [])).join())
+  );
 }

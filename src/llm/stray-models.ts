@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
-import { hasStartTime, isRunning, pidOf, processIdentity } from "../core/process-identity.js";
+import { hasStartTime, isAbandoned, isRunning, pidOf, processIdentity } from "../core/process-identity.js";
+import { DAY_MS } from "../core/time.js";
 import { removeStrayCodexHomes } from "./codex-home.js";
 
 const GROUP_FORMAT = 1;
@@ -33,7 +34,7 @@ export function endStrayModels(folders: Folders): void {
   for (const name of listFolder(groupsFolder(folders))) {
     const path = join(groupsFolder(folders), name);
     const group = readRecord<{ leader: string; owner: string }>(path, GROUP_FORMAT);
-    if (group && isRunning(group.owner)) continue;
+    if (group && !isAbandoned(group.owner, path, DAY_MS)) continue;
     if (group && hasStartTime(group.leader) && isRunning(group.leader)) endGroup(pidOf(group.leader));
     removeFile(path);
   }

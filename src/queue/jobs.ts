@@ -2,9 +2,12 @@ import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
+import { isUnreadable } from "../config/unreadable.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
 import { uniqueName } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
+import { DAY_MS, isWaiting, MINUTE_MS } from "../core/time.js";
+import type { Route } from "../llm/route.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
@@ -22,7 +25,9 @@ export interface JobRequest {
   redo?: boolean;
   /** Distil it even if it is not substantial. */
   force?: boolean;
-  /** Where its own session sent model calls: see `routeOf`. */
+  /** Where its own session sent model calls. A job that no hook queued may get it only when it first runs. */
+  via?: Route;
+  /** What 0.2.0 kept in place of `via`: see `hasEarlierRoute`. */
   route?: string;
   /** Only with the trigger `stop`: the job is for memory.md, and captures nothing. */
   snapshot?: SnapshotWork;
@@ -52,20 +57,28 @@ export interface Job extends JobRequest {
   ownVault: string;
   attempts: number;
   notBefore?: number;
+  /** How long the wait was, so that one set by a wrong clock is seen. */
+  waitMs?: number;
   failed?: boolean;
   /** It waits for the daily cap alone. */
   capped?: boolean;
+  /** It was queued while `vault_path` could not be read, so its vault is settled when it runs. */
+  awaitsVault?: boolean;
+  /** It waits for a worker that has its session's route, and is due for the first that does. */
+  awaitsRoute?: boolean;
+  /** Its session's own model, for a provider that lacks ours. It is empty if the transcript names none. */
+  model?: string;
   /** Why it waits or failed. */
   problem?: string;
   distillation?: Distillation;
 }
 
 const queueFolder = (folders: Folders): string => join(folders.state, "queue");
-const jobPath = (folders: Folders, id: string): string => join(queueFolder(folders), `${id}.json`);
+export const jobPath = (folders: Folders, id: string): string => join(queueFolder(folders), `${id}.json`);
 const digestFolder = (folders: Folders, id: string): string => join(folders.state, "digests", id);
 
 /** Jobs run in the order of `time`. */
-export function enqueue({ folders, vault, ownVault }: Context, request: JobRequest, time?: number): Job {
+export function enqueue({ env, folders, settings, vault, ownVault }: Context, request: JobRequest, time?: number): Job {
   const job: Job = {
     ...request,
     transcript: resolve(request.transcript),
@@ -75,6 +88,7 @@ export function enqueue({ folders, vault, ownVault }: Context, request: JobReque
     vault,
     ownVault,
     attempts: 0,
+    awaitsVault: (isUnreadable(settings, "vault_path") && !env.MEMENTO_VAULT_PATH) || undefined,
   };
   saveJob(folders, job);
   return job;
@@ -120,7 +134,8 @@ export function listJobs(folders: Folders): Job[] {
   return listJobIds(folders).flatMap((id) => readJob(folders, id) ?? []);
 }
 
-export const isDue = (job: Job): boolean => !job.failed && (job.notBefore ?? 0) <= Date.now();
+export const isDue = (job: Job): boolean =>
+  !job.failed && !isWaiting(job.notBefore, job.waitMs ?? DAY_MS + 60 * MINUTE_MS);
 
 /** Whether a hook left a job for a worker, which it does not start while a command holds the worker's lock. */
 export const hasDueHookJobs = (folders: Folders): boolean =>

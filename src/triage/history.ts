@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Context } from "../config/context.js";
-import { listFolder } from "../core/files.js";
+import { readInstallRecord } from "../config/install-record.js";
+import { isInside, listFolder, realPath } from "../core/files.js";
 import type { SessionFacts, TranscriptFile } from "./transcript/events.js";
 import { isSubagentLog, transcriptFile } from "./transcript/subagent-logs.js";
 
@@ -20,16 +21,22 @@ function collect(folder: string, depth: number): TranscriptFile[] {
   }
 }
 
-function historyFolder({ env, folders }: Context, agent: Agent): string {
-  return agent === "claude"
-    ? join(folders.claude, "projects")
-    : join(env.CODEX_HOME || join(folders.home, ".codex"), "sessions");
+/** The config folder in use, and the others that Memento was installed into. */
+function claudeFolders({ folders }: Context): string[] {
+  const all = [folders.claude, ...(readInstallRecord(folders)?.claudeFolders ?? [])];
+  return all.filter((folder, index) => all.findIndex((other) => realPath(other) === realPath(folder)) === index);
 }
 
-/** An agent's transcripts on this machine: Claude Code files them by project, Codex by year, month and day. */
+/** An agent's transcripts on this machine: Claude Code files them by login and project, Codex by year, month and day. */
 export function listHistory(context: Context, agent: Agent): TranscriptFile[] {
-  return collect(historyFolder(context, agent), agent === "claude" ? 1 : 3);
+  const { env, folders } = context;
+  return agent === "claude"
+    ? claudeFolders(context).flatMap((folder) => collect(join(folder, "projects"), 1))
+    : collect(join(env.CODEX_HOME || join(folders.home, ".codex"), "sessions"), 3);
 }
+
+export const isOfOwnLogin = ({ folders }: Context, { path }: TranscriptFile): boolean =>
+  isInside(join(folders.claude, "projects"), path);
 
 /** Claude Code names a transcript after its session. */
 export const sessionIdOf = ({ path }: TranscriptFile): string => basename(path, ".jsonl");

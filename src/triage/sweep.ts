@@ -1,31 +1,34 @@
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
-import { MINUTE_MS } from "../core/time.js";
+import { isRecent, MINUTE_MS } from "../core/time.js";
 import { enqueue, listJobs } from "../queue/jobs.js";
 import type { Ledger } from "../queue/ledger.js";
 import { pruneSessionMarks, sessionState } from "../queue/session-marks.js";
 import { forgetOldSessions } from "../recall/session-memory.js";
-import { listHistory, sessionIdOf } from "./history.js";
+import { isOfOwnLogin, listHistory, sessionIdOf } from "./history.js";
 import { loggedByMementoVault } from "./memento-vault-log.js";
+import { sinceInstall } from "./since-install.js";
 
 /** Queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code is killed. */
 export function sweep(context: Context, ledger: Ledger): void {
   const { folders, settings } = context;
-  const installedAt = readInstallRecord(folders)?.installedAt;
-  if (installedAt === undefined) return;
+  const install = readInstallRecord(folders);
+  if (!install) return;
+  const isSinceInstall = sinceInstall(context, install);
   const pauses = readPauses(folders);
   const queued = new Set(listJobs(folders).flatMap((job) => (job.snapshot ? [] : job.transcript)));
   let theirs: Map<string, number> | undefined;
   for (const file of listHistory(context, "claude")) {
-    if (file.modified < installedAt || queued.has(file.path) || ledger.hasRead(file)) continue;
-    if (fallsInPause(pauses, file.modified)) continue;
     const sessionId = sessionIdOf(file);
     const state = sessionState(folders, sessionId);
-    if (state?.isRunning) continue;
-    if (!state) {
+    // Another login may have been installed later, so of its sessions only those count whose start was seen.
+    if (!state && !(isOfOwnLogin(context, file) && isSinceInstall(file))) continue;
+    if (state?.isRunning || queued.has(file.path) || ledger.hasRead(file) || fallsInPause(pauses, file.modified))
+      continue;
+    if (state?.isRunning === undefined) {
       theirs ??= loggedByMementoVault(context.vault);
-      if (Date.now() - file.modified < settings.sweep_idle_minutes * MINUTE_MS || theirs.has(sessionId)) continue;
+      if (isRecent(file.modified, settings.sweep_idle_minutes * MINUTE_MS) || theirs.has(sessionId)) continue;
     }
     const vault = state?.vault ?? context.vault;
     enqueue(

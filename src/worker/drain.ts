@@ -1,9 +1,11 @@
-import { type Distiller, openDistiller } from "../agents/distiller.js";
+import { type Distiller, distillerOf } from "../agents/distiller.js";
 import type { Context } from "../config/context.js";
+import { expandPath } from "../config/folders.js";
 import { isPaused } from "../config/off-switches.js";
 import { loadSettings } from "../config/snapshot.js";
 import { errorCode } from "../core/errors.js";
-import { requireRoute } from "../llm/backend.js";
+import { steadyNow } from "../core/time.js";
+import { importCapReached } from "../llm/metered.js";
 import { endStrayModels } from "../llm/stray-models.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
 import { clearNotice, raiseNotice, rearmNotice } from "../queue/notice.js";
@@ -12,6 +14,7 @@ import type { Project } from "../vault/project.js";
 import { attempt } from "./chores/chore.js";
 import { finishForgets } from "./chores/forget.js";
 import { distilNextPart } from "./distil.js";
+import { JobModels } from "./job-models.js";
 import { keepStatements } from "./keep-statements.js";
 import { prepare, type Triage } from "./prepare.js";
 import { setBack } from "./setback.js";
@@ -43,12 +46,13 @@ export class Drain {
   private readonly unprepared: Job[] = [];
   private readonly prepared: Job[] = [];
   private readonly vaults = new Map<string, Context>();
-  private readonly distillers = new Map<string, Promise<Distiller>>();
-  private failuresInARow: unknown[] = [];
+  private readonly models: JobModels;
+  /** They are counted by route, since one gateway's outage says nothing of another. */
+  private readonly failuresInARow = new Map<string, unknown[]>();
   private hasMetProblem = false;
   private hasDistilled = false;
-  private lookedAt = 0;
-  private committedAt = Date.now();
+  private lookedAt = -Infinity;
+  private committedAt = steadyNow();
 
   constructor(
     private context: Context,
@@ -56,6 +60,7 @@ export class Drain {
     private readonly options: DrainOptions = {},
   ) {
     this.vaults.set(context.vault, context);
+    this.models = new JobModels(context, !options.keepToRoute);
   }
 
   async run(): Promise<void> {
@@ -74,20 +79,22 @@ export class Drain {
   private async next(): Promise<Job | undefined> {
     const { folders } = this.context;
     if (isPaused(folders)) return undefined;
-    if (this.unprepared.length + this.prepared.length === 0 || Date.now() - this.lookedAt > LOOK_EVERY_MS) {
-      this.lookedAt = Date.now();
+    if (this.unprepared.length + this.prepared.length === 0 || steadyNow() - this.lookedAt > LOOK_EVERY_MS) {
+      this.lookedAt = steadyNow();
       await this.reloadSettings();
       for (const id of listJobIds(folders).filter((known) => !this.seen.has(known))) {
         this.seen.add(id);
         const job = readJob(folders, id);
-        if (job && isDue(job) && (this.options.only?.(job) ?? true))
+        if (job && (isDue(job) || job.awaitsRoute) && (this.options.only?.(job) ?? true))
           (job.distillation || job.snapshot ? this.prepared : this.unprepared).push(job);
       }
     }
+    if (this.context.settings.unreadable) return undefined;
     if (this.unprepared.length > 0) return this.unprepared.shift();
     // Jobs that fail time and again go last, or they would stop the others from being tried.
-    const rankOf = (job: Job): number => (job.attempts > 1 ? 2 : job.trigger === "import" ? 1 : 0);
-    const first = [0, 1].map((rank) => this.prepared.findIndex((job) => rankOf(job) === rank)).find((at) => at >= 0);
+    const rankOf = (job: Job): number =>
+      job.attempts > 1 ? 3 : job.trigger === "import" ? 2 : this.models.isOwnRoute(job) ? 0 : 1;
+    const first = [0, 1, 2].map((rank) => this.prepared.findIndex((job) => rankOf(job) === rank)).find((at) => at >= 0);
     return this.prepared.splice(first ?? 0, 1)[0];
   }
 
@@ -96,55 +103,65 @@ export class Drain {
     const settings = await loadSettings(this.context.folders);
     if (JSON.stringify(settings) === JSON.stringify(this.context.settings)) return;
     this.context = { ...this.context, settings };
-    this.distillers.clear();
+    this.models.close();
   }
 
   private async step(job: Job): Promise<void> {
+    if (job.awaitsVault) {
+      const vault = expandPath(this.context.settings.vault_path, this.context.folders.home);
+      Object.assign(job, { vault, ownVault: vault, awaitsVault: undefined });
+    }
     const context = { ...this.context, vault: job.vault, ownVault: job.ownVault };
     this.vaults.set(job.vault, context);
     const work = job.distillation;
+    const route = (): string => JSON.stringify(job.via ?? job.route);
+    const failures = (): unknown[] => this.failuresInARow.get(route()) ?? [];
+    const hasWaited = job.awaitsRoute;
+    job.awaitsRoute = undefined;
     try {
+      this.models.settle(job);
       if (!work && !job.snapshot) {
         const triage = await prepare(context, this.workshop, job);
         this.options.onTriaged?.(job, triage);
         if (!triage.refusal && job.vault === this.context.vault) this.projects.set(triage.project.root, triage.project);
         if (job.distillation) return void this.prepared.push(job);
-      } else if (this.failuresInARow.length >= FAILURES_IN_A_ROW) {
-        setBack(context, job, this.failuresInARow.at(-1), false);
+      } else if (failures().length >= FAILURES_IN_A_ROW) {
+        setBack(context, job, failures().at(-1), false);
       } else if (job.snapshot) {
-        await keepStatements(context, this.workshop, job, job.snapshot, this.options.keepToRoute);
-        this.failuresInARow = [];
+        await keepStatements(context, this.workshop, job, job.snapshot, () => this.models.open(context, job));
+        this.failuresInARow.delete(route());
         await this.commit(context);
       } else if (work) {
         const isFinished = await distilNextPart(context, this.workshop, job, work, () =>
           this.distillerFor(context, job),
         );
-        this.failuresInARow = [];
+        this.failuresInARow.delete(route());
         if (job.vault === this.context.vault) for (const path of work.notes) this.notes.add(path);
         this.hasDistilled = true;
-        const isTimeToCommit = job.trigger !== "import" || Date.now() - this.committedAt > IMPORT_COMMIT_EVERY_MS;
+        const isTimeToCommit = job.trigger !== "import" || steadyNow() - this.committedAt > IMPORT_COMMIT_EVERY_MS;
         if (work.notes.length + (work.confirmed?.length ?? 0) > 0 && isTimeToCommit) await this.commit(context);
         if (!isFinished) return void this.prepared.unshift(job);
       }
     } catch (error) {
-      this.hasMetProblem = true;
-      if (errorCode(error) === "model") this.failuresInARow.push(error);
-      setBack(context, job, error);
+      this.hasMetProblem ||= errorCode(error) !== "other-route";
+      if (errorCode(error) === "model") this.failuresInARow.set(route(), [...failures(), error]);
+      job.awaitsRoute = errorCode(error) === "other-route" || undefined;
+      setBack(context, job, error, !(hasWaited && job.awaitsRoute));
     }
     this.options.onSettled?.(job);
   }
 
-  private distillerFor(context: Context, job: Job): Promise<Distiller> {
-    if (this.options.keepToRoute) requireRoute(context, job.route);
-    const model = job.trigger === "import" ? context.settings.import_model : context.settings.llm_model;
-    const distiller = this.distillers.get(model) ?? openDistiller(context, this.workshop.ledger, model);
-    this.distillers.set(model, distiller);
-    return distiller;
+  private async distillerFor(context: Context, job: Job): Promise<Distiller> {
+    const { ledger } = this.workshop;
+    const model = await this.models.open(context, job);
+    const cap = model && job.trigger === "import" && importCapReached(ledger, context.settings);
+    if (cap) throw cap;
+    return distillerOf(context, ledger, model);
   }
 
   private async commit(context: Context): Promise<void> {
     const { problem } = await commitPending(context);
-    this.committedAt = Date.now();
+    this.committedAt = steadyNow();
     if (!problem) return;
     this.hasMetProblem = true;
     this.commitProblems.add(problem);

@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { requireReadableSettings } from "../config/unreadable.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { hasDueHookJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
@@ -17,6 +18,7 @@ export async function inWorkersPlace<T>(
   onWait: () => void,
   work: (workshop: Workshop) => Promise<T>,
 ): Promise<T> {
+  requireReadableSettings(context.settings);
   const lock = await waitForWorker(context, onWait);
   let workshop: Workshop | undefined;
   try {

@@ -5,12 +5,16 @@ import { fallsInPause, readPauses } from "../config/off-switches.js";
 import { statOf } from "../core/files.js";
 import { DAY_MS } from "../core/time.js";
 import { chooseBackend, modelFor } from "../llm/backend.js";
+import { importCaps } from "../llm/metered.js";
 import { estimateCost } from "../llm/prices.js";
+import type { Route } from "../llm/route.js";
 import { problemText } from "../queue/activity-log.js";
 import { enqueue, type Job, listJobs } from "../queue/jobs.js";
 import { sessionState } from "../queue/session-marks.js";
-import { type Agent, listHistory, sessionIdOf } from "../triage/history.js";
+import { type Agent, isOfOwnLogin, listHistory, sessionIdOf } from "../triage/history.js";
+import { RouteFinder } from "../triage/route-finder.js";
 import type { TranscriptFile } from "../triage/transcript/events.js";
+import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { findProject } from "../vault/project.js";
 import { drainInForeground } from "./foreground.js";
@@ -26,12 +30,14 @@ export interface ImportScope {
 }
 
 export interface ImportPlan {
-  sessions: { transcript: string; time: number }[];
+  sessions: { transcript: string; time: number; via: Route }[];
   /** Jobs that an earlier import left unfinished. */
   resumed: number;
   substantial: number;
   calls: number;
   usd: number;
+  /** Whether it takes more than is left to an import of today's caps. */
+  isOverCap: boolean;
   unreadable: string[];
 }
 
@@ -70,10 +76,12 @@ export function planImport(
     substantial: 0,
     calls: 0,
     usd: 0,
+    isOverCap: false,
     unreadable: [],
   };
   const usesModel = chooseBackend(context).name !== "offline";
   const workshop = new Workshop(context);
+  const routes = new RouteFinder(context);
   const addCall = (chars: number): void => {
     plan.calls++;
     plan.usd += estimateCost(modelFor(context, settings.import_model), chars + DISTILLER_INSTRUCTIONS.length);
@@ -85,17 +93,19 @@ export function planImport(
     if (!decision || isTheirs || session.lastActive < since || (wanted && project.name.toLowerCase() !== wanted))
       return;
     if (decision.skipped && workshop.ledger.hasCapture(vault, session.id, session.lastActive)) return;
-    plan.sessions.push({ transcript: file.path, time: session.lastActive });
+    plan.sessions.push({ transcript: file.path, time: session.lastActive, via: routes.find(file.path, true) });
     if (decision.skipped) return;
     plan.substantial++;
     if (usesModel)
       for (const part of decision.digest()) addCall(part.passages.reduce((sum, { text }) => sum + text.length, 0));
   };
 
+  const spent = workshop.ledger.spentToday();
   try {
     const files = listHistory(context, scope.from).filter(
       (file) =>
         file.modified >= since &&
+        (scope.from !== "claude" || isOfOwnLogin(context, file)) &&
         !queued.has(file.path) &&
         !fallsInPause(pauses, file.modified) &&
         !sessionState(folders, sessionIdOf(file))?.isRunning,
@@ -104,7 +114,11 @@ export function planImport(
       try {
         consider(file);
       } catch (error) {
-        plan.unreadable.push(problemText(error));
+        const isUnrecognised = error instanceof UnrecognisedTranscript;
+        // Its job is parked, so that `status` and `doctor` tell of it too.
+        if (isUnrecognised && !wanted)
+          plan.sessions.push({ transcript: file.path, time: file.modified, via: routes.find(file.path, true) });
+        plan.unreadable.push(isUnrecognised ? `${file.path}: ${problemText(error)}` : problemText(error));
       }
       onProgress(index + 1, files.length);
     });
@@ -117,6 +131,10 @@ export function planImport(
     0,
   );
   if (usesModel) for (let part = 0; part < partsLeft; part++) addCall(settings.digest_part_chars / 2);
+  const caps = importCaps(settings);
+  plan.isOverCap =
+    plan.calls > 0 &&
+    (spent.calls + plan.calls > caps.daily_call_limit || spent.usd + plan.usd > caps.daily_cost_limit_usd);
   plan.sessions.sort((a, b) => a.time - b.time);
   return plan;
 }
@@ -132,17 +150,19 @@ export async function runImport(
   const { commitProblems } = await drainInForeground(context, onWait, () => {
     const unfinished = listJobs(context.folders).filter((job) => isImport(context, job));
     for (const job of unfinished) makeDue(context, job);
-    for (const { transcript, time } of plan.sessions) enqueue(context, { trigger: "import", transcript }, time);
+    for (const { transcript, time, via } of plan.sessions)
+      enqueue(context, { trigger: "import", transcript, via }, time);
     const total = unfinished.length + plan.sessions.length;
     return {
       only: (job) => isImport(context, job),
       onSettled(job) {
-        result[job.problem ? "waiting" : "imported"]++;
         result.notes += job.distillation?.notes.length ?? 0;
         if (job.problem) problems.add(job.problem);
-        onProgress(result.imported + result.waiting, total);
+        // A session that waits is not imported, so the bar stops short.
+        else onProgress(++result.imported, total);
       },
     };
   });
+  result.waiting = listJobs(context.folders).filter((job) => isImport(context, job)).length;
   return { ...result, problems: [...problems, ...commitProblems] };
 }

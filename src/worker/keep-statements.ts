@@ -6,10 +6,11 @@ import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
 import { cut } from "../core/text.js";
-import { openModel, requireRoute } from "../llm/backend.js";
 import { askWithinCaps } from "../llm/metered.js";
+import type { Model } from "../llm/model.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Job, removeJob, saveJob } from "../queue/jobs.js";
+import { repositoryAsSeen, seenCheckouts } from "../queue/session-checkouts.js";
 import type { AcceptedFact, SnapshotWork, Statement } from "../queue/statement.js";
 import { linesFor, shownLines } from "../recall/snapshot.js";
 import { admit } from "../triage/admission.js";
@@ -18,6 +19,7 @@ import { latestPrompts } from "../triage/transcript/latest-prompts.js";
 import { transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { ensureVault } from "../vault/create.js";
 import { writeVault } from "../vault/door.js";
+import { heldBackIn } from "../vault/held-back.js";
 import { findProject, type Project } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
 import { saveNotes } from "../vault/save-notes.js";
@@ -48,20 +50,28 @@ class Keeper {
     private readonly workshop: Workshop,
     private readonly job: Job,
     private readonly work: SnapshotWork,
+    private readonly openModel: () => Promise<Model | undefined>,
   ) {
     const { cwd, sessionId = "unknown" } = job;
     this.session = sessionId;
-    this.project = cwd && realPath(cwd) !== realPath(context.folders.home) ? findProject(context, cwd) : undefined;
+    this.project =
+      cwd && realPath(cwd) !== realPath(context.folders.home)
+        ? findProject(
+            context,
+            cwd,
+            repositoryAsSeen(cwd, context.folders.home, seenCheckouts(context.folders, sessionId)),
+          )
+        : undefined;
   }
 
   /** The checked answer is journalled before it is written, so after a crash the model is not asked again. */
-  async keep(statement: Statement, keepToRoute: boolean): Promise<void> {
+  async keep(statement: Statement): Promise<void> {
     const { context, job, work } = this;
     const { ledger } = this.workshop;
     // A fork repeats its parent's entries, and a hook that was killed repeats itself.
     const entry = `said:${statement.id}`;
     if (ledger.isClaimed(context.vault, entry, job.id) || this.isForgotten(statement)) return;
-    work.accepted ??= await this.judge(statement, keepToRoute);
+    work.accepted ??= await this.judge(statement);
     saveJob(context.folders, job);
     const outcomes: string[] = [];
     for (const fact of work.accepted) outcomes.push(await this.write(fact, statement));
@@ -75,14 +85,14 @@ class Keeper {
     return forgotten.hasTurn(id) || forgotten.hasDraft({ title: "", body: text, time }, origin);
   }
 
-  private async judge(statement: Statement, keepToRoute: boolean): Promise<AcceptedFact[]> {
+  private async judge(statement: Statement): Promise<AcceptedFact[]> {
     const { context } = this;
     const { vault, settings } = context;
     const project = this.project?.name;
     const lines = linesFor(shownLines(vault, readSnapshotFile(vault)), project).filter((line) => !line.isHeading);
-    const hearing: Hearing = { statement, project, known: lines.slice(-MOST_KNOWN_LINES) };
-    if (keepToRoute) requireRoute(context, this.job.route);
-    const model = await openModel(context, settings.llm_model);
+    const known = heldBackIn(context)(SNAPSHOT_PATH) ? [] : lines.slice(-MOST_KNOWN_LINES);
+    const hearing: Hearing = { statement, project, known };
+    const model = await this.openModel();
     if (!model) return judgeOffline(hearing);
     return checkFacts(await askWithinCaps(model, snapshotRequest(hearing), this.workshop.ledger, settings), hearing);
   }
@@ -129,7 +139,7 @@ export async function keepStatements(
   workshop: Workshop,
   job: Job,
   work: SnapshotWork,
-  keepToRoute = false,
+  openModel: () => Promise<Model | undefined>,
 ): Promise<void> {
   const { folders } = context;
   const save = (changes: Partial<SnapshotWork>): void => {
@@ -139,11 +149,11 @@ export async function keepStatements(
   if (!isSwitchedOff(context, job)) {
     if (work.unread) {
       const prompts = (transcriptFile(job.transcript) && latestPrompts(job.transcript, work.unread)) ?? [];
-      save({ unread: undefined, statements: durableStatements(context, job.sessionId ?? "", prompts) });
+      save({ unread: undefined, statements: durableStatements(context, job.sessionId ?? "", prompts, job.transcript) });
     }
     for (const statement of work.statements) {
       await ensureVault(context);
-      await new Keeper(context, workshop, job, work).keep(statement, keepToRoute);
+      await new Keeper(context, workshop, job, work, openModel).keep(statement);
       save({ statements: work.statements.slice(1), accepted: undefined });
     }
   }

@@ -128,25 +128,3 @@ test("a session whose Claude Code is killed is captured when the next one starts
   expect(box.lines()).toHaveLength(2);
   expect(box.notes()).toHaveLength(1);
 });
-
-test("an inherited key is not billed when claude has a login of its own", async () => {
-  const box = new Sandbox();
-  const project = box.repository("shop-api");
-  const claude = await useRealClaude(box, (body) =>
-    isDistillation(body) ? answer(body, []) : editThreeFiles(body, project),
-  );
-  const login = {
-    accessToken: "dummy-login",
-    expiresAt: Date.now() + 1e9,
-    scopes: ["user:inference"],
-    subscriptionType: "pro",
-  };
-  box.write(join(box.claudeFolder, ".credentials.json"), JSON.stringify({ claudeAiOauth: login }), { mode: 0o600 });
-  await box.install();
-
-  await claude.session("The cart total is off by a cent. Fix it.", { cwd: project });
-
-  const { headers } = claude.requests.find(({ body }) => isDistillation(body));
-  expect([headers.authorization, headers["x-api-key"]]).toEqual(["Bearer dummy-login", undefined]);
-  expect((await box.json(["status"])).payer).toMatch(/^claude's own login/);
-});

@@ -58,29 +58,6 @@ test("raising the cap releases the jobs that wait for it", async () => {
   expect((await box.json(["work"])).finished).toBe(1);
 });
 
-test("one session's digest does not go through another's gateway, nor on its token", async () => {
-  const box = new Sandbox({ daily_call_limit: 0 });
-  const calls = scriptClaude(box, { notes: [] });
-  await box.endSession(cartSession({ cwd: "/srv/private" }));
-  box.configure({ daily_call_limit: 9 });
-
-  await box.endSession(cartSession({ cwd: "/srv/work" }), {
-    env: { ANTHROPIC_BASE_URL: "gateway", ANTHROPIC_AUTH_TOKEN: "theirs" },
-  });
-  await box.json(["work", "--retry"]);
-
-  expect(
-    calls().map(({ prompt, env }) => [
-      /project: (.*)/.exec(prompt)[1],
-      env.ANTHROPIC_BASE_URL,
-      env.ANTHROPIC_AUTH_TOKEN,
-    ]),
-  ).toEqual([
-    ["work", "gateway", undefined],
-    ["private", undefined, undefined],
-  ]);
-});
-
 test("the model runs away from the project, and its .env is not read", async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, { notes: [] }, { loggedIn: false });

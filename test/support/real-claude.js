@@ -16,11 +16,8 @@ export const toolResults = (body) =>
     .filter(({ type }) => type === "tool_result");
 
 /** Puts the real Claude Code CLI on the sandbox's PATH, with a dummy key and a scripted Messages API on loopback. */
-export async function useRealClaude(sandbox, script) {
-  const binary = join(
-    installPart(`@anthropic-ai/claude-code-${process.platform}-${process.arch}`, CLAUDE_CODE_VERSION),
-    "claude",
-  );
+export async function useRealClaude(sandbox, script, version = CLAUDE_CODE_VERSION) {
+  const binary = join(installPart(`@anthropic-ai/claude-code-${process.platform}-${process.arch}`, version), "claude");
   const api = await startMessagesApi(script);
   onTestFinished(async () => {
     await sandbox.idle();

@@ -1,3 +1,4 @@
+import { whyOff } from "../../config/off-switches.js";
 import { plural } from "../../core/text.js";
 import { type Diagnosis, examine } from "../../setup/doctor/examine.js";
 import type { Invocation } from "../command.js";
@@ -13,10 +14,16 @@ export default async function doctor({ context, options, output }: Invocation<{ 
     !options.fix && problems.some((problem) => problem.fix)
       ? " `memento doctor --fix` mends what is safe to mend."
       : "";
+  const off = whyOff(context);
+  const verdict = off
+    ? `Nothing is broken, but capture is ${off}.`
+    : checks.some(({ name, level }) => level === "note" && (name === "backend" || name === "queue"))
+      ? "Nothing is broken, but see the lines marked !."
+      : "All is well.";
   output.result({ ok: problems.length === 0, checks }, () => [
     ...checks.map(show),
     "",
-    problems.length === 0 ? "All is well." : `${plural(problems.length, "problem")}.${fixable}`,
+    problems.length === 0 ? verdict : `${plural(problems.length, "problem")}.${fixable}`,
   ]);
   if (problems.length > 0) process.exitCode = 1;
 }

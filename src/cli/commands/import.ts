@@ -1,4 +1,5 @@
 import { whyOff } from "../../config/off-switches.js";
+import { requireReadableSettings } from "../../config/unreadable.js";
 import { MementoError } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
 import { chooseBackend, modelFor } from "../../llm/backend.js";
@@ -13,16 +14,18 @@ function describe(plan: ImportPlan, { context, options }: Invocation<Options>): 
   const { settings } = context;
   const found = `${plural(plan.sessions.length, "session")} from the last ${plural(options.days, "day")}`;
   const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${modelFor(context, settings.import_model)}.`;
-  const isOverCap = plan.calls > settings.daily_call_limit || plan.usd > settings.daily_cost_limit_usd;
   return [
     `${found}, ${plan.substantial} of them substantial${plan.resumed > 0 ? `, and ${plan.resumed} left from an earlier import` : ""}.`,
     plan.calls > 0 ? cost : "Estimated cost: $0.00, with no model calls.",
-    ...(isOverCap ? ["That is over the daily cap, so the rest follows in the background on the next days."] : []),
+    ...(plan.isOverCap
+      ? ["That is over an import's share of the daily cap, so the rest follows in the background on the next days."]
+      : []),
   ];
 }
 
 export default async function importHistory(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
+  requireReadableSettings(context.settings);
   const off = whyOff(context);
   if (off) {
     const hint = off === "paused" ? "Run `memento resume` first." : "Unset MEMENTO_DISABLE first.";
@@ -61,7 +64,7 @@ export default async function importHistory(invocation: Invocation<Options>): Pr
   });
   output.result({ ...estimate, ...result }, () => [
     `Imported ${plural(result.imported, "session")} and wrote ${plural(result.notes, "note")}.`,
-    result.waiting > 0 && `${result.waiting} more wait in the queue.`,
+    result.waiting > 0 && `${result.waiting} more ${result.waiting === 1 ? "waits" : "wait"} in the queue.`,
     substantial > 0 &&
       chooseBackend(context).name === "offline" &&
       "With no model, only outright decisions and root causes become notes. Once you have one, `memento capture --redo TRANSCRIPT` distils a session again.",

@@ -9,6 +9,7 @@ import type { Invocation } from "../command.js";
 import { promptLines } from "../prompt-lines.js";
 
 interface Options {
+  reroute?: boolean;
   dryRun?: boolean;
   showPrompt?: boolean;
   limit?: number;

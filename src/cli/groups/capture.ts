@@ -34,7 +34,8 @@ export function addCaptureCommands(program: Command): void {
     .option("-y, --yes", "do not ask before spending");
   addCommand(program, "work", "do the jobs that are due, in the foreground", () => import("../commands/work.js"))
     .option("--retry", "first make deferred and failed jobs due")
-    .option("--discard", "first drop the failed jobs");
+    .option("--discard", "first drop the failed jobs")
+    .option("--reroute", "send the jobs that wait for another login or provider through this shell's");
   addCommand(program, "pause", "stop capture and recall until resumed", () => import("../commands/pause.js"));
   addCommand(program, "resume", "start capture and recall again", () => import("../commands/resume.js"));
 }

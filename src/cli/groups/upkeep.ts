@@ -40,6 +40,7 @@ export function addUpkeepCommands(program: Command): void {
     .option("--show-prompt", "print what the model would be sent, and call none")
     .option("--limit <n>", "ask about this many clusters, instead of inception_max_clusters", positiveInteger)
     .option("--redo", "ask again where the model saw no pattern, or its pattern was deleted")
+    .option("--reroute", "send every cluster through this shell's login and provider, whichever its sessions used")
     .addHelpText("after", examples("inception --dry-run", "inception --limit 3"));
   addCommand(
     program,

@@ -19,7 +19,7 @@ export function inceptionNow(
   return inWorkersPlace(context, options.onWait, async ({ ledger }) => {
     const plan = await planInception(context, options);
     const checked = await checkPatterns(context);
-    const run = await runInception(context, ledger, plan, options);
+    const run = await runInception(context, ledger, plan, { ...options, isByHand: true });
     const { problem } = await commitPending(context);
     await refreshQmd({ context });
     const isRefreshed = ({ path }: CheckedPattern): boolean =>

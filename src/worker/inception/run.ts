@@ -1,14 +1,14 @@
 import type { Context } from "../../config/context.js";
-import { errorCode, MementoError } from "../../core/errors.js";
+import { errorCode } from "../../core/errors.js";
 import { MINUTE_MS } from "../../core/time.js";
-import { openModel, withBackend } from "../../llm/backend.js";
 import { askWithinCaps } from "../../llm/metered.js";
-import { type Model, WILL_RETRY } from "../../llm/model.js";
+import { WILL_RETRY } from "../../llm/model.js";
 import { refreshForHooks } from "../../notes/edit.js";
 import { logActivity, problemText } from "../../queue/activity-log.js";
 import type { Ledger } from "../../queue/ledger.js";
 import { noteKey, updateHistory } from "../../upkeep/patterns/history.js";
 import type { Cluster } from "../../upkeep/patterns/survey.js";
+import { patternModels, type Routing } from "./pattern-models.js";
 import type { Plan } from "./plan.js";
 import { finishInterruptedWrite, type Outcome, synthesize } from "./synthesize.js";
 
@@ -16,7 +16,7 @@ import { finishInterruptedWrite, type Outcome, synthesize } from "./synthesize.j
 const FAILURES_IN_A_ROW = 2;
 const BACK_OFF_MS = 60 * MINUTE_MS;
 
-export interface RunOptions {
+export interface RunOptions extends Routing {
   onAsked?(done: number, total: number): void;
   /** Asked before each call. */
   shouldStop?(): boolean;
@@ -29,17 +29,6 @@ export interface Run {
   isCapped?: boolean;
 }
 
-async function openPatternModel(context: Context): Promise<Model> {
-  const { inception_backend, inception_model, llm_model } = context.settings;
-  const model = await openModel(withBackend(context, inception_backend), inception_model ?? llm_model);
-  if (model) return model;
-  throw new MementoError(
-    "no-backend",
-    "Writing patterns takes a model, and the back end is offline",
-    "Set inception_backend, or see the clusters with `memento inception --dry-run`.",
-  );
-}
-
 /** Asks about the plan's chosen clusters, one at a time. The caller holds the worker's lock, and commits. */
 export async function runInception(
   context: Context,
@@ -49,15 +38,14 @@ export async function runInception(
 ): Promise<Run> {
   await finishInterruptedWrite(context);
   const run: Run = { outcomes: new Map() };
-  let model: Model | undefined;
+  const modelFor = patternModels(context, options);
   let failures = 0;
   for (const [done, cluster] of plan.chosen.entries()) {
     if (options.shouldStop?.()) break;
     try {
-      const outcome = await synthesize(context, plan, cluster, async (request) => {
-        model ??= await openPatternModel(context);
-        return askWithinCaps(model, request, ledger, context.settings);
-      });
+      const outcome = await synthesize(context, plan, cluster, async (request, subject) =>
+        askWithinCaps(await modelFor(subject), request, ledger, context.settings),
+      );
       run.outcomes.set(cluster, outcome);
       failures = 0;
     } catch (error) {
@@ -65,6 +53,7 @@ export async function runInception(
         .replace(WILL_RETRY, "Run `memento inception` to try again.")
         .replace("Jobs wait", "Patterns wait");
       run.isCapped = errorCode(error) === "daily-cap";
+      if (errorCode(error) === "other-route") continue;
       if (errorCode(error) !== "model" || ++failures >= FAILURES_IN_A_ROW) break;
     }
     options.onAsked?.(done + 1, plan.chosen.length);

@@ -37,13 +37,13 @@ export async function synthesize(
   context: Context,
   plan: Plan,
   cluster: Cluster,
-  ask: (request: ModelRequest) => Promise<unknown>,
+  ask: (request: ModelRequest, subject: Subject) => Promise<unknown>,
 ): Promise<Outcome> {
   const patterns = await currentPatterns(context);
   const subject = subjectOf(context, plan, cluster, patterns);
   if (subject.notes.length < 2 || subject.pattern?.path !== cluster.pattern) return { result: "changed" };
   const proposal = checkAnswer(
-    await ask(patternRequest(subject)),
+    await ask(patternRequest(subject), subject),
     subject,
     patterns.map(({ note }) => note),
   );

@@ -1,0 +1,83 @@
+import { join, resolve } from "node:path";
+import type { Context } from "../config/context.js";
+import { type Environment, type Folders, shortenPath } from "../config/folders.js";
+import { MementoError } from "../core/errors.js";
+import { realPath } from "../core/files.js";
+import { chooseBackend } from "./backend.js";
+import { describePayer } from "./payer.js";
+import { type Destination, destinationOf, isDirect, LOGIN_VARIABLE, type Route, UNKNOWN } from "./route.js";
+import { type Client, withoutRouting } from "./route-variables.js";
+
+/** The client whose route the back end takes. It is undefined where the settings fix the destination. */
+export function clientOf(context: Context): Client | undefined {
+  const { name } = chooseBackend(context);
+  if (name === "offline" || (name === "anthropic-api" && context.settings.llm_api_base)) return undefined;
+  return name === "codex" ? "codex" : "claude";
+}
+
+export function isOwnLogin({ env, folders }: Context, client: Client, login: string | undefined): boolean {
+  const folderOf = (value?: string): string => realPath(value ? resolve(value) : join(folders.home, `.${client}`));
+  return folderOf(login) === folderOf(env[LOGIN_VARIABLE[client]]);
+}
+
+/** The value of `CLAUDE_CONFIG_DIR` for a config folder. Claude Code keeps the usual one's login elsewhere when it is set. */
+export const loginIn = ({ home }: Folders, folder: string): string | undefined =>
+  realPath(folder) === realPath(join(home, ".claude")) ? undefined : folder;
+
+/** The environment in which only a login's own settings say where its calls go. */
+export function bareEnvironment({ env }: Context, client: Client, login: string | undefined): Environment {
+  return { ...withoutRouting(env, client), CLAUDECODE: undefined, [LOGIN_VARIABLE[client]]: login };
+}
+
+/** The environments that this process can offer to a session of `login`, the likeliest first. */
+export function environmentsFor(context: Context, client: Client, login: string | undefined): Environment[] {
+  const bare = bareEnvironment(context, client, login);
+  const own = { ...context.env, [LOGIN_VARIABLE[client]]: login };
+  return isOwnLogin(context, client, login) ? [own, bare] : [bare, { ...own, CLAUDE_CODE_OAUTH_TOKEN: undefined }];
+}
+
+function waitFor({ folders }: Context, client: Client, { login, variables, provider, key }: Destination): MementoError {
+  const reroute = "`memento work --reroute` sends it through that shell's own login and provider.";
+  if (provider === UNKNOWN)
+    return new MementoError(
+      "other-route",
+      "It is not known which login or provider its session used",
+      `In a shell that has the right ones, ${reroute}`,
+    );
+  const used = [
+    ...(login ? [`the login in ${shortenPath(login, folders.home)}`] : []),
+    ...variables,
+    ...(key ? [variables.length > 0 ? "its key" : `a key for ${client}`] : []),
+  ];
+  return new MementoError(
+    "other-route",
+    `It waits for what its session used: ${used.join(", ") || "no gateway or provider"}`,
+    `Start such a session, or run \`memento work\` in a shell that has the same; ${reroute}`,
+  );
+}
+
+async function hasLogin(context: Context): Promise<boolean> {
+  return !(await describePayer(context)).mend;
+}
+
+/**
+ * The context in which a call goes where the session's calls went. It throws `other-route` if there is none here.
+ * A person who runs a command may bring another key for the same address, since keys expire; a worker may not.
+ */
+export async function followRoute(context: Context, route: Route, isByHand: boolean): Promise<Context> {
+  const client = clientOf(context);
+  if (!client) return context;
+  const wanted = route[client];
+  const prefersKey = context.settings.use_inherited_api_key || chooseBackend(context).name === "anthropic-api";
+  const mayBringKey =
+    isOwnLogin(context, client, wanted.login) && (isByHand || (prefersKey && isDirect(wanted) && !wanted.key));
+  for (const env of environmentsFor(context, client, wanted.login)) {
+    const { provider, key } = destinationOf(env, client);
+    if (provider !== wanted.provider) continue;
+    const routed = { ...context, env };
+    if (key === wanted.key || (key && mayBringKey)) return routed;
+    // The key would have been withheld in favour of the saved login anyway.
+    if (!key && isDirect(wanted) && !prefersKey && (await hasLogin(routed))) return routed;
+  }
+  throw waitFor(context, client, wanted);
+}

@@ -1,0 +1,36 @@
+import { dirname, join } from "node:path";
+import type { Folders } from "../config/folders.js";
+import { listFolder, readRecord, writeRecord } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
+import type { Route } from "../llm/route.js";
+import { safeSessionId } from "./session-marks.js";
+
+const ROUTE_FORMAT = 1;
+const SUFFIX = ".route.json";
+
+export interface RouteMark {
+  route: Route;
+  /** Names the folder of the transcript, which sessions of one login and project share. It is absent if no hook saw the route. */
+  place?: string;
+}
+
+/** They lie among the other marks of a session, so that `forget` removes them too. */
+const marksFolder = (folders: Folders): string => join(folders.state, "sessions");
+const markPath = (folders: Folders, id: string): string => join(marksFolder(folders), safeSessionId(id) + SUFFIX);
+
+export const placeOf = (transcript: string): string => fingerprint(dirname(transcript));
+
+export function markRoute(folders: Folders, id: string, mark: RouteMark): void {
+  writeRecord(markPath(folders, id), ROUTE_FORMAT, mark);
+}
+
+export function readRouteMark(folders: Folders, id: string): RouteMark | undefined {
+  const mark = readRecord<RouteMark>(markPath(folders, id), ROUTE_FORMAT);
+  return mark?.route?.claude && mark.route.codex ? mark : undefined;
+}
+
+export function listRouteMarks(folders: Folders): RouteMark[] {
+  return listFolder(marksFolder(folders))
+    .filter((name) => name.endsWith(SUFFIX))
+    .flatMap((name) => readRouteMark(folders, name.slice(0, -SUFFIX.length)) ?? []);
+}

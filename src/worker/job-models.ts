@@ -1,0 +1,83 @@
+import { basename } from "node:path";
+import type { Context } from "../config/context.js";
+import { MementoError } from "../core/errors.js";
+import { openModel } from "../llm/backend.js";
+import { clientOf, environmentsFor, followRoute } from "../llm/follow-route.js";
+import type { Model } from "../llm/model.js";
+import { hasEarlierRoute, type Route, routeOf } from "../llm/route.js";
+import { type Job, listJobs, saveJob } from "../queue/jobs.js";
+import { markRoute, readRouteMark } from "../queue/route-marks.js";
+import { RouteFinder } from "../triage/route-finder.js";
+import { sessionModel } from "../triage/transcript/calls.js";
+
+/** Opens each job's model on the route of the job's own session. */
+export class JobModels {
+  private readonly finder: RouteFinder;
+  private readonly own: Route;
+  private readonly opened = new Map<string, Promise<Model | undefined>>();
+
+  /** `isByHand` says that the environment is a person's shell, and not that of whichever session started a worker. */
+  constructor(
+    context: Context,
+    private readonly isByHand: boolean,
+  ) {
+    this.finder = new RouteFinder(context);
+    this.own = routeOf(context.env);
+  }
+
+  /** Takes from the transcript what a later call needs, since the transcript may be gone by then. */
+  settle(job: Job): void {
+    job.model ??= sessionModel(job.transcript) ?? "";
+    // A job that has a digest and no route was swept or imported by 0.2.0, which ran it anywhere.
+    if (job.route === undefined)
+      job.via ??= this.finder.find(job.transcript, job.trigger !== "sweep" || Boolean(job.distillation));
+  }
+
+  isOwnRoute({ via }: Job): boolean {
+    return !via || (via.claude.provider === this.own.claude.provider && via.claude.login === this.own.claude.login);
+  }
+
+  async open(context: Context, job: Job): Promise<Model | undefined> {
+    const { folders, settings } = context;
+    const name = job.trigger === "import" ? settings.import_model : settings.llm_model;
+    const route = job.via ?? this.earlierRoute(context, job);
+    const key = JSON.stringify([name, job.model, route]);
+    const model =
+      this.opened.get(key) ??
+      followRoute(context, route, this.isByHand).then((routed) => openModel(routed, name, job.model));
+    this.opened.set(key, model);
+    const opened = await model;
+    // Inception must know where the session's notes may go.
+    const session = job.distillation?.sessionId ?? job.sessionId ?? basename(job.transcript, ".jsonl");
+    if (opened && !readRouteMark(folders, session)?.place) markRoute(folders, session, { route });
+    return opened;
+  }
+
+  /** The settings have changed. */
+  close(): void {
+    this.opened.clear();
+  }
+
+  /** 0.2.0 kept no login, and told the user that a `memento work` of their own would run any job. */
+  private earlierRoute(context: Context, job: Job): Route {
+    const client = clientOf(context);
+    if (!client) return this.own;
+    const login = client === "claude" ? this.finder.loginOf(job.transcript) : this.own.codex.login;
+    const candidates = environmentsFor(context, client, login);
+    const env =
+      candidates.find((one) => hasEarlierRoute(one, job.route ?? "", client)) ?? (this.isByHand && candidates[0]);
+    if (env) return routeOf(env);
+    throw new MementoError(
+      "other-route",
+      "Its session used another gateway or provider than the worker's",
+      "It waits for the next such session, or for `memento work` in a shell that has the same.",
+    );
+  }
+}
+
+/** Gives the route of `context` to the jobs that wait for another. The caller holds the worker's lock. */
+export function rerouteJobs({ env, folders }: Context): number {
+  const waiting = listJobs(folders).filter((job) => job.awaitsRoute);
+  for (const job of waiting) saveJob(folders, { ...job, via: routeOf(env), route: undefined });
+  return waiting.length;
+}
