@@ -10,7 +10,7 @@ import { holdExistingNotes } from "./existing-notes.js";
 import { furnish, refurnish } from "./furnish.js";
 import { gitIn } from "./git.js";
 import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
-import { missingVault, refuseEmptyMountPoint } from "./presence.js";
+import { missingVault, refuseEmptyMountPoint, rememberVault } from "./presence.js";
 
 /** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
 export async function hasRepository({ vault, folders, env }: Context): Promise<boolean> {
@@ -22,7 +22,6 @@ export async function hasRepository({ vault, folders, env }: Context): Promise<b
 
 /** Makes the folder a vault in a git repository. A file that is there stays as it is; a vault is furnished only once. */
 export async function createVault(context: Context): Promise<CommitResult> {
-  refuseEmptyMountPoint(context);
   mkdirSync(context.vault, { recursive: true, mode: 0o700 });
   holdExistingNotes(context);
   if (!hasVaultMarker(context.vault)) {
@@ -31,6 +30,7 @@ export async function createVault(context: Context): Promise<CommitResult> {
       furnish(writer);
     });
   }
+  rememberVault(context);
   await refurnish(context);
   if (!(await hasRepository(context))) await gitIn(context.vault, context.env, ["init.defaultBranch=main"])(["init"]);
   return commitPending(context);
