@@ -1,7 +1,8 @@
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
-import { isInside, realPath, statOf } from "../core/files.js";
+import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
+import { hasVault } from "../vault/presence.js";
 import type { Excerpt } from "./postgres/excerpt.js";
 import type { Vectors } from "./semantic/vector-table.js";
 
@@ -22,13 +23,13 @@ export function shelfContexts(context: Context, purpose: "search" | "recall"): C
   const vaults = settings.extra_vaults
     .filter(({ recall }) => recall || purpose === "search")
     .map(({ path }) => realPath(expandPath(path, folders.home)))
-    .filter((vault) => !isInside(realPath(context.vault), vault) && isReachable(vault));
+    .filter((vault) => !isInside(realPath(context.vault), vault) && isReachable({ ...context, vault }));
   return [context, ...[...new Set(vaults)].map((vault) => ({ ...context, vault }))];
 }
 
-function isReachable(folder: string): boolean {
+function isReachable(context: Context): boolean {
   try {
-    return statOf(folder)?.isDirectory() === true;
+    return hasVault(context);
   } catch {
     return false;
   }
