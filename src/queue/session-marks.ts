@@ -114,11 +114,11 @@ export function removeSessionMarks(folders: Folders, isGone: (id: string) => boo
     if (!name.endsWith(".off.json") && isGone(name.split(".")[0] ?? "")) removeFile(join(marksFolder(folders), name));
 }
 
-/** A mark that switches a session off is kept for good. */
+/** The marks that say whether and where a session may be sent are kept for good. */
 export function pruneSessionMarks(folders: Folders): void {
   const { ageOf } = readClock(folders);
   for (const name of listFolder(marksFolder(folders))) {
     const path = join(marksFolder(folders), name);
-    if (!name.endsWith(".off.json") && ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+    if (!/\.(?:off|route)\.json$/.test(name) && ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
   }
 }

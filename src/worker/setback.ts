@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
 import { MINUTE_MS, startOfDay } from "../core/time.js";
-import { capReached } from "../llm/metered.js";
+import { capReached, importCapReached } from "../llm/metered.js";
 import { WILL_RETRY } from "../llm/model.js";
 import { logActivity, problemText } from "../queue/activity-log.js";
 import { type Job, listJobs, removeJob, saveJob } from "../queue/jobs.js";
@@ -32,7 +32,9 @@ export function setBack({ folders, settings }: Context, job: Job, error: unknown
   const isWaiting = WAITS.has(code) || !wasTried;
   if (!isWaiting) job.attempts++;
   const minutes = BACK_OFF_MINUTES[Math.max(0, job.attempts - 1)] ?? BACK_OFF_MINUTES.at(-1) ?? 0;
-  job.notBefore = code === "daily-cap" ? startOfDay(Date.now(), 1) : Date.now() + minutes * MINUTE_MS;
+  const now = Date.now();
+  job.waitMs = code === "daily-cap" ? startOfDay(now, 1) - now : minutes * MINUTE_MS;
+  job.notBefore = now + job.waitMs;
   job.failed = FINAL.has(code) || (!isWaiting && job.attempts >= settings.llm_max_attempts);
   job.capped = code === "daily-cap";
   job.problem = problemText(error).replace(WILL_RETRY, job.failed ? PARKED : WILL_RETRY);
@@ -56,7 +58,9 @@ export function makeDue({ folders }: Context, job: Job): void {
 /** A cap that was raised need not be waited out. */
 export function releaseCappedJobs(context: Context, ledger: Ledger): void {
   if (capReached(ledger, context.settings)) return;
-  for (const job of listJobs(context.folders)) if (job.capped) makeDue(context, job);
+  const isImportCapped = importCapReached(ledger, context.settings);
+  for (const job of listJobs(context.folders))
+    if (job.capped && !(job.trigger === "import" && isImportCapped)) makeDue(context, job);
 }
 
 export function discardFailedJobs({ folders }: Context): number {
