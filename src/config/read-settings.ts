@@ -120,7 +120,7 @@ function judgeFile(file: string): (Verdict & { line: number; typedKey?: string }
   try {
     const bytes = unlessMissing(() => readFileSync(file));
     if (!bytes && unlessMissing(() => lstatSync(file))) throw new Error("it links to a file that is missing");
-    const entries = bytes ? readEntries(decodeText(bytes)) : [];
+    const entries = bytes ? readEntries(decodeText(bytes).replace(/\r\n?/g, "\n")) : [];
     return entries.map((entry) => ({ ...judge(entry, entries), line: entry.line, typedKey: entry.key }));
   } catch (error) {
     const code = errorCode(error);

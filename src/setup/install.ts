@@ -156,8 +156,9 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     remark: (text) => plan.remarks.push(text),
     leaveUndone: (why) => Object.assign(plan, { undone: why }),
   };
-  planCommand(planner);
+  // The vault comes first: once the record names an empty folder, that counts as a disk that is not mounted.
   await planVault(planner, options.from);
+  planCommand(planner);
   planSkills(planner);
   await planServer(planner);
   planHooks(planner, settings, options.replaceMementoVault);

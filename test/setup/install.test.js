@@ -46,6 +46,13 @@ test("creates a finished, committed vault; a second run changes nothing; uninsta
   expect(filesUnder(box.home)).toEqual(files.map((path) => `memento/${path}`));
 });
 
+test("an empty folder that was made for the vault is used", async () => {
+  const box = new Sandbox();
+  mkdirSync(box.vault);
+  await box.install();
+  expect(box.git(["log", "--format=%s"])).toBe("Set up the Memento vault");
+});
+
 test("--dry-run changes nothing", async () => {
   const box = new Sandbox();
   expect((await box.run(["install", "--dry-run"])).stdout).toMatch(/Create the vault.*Register hooks/s);
