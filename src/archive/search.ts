@@ -1,9 +1,11 @@
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
+import { withReadableDatabase } from "../config/read-only-home.js";
 import { describeError } from "../core/errors.js";
 import type { Database } from "../core/sqlite.js";
 import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
+import { isWritable } from "../core/writable.js";
 import { publicQuery } from "../search/postgres/public-query.js";
 import { usesPostgres } from "../search/postgres/wanted.js";
 import type { Embedder } from "../search/semantic/embedder.js";
@@ -12,7 +14,7 @@ import { embedTurns, matchMeaning } from "./meaning.js";
 import type { ReadTurns } from "./postgres/matches.js";
 import { resumeCommand } from "./resume.js";
 import { readArchive } from "./store.js";
-import { type TurnFilter, type TurnMatch, whereOf, withTurnIndex } from "./turn-index.js";
+import { type TurnFilter, type TurnMatch, turnIndexPath, whereOf, withTurnIndex } from "./turn-index.js";
 import { dialogueOf, type Turn } from "./turns.js";
 
 const MAX_QUERY_TERMS = 64;
@@ -138,7 +140,8 @@ export async function searchSessions(
       if (results.length < query.limit) results.push(...(await widen(context, match, query, read)));
     return results;
   };
-  if (embedder) await withTurnIndex(context, (database) => embedTurns(database, context, embedder, CATCH_UP_MS));
+  if (embedder && isWritable(turnIndexPath(context)))
+    await withTurnIndex(context, (database) => embedTurns(database, context, embedder, CATCH_UP_MS));
   if (usesPostgres(context) && context.settings.postgres_archive) {
     const { withServerMatches } = await import("./postgres/matches.js");
     const text = publicQuery(query.text);
@@ -153,9 +156,11 @@ export async function searchSessions(
       warn?.(`Only this machine's sessions were searched. ${describeError(error)}`);
     }
   }
-  const rankings = await withTurnIndex(context, async (database) => [
-    ...(embedder ? [await matchMeaning(database, embedder, query.text, query)] : []),
-    matchWords(database, query),
-  ]);
+  const rankings = await withReadableDatabase(context, turnIndexPath(context), (readable) =>
+    withTurnIndex(readable, async (database) => [
+      ...(embedder ? [await matchMeaning(database, embedder, query.text, query)] : []),
+      matchWords(database, query),
+    ]),
+  );
   return resultsOf(rankings, archiveReader(context));
 }

@@ -17,6 +17,7 @@ const WITHHOLDING: SettingKey[] = [
   "daily_cost_limit_usd",
   "snapshot_enabled",
   "hold_for_review",
+  "share_existing",
   "inception_backend",
   "inception_exclude_tags",
   "inception_dry_run",

@@ -39,10 +39,10 @@ test("install registers the recall hooks and the server, and uninstall gives the
 
 test("--warm, --capture-only and --recall switch between the ways, and a plain install keeps the last", async () => {
   const box = withClaude("2.1.358");
-  box.write("memory.md", "We deploy on Tuesdays.");
   const briefing = async (id) => (await box.hook("session-start", { session_id: id, cwd: box.home })).stdout;
 
   await box.install("--warm");
+  box.write("memory.md", "We deploy on Tuesdays.");
   await box.install();
   expect(recallHooks(box)).toEqual(["mcp_tool", "mcp_tool"]);
 

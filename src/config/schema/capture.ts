@@ -61,10 +61,11 @@ export const archiveSettings = {
 export const BACKENDS = ["auto", "claude", "codex", "anthropic-api", "offline"] as const;
 
 export const modelSettings = {
-  llm_backend: oneOf(BACKENDS)
+  llm_backend: z
+    .preprocess((value) => (/^none$/i.test(String(value)) ? "offline" : value), oneOf(BACKENDS))
     .default("auto")
     .describe(
-      "What distils sessions: `claude`, `codex`, `anthropic-api` or `offline`. `auto` takes `claude` where there is one.",
+      "What distils sessions: `claude`, `codex`, `anthropic-api` or `offline` (also `none`). `auto` takes `claude` where there is one.",
     ),
   llm_model: text()
     .default("sonnet")
