@@ -49,6 +49,29 @@ export function backendContract(open) {
     expect(results.at(-1)).toMatchObject([{ id: "notes/webhook", links: [], backlinks: ["notes/cart"] }]);
   });
 
+  test("search finds other forms of a word, and words typed without their special letters", async () => {
+    const { writer, reader, publish } = await open();
+    writer.note("ru", { title: "Миграции базы запускаем вручную" });
+    writer.note("de", { title: "Kündigungen laufen über die Warteschlange" });
+    writer.note("pl", { title: "Błędy płatności" });
+    await publish();
+
+    const results = await reader.batch("search", ["миграцию", "Kuendigung", "platnosc"]);
+    expect(results.map(idsOf)).toEqual([["notes/ru"], ["notes/de"], ["notes/pl"]]);
+  });
+
+  test("a withheld file is never recalled, and only its owner's search finds it", async () => {
+    const { writer, reader, publish } = await open();
+    for (const name of ["cart", "cart 2"]) writer.note(name, CART);
+    writer.note("webhook", WEBHOOK);
+    await publish();
+    writer.write(".obsidian/app.json", '{"userIgnoreFilters": ["notes/webhook"]}');
+    await publish();
+
+    expect(recalledIn(await reader.batch("recall", [CART_PROMPT, WEBHOOK_PROMPT]))).toEqual([["notes/cart"], []]);
+    expect(await reader.search("stripe")).toEqual(reader === writer ? ["notes/webhook"] : []);
+  });
+
   test("a filter finds its note behind hundreds of better matches", async () => {
     const { writer, reader, publish } = await open();
     for (let at = 0; at < 260; at++) writer.note(`cache-${at}`, { title: `Cache rule ${at}`, body: "The cache." });
