@@ -14,6 +14,7 @@ import { commitsTo, vaultStateFolder } from "./identity.js";
 import { ourWrites } from "./our-writes.js";
 import { isStructure } from "./paths.js";
 import { isEvicted } from "./placeholders.js";
+import { refuseEmptyMountPoint } from "./presence.js";
 import {
   type Change,
   commitProblemPath,
@@ -149,6 +150,7 @@ export function commitFiles(
 export async function commitPending(context: Context): Promise<CommitResult> {
   try {
     if (!commitsTo(context) || listChanges(context).length === 0) return { committed: [] };
+    refuseEmptyMountPoint(context);
     return await withCommitLock(context, async () => {
       // Under the write lock, every listed change is also on disk.
       const changes = await withVaultLock(context, LOCK_WAIT_MS, () => listChanges(context));

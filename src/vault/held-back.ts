@@ -123,12 +123,17 @@ function assignSide(vault: string, hold: Hold, paths: string[], side: "ours" | "
   if (keys.size > 0) writeHold(vault, { ...rest, [side]: [...rest[side], ...keys] });
 }
 
+/** On a clock that is behind, what we write would look as old as the user's notes. */
+const looksOld = ({ born }: Hold): boolean => Date.now() <= born;
+
 /** Before new files are written: those in Memento's places are Memento's. The caller holds the vault's lock. */
 export function claimNewFiles(context: Context, paths: string[]): void {
   const hold = holdOf(context);
   if (!hold) return;
   const [isUsers, theirs] = [usersSide(context.vault, hold), new Set(hold.theirs)];
-  const claimed = paths.filter((path) => isInOwnPlace(path) && isUsers(path) && !theirs.has(pathKey(path)));
+  const claimed = paths.filter(
+    (path) => isInOwnPlace(path) && (isUsers(path) || looksOld(hold)) && !theirs.has(pathKey(path)),
+  );
   assignSide(context.vault, hold, claimed, "ours");
 }
 
@@ -145,5 +150,6 @@ export function keepSide(context: Context, path: string, from: string | undefine
   else if (isHeld(from)) {
     const isKnown = hold.theirs.includes(pathKey(path)) || (!isInOwnPlace(path) && isUsers(path));
     if (!isKnown) assignSide(vault, hold, [path], "theirs");
-  } else if (isHeld(path) && (isInOwnPlace(path) || !isUsers(from))) assignSide(vault, hold, [path], "ours");
+  } else if (isUsers(from) ? isHeld(path) && isInOwnPlace(path) : isHeld(path) || looksOld(hold))
+    assignSide(vault, hold, [path], "ours");
 }

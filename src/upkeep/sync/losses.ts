@@ -10,6 +10,7 @@ import { VAULT_MARKER } from "../../vault/identity.js";
 import { isTrashed } from "../../vault/paths.js";
 import { HOW_TO_DOWNLOAD, isEvicted } from "../../vault/placeholders.js";
 import { listRestarted } from "../../vault/restarted-files.js";
+import { nameHash, readTombstones } from "../../vault/tombstones.js";
 import { adviceFor } from "./advice.js";
 import { isSynced } from "./file-kinds.js";
 import type { Tree, VaultRepository } from "./repository.js";
@@ -77,7 +78,9 @@ export async function findWaiting(
   const gone = suspects.filter((path) => !evicted.has(path) && !statsOf(vault, path));
   const emptied = suspects.filter((path) => statsOf(vault, path));
   const added = changes.filter(isNew).map(({ path }) => path);
-  const deleted = (await withoutMoved(repository, tree, gone, added)).filter((path) => !isTrashed(path));
+  const forgotten = new Set(readTombstones(vault).flatMap(({ notes }) => notes.map(({ name }) => name)));
+  const isMeant = (path: string): boolean => isTrashed(path) || forgotten.has(nameHash(path));
+  const deleted = (await withoutMoved(repository, tree, gone, added)).filter((path) => !isMeant(path));
   const isHeld = consent !== "all" && isMass([...deleted, ...emptied], tree);
   const waiting = {
     evicted: [...evicted],

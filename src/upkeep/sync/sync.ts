@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
-import { isUnreadable, requireReadableSettings } from "../../config/unreadable.js";
+import { requireReadableSettings } from "../../config/unreadable.js";
 import { MementoError } from "../../core/errors.js";
 import { withLock } from "../../core/lock.js";
 import { findRepository, repositoryAt } from "../../core/repository.js";
@@ -26,8 +26,6 @@ import { readSyncState, updateSyncState } from "./state.js";
 import { type WayBack, wayBack } from "./way-back.js";
 
 const PUSH_TRIES = 6;
-/** A mistake in another setting, such as the model's, is no reason to leave the notes on one machine. */
-const DECIDE_WHAT_LEAVES = ["vault_path", "exclude", "auto_sync", "share_existing"] as const;
 /** Another machine pushed first. */
 const LOST_RACE = /\((?:fetch first|non-fast-forward|failed to update ref|incorrect old value)|cannot lock ref/;
 
@@ -199,7 +197,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
  * A failure is kept for `status`, and loses nothing.
  */
 export async function syncVault(context: Context, options: SyncOptions): Promise<SyncResult | undefined> {
-  if (DECIDE_WHAT_LEAVES.some((key) => isUnreadable(context.settings, key))) requireReadableSettings(context.settings);
+  requireReadableSettings(context.settings);
   requireSyncable(context);
   const waitMs = options.attendance === "background" ? MINUTE_MS : 5 * MINUTE_MS;
   const result = await withLock(join(vaultStateFolder(context), "sync.lock"), waitMs, () =>
