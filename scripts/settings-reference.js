@@ -16,7 +16,11 @@ memento config set exclude "[~/clients]"    # changes that line and nothing else
 memento config explain daily_call_limit
 \`\`\`
 
-A mistyped key or value is passed over, and \`config\`, \`status\` and \`doctor\` name it with its line. The other settings still apply, and so do the other entries of a list.`;
+Letter case and hyphens do not matter in a key or in a choice: \`LLM-Backend: Offline\` is \`llm_backend: offline\`.
+
+\`config\`, \`status\` and \`doctor\` name a mistake with its line. Most mistakes are passed over, and the other settings still apply.
+
+A mistake that may concern a setting that keeps data back, such as \`exlude: [~/clients]\` or \`llm_backend: ofline\`, is not passed over. Until you correct it, sessions only wait in the queue, nothing is sent, uploaded or pushed, and every session starts with a warning. While \`exclude\` is in doubt, nothing is recalled either. The next session, or \`memento work\`, then runs the jobs under the corrected settings.`;
 
 export function settingsReference({ SETTING_GROUPS, describeSetting, showValue }) {
   const row = (key) => {
