@@ -1,7 +1,9 @@
+import { relative } from "node:path";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { type OffReason, whyOff } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
+import { realPath } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
 import { findRepository } from "../core/repository.js";
@@ -74,7 +76,8 @@ export async function captureReport(context: Context, report: ReportedSession): 
   const counts = asInlineText(line(report.agent, 40)) + edits;
   const story = asInlineText(line(summary, STORY_CHARS));
   const project = await logLine(context, { id, folder, lastActive, branch, counts, story, isAddition: true });
-  const draft = { title: titleOf(summary), body: summary, tags: [AGENT_TAG], certainty: 2, files: filesEdited };
+  const files = filesEdited.map((file) => relative(realPath(project.root), realPath(file)));
+  const draft = { title: titleOf(summary), body: summary, tags: [AGENT_TAG], certainty: 2, files };
   const origin = { source: "mcp-capture", project, branch, sessionId: id };
   const [saved] = await saveNotes(context, report.lineOnly ? [] : [draft], origin);
   await refreshForHooks(context);

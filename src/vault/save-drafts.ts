@@ -37,7 +37,7 @@ export interface SaveResult {
 
 function placeOf(
   context: Context,
-  { folder, project: named }: SaveOptions,
+  { folder, project: named, branch }: SaveOptions,
   drafts: Draft[],
 ): Pick<Origin, "project" | "branch"> {
   // Someone's own folder of Markdown gets no project index unless a project is asked for.
@@ -48,7 +48,7 @@ function placeOf(
   if (worked.some((repository) => repository && repository.root !== project.root)) {
     const checkouts = worked.map((repository) => ({
       project: projectAt(context, { folder, repository }),
-      branch: repository?.branch,
+      branch: branch || repository?.branch,
     }));
     return { project: { ...project, checkouts } };
   }

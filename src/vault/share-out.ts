@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { Context } from "../config/context.js";
 import { isInside, realPath } from "../core/files.js";
 import type { DatedDraft } from "./draft.js";
@@ -19,7 +19,7 @@ export async function saveInCheckouts(context: Context, drafts: DatedDraft[], or
     const share = (checkout: unknown): number => homes.filter((home) => home === checkout).length;
     const home = checkouts.reduce((best, checkout) => (share(checkout) > share(best) ? checkout : best));
     if (runs.at(-1)?.home !== home) runs.push({ home, drafts: [] });
-    runs.at(-1)?.drafts.push({ ...draft, files });
+    runs.at(-1)?.drafts.push({ ...draft, files: files.map((file) => relative(realPath(home.project.root), file)) });
   }
   const saved: SavedNote[] = [];
   for (const { home, drafts: run } of runs)

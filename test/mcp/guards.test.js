@@ -74,7 +74,7 @@ test("what an agent adds to a standing file becomes a proposal through MCP, and 
   await box.json(["append", "core/rules.md", "Be kind."]);
   expect(box.read("core/rules.md")).toBe("Be brief.\n\nBe kind.\n");
   await box.json(["append", "core/rules.md", "Be quick."], { env });
-  await box.json(["write", "memory.md"], { env, input: "Use spaces.\n" });
+  await box.json(["write", "memory.md", "--stdin"], { env, input: "Use spaces.\n" });
   box.write("notes/plain.md", "---\ntags: [ops]\n---\nPush often.\n");
   await box.json(["mv", "plain", "core/plain.md"], { env });
   expect((await box.json(["ls", "--tag", "agent"])).map(({ path }) => path)).toEqual(
