@@ -54,8 +54,8 @@ const readOff = (folders: Folders, id: string): OffMark =>
 export const offRanges = (folders: Folders, id: string): Range[] => readOff(folders, id).ranges ?? [];
 
 /** Keeps all that the session will ever say out of every capture. */
-export function markOff(folders: Folders, id: string, until?: number): void {
-  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { until, ranges: readOff(folders, id).ranges });
+export function markOff(folders: Folders, id: string): void {
+  writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { ranges: readOff(folders, id).ranges });
 }
 
 /** Keeps all that the session has said so far out of every later capture. */

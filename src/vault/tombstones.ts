@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { isObject, listFolder, readRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
+import { isFromWrongClock } from "../core/time.js";
 import type { DatedDraft } from "./draft.js";
 import { slugify } from "./file-name.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
@@ -119,6 +120,10 @@ export function readTombstones(vault: string, ids = listTombstoneIds(vault)): To
   });
 }
 
+/** Whether something came before a forgetting, if there was one. What a clock that was ahead dated did too. */
+const precedes = (time: number, forgottenAt: number): boolean =>
+  forgottenAt > 0 && (time <= forgottenAt || (isFromWrongClock(time) && !isFromWrongClock(forgottenAt)));
+
 /** What some tombstones say, for those who must not bring it back. */
 export class Forgotten {
   /** The time of the last forgetting. */
@@ -161,7 +166,7 @@ export class Forgotten {
 
   /** Something said at `time`, without the sentences that were forgotten since. */
   censor(text: string, time: number): string {
-    const since = this.tombstones.filter((tombstone) => tombstone.time >= time);
+    const since = this.tombstones.filter((tombstone) => precedes(time, tombstone.time));
     if (since.length === 0) return text;
     const finder =
       this.finders.get(since.length) ??
@@ -178,10 +183,10 @@ export class Forgotten {
     const { time = Date.now(), evidence = [] } = draft;
     if (
       this.hasSession(origin.sessionId) ||
-      (origin.project && time <= this.projectUntil({ name: origin.project.name }))
+      (origin.project && precedes(time, this.projectUntil({ name: origin.project.name })))
     )
       return true;
-    const notes = this.tombstones.flatMap((one) => (one.kind === "note" && one.time >= time ? one.notes : []));
+    const notes = this.tombstones.flatMap((one) => (one.kind === "note" && precedes(time, one.time) ? one.notes : []));
     if (notes.length === 0) return false;
     const title = markOf(draft.title);
     return (

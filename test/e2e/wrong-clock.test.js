@@ -2,10 +2,13 @@ import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { isWaiting } from "../../src/core/time.js";
 import { noteClock } from "../../src/queue/clock.js";
+import { emptyTombstone } from "../../src/upkeep/forget/bury.js";
+import { marksOf } from "../../src/vault/text-marks.js";
+import { Forgotten } from "../../src/vault/tombstones.js";
 import { DAY, setClock, YEAR } from "../support/clock.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
-import { cartDraft, cartSession } from "../support/transcript.js";
+import { cartDraft, cartSession, ROOT_CAUSE } from "../support/transcript.js";
 
 async function installed(shiftMs = 0) {
   const box = new Sandbox({ sweep_idle_minutes: 0 });
@@ -137,6 +140,13 @@ test("a project forgotten with the clock ahead is captured again afterwards", as
   const later = sessionAt(0);
   await box.endSession(later);
   expect(box.lines()).toEqual([expect.stringContaining(later.id)]);
+});
+
+test("what was said with the clock ahead can be forgotten", () => {
+  const passages = marksOf([ROOT_CAUSE]);
+  const forgotten = new Forgotten([{ ...emptyTombstone("note", Date.now()), passages }]);
+  const isKept = (shift) => forgotten.censor(ROOT_CAUSE, Date.now() + shift) === ROOT_CAUSE;
+  expect([-DAY, 60_000, 5 * YEAR].map(isKept)).toEqual([false, true, false]);
 });
 
 test("a change of time zone doubles no line", async () => {

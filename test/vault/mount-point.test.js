@@ -18,7 +18,7 @@ test("nothing is written into an empty mount point, and the job waits for the di
   const start = await box.hook("session-start", { session_id: "next", cwd: box.home });
   await box.idle();
   expect(JSON.parse(start.stdout).systemMessage).toMatch(/is missing: its folder is empty\. Mount its disk/);
-  for (const args of [["new", "A note"], ["write", "a.md"], ["sync"], ["ls"], ["doctor", "--fix"]]) {
+  for (const args of [["new", "A note"], ["write", "a.md", "--stdin"], ["sync"], ["ls"], ["doctor", "--fix"]]) {
     const { code, stdout, stderr } = await box.run(args, { input: "Text" });
     expect([args, code, stdout + stderr]).toEqual([args, 1, expect.stringContaining("its folder is empty")]);
   }
