@@ -1,7 +1,6 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { isObject } from "../core/files.js";
-import { openModel } from "../llm/backend.js";
 import { askWithinCaps } from "../llm/metered.js";
 import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
@@ -27,10 +26,6 @@ export async function requestFor(grounds: Grounds, setting: Setting): Promise<Mo
     await notesNear(vault, index, part, project.name, sessionId, neighbours),
     index.commonTags(TAGS_IN_PROMPT),
   );
-}
-
-export async function openDistiller(context: Context, ledger: Ledger, modelName: string): Promise<Distiller> {
-  return distillerOf(context, ledger, await openModel(context, modelName));
 }
 
 /** Without a model, it lifts statements word for word. */
