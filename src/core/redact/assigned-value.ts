@@ -14,7 +14,7 @@ export interface Assignment {
   after: string;
 }
 
-const LOCATION =
+export const LOCATION =
   /^(?:[a-z][a-z+]{1,20}:\/\/|arn:|~\/|\.{1,2}\/|\/[a-z.][a-z\d_.-]*(?:\/[\w.-]+)*\/?$|\/(?:Users|Volumes)\/|[A-Z]:\\)|\.(?:pem|key|json|txt|ya?ml|[jt]sx?|md)$/;
 const ENVIRONMENT_NAME = /^[A-Z][A-Z0-9_]*$/;
 const CONSTANT = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$/;
@@ -36,7 +36,9 @@ export function isAssignedSecret(assignment: Assignment): boolean {
   if (isPlaceholder(value.text) || LOCATION.test(value.text)) return false;
   // `NAME= command` sets nothing, and in `"Password: " + x` the quote closes a string.
   if ((separator.startsWith("= ") && !value.quoted) || /^[\s,;)]/.test(value.text)) return false;
-  if (name === "PASS" && separator.startsWith(":")) return false;
+  // A test runner prints its verdict or a test's name, and then a colon.
+  if ((name === "PASS" || (/^Test[A-Z]/.test(name) && isCommitOrUuid(value.text))) && separator.startsWith(":"))
+    return false;
   if (strength === "hint") return isHintedSecret(assignment);
   if (CONSTANT.test(value.text) && CREDENTIAL_WORD.test(value.text) && !isShell(assignment)) return false;
   return value.quoted ? isSecretString(assignment) : isSecretWord(assignment);
@@ -77,7 +79,7 @@ function isSecretWord(assignment: Assignment): boolean {
 }
 
 /** Passwords hold dots and brackets too. Digits give them away, and so does a shell, where no `a.b` is evaluated. */
-function isCode(text: string, inShell: boolean): boolean {
+export function isCode(text: string, inShell: boolean): boolean {
   if (/^(?:process\.env|import\.meta|os\.|self\.|this\.)/.test(text)) return true;
   if (CALL_OR_INDEX.test(text)) return !(inShell ? /\d/ : /[([<][^\d]*\d+[A-Za-z]/).test(text);
   if (inShell) return false;

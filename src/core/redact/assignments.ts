@@ -11,12 +11,14 @@ const SEPARATORS = [
   String.raw`[\\"']{0,4},?\s{1,40}[\\"']{0,4}value[\\"']{0,4} ?[:=] ?`,
   // A YAML block scalar
   String.raw`: [|>][-+]?\r?[\n\v] {1,40}`,
+  // A string that a formatter moved to the next line
+  String.raw`["'\]]{0,2} ?[:=]\r?\n[ \t]{1,40}(?=["'][^\n"']{1,256}["'](?! ?:))`,
   // NAME=x, "name": x, env["NAME"] = x, **Name:** x, ${NAME:-x}
-  String.raw`[\\"'\x60\]*]{0,5}[ \t]{0,40}(?:=>|[:?]=|:-|===?(?= ["'])|:\*\*|=(?![=~])|:(?!:))[ \t]{0,40}`,
+  String.raw`[\\"'\x60\]*]{0,5}[ \t]{0,40}(?:=>|[:?]=|:-|===?(?= ["'])|:\*\*|=(?![=~])|:(?![:?]))[ \t]{0,40}`,
   // <password>x</password>
   String.raw`>(?=[^<>\s]{1,256}<\/)`,
   // define("NAME", "x")
-  String.raw`["'](?<=\(["'][\w.-]{1,60}["']), ?(?=["'])`,
+  String.raw`["'](?<=\(\s{0,40}["'][\w.-]{1,60}["']),\s{0,40}(?=[bru]?["'])`,
 ];
 const ASSIGNMENT = new RegExp(`(${NAME_END})(${SEPARATORS.join("|")})`, "gi");
 const NAME_CHARACTER = /[\w.-]/;

@@ -66,7 +66,7 @@ function* findAfterLongFlags(text: string): Iterable<Span> {
     const strength = /^(?:no|ask|prompt)-/.test(name) ? undefined : strengthOf(name);
     if (!strength) continue;
     const value = readValue(text, index + flag.length);
-    if (!isLiteralArgument(value) || /^[~.]{0,2}\/|^id=/.test(value.text)) continue;
+    if (!isLiteralArgument(value) || /^[~.]{0,2}\/|^id=|^file:/.test(value.text)) continue;
     // `--secret` mostly takes the name of one.
     const isPassword = flag.startsWith("--") && name !== "secret" && (strength === "password" || name === "pass");
     const isKey = strength !== "hint" && value.text.length >= 6 && /\d/.test(value.text);

@@ -4,7 +4,7 @@ import type { Span } from "./span.js";
 
 const AUTHORIZATION =
   /authorization[\\"'\]]{0,5} ?[:=,]>? {0,8}[\\"'`[]{0,5}(?:(bearer|basic|token|bot|api-?key|negotiate|ntlm) {1,8})?([\w.~+/=:|-]{4,})/gi;
-const BEARER = /\bbearer {1,8}([\w.~+/=|-]{8,})/gi;
+const BEARER = /\bbearer\s{1,12}([\w.~+/=|-]{8,})/gi;
 const COOKIES = /(?:cookie[\\"'\]]{0,5} ?[:=] {0,8}|--cookie[ =]| -b )[\\"'`]{0,5}(?=[\w.-]{1,100}=)([^\n\v"'`\\]*)/gi;
 const COOKIE = /(?:^|; ?)([\w.-]+)=([^;\s]+)/g;
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;

@@ -17,6 +17,8 @@ const NOT_A_LITERAL =
 const DESCRIPTION =
   /(?:ed|ing|ly|ble|ive|ent|ant|ary|ory|ous|less|ful|al)$|^(?:(?:in)?(?:correct|valid|secure)|wrong|right|blank|weak|strong|short|long|fine|okay|good|safe|same|different|secret|private|public|(?:un)?known|lost|gone|here|there|below|above|reset|stale|shown|given|kept|read|written|stolen|forgotten|random|unique|plain(?:text)?|simple|enough|ready|what|that|this)$/i;
 
+export const isDescription = (word: string): boolean => DESCRIPTION.test(word);
+
 /** Finds a secret that a sentence or a statement gives away: "the password is X", `IDENTIFIED BY 'X'`. */
 export function* findProseSecrets(text: string): Iterable<Span> {
   if (!/(?:pass\w{0,6}|secret|token|key|credentials?|identified)[ \t]/i.test(text)) return;
@@ -61,6 +63,8 @@ function isKey({ before, phrase, verb, value: { text } }: Mention): boolean {
   if (/^[~.]{0,2}\/[a-z.]+\//i.test(text)) return false;
   const isNamedKey = /(?:api|access|secret|private|licen[cs]e)[ _-]?$/i.test(before);
   if (!looksRandom(text)) return isNamedKey && verb === "is" && /^(?=.*\d)(?=.*[a-z])[\w-]{8,}$/i.test(text);
+  // A commit's subject is often followed by its hash.
+  if (!isNamedKey && !verb && isCommitOrUuid(text) && /\b(?:fix|commit|revert|merge)/i.test(before)) return false;
   if (isNamedKey || !/^key/i.test(phrase)) return true;
   return !isCommitOrUuid(text) && !/cache|(?:user\.signing|public|primary|foreign|host|gpg|rsa)[ _-]?$/i.test(before);
 }

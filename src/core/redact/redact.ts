@@ -1,13 +1,22 @@
 import { findAssignedSecrets } from "./assignments.js";
+import { findCallSecrets } from "./calls.js";
 import { findCommandSecrets } from "./commands.js";
+import { findDefaultSecrets } from "./defaults.js";
+import { findElementSecrets } from "./elements.js";
 import { findHeaderSecrets } from "./headers.js";
+import { findLabels, type Label } from "./labels.js";
+import { findLoginSecrets } from "./logins.js";
+import { findSecretsBelowLabels } from "./next-line.js";
 import { plainView, spacedView } from "./plain-view.js";
 import { findPrivateKeys } from "./private-keys.js";
 import { findPrivateText } from "./private-tags.js";
 import { findProseSecrets } from "./prose.js";
 import { findProviderKeys } from "./provider-keys.js";
+import { findSecretsAfterLabels } from "./same-line.js";
+import { findStoredSecrets } from "./secret-stores.js";
 import { findSecretlintSecrets } from "./secretlint.js";
 import { REDACTED, replaceSpans, type Span } from "./span.js";
+import { findTableSecrets } from "./tables.js";
 import { findUrlSecrets } from "./urls.js";
 
 const FINDERS: readonly ((text: string) => Iterable<Span>)[] = [
@@ -19,6 +28,18 @@ const FINDERS: readonly ((text: string) => Iterable<Span>)[] = [
   findCommandSecrets,
   findAssignedSecrets,
   findProseSecrets,
+];
+
+/** These know a secret by its place, and weigh that against its shape. */
+const FINDERS_BY_PLACE: readonly ((text: string, labels: Label[]) => Iterable<Span>)[] = [
+  findSecretsAfterLabels,
+  findSecretsBelowLabels,
+  findDefaultSecrets,
+  findElementSecrets,
+  findTableSecrets,
+  findCallSecrets,
+  findStoredSecrets,
+  findLoginSecrets,
 ];
 
 /** Ordinary text settles in two passes. The cap keeps text that is built to unfold layer by layer linear. */
@@ -57,12 +78,20 @@ export function privateSpans(text: string): Span[] {
 /** Where the secrets lie. The spans may overlap. */
 export function secretSpans(text: string): Span[] {
   const view = plainView(text);
-  const secrets = FINDERS.flatMap((find) => Array.from(find(view.text), view.toSource));
+  const found = [...FINDERS.flatMap((find) => [...find(view.text)]), ...secretsByPlace(view.text)];
+  const secrets = found.map(view.toSource);
   if (view.text === text) return secrets;
 
   // A colour code may be all that parts a key from the word before it, and `C:\npm_…` holds no line break.
   const spaced = spacedView(text);
   return [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)];
+}
+
+function secretsByPlace(text: string): Span[] {
+  // A lone name or path has no such place, and a hook is spared compiling the patterns for it.
+  if (!/[^\w./-]/.test(text)) return [];
+  const labels = findLabels(text);
+  return FINDERS_BY_PLACE.flatMap((find) => [...find(text, labels)]);
 }
 
 /** As `redact`, with every line still at its number. */

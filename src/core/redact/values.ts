@@ -7,9 +7,15 @@ export interface Value {
   quoted: boolean;
 }
 
+/** These scripts put no space after a word, so one of their characters ends a value. */
+export const CJK = String.raw`\u0e00-\u0e7f\u3041-\u9fff\uac00-\ud7af`;
+
 const OPENING_QUOTE = /[brfu$@]?(\\{0,7})(["'`“‘])/y;
+const EMPHASIS = /(\*{1,3}|_{1,2})([^\s*_"'`]\S{0,254}?)\1(?![^\s.,;:)|<])/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { "“": "”", "‘": "’" };
-const WORD_END = /[\s"'`]|\\+["'\s]|&(?:&|[\w.-]{1,40}=)|[;,][\w.-]{1,40}=|;[A-Z][a-z]+ [A-Z]\w+=|<\/|\[REDACTED\]|$/;
+const WORD_END = new RegExp(
+  String.raw`(?<=[!-~])[${CJK}]|[\s"'\x60»”\u3001-\u3011（），；！]|<br|&lt;|\\+["'\s]|&(?:&|[\w.-]{1,40}=)|[;,][\w.-]{1,40}=|;[A-Z][a-z]+ [A-Z]\w+=|<\/|\[REDACTED\]|$`,
+);
 const TRAILING_PUNCTUATION = ",;.:)]}>\\";
 
 /**
@@ -22,7 +28,7 @@ const MAX_JUDGED = 256;
 export function readValue(text: string, start: number): Value {
   OPENING_QUOTE.lastIndex = start;
   const opening = OPENING_QUOTE.exec(text);
-  if (!opening) return readWord(text, start);
+  if (!opening) return readEmphasis(text, start) ?? readWord(text, start);
   const { 0: opener, 1: escapes = "", 2: quote = "" } = opening;
   const from = start + opener.length;
   const ahead = text.slice(from, from + MAX_JUDGED);
@@ -35,6 +41,13 @@ export function readValue(text: string, start: number): Value {
 export function fullSpan(text: string, { span: [start, end], quoted }: Value): Span {
   if (quoted || end - start < MAX_JUDGED) return [start, end];
   return [start, end + text.slice(end).search(WORD_END)];
+}
+
+function readEmphasis(text: string, start: number): Value | undefined {
+  EMPHASIS.lastIndex = start;
+  const { 1: marks, 2: word } = EMPHASIS.exec(text) ?? [];
+  if (!marks || !word) return undefined;
+  return { text: word, span: [start + marks.length, start + marks.length + word.length], quoted: false };
 }
 
 function readWord(text: string, start: number): Value {

@@ -20,6 +20,19 @@ export const HOSTILE_INPUTS = [
   ...["eyJ", "sk-", "xoxb-", "SG.aaaaaaaaaaaaaaaa", "ghp_", "<private ", "<private>", "-----BEGIN"].map((unit) =>
     repeated(unit),
   ),
+  ...["password ", "password:\n", "Passwort ", "密码", "token||", "key default", "${key:", "password<b>", "key *"].map(
+    (unit) => repeated(unit),
+  ),
+  ...["login(", 'a("', "secret set ", "echo a|env add ", "a:1:", "a:5432:", "login a:", "machine a.b ", "a@b.c:"].map(
+    (unit) => repeated(unit),
+  ),
+  ...["|password", "password,a\n", "<password ", "<password>", "<tr><td>key", "(key) values ("].map((unit) =>
+    repeated(unit),
+  ),
+  ...[" ", "*", "\n", "<b>", "(", "a", "a-", '"a'].map((unit) => repeated(unit, "password")),
+  ...["-", " ", "|a", "\na|a1"].map((unit) => repeated(unit, "user|password\n")),
+  ...["(", "'", "(a", "a"].map((unit) => repeated(unit, "(password) values (")),
+  repeated(" ", 'password || "a" default'),
   repeated(pemMarker("BEGIN")),
   repeated(pemMarker("END")),
   repeated("a ", pemMarker("BEGIN")),
