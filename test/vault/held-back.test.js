@@ -126,3 +126,16 @@ test("a vault of memento-vault's holds nothing back, and one that is installed a
   expect(await recalled(box)).not.toContain("Journal/monday.md");
   expect((await box.sync("--remote", box.bare())).committed).toEqual(["notes/totals.md"]);
 });
+
+test("the background never makes a first push of the user's own notes", async () => {
+  const box = await new Machine({ auto_sync: true }).begin();
+  box.write("Journal/monday.md", entry("mine"));
+  expect((await box.run(["sync", "--remote", `${box.root}/remote.git`])).code).toBe(1);
+  const remote = box.bare();
+
+  await box.hook("session-start", { session_id: "s", cwd: box.home, source: "startup" });
+  await box.idle();
+
+  expect(history(box, remote)).toBe("");
+  expect((await box.json(["status"])).sync.problem).toContain("The first push holds notes of your own");
+});

@@ -1,4 +1,5 @@
 import type { Context } from "../../config/context.js";
+import { describeError, MementoError } from "../../core/errors.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import { clearSyncNotice, raiseSyncNotice } from "../../queue/sync-notices.js";
 import { vaultKey } from "../../vault/identity.js";
@@ -16,6 +17,17 @@ export function clearLosses({ folders, vault }: Context): void {
   clearSyncNotice(folders, `losses-${vaultKey(vault)}`);
 }
 
-export function tellOfFirstPush({ folders, vault }: Context, { summary }: FirstPush): void {
-  raiseSyncNotice(folders, `first-${vaultKey(vault)}`, summary, fingerprint(summary));
+/** Throws if the user's own notes would leave: they may have said no when the remote was named. */
+export function tellOfFirstPush({ folders, vault, ownVault }: Context, { summary, hasOtherNotes }: FirstPush): void {
+  const refusal =
+    hasOtherNotes && vault === ownVault
+      ? new MementoError(
+          "sync",
+          "The first push holds notes of your own, so it waits",
+          "`memento sync` lists them and sends them.",
+        )
+      : undefined;
+  const text = refusal ? describeError(refusal) : summary;
+  raiseSyncNotice(folders, `first-${vaultKey(vault)}`, text, fingerprint(text));
+  if (refusal) throw refusal;
 }
