@@ -63,9 +63,9 @@ export function writtenText(vault: string, path: string, chars: number): string 
 }
 
 /** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
-export function coreText(vault: string, chars: number, isWithheld?: (path: string) => unknown): string {
+export function coreText(vault: string, chars: number, isWithheld: (path: string) => unknown): string {
   const files = listFolder(join(vault, "core"))
-    .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name) && !isWithheld?.(`core/${name}`))
+    .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name) && !isWithheld(`core/${name}`))
     .sort()
     .map((name) => ({ name, text: writtenText(vault, `core/${name}`, chars) }))
     .filter(({ text }) => text !== "")
