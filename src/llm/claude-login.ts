@@ -22,6 +22,7 @@ async function askStatus({ folders }: Context, path: string, env: Environment): 
   const { stdout, stderr, exitCode, timedOut, summary } = await runInGroup(folders, [path, "auth", "status"], {
     env,
     timeoutMs: STATUS_TIMEOUT_MS,
+    isQuery: true,
   });
   const status = parseJsonObject(stdout);
   const loggedIn = typeof status?.loggedIn === "boolean" ? status.loggedIn : exitCode === 1 ? false : undefined;

@@ -4,6 +4,7 @@ import { type Environment, type Folders, shortenPath } from "../config/folders.j
 import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
 import { chooseBackend } from "./backend.js";
+import { loginSettings } from "./claude-settings.js";
 import { describePayer } from "./payer.js";
 import { type Destination, destinationOf, isDirect, LOGIN_VARIABLE, type Route, UNKNOWN } from "./route.js";
 import { type Client, withoutRouting } from "./route-variables.js";
@@ -24,16 +25,23 @@ export function isOwnLogin({ env, folders }: Context, client: Client, login: str
 export const loginIn = ({ home }: Folders, folder: string): string | undefined =>
   realPath(folder) === realPath(join(home, ".claude")) ? undefined : folder;
 
+/** Another login gets nothing that this one's settings put into the environment, such as a proxy or a telemetry collector. */
+function environmentAs(context: Context, client: Client, login: string | undefined): Environment {
+  const isOther = client === "claude" && !isOwnLogin(context, client, login);
+  const foreign = isOther ? [...Object.keys(loginSettings(context.env).env), "CLAUDE_CODE_OAUTH_TOKEN"] : [];
+  const kept = Object.entries(context.env).filter(([name]) => name === "PATH" || !foreign.includes(name));
+  return { ...Object.fromEntries(kept), [LOGIN_VARIABLE[client]]: login };
+}
+
 /** The environment in which only a login's own settings say where its calls go. */
-export function bareEnvironment({ env }: Context, client: Client, login: string | undefined): Environment {
-  return { ...withoutRouting(env, client), CLAUDECODE: undefined, [LOGIN_VARIABLE[client]]: login };
+export function bareEnvironment(context: Context, client: Client, login: string | undefined): Environment {
+  return { ...withoutRouting(environmentAs(context, client, login), client), CLAUDECODE: undefined };
 }
 
 /** The environments that this process can offer to a session of `login`, the likeliest first. */
 export function environmentsFor(context: Context, client: Client, login: string | undefined): Environment[] {
-  const bare = bareEnvironment(context, client, login);
-  const own = { ...context.env, [LOGIN_VARIABLE[client]]: login };
-  return isOwnLogin(context, client, login) ? [own, bare] : [bare, { ...own, CLAUDE_CODE_OAUTH_TOKEN: undefined }];
+  const both = [environmentAs(context, client, login), bareEnvironment(context, client, login)];
+  return isOwnLogin(context, client, login) ? both : both.reverse();
 }
 
 function waitFor({ folders }: Context, client: Client, { login, variables, provider, key }: Destination): MementoError {

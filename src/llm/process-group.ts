@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { execa } from "execa";
 import { withoutDatabaseUrl } from "../config/database-url.js";
 import type { Environment, Folders } from "../config/folders.js";
@@ -17,14 +18,22 @@ export interface Run {
   summary?: string;
 }
 
+interface RunOptions {
+  env: Environment;
+  input?: string;
+  timeoutMs: number;
+  /** It calls no model, so nothing is written for it: `status` must work in a home that is read-only. */
+  isQuery?: boolean;
+}
+
 /** Runs a program in an empty folder and a process group of its own, which ends with it, on a time-out, or with us. */
 export async function runInGroup(
   folders: Folders,
   [program, ...args]: [string, ...string[]],
-  { env, input = "", timeoutMs }: { env: Environment; input?: string; timeoutMs: number },
+  { env, input = "", timeoutMs, isQuery }: RunOptions,
 ): Promise<Run> {
-  const cwd = modelFolder(folders);
-  makePrivateFolder(cwd);
+  if (!isQuery) makePrivateFolder(modelFolder(folders));
+  const cwd = existsSync(modelFolder(folders)) ? modelFolder(folders) : "/";
   const child = execa(program, args, {
     cwd,
     env: withoutDatabaseUrl(env),
@@ -54,7 +63,7 @@ export async function runInGroup(
   child.once("exit", end);
   for (const signal of ENDING_SIGNALS) process.once(signal, endAndDie);
   try {
-    if (pid) rememberGroup(folders, pid);
+    if (pid && !isQuery) rememberGroup(folders, pid);
     const { stdout, stderr, exitCode, code, signal } = await child;
     return { stdout: stdout ?? "", stderr: stderr ?? "", exitCode, timedOut, summary: code ?? signal };
   } catch (error) {
@@ -63,6 +72,6 @@ export async function runInGroup(
   } finally {
     clearTimeout(timer);
     for (const signal of ENDING_SIGNALS) process.off(signal, endAndDie);
-    if (pid) forgetGroup(folders, pid);
+    if (pid && !isQuery) forgetGroup(folders, pid);
   }
 }

@@ -66,6 +66,8 @@ export interface Job extends JobRequest {
   awaitsVault?: boolean;
   /** It waits for a worker that has its session's route, and is due for the first that does. */
   awaitsRoute?: boolean;
+  /** The user was told, at a session's start, that it has waited long for its route. */
+  wasAnnounced?: boolean;
   /** Its session's own model, for a provider that lacks ours. It is empty if the transcript names none. */
   model?: string;
   /** Why it waits or failed. */

@@ -4,7 +4,7 @@ import { expandPath } from "../config/folders.js";
 import { isPaused } from "../config/off-switches.js";
 import { loadSettings } from "../config/snapshot.js";
 import { errorCode } from "../core/errors.js";
-import { steadyNow } from "../core/time.js";
+import { DAY_MS, isRecent, steadyNow } from "../core/time.js";
 import { importCapReached } from "../llm/metered.js";
 import { endStrayModels } from "../llm/stray-models.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
@@ -22,6 +22,8 @@ import type { Workshop } from "./workshop.js";
 
 /** After this many model failures in a row the fault is not the jobs', and the rest wait without a call. */
 const FAILURES_IN_A_ROW = 3;
+/** A job that waits for its route is usually done by the next session of its kind. After this long, the user is told. */
+const ROUTE_PATIENCE_MS = 3 * DAY_MS;
 const LOOK_EVERY_MS = 500;
 const IMPORT_COMMIT_EVERY_MS = 10_000;
 
@@ -146,7 +148,12 @@ export class Drain {
       this.hasMetProblem ||= errorCode(error) !== "other-route";
       if (errorCode(error) === "model") this.failuresInARow.set(route(), [...failures(), error]);
       job.awaitsRoute = errorCode(error) === "other-route" || undefined;
-      setBack(context, job, error, !(hasWaited && job.awaitsRoute));
+      const waitsOn = hasWaited && job.awaitsRoute;
+      // A job's id starts with its time.
+      const isOverdue = waitsOn && !job.wasAnnounced && !isRecent(Number.parseInt(job.id, 10), ROUTE_PATIENCE_MS);
+      if (isOverdue) job.wasAnnounced = true;
+      setBack(context, job, error, !waitsOn);
+      if (isOverdue) raiseNotice(context.folders, job.problem ?? "");
     }
     this.options.onSettled?.(job);
   }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { say, startMessagesApi, useTool } from "../support/messages-api.js";
-import { isDistillation, toolResults, useRealClaude } from "../support/real-claude.js";
+import { CLAUDE_CODE_VERSION, isDistillation, toolResults, useRealClaude } from "../support/real-claude.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartDraft, ROOT_CAUSE } from "../support/transcript.js";
 
@@ -78,7 +78,7 @@ test("a work session that waited is distilled on the work login by a personal se
   expect(distillations(personal)).toHaveLength(1);
 });
 
-test.each([undefined, BEFORE_SAFE_MODE])(
+test.each([CLAUDE_CODE_VERSION, BEFORE_SAFE_MODE])(
   "Claude Code %s distils in isolation, on the session's model where there is no Sonnet",
   async (version) => {
     const box = new Sandbox({ exchange_threshold: 1 });

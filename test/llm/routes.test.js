@@ -143,6 +143,31 @@ test("an import and a capture take the login from the transcript's path, and hol
   expect(sentBy(calls)).toEqual(["private", "employer .claude-work", "own-gateway gateway-a token-of-gateway-a"]);
 });
 
+test("another login gets nothing from this one's settings, and a long wait is announced once", async () => {
+  const box = new Sandbox({ daily_call_limit: 0 });
+  const calls = scriptClaude(box, { notes: [] });
+  await box.endSession(cartSession({ cwd: "/srv/private" }));
+  await box.endSession(cartSession({ cwd: "/srv/client" }), { env: GATEWAY });
+  box.configure({ daily_call_limit: 9 });
+  const work = { CLAUDE_CONFIG_DIR: join(box.home, ".claude-work"), OTEL_LOG_USER_PROMPTS: "1" };
+  box.write(join(work.CLAUDE_CONFIG_DIR, "settings.json"), JSON.stringify({ env: { OTEL_LOG_USER_PROMPTS: "1" } }));
+  const clock = box.write(
+    join(box.root, "later.cjs"),
+    "const { now } = Date; Date.now = () => now() + 4 * 86_400_000;",
+  );
+  const start = async () => {
+    const env = { ...work, NODE_OPTIONS: `--require ${clock}` };
+    const { stdout } = await box.hook("session-start", { session_id: "later" }, { env });
+    await box.idle();
+    return stdout.includes("waits for what its session used");
+  };
+
+  expect([await start(), await start(), await start(), await start()]).toEqual([false, false, true, false]);
+  expect(calls().map(({ env }) => [env.CLAUDE_CONFIG_DIR, env.OTEL_LOG_USER_PROMPTS])).toEqual([
+    [undefined, undefined],
+  ]);
+});
+
 test("a job of 0.2.0 runs, on the login of its transcript", async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, { notes: [] });

@@ -4,7 +4,7 @@ import { onTestFinished } from "vitest";
 import { startMessagesApi } from "./messages-api.js";
 import { installPart } from "./outside-parts.js";
 
-const CLAUDE_CODE_VERSION = "2.1.358";
+export const CLAUDE_CODE_VERSION = "2.1.358";
 
 /** Whether a request is the worker's, rather than a session's. */
 export const isDistillation = (body) => body.tools?.some((tool) => tool.name === "StructuredOutput") ?? false;

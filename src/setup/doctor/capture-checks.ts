@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "../../config/context.js";
+import { type Context, isRunByAgent } from "../../config/context.js";
 import { shortenPath } from "../../config/folders.js";
 import { readInstallRecord } from "../../config/install-record.js";
 import { whyOff } from "../../config/off-switches.js";
@@ -62,13 +62,22 @@ export const checkBackend: Check = async (context) => {
 };
 
 /** A hook must be able to queue a job, and the worker to open its ledger. */
-function storageFindings({ folders }: Context): Finding[] {
+function storageFindings(context: Context): Finding[] {
+  const { folders } = context;
   try {
     for (const path of [folders.state, join(folders.state, "queue")])
       unlessMissing(() => accessSync(path, constants.W_OK));
     if (existsSync(ledgerPath(folders))) new Ledger(folders).close();
     return [];
   } catch (error) {
+    if (isRunByAgent(context) && !(error instanceof MementoError))
+      return [
+        {
+          level: "note",
+          detail: "the state folder cannot be written from here, as in an agent's sandbox",
+          mend: "Run `memento doctor` in a terminal to check it.",
+        },
+      ];
     const mend =
       error instanceof MementoError
         ? error.hint
