@@ -1,5 +1,6 @@
 import { errorCode } from "../core/errors.js";
 import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
+import { noteCheckouts } from "../queue/session-checkouts.js";
 import { markEnded, markOff, markOffSoFar } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { admit } from "../triage/admission.js";
@@ -37,6 +38,12 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
     const bytes = nestedLogs(file.path).reduce((sum, log) => sum + log.size, file.size);
     if (bytes > MAX_BYTES_IN_HOOK) return;
     const { session, refusal } = admit(context, file, { sessionId, cwd });
+    // A worktree that the session edited may be gone before the worker runs.
+    noteCheckouts(
+      context.folders,
+      sessionId,
+      (session.checkouts ?? []).map((checkout) => checkout?.root),
+    );
     hasWork = !refusal;
     if (refusal) removeJob(context.folders, job);
     else if (session.lastActive > (loggedByMementoVault(context.vault, session.lastActive).get(session.id) ?? 0)) {

@@ -10,6 +10,7 @@ import { isLocked, withLock } from "../../core/lock.js";
 import { readLog } from "../../core/log.js";
 import { plural } from "../../core/text.js";
 import { DAY_MS, isRecent, MINUTE_MS } from "../../core/time.js";
+import { isWritable } from "../../core/writable.js";
 import { bareEnvironment, isOwnLogin, loginIn } from "../../llm/follow-route.js";
 import { describeInceptionPayer, describePayer, type Payer } from "../../llm/payer.js";
 import { activityLogPath } from "../../queue/activity-log.js";
@@ -64,20 +65,14 @@ export const checkBackend: Check = async (context) => {
 /** A hook must be able to queue a job, and the worker to open its ledger. */
 function storageFindings(context: Context): Finding[] {
   const { folders } = context;
+  // An agent's sandbox binds this command and not the hooks, and the program's check says so.
+  if (isRunByAgent(context) && !isWritable(folders.state)) return [];
   try {
     for (const path of [folders.state, join(folders.state, "queue")])
       unlessMissing(() => accessSync(path, constants.W_OK));
     if (existsSync(ledgerPath(folders))) new Ledger(folders).close();
     return [];
   } catch (error) {
-    if (isRunByAgent(context) && !(error instanceof MementoError))
-      return [
-        {
-          level: "note",
-          detail: "the state folder cannot be written from here, as in an agent's sandbox",
-          mend: "Run `memento doctor` in a terminal to check it.",
-        },
-      ];
     const mend =
       error instanceof MementoError
         ? error.hint
