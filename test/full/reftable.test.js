@@ -64,7 +64,7 @@ test("each branch keeps its open work, and a session gets its real branch whatev
     box.git(["switch", "-c", branch], shop);
     await box.json(["save", "--open-work"], {
       cwd: shop,
-      input: JSON.stringify({ title: branch, body: "Left to do." }),
+      input: JSON.stringify({ notes: [{ title: branch, body: "Left to do." }] }),
     });
   }
   expect(box.notes().map(({ branch }) => branch)).toEqual(["cart", "tax"]);
