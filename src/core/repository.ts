@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { realPath } from "./files.js";
+import { redact } from "./redact/redact.js";
 import { reftableHead } from "./reftable.js";
 
 /** What the file HEAD names in a reftable repository, and so what a program that reads only that file reports. */
@@ -50,13 +51,7 @@ export function normaliseRemote(url: string): string | undefined {
     (scheme ? /^([^/:]+)(?::\d+)?(?:\/(.*))?$/ : /^([^/:]+):(.*)$/).exec(address.slice(address.lastIndexOf("@") + 1)) ??
     [];
   const parts = (path.split(/[?#]/)[0] ?? "").split("/").filter(Boolean);
-  return (
-    host &&
-    [host, ...parts]
-      .join("/")
-      .replace(/\.git$/, "")
-      .toLowerCase()
-  );
+  return host && redact([host, ...parts].join("/").replace(/\.git$/, "")).toLowerCase();
 }
 
 function describe(root: string, gitFolder: string): Repository {

@@ -58,7 +58,7 @@ function identify(folder: string, repository: Repository | undefined): Identity 
     name: nameOf(remote ?? mainRoot),
     root: removedWorktree(folder) ?? repository?.root ?? folder,
     ...(repository && repository.mainRoot !== repository.root && { mainRoot: redact(repository.mainRoot) }),
-    remote: remote && redact(remote),
+    remote,
     checkout: fingerprint(mainRoot).slice(0, 12),
   };
 }
@@ -106,7 +106,7 @@ export function findProject(
   );
   const ticketPattern = rule?.ticket_pattern ?? undefined;
   if (rule?.slug) {
-    const name = /^\w[\w.-]{0,99}$/.test(rule.slug) ? rule.slug : slugify(rule.slug, "misc");
+    const name = /^\w[\w.-]{0,99}$/.test(redact(rule.slug)) ? rule.slug : slugify(rule.slug, "misc");
     return { ...identity, name, ticketPattern };
   }
   const names = namesFor(identity.name, identity.remote ?? identity.checkout, identity.remote);
