@@ -58,6 +58,7 @@ export function* findLoginSecrets(text: string): Iterable<Span> {
   if (text.includes(":$"))
     for (const { 0: hash, index } of text.matchAll(CRYPT_HASH)) yield [index, index + hash.length];
 
+  if (!/\S[:/%,]\S| \/ /.test(text)) return;
   let readUpTo = 0;
   for (const { 0: cue, index } of text.matchAll(CUE)) {
     const start = index + cue.length;

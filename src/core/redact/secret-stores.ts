@@ -10,7 +10,7 @@ const SETTINGS_STORE = "env|vars?|variables?|config|configure|(?:app)?settings";
 const STORE = new RegExp(
   [
     String.raw`\b(${SECRET_STORE})(?: (?:versions|generic))?[ :](?:${VERB})\b`,
-    String.raw`\b(?:${VERB})[ -]([\w-]{0,20}(?:secret|password))(?=-| [\w-])`,
+    String.raw`\b((?:${VERB})-[\w-]{0,20}(?:secret|password)|create secret)\b`,
     String.raw`(passwd|-SecureString|wpa_passphrase|add_user|net user|alias set|sudo -S|vault login)\b`,
     String.raw`--((?:password|passphrase|token|key)-(?:stdin|fd)|with-(?:api-key|token))\b`,
     String.raw`\b(?:(?:${SETTINGS_STORE})[ :](?:${VERB}|--set)|put-parameter|setx|setenv|set -[a-zA-Z]{0,2}x[a-zA-Z]?)\b`,
@@ -19,7 +19,7 @@ const STORE = new RegExp(
 );
 /** Every match of `STORE` holds one of these, which are far quicker to look for. */
 const SIGN = new RegExp(
-  `(?:${SECRET_STORE}|${SETTINGS_STORE}|alias)[ :]|passw|secret|put-|set ?[-xe]|-secure|wpa_|[ _]user |sudo -S|--`,
+  `(?:${SECRET_STORE}|${SETTINGS_STORE}|versions|generic|alias)[ :](?:${VERB}|--set)|passwd|-passw|[a-z-]secret|create secret|put-|set(?: -|x|env)|-secure|wpa_|_user|net user|sudo -S|vault l|-stdin|-fd|--with`,
   "i",
 );
 const COMMAND_BREAK = /(?<![\\|] ?\r?)[\n\v](?!["']| {0,40}\|)|&&|\|\||; /g;

@@ -59,6 +59,7 @@ export const PASSWORD_PLACES = {
     "aws ssm put-parameter --name /prod/db/password --type SecureString --value '§'",
     "az keyvault secret set --vault-name kv1 --name db --value '§'",
     "vault kv put secret/db value=§",
+    "kubectl create secret generic db --from-literal=admin='§'",
     "netlify env:set DB_PASSWORD §",
     'dotnet user-secrets set "Db:Password" "§"',
     "pulumi config set --secret dbPassword §",
