@@ -45,12 +45,12 @@ export function environmentsFor(context: Context, client: Client, login: string 
 }
 
 function waitFor({ folders }: Context, client: Client, { login, variables, provider, key }: Destination): MementoError {
-  const reroute = "`memento work --reroute` sends it through that shell's own login and provider.";
+  const reroute = "`memento work --reroute` sends it through your shell's login and provider";
   if (provider === UNKNOWN)
     return new MementoError(
       "other-route",
       "It is not known which login or provider its session used",
-      `In a shell that has the right ones, ${reroute}`,
+      `In a shell that has the right ones, ${reroute}.`,
     );
   const used = [
     ...(login ? [`the login in ${shortenPath(login, folders.home)}`] : []),
@@ -60,7 +60,7 @@ function waitFor({ folders }: Context, client: Client, { login, variables, provi
   return new MementoError(
     "other-route",
     `It waits for what its session used: ${used.join(", ") || "no gateway or provider"}`,
-    `Start such a session, or run \`memento work\` in a shell that has the same; ${reroute}`,
+    `Start such a session, or run \`memento work\` in a shell that has the same; ${reroute} instead.`,
   );
 }
 
