@@ -84,3 +84,19 @@ test("frontmatter is never executed", async () => {
   expect(calls()[0].prompt.match(/^name: n\d/gm)).toHaveLength(4);
   expect(filesUnder(box.root)).not.toContain("ran");
 });
+
+test("a name is redacted before it loses its case and punctuation", async () => {
+  const box = new Sandbox();
+  await box.install();
+  const awsKey = `AKIA${"ZQ7RK2LM".repeat(2)}`;
+  const input = (title) => JSON.stringify({ notes: [{ title, body: `${title} holds.`, tags: [awsKey] }] });
+  const cwd = box.repository("shop", `https://example.com/${awsKey}/${awsKey}.git`);
+
+  await box.json(["save", "--project", GITHUB_TOKEN], { input: input("By name") });
+  await box.json(["save", "--project", "shop DB_PASSWORD=hunter2"], { input: input("By assignment") });
+  await box.json(["save"], { input: input("By remote"), cwd });
+
+  expect(box.notes()).toHaveLength(3);
+  expect(leaks(box)).toEqual([]);
+  expect(box.git(["log", "-p", "--all"])).not.toMatch(new RegExp(awsKey, "i"));
+});
