@@ -1,5 +1,6 @@
 import type { Context } from "../../config/context.js";
-import { openForReading } from "../../search/index-file.js";
+import { withReadableDatabase } from "../../config/read-only-home.js";
+import { indexPath, openForReading } from "../../search/index-file.js";
 import { remoteOfVault } from "../../upkeep/sync/status.js";
 import { describePlaces, HOW_TO_SHARE } from "../../vault/existing-notes.js";
 import { heldBackIn, holdOf, isInOwnPlace } from "../../vault/held-back.js";
@@ -14,7 +15,7 @@ const HOW_TO_HOLD =
 /** Every note that Memento writes has a `source`. A missing or damaged index has a finding of its own. */
 function notesWithoutSource(context: Context): Set<string> {
   try {
-    const index = openForReading(context);
+    const index = withReadableDatabase(context, indexPath(context), openForReading);
     const rows = index?.all<{ path: string }>("SELECT path FROM notes WHERE source IS NULL AND role != 'structure'");
     index?.close();
     return new Set(rows?.map(({ path }) => path));
