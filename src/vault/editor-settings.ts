@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { isObject, parseJsonObject, readText } from "../core/files.js";
+import { isObject, parseJsonObject, readText, statOf } from "../core/files.js";
 import { nameKey } from "./paths.js";
 
 /** What the person has told Obsidian or Logseq to keep out of sight. */
@@ -14,7 +14,8 @@ export interface EditorSettings {
 /** Settings that are closed to us count as none, as they do in the editor. */
 function textOf(vault: string, path: string): string | undefined {
   try {
-    return readText(join(vault, path));
+    // Most of these files are missing, and a failed read costs a hook more than a look does.
+    return statOf(join(vault, path)) && readText(join(vault, path));
   } catch {
     return undefined;
   }
