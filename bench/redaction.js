@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTILE_INPUTS } from "../test/core/redact/hostile.js";
 import { jsonLines, realTexts } from "./support/redaction-texts.js";
@@ -10,7 +9,7 @@ const LEFTOVER = 6;
 
 export default async function redaction({ data, load, table }) {
   const { redact } = await load("src/core/redact/redact.ts");
-  if (existsSync(SHAPES)) reportShapes(redact, jsonLines(SHAPES), table);
+  reportShapes(redact, jsonLines(SHAPES), table);
   if (data) reportRealTexts(redact, await realTexts(data, load), table);
   table("Redaction: time for 10 times the hostile input (10 is linear, 100 quadratic)", hostileRows(redact));
 }
