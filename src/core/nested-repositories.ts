@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { isInside, realPath } from "./files.js";
-import { findRepository, peek, type Repository, repositoryAt } from "./repository.js";
+import { findRepository, gitFolderAt, peek, type Repository, repositoryAt } from "./repository.js";
 
 /** A hook looks at no more folders than this. */
 const MAX_FOLDERS = 300;
@@ -29,7 +29,7 @@ function subfolders(folder: string): string[] {
 }
 
 /** A repository's submodules and the clones at its top, or the repositories that a plain folder holds. */
-export function repositoriesIn(root: string, isRepository: boolean): Repository[] {
+export function repositoriesIn(root: string, isRepository: boolean, most = Infinity): Repository[] {
   const found = submodulesOf(root);
   let left = MAX_FOLDERS;
   let level = [root];
@@ -37,9 +37,9 @@ export function repositoriesIn(root: string, isRepository: boolean): Repository[
     const folders = level.flatMap(subfolders).slice(0, left);
     left -= folders.length;
     level = folders.filter((folder) => {
-      const repository = repositoryAt(folder) && repositoryAt(realPath(folder));
+      const repository = found.length < most && gitFolderAt(folder) && repositoryAt(realPath(folder));
       if (repository) found.push(repository, ...submodulesOf(repository.root));
-      return !repository && left > 0;
+      return !repository && left > 0 && found.length < most;
     });
   }
   return [...new Map(found.map((repository) => [repository.root, repository])).values()];

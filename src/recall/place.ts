@@ -5,6 +5,7 @@ import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { realPath } from "../core/files.js";
 import { repositoriesAround, repositoriesIn } from "../core/nested-repositories.js";
+import type { Repository } from "../core/repository.js";
 import { type NoteFilter, recallableIn } from "../search/candidates.js";
 import type { Shelf } from "../search/shelves.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
@@ -21,7 +22,7 @@ export interface Place {
   isProject: boolean;
   /** Whether automatic notes wait for review. */
   holdsNew: boolean;
-  /** The home folder holds every project, and is not ours to search. */
+  /** Every project applies in the home folder, which is not ours to search, and in a folder of many repositories. */
   holdsAll?: boolean;
   /** The names of the projects inside it: its submodules, or the repositories of a parent folder. */
   inner?: string[];
@@ -29,8 +30,10 @@ export interface Place {
   outer?: { project: string; path: string }[];
 }
 
-function innerProjects(context: Context, root: string, isRepository: boolean): string[] {
-  const repositories = mayRead(context, root) ? repositoriesIn(realPath(root), isRepository) : [];
+/** Naming each repository costs a hook time, so a folder with this many recalls every project's notes instead. */
+const MANY_REPOSITORIES = 20;
+
+function namesOf(context: Context, repositories: Repository[]): string[] {
   const names = repositories
     .filter((repository) => repository.root !== realPath(context.vault) && !isExcluded(context, repository.root))
     .map((repository) => findProject(context, repository.root, repository).name);
@@ -41,7 +44,11 @@ export function findPlace(context: Context, folder: string): Place {
   const { home } = context.folders;
   const [repository, ...around] = repositoriesAround(folder, home);
   const { name, root } = findProject(context, folder, repository);
-  const inner = innerProjects(context, root, repository !== undefined).filter((other) => other !== name);
+  const held = mayRead(context, root)
+    ? repositoriesIn(realPath(root), repository !== undefined, MANY_REPOSITORIES)
+    : [];
+  const holdsAll = !repository && (held.length >= MANY_REPOSITORIES || realPath(folder) === realPath(home));
+  const inner = namesOf(context, holdsAll ? [] : held).filter((other) => other !== name);
   const isKnown =
     repository !== undefined || inner.length > 0 || existsSync(join(context.vault, projectIndexPath(name)));
   return {
@@ -51,7 +58,7 @@ export function findPlace(context: Context, folder: string): Place {
     branch: repository?.branch,
     isProject: isKnown,
     holdsNew: context.settings.hold_for_review,
-    holdsAll: !repository && realPath(folder) === realPath(home),
+    holdsAll,
     inner,
     outer: around
       .map((other) => ({
