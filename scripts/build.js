@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
@@ -21,15 +21,25 @@ const shared = {
   define: { MEMENTO_VERSION: JSON.stringify(version), SECRETLINT_RULES_FILE: '"./secretlint-rules.cjs"' },
 };
 
-/** The parsers stay out of every hook and quick command, in files that load only after the settings or a note changed. */
-const lazyParsers = {
-  name: "lazy-parsers",
+/** Hooks and quick commands load these only when they need them, so each is a bundle of its own, named after its file. */
+const ON_DEMAND = [
+  "src/config/read-settings.ts",
+  "src/notes/edit.ts",
+  "src/recall/by-meaning.ts",
+  "src/recall/by-server.ts",
+  "src/search/index-writer.ts",
+  "src/search/postgres/read-note.ts",
+  "src/search/qmd/qmd-results.ts",
+];
+
+const loadOnDemand = {
+  name: "load-on-demand",
   setup(bundler) {
-    bundler.onResolve(
-      { filter: /\/(?:read-settings|index-writer|by-meaning|by-server|read-note|qmd-results)\.js$/ },
-      ({ kind, path }) =>
-        kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
-    );
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const source = relative(".", join(resolveDir, path)).replace(/\.js$/, ".ts");
+      const isOnDemand = kind === "dynamic-import" && ON_DEMAND.includes(source);
+      return isOnDemand ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined;
+    });
   },
 };
 
@@ -65,7 +75,7 @@ const quickCommandsOnly = {
 
 /** One file, where the split build would load over thirty. */
 function buildQuickCommands() {
-  const plugins = [lazyParsers, quickCommandsOnly];
+  const plugins = [loadOnDemand, quickCommandsOnly];
   return build({ ...shared, ...lazyCommonJs, entryPoints: { quick: "src/cli/main.ts" }, plugins });
 }
 
@@ -79,15 +89,10 @@ function buildHooks() {
     ...lazyCommonJs,
     entryPoints: {
       ...Object.fromEntries(hooks),
-      "read-settings": "src/config/read-settings.ts",
-      "by-meaning": "src/recall/by-meaning.ts",
-      "by-server": "src/recall/by-server.ts",
-      "read-note": "src/search/postgres/read-note.ts",
-      "index-writer": "src/search/index-writer.ts",
-      "qmd-results": "src/search/qmd/qmd-results.ts",
+      ...Object.fromEntries(ON_DEMAND.map((source) => [basename(source, ".ts"), source])),
       "secretlint-rules": "@secretlint/secretlint-rule-preset-recommend",
     },
-    plugins: [lazyParsers],
+    plugins: [loadOnDemand],
   });
 }
 
@@ -131,10 +136,22 @@ function writeBytecode() {
   }
 }
 
+function packageFolders(inputs) {
+  const folders = Object.keys(inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+  return [...new Set(folders)].sort();
+}
+
+/** A test reads this, since a wrong import pulls a package into a hook without any error. */
+function writeBundleContents(results) {
+  const outputs = results.flatMap(({ metafile }) => Object.entries(metafile.outputs));
+  const packages = outputs.map(([file, { inputs }]) => [basename(file), packageFolders(inputs)]);
+  mkdirSync(".cache", { recursive: true });
+  writeFileSync(".cache/bundles.json", JSON.stringify(Object.fromEntries(packages)));
+}
+
 function writeLicences(results) {
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
-  const packages = new Set(inputs.map((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));
-  const notices = [...packages].sort().map((folder) => {
+  const inputs = Object.assign({}, ...results.map(({ metafile }) => metafile.inputs));
+  const notices = packageFolders(inputs).map((folder) => {
     const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
     const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
     return `${name}\n\n${file ? readFileSync(join(folder, file), "utf8") : license}`;
@@ -143,9 +160,10 @@ function writeLicences(results) {
 }
 
 if (existsSync("dist")) rmSync("dist", { recursive: true });
-writeLicences(
-  await Promise.all([buildDispatcher(), buildHooks(), buildQuickCommands(), buildPrograms(), buildLibrary()]),
-);
+const builds = [buildDispatcher, buildHooks, buildQuickCommands, buildPrograms, buildLibrary];
+const results = await Promise.all(builds.map((start) => start()));
+writeLicences(results);
+writeBundleContents(results);
 writeDeclarations();
 writeBytecode();
 chmodSync("dist/memento.cjs", 0o755);
