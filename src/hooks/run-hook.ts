@@ -2,7 +2,8 @@ import { writeFileSync } from "node:fs";
 import { type Context, loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
 import { type OffReason, whyOff } from "../config/off-switches.js";
-import { logActivity, problemText } from "../queue/activity-log.js";
+import { problemText } from "../core/problem-text.js";
+import { logActivity } from "../queue/activity-log.js";
 import { noteCheckouts, withMainCheckouts } from "../queue/session-checkouts.js";
 import { field, type Payload, readPayload } from "./payload.js";
 

@@ -79,7 +79,12 @@ export class ByMeaning implements LocalFinder {
     return (await this.unlessFailing(() => readQuery(this.context, text)))?.reading.vector;
   }
 
-  private rank(shelves: Shelf[], text: string, purpose: Purpose, optionsFor: (shelf: Shelf) => RankOptions) {
+  private rank(
+    shelves: (Shelf & { vectors?: Vectors })[],
+    text: string,
+    purpose: Purpose,
+    optionsFor: (shelf: Shelf) => RankOptions,
+  ) {
     return this.unlessFailing(async () => {
       const read = await readQuery(this.context, text);
       if (!read) return undefined;

@@ -3,17 +3,12 @@ import { expandPath } from "../config/folders.js";
 import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { hasVault } from "../vault/presence.js";
-import type { Excerpt } from "./postgres/excerpt.js";
-import type { Vectors } from "./semantic/vector-table.js";
 
 /** A folder of notes with its open index: the vault, or one of `extra_vaults`. */
 export interface Shelf {
   vault: string;
   isExtra: boolean;
   database: Database;
-  /** For a shelf that holds only what PostgreSQL found for one query. */
-  excerpt?: Excerpt;
-  vectors?: Vectors;
 }
 
 /** The vault, then those of `extra_vaults` that exist and may be used for this. Another `--dir` folder stands alone. */

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../core/files.js";
+import { problemText } from "../core/problem-text.js";
 import { repositoryAt } from "../core/repository.js";
 import { plural } from "../core/text.js";
-import { problemText } from "../queue/activity-log.js";
 import { parseAddress } from "../upkeep/sync/address.js";
 import { type Attendance, Network } from "../upkeep/sync/network.js";
 import { requireSyncable, syncVault } from "../upkeep/sync/sync.js";

@@ -1,9 +1,16 @@
 import type { Context } from "../config/context.js";
-import type { OwnTranscript } from "../upkeep/forget/plan.js";
 import { describeEvent } from "./describe-event.js";
 import { listHistory, sessionIdOf } from "./history.js";
 import type { SessionEvent, TranscriptFile } from "./transcript/events.js";
 import { readTranscript } from "./transcript/read.js";
+
+/** A session as the agent's own file has it. */
+export interface OwnTranscript {
+  /** The first entry of each turn. */
+  turns(): string[];
+  /** Redacted, as the archive would hold them. */
+  texts(): Iterable<string>;
+}
 
 /** The agents' own files of these sessions. Codex puts a date before the id. */
 export function transcriptsOf(context: Context, sessions: string[]): TranscriptFile[] {

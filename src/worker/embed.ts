@@ -1,6 +1,7 @@
 import { constants, getPriority, setPriority } from "node:os";
 import type { Context } from "../config/context.js";
-import { logActivity, problemText } from "../queue/activity-log.js";
+import { problemText } from "../core/problem-text.js";
+import { logActivity } from "../queue/activity-log.js";
 import { embedInBackground } from "../search/semantic/keep-embedded.js";
 import { type Neighbours, openNeighbours } from "../search/semantic/neighbours.js";
 

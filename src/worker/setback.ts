@@ -1,9 +1,10 @@
 import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
+import { problemText } from "../core/problem-text.js";
 import { MINUTE_MS, startOfDay } from "../core/time.js";
 import { capReached, importCapReached } from "../llm/metered.js";
 import { WILL_RETRY } from "../llm/model.js";
-import { logActivity, problemText } from "../queue/activity-log.js";
+import { logActivity } from "../queue/activity-log.js";
 import { type Job, listJobs, removeJob, saveJob } from "../queue/jobs.js";
 import { Ledger } from "../queue/ledger.js";
 import { raiseNotice } from "../queue/notice.js";

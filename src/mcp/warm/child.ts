@@ -1,6 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { findFolders } from "../../config/folders.js";
-import { logActivity, problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
+import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import { ByMeaning } from "../../recall/by-meaning.js";
 import { OpenShelves } from "../../recall/open-shelves.js";

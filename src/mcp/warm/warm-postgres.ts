@@ -1,12 +1,14 @@
 import type { Context } from "../../config/context.js";
 import { errorCode } from "../../core/errors.js";
+import { problemText } from "../../core/problem-text.js";
 import { steadyNow } from "../../core/time.js";
-import { logActivity, problemText } from "../../queue/activity-log.js";
+import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import { finderOnServer, promptInquiry } from "../../recall/by-server.js";
 import type { RecallCall } from "../../recall/hook-call.js";
 import { byWords, type LocalFinder } from "../../recall/local-finder.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { CandidateIndex } from "../../search/postgres/excerpt-shelf.js";
 import { withExcerpts } from "../../search/postgres/excerpt-shelf.js";
 import { inquire } from "../../search/postgres/inquire.js";
 import { publicQuery } from "../../search/postgres/public-query.js";
@@ -76,7 +78,7 @@ export async function searchOnServer(
   const local: LocalFinder = {
     ...words,
     vectorOf: async () => vector,
-    async search(text, wanted, on) {
+    async search(text, wanted, on: (Shelf & Partial<CandidateIndex>)[]) {
       const excerpts = on.flatMap(({ excerpt }) => excerpt ?? []);
       return (vector && (await warmModels.search(context, text, wanted, excerpts))) ?? words.search(text, wanted, on);
     },

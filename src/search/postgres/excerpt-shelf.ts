@@ -86,8 +86,14 @@ function vectorsOf({ found }: Excerpt, paths: Map<string, string>): Vectors {
   };
 }
 
+/** An index in memory that holds only what PostgreSQL found for one query. */
+export interface CandidateIndex extends Shelf {
+  excerpt: Excerpt;
+  vectors?: Vectors;
+}
+
 /** The excerpt as a shelf, in the place of `local` if the vault is on this machine. Its database must be closed. */
-export function openExcerpt(context: Context, excerpt: Excerpt, local?: Shelf): Shelf {
+export function openExcerpt(context: Context, excerpt: Excerpt, local?: Shelf): CandidateIndex {
   const hasRedacted = excerpt.found.some((note) =>
     [[note.key, note.card.path], ...(note.links ?? []), ...(note.backlinks ?? [])].some(([, path]) =>
       path?.includes(REDACTED),

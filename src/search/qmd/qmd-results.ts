@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../config/context.js";
 import { realPath } from "../../core/files.js";
-import { problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
 import type { SearchOptions, SearchResult } from "../search.js";
 import type { Shelf } from "../shelves.js";
 import { readCollections } from "./collections.js";

@@ -12,9 +12,9 @@ import {
   writeRecord,
 } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
+import { problemText } from "../../core/problem-text.js";
 import { shellWord } from "../../core/text.js";
 import { findOnPath } from "../../llm/backend.js";
-import { problemText } from "../../queue/activity-log.js";
 import { listNotePaths } from "../../vault/paths.js";
 import { stampOf, statNote } from "../changes.js";
 import { type Collection, qmdFiles, readCollections } from "./collections.js";

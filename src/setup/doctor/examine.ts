@@ -1,6 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { MementoError } from "../../core/errors.js";
-import { problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import { checkExposure } from "./exposure-check.js";
 import type { Check, Finding } from "./finding.js";

@@ -1,8 +1,8 @@
 import type { Context } from "../../config/context.js";
 import { readInstallRecord } from "../../config/install-record.js";
+import { problemText } from "../../core/problem-text.js";
 import { plural } from "../../core/text.js";
 import { isWritable } from "../../core/writable.js";
-import { problemText } from "../../queue/activity-log.js";
 import { openEmbedder } from "../../search/semantic/embedder.js";
 import { currentBacklog } from "../../search/semantic/keep-embedded.js";
 import { isSemanticOn, runtimeFolder } from "../../search/semantic/locations.js";

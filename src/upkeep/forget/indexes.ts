@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { hasTurnIndex, withTurnIndex } from "../../archive/turn-index.js";
 import type { Context } from "../../config/context.js";
+import { problemText } from "../../core/problem-text.js";
 import type { Database } from "../../core/sqlite.js";
 import { wipeFreeSpace } from "../../core/wipe.js";
-import { problemText } from "../../queue/activity-log.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { refreshQmd } from "../../search/qmd/refresh.js";
 import { findBacklog } from "../../search/semantic/backlog.js";

@@ -1,6 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { readClock } from "../../queue/clock.js";
 import { requireFolder } from "../../search/fresh-index.js";
+import type { OwnTranscript } from "../../triage/own-transcript.js";
 import { quotesOf } from "../../vault/note-text.js";
 import { isTrashed } from "../../vault/paths.js";
 import { projectIndexPath } from "../../vault/project.js";
@@ -19,14 +20,6 @@ import { VaultChanges } from "./vault-changes.js";
 import { isRegister, type VaultFile, VaultFiles } from "./vault-files.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
-
-/** A session as the agent's own file has it. */
-export interface OwnTranscript {
-  /** The first entry of each turn. */
-  turns(): string[];
-  /** Redacted, as the archive would hold them. */
-  texts(): Iterable<string>;
-}
 
 type Transcripts = (sessionId: string) => OwnTranscript | undefined;
 

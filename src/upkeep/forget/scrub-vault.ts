@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Context } from "../../config/context.js";
 import { removeFile, unlessMissing } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
-import { problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
 import { readOwnLines, rememberOwnLines } from "../../queue/session-marks.js";
 import { type VaultWriter, writeVault } from "../../vault/door.js";
 import { rewordPendingChanges } from "./pending-commit.js";

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { unlessMissing } from "../../core/files.js";
-import { problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
 import { type Note, parseNote, readNoteText } from "../../vault/note.js";
 import { listNotePaths } from "../../vault/paths.js";
 import { SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";

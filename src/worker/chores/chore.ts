@@ -1,5 +1,6 @@
 import type { Context } from "../../config/context.js";
-import { logActivity, problemText } from "../../queue/activity-log.js";
+import { problemText } from "../../core/problem-text.js";
+import { logActivity } from "../../queue/activity-log.js";
 import type { Project } from "../../vault/project.js";
 import type { Workshop } from "../workshop.js";
 

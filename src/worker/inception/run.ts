@@ -1,10 +1,11 @@
 import type { Context } from "../../config/context.js";
 import { errorCode } from "../../core/errors.js";
+import { problemText } from "../../core/problem-text.js";
 import { MINUTE_MS } from "../../core/time.js";
 import { askWithinCaps } from "../../llm/metered.js";
 import { WILL_RETRY } from "../../llm/model.js";
 import { refreshForHooks } from "../../notes/edit.js";
-import { logActivity, problemText } from "../../queue/activity-log.js";
+import { logActivity } from "../../queue/activity-log.js";
 import type { Ledger } from "../../queue/ledger.js";
 import { noteKey, updateHistory } from "../../upkeep/patterns/history.js";
 import type { Cluster } from "../../upkeep/patterns/survey.js";
