@@ -17,12 +17,12 @@ const SAMPLED_POINTS = 400;
 
 const { loadContext } = await load("src/config/context.ts");
 const { withFreshIndex } = await load("src/search/fresh-index.ts");
-const { clustersIn, spaceOf } = await load("src/search/cluster/topics.ts");
-const { approximateNeighbours } = await load("src/search/cluster/neighbour-graph.ts");
-const { LEAST_DEGREE } = await load("src/search/cluster/reachability.ts");
-const { passagesOf } = await load("src/search/semantic/passages.ts");
+const { clustersIn, spaceOf } = await load("src/inception/cluster/topics.ts");
+const { approximateNeighbours } = await load("src/inception/cluster/neighbour-graph.ts");
+const { LEAST_DEGREE } = await load("src/inception/cluster/reachability.ts");
+const { passagesOf } = await load("src/semantic/passages.ts");
 const { readNote } = await load("src/vault/note.ts");
-const { eligibleNotes } = await load("src/upkeep/patterns/survey.ts");
+const { eligibleNotes } = await load("src/inception/survey.ts");
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const inHome = (home) => ({ env: { HOME: home }, cwd: home });

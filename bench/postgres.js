@@ -19,8 +19,8 @@ const { loadContext } = await load("src/config/context.ts");
 const { openForReading } = await load("src/search/index-file.ts");
 const { openFinder } = await load("src/recall/finder.ts");
 const { searchInquiry } = await load("src/recall/by-server.ts");
-const { inquire } = await load("src/search/postgres/inquire.ts");
-const { publish } = await load("src/upkeep/publish-to-postgres.ts");
+const { inquire } = await load("src/postgres/inquire.ts");
+const { publish } = await load("src/postgres/publish.ts");
 
 /** Grows the vault under `home` until it has `size` passages, and embeds it. */
 async function fillHome(home, size, data, models) {

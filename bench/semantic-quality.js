@@ -10,7 +10,7 @@ import { putQuestions } from "./support/semantic-shelf.js";
 const WAYS = ["lexical", "hybrid", "re-ranked"];
 const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 
-const { examine, rankByMeaning } = await load("src/search/semantic/hybrid.ts");
+const { examine, rankByMeaning } = await load("src/semantic/hybrid.ts");
 const { recallForPrompt } = await load("src/recall/prompt.ts");
 const { searchNotes } = await load("src/search/search.ts");
 

@@ -27,8 +27,8 @@ function share(results, breaks) {
 async function speed({ root, env }, load) {
   const watched = growLarge({ root, env });
   const { loadContext } = await load("src/config/context.ts");
-  const { notesByProject } = await load("src/upkeep/validity/projects.ts");
-  const { verifyProject } = await load("src/upkeep/validity/verify-project.ts");
+  const { notesByProject } = await load("src/verify/projects.ts");
+  const { verifyProject } = await load("src/verify/verify-project.ts");
   const context = await loadContext(env);
   const chore = async () => {
     const start = performance.now();

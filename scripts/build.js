@@ -28,8 +28,8 @@ const ON_DEMAND = [
   "src/recall/by-meaning.ts",
   "src/recall/by-server.ts",
   "src/search/index-writer.ts",
-  "src/search/postgres/read-note.ts",
-  "src/search/qmd/qmd-results.ts",
+  "src/postgres/read-note.ts",
+  "src/qmd/qmd-results.ts",
 ];
 
 const loadOnDemand = {

@@ -6,7 +6,7 @@ const NOISE = 0.03;
 
 /** Real vectors for the TIL notes. The filler gets perturbed copies of them, which are as slow to search. */
 export async function fillerEmbedder(data, embedder) {
-  const { passagesOf } = await load("src/search/semantic/passages.ts");
+  const { passagesOf } = await load("src/semantic/passages.ts");
   const { readNote } = await load("src/vault/note.ts");
   const source = join(data, "notes-til");
   const texts = markdownFiles(source).flatMap((path) => passagesOf(readNote(source, path)));

@@ -1,4 +1,4 @@
-/* Writes src/search/semantic/weights.ts. It never reads the held-out prompts. Usage: node <this file> <data> */
+/* Writes src/semantic/weights.ts. It never reads the held-out prompts. Usage: node <this file> <data> */
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -18,9 +18,9 @@ const UNSURE = 2.5;
 const data = process.argv[2] ?? process.env.MEMENTO_TEST_DATA;
 const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
 const models = await rememberedModels();
-const { examine } = await load("src/search/semantic/hybrid.ts");
-const { rerank } = await load("src/search/semantic/rerank.ts");
-const { rerankerLead, signsOf } = await load("src/search/semantic/confidence.ts");
+const { examine } = await load("src/semantic/hybrid.ts");
+const { rerank } = await load("src/semantic/rerank.ts");
+const { rerankerLead, signsOf } = await load("src/semantic/confidence.ts");
 
 function examineAll(set, importance) {
   return putQuestions(scratch, set, models, "recall", async ({ shelf, table, question, options, relevant }) => {

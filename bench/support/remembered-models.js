@@ -27,9 +27,9 @@ function remembered(model, compute) {
 export async function rememberedModels() {
   const { runtime: runtimeFolder, models } = downloads();
   const folderOf = (model) => join(models, model.replace("/", "--"));
-  const runtime = (await load("src/search/semantic/runtime.ts")).loadRuntime(runtimeFolder);
-  const embedder = await (await load("src/search/semantic/embedder.ts")).loadEmbedder(runtime, folderOf(EMBEDDER));
-  const reranker = await (await load("src/search/semantic/reranker.ts")).loadReranker(runtime, folderOf(RERANKER));
+  const runtime = (await load("src/semantic/runtime.ts")).loadRuntime(runtimeFolder);
+  const embedder = await (await load("src/semantic/embedder.ts")).loadEmbedder(runtime, folderOf(EMBEDDER));
+  const reranker = await (await load("src/semantic/reranker.ts")).loadReranker(runtime, folderOf(RERANKER));
   const encoded = remembered(EMBEDDER, async (text) =>
     Buffer.from((await embedder.embed([text]))[0].buffer).toString("base64"),
   );

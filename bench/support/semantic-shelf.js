@@ -5,11 +5,11 @@ const { withFreshIndex } = await load("src/search/fresh-index.ts");
 const { searchRankOptions } = await load("src/search/search.ts");
 const { PROMPT_EFFORT } = await load("src/recall/prompt.ts");
 const { essenceOf } = await load("src/recall/prompt-text.ts");
-const { gistOf } = await load("src/search/semantic/gist.ts");
-const { findBacklog } = await load("src/search/semantic/backlog.ts");
-const { embedNotes } = await load("src/search/semantic/embed-notes.ts");
-const { openStore } = await load("src/search/semantic/vector-store.ts");
-const { VectorTable } = await load("src/search/semantic/vector-table.ts");
+const { gistOf } = await load("src/semantic/gist.ts");
+const { findBacklog } = await load("src/semantic/backlog.ts");
+const { embedNotes } = await load("src/semantic/embed-notes.ts");
+const { openStore } = await load("src/semantic/vector-store.ts");
+const { VectorTable } = await load("src/semantic/vector-table.ts");
 
 /** Indexes and embeds `vault` under `home`, and hands `use` what the product's ranking works on. */
 export async function withEmbeddedVault(home, vault, { runtime, embedder }, use) {

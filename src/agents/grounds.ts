@@ -1,5 +1,5 @@
 import type { NoteIndex } from "../search/note-index.js";
-import type { Neighbours } from "../search/semantic/neighbours.js";
+import type { Neighbours } from "../semantic/neighbours.js";
 import type { Project } from "../vault/project.js";
 import type { DigestPart } from "./conversation.js";
 

@@ -1,5 +1,5 @@
 import type { NoteIndex } from "../search/note-index.js";
-import type { Neighbours } from "../search/semantic/neighbours.js";
+import type { Neighbours } from "../semantic/neighbours.js";
 import { type Note, readNotes } from "../vault/note.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import type { DigestPart } from "./conversation.js";

@@ -2,7 +2,7 @@ import type { Context } from "../config/context.js";
 import { fingerprint } from "../core/fingerprint.js";
 import type { Database } from "../core/sqlite.js";
 import { piecesOf } from "../core/text.js";
-import type { Embedder } from "../search/semantic/embedder.js";
+import type { Embedder } from "../semantic/embedder.js";
 import { readArchive } from "./store.js";
 import { type TurnFilter, type TurnMatch, whereOf } from "./turn-index.js";
 import type { Turn } from "./turns.js";

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { sleep } from "../core/time.js";
-import { openEmbedder } from "../search/semantic/embedder.js";
-import { isSemanticOn } from "../search/semantic/locations.js";
+import { openEmbedder } from "../semantic/embedder.js";
+import { isSemanticOn } from "../semantic/locations.js";
 import { embedTurns, unembeddedSessions } from "./meaning.js";
 import { removeExpired } from "./store.js";
 import { hasTurnIndex, withTurnIndex } from "./turn-index.js";

@@ -1,4 +1,4 @@
-import type { Attendance } from "../upkeep/sync/network.js";
+import type { Attendance } from "../sync/network.js";
 import { hasTerminal } from "./confirm.js";
 
 export const attendance = (): Attendance => (hasTerminal() ? "terminal" : "script");

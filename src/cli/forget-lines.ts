@@ -1,12 +1,11 @@
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
 import { oneLine, plural } from "../core/text.js";
-import { wantedCollections } from "../search/qmd/wanted.js";
+import { findHistory, type History } from "../forget/history.js";
+import type { ForgetPlan } from "../forget/plan.js";
+import { wantedCollections } from "../qmd/wanted.js";
+import { adviceFor } from "../sync/advice.js";
 import { transcriptsOf } from "../triage/own-transcript.js";
-import { findHistory, type History } from "../upkeep/forget/history.js";
-import type { ForgetPlan } from "../upkeep/forget/plan.js";
-
-import { adviceFor } from "../upkeep/sync/advice.js";
 
 const LISTED = 5;
 

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import type { TurnQuery, TurnResult } from "../archive/search.js";
 import type { Context } from "../config/context.js";
 import { packagePath } from "../core/package.js";
+import type { TurnQuery, TurnResult } from "../recall/conversations.js";
 
 const DEADLINE_MS = 20_000;
 

@@ -11,12 +11,12 @@ import { isMementoVault } from "../vault/identity.js";
 import { parseNote } from "../vault/note.js";
 import { formatFrontmatter } from "../vault/note-text.js";
 import { nameKey, stemOf, titleKey } from "../vault/paths.js";
-import { MAX_TITLE_CHARS } from "../vault/save-notes.js";
 import { setProperties } from "../vault/set-properties.js";
 import { AGENT_TAG, normaliseTags } from "../vault/tags.js";
 import { chosenPath } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
 import { indexedNames, inVaultTerms, type NamedNote } from "./names.js";
+import { MAX_TITLE_CHARS } from "./save-notes.js";
 
 export interface NewNote {
   title: string;

@@ -3,9 +3,9 @@ import type { Context } from "../config/context.js";
 import { decodeText } from "../core/encoding.js";
 import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
+import { isServerAddress, usesPostgres } from "../postgres/wanted.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
-import { isServerAddress, usesPostgres } from "../search/postgres/wanted.js";
 import { shelfContexts } from "../search/shelves.js";
 import { readNoteBytes } from "../vault/note-file.js";
 import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
@@ -40,7 +40,7 @@ export function shelfOf(context: Context, reference: string): Context {
 
 export async function openNote(context: Context, reference: string): Promise<OpenedNote> {
   if (usesPostgres(context) && isServerAddress(reference)) {
-    const note = await (await import("../search/postgres/read-note.js")).readServerNote(context, reference);
+    const note = await (await import("../postgres/read-note.js")).readServerNote(context, reference);
     return { ...note, hash: hashOf(Buffer.from(note.text)) };
   }
   const shelf = shelfOf(context, reference);

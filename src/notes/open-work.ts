@@ -11,9 +11,9 @@ import { linkResolver } from "../vault/link-names.js";
 import { formatBody, formatFrontmatter } from "../vault/note-text.js";
 import { asBodyText } from "../vault/plain-text.js";
 import { findProject } from "../vault/project.js";
-import { MAX_TITLE_CHARS } from "../vault/save-notes.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { editVault } from "./edit.js";
+import { MAX_TITLE_CHARS } from "./save-notes.js";
 import { moveToTrash } from "./trash.js";
 
 export interface OpenWorkResult {

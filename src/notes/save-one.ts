@@ -1,8 +1,8 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
-import { type SaveOptions, saveDrafts } from "../vault/save-drafts.js";
-import type { SavedNote } from "../vault/save-notes.js";
 import { refreshForHooks } from "./edit.js";
+import { type SaveOptions, saveDrafts } from "./save-drafts.js";
+import type { SavedNote } from "./save-notes.js";
 
 /** Saves one draft of an agent's, and throws if it is not valid. */
 export async function saveOne(

@@ -1,6 +1,6 @@
+import { isServerAddress } from "../postgres/wanted.js";
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
-import { isServerAddress } from "../search/postgres/wanted.js";
 import type { Shelf } from "../search/shelves.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";

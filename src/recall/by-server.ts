@@ -1,10 +1,10 @@
 import type { Context } from "../config/context.js";
 import { describeError } from "../core/errors.js";
-import { withExcerpts } from "../search/postgres/excerpt-shelf.js";
-import type { Inquiry } from "../search/postgres/fetch-excerpt.js";
-import { catchUp, inquire } from "../search/postgres/inquire.js";
-import { publicQuery } from "../search/postgres/public-query.js";
-import { isServerUnused, NOTHING_SHARED } from "../search/postgres/wanted.js";
+import { withExcerpts } from "../postgres/excerpt-shelf.js";
+import type { Inquiry } from "../postgres/fetch-excerpt.js";
+import { catchUp, inquire } from "../postgres/inquire.js";
+import { publicQuery } from "../postgres/public-query.js";
+import { isServerUnused, NOTHING_SHARED } from "../postgres/wanted.js";
 import { type SearchOptions, searchRankOptions } from "../search/search.js";
 import type { Shelf } from "../search/shelves.js";
 import type { Finder, LocalFinder } from "./local-finder.js";

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
-import { usesPostgres } from "../search/postgres/wanted.js";
-import type { Watcher } from "../search/semantic/keep-embedded.js";
+import { usesPostgres } from "../postgres/wanted.js";
 import type { Shelf } from "../search/shelves.js";
+import type { Watcher } from "../semantic/keep-embedded.js";
 import { byWords, type Finder, type LocalFinder } from "./local-finder.js";
 
 /** Finds by meaning, and through PostgreSQL, when those are on, and otherwise loads none of their code. A batch waits for both. */

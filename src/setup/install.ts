@@ -11,7 +11,7 @@ import { fingerprint } from "../core/fingerprint.js";
 import { VERSION } from "../core/package.js";
 import { isWritable } from "../core/writable.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
-import { isSemanticOn } from "../search/semantic/locations.js";
+import { isSemanticOn } from "../semantic/locations.js";
 import { installMoment } from "../triage/since-install.js";
 import { createVault, hasRepository } from "../vault/create.js";
 import { heldBackRemark } from "../vault/existing-notes.js";

@@ -16,7 +16,7 @@ import type { Folders } from "../config/folders.js";
 import { launcherPath } from "../config/install-record.js";
 import { listFolder, readText, removeFile, replaceFile, unlessMissing } from "../core/files.js";
 import { packagePath, VERSION } from "../core/package.js";
-import { runtimeFolder } from "../search/semantic/locations.js";
+import { runtimeFolder } from "../semantic/locations.js";
 import { launcherScript } from "./launcher.js";
 
 const SQLITE = "@photostructure/sqlite";

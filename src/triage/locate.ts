@@ -3,9 +3,9 @@ import { expandPath } from "../config/folders.js";
 import { isInside, realPath } from "../core/files.js";
 import { REFTABLE_STUB, type Repository } from "../core/repository.js";
 import { DAY_MS } from "../core/time.js";
+import { checkoutsWorkedOn } from "../notes/worked-on.js";
 import { repositoryAsSeen } from "../queue/session-checkouts.js";
 import { type Project, projectAt } from "../vault/project.js";
-import { checkoutsWorkedOn } from "../vault/worked-on.js";
 import type { Session } from "./session.js";
 import { branchOf } from "./story.js";
 

@@ -10,13 +10,13 @@ import { findRepository } from "../core/repository.js";
 import { cut, oneLine, plural } from "../core/text.js";
 import { localDay } from "../core/time.js";
 import { refreshForHooks } from "../notes/edit.js";
+import { saveNotes } from "../notes/save-notes.js";
+import { checkoutsWorkedOn } from "../notes/worked-on.js";
 import { commitPending } from "../vault/commit.js";
 import { ensureVault } from "../vault/create.js";
 import { asInlineText } from "../vault/plain-text.js";
-import { saveNotes } from "../vault/save-notes.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
-import { checkoutsWorkedOn } from "../vault/worked-on.js";
 import { logLine } from "./session-line.js";
 
 const TITLE_CHARS = 100;

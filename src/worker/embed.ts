@@ -2,8 +2,8 @@ import { constants, getPriority, setPriority } from "node:os";
 import type { Context } from "../config/context.js";
 import { problemText } from "../core/problem-text.js";
 import { logActivity } from "../queue/activity-log.js";
-import { embedInBackground } from "../search/semantic/keep-embedded.js";
-import { type Neighbours, openNeighbours } from "../search/semantic/neighbours.js";
+import { embedInBackground } from "../semantic/keep-embedded.js";
+import { type Neighbours, openNeighbours } from "../semantic/neighbours.js";
 
 const logSemanticFailure = ({ folders }: Context, error: unknown): void =>
   logActivity(folders, "semantic search failed", { problem: problemText(error) });

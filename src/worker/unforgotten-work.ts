@@ -1,7 +1,7 @@
 import type { DigestPart } from "../agents/conversation.js";
 import type { Context } from "../config/context.js";
+import { scrubJob } from "../forget/scrub-job.js";
 import { type Distillation, type Job, readDigestPart } from "../queue/jobs.js";
-import { scrubJob } from "../upkeep/forget/scrub-job.js";
 import { readForgotten } from "../vault/tombstones.js";
 
 /* A job can wait in the worker's memory, or for a model, while someone forgets what it holds. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { isWaiting } from "../../src/core/time.js";
+import { emptyTombstone } from "../../src/forget/bury.js";
 import { noteClock } from "../../src/queue/clock.js";
-import { emptyTombstone } from "../../src/upkeep/forget/bury.js";
 import { marksOf } from "../../src/vault/text-marks.js";
 import { Forgotten } from "../../src/vault/tombstones.js";
 import { DAY, setClock, YEAR } from "../support/clock.js";

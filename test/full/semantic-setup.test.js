@@ -1,8 +1,8 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadReranker } from "../../src/search/semantic/reranker.js";
-import { loadRuntime } from "../../src/search/semantic/runtime.js";
+import { loadReranker } from "../../src/semantic/reranker.js";
+import { loadRuntime } from "../../src/semantic/runtime.js";
 import { RecallSandbox, WEBHOOK } from "../support/recall.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { downloads, lendDownloads, turnSemanticOn } from "../support/semantic.js";

@@ -1,8 +1,8 @@
 import { errorCode, MementoError } from "../../core/errors.js";
 import { oneLine, plural, shellWord } from "../../core/text.js";
+import { type Applied, buryAndApply, finishForgetting } from "../../forget/apply.js";
+import { type ForgetPlan, planForget, type Target } from "../../forget/plan.js";
 import { ownTranscript } from "../../triage/own-transcript.js";
-import { type Applied, buryAndApply, finishForgetting } from "../../upkeep/forget/apply.js";
-import { type ForgetPlan, planForget, type Target } from "../../upkeep/forget/plan.js";
 import { tombstonePath } from "../../vault/tombstones.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";

@@ -1,10 +1,10 @@
 import type { Context } from "../../config/context.js";
 import { cut, plural } from "../../core/text.js";
-import { currentPatterns } from "../../upkeep/patterns/read-patterns.js";
-import { type Cluster, isWanted, type Standing } from "../../upkeep/patterns/survey.js";
-import type { FinishedRun } from "../../worker/inception/now.js";
-import { type Plan, planInception, subjectOf } from "../../worker/inception/plan.js";
-import type { Outcome } from "../../worker/inception/synthesize.js";
+import { type Plan, planInception, subjectOf } from "../../inception/plan.js";
+import { currentPatterns } from "../../inception/read-patterns.js";
+import { type Cluster, isWanted, type Standing } from "../../inception/survey.js";
+import type { Outcome } from "../../inception/synthesize.js";
+import type { FinishedRun } from "../../worker/inception-now.js";
 import type { Invocation } from "../command.js";
 import { promptLines } from "../prompt-lines.js";
 
@@ -111,7 +111,7 @@ async function preview({ context, options, output }: Invocation<Options>): Promi
 export default async function inception(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
   if (options.dryRun || options.showPrompt || context.settings.inception_dry_run) return preview(invocation);
-  const { inceptionNow } = await import("../../worker/inception/now.js");
+  const { inceptionNow } = await import("../../worker/inception-now.js");
   const { plan, run } = await inceptionNow(context, {
     ...options,
     watcher: output,

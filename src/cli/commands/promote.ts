@@ -1,6 +1,6 @@
 import { shortenPath } from "../../config/folders.js";
 import { oneLine, printable, shellWord } from "../../core/text.js";
-import { promoteNote } from "../../upkeep/promote/promote.js";
+import { promoteNote } from "../../sync/promote/promote.js";
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 

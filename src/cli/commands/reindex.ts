@@ -1,19 +1,19 @@
 import type { Context } from "../../config/context.js";
 import { describeError } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
+import { hasServerWork } from "../../postgres/machine.js";
+import { NOTHING_SHARED, sharesOf, usesPostgres } from "../../postgres/wanted.js";
 import { requireFolder, withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, readSummary } from "../../search/index-file.js";
-import { hasServerWork } from "../../search/postgres/machine.js";
-import { NOTHING_SHARED, sharesOf, usesPostgres } from "../../search/postgres/wanted.js";
-import { embedVaults } from "../../search/semantic/keep-embedded.js";
 import { shelfContexts } from "../../search/shelves.js";
+import { embedVaults } from "../../semantic/keep-embedded.js";
 import { hasVault } from "../../vault/presence.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
 
 async function rebuildOnServer(context: Context, output: Output) {
   if (!hasServerWork(context)) return undefined;
-  const { publish } = await import("../../upkeep/publish-to-postgres.js");
+  const { publish } = await import("../../postgres/publish.js");
   return publish(context, { until: Infinity, waits: true, isRebuild: true, onProgress: output.progress.bind(output) });
 }
 

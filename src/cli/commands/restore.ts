@@ -1,6 +1,6 @@
 import { oneLine } from "../../core/text.js";
+import { applyTombstones } from "../../forget/apply.js";
 import { listTrash } from "../../notes/trash.js";
-import { applyTombstones } from "../../upkeep/forget/apply.js";
 import { listArchive, restoreNote } from "../../upkeep/restore.js";
 import { followLostSuccessors } from "../../upkeep/review/lost-successors.js";
 import { idOf } from "../../vault/paths.js";

@@ -3,7 +3,7 @@ import { decodeText } from "../../core/encoding.js";
 import { MementoError } from "../../core/errors.js";
 import { readAll } from "../../core/stdin.js";
 import { saveOpenWork } from "../../notes/open-work.js";
-import { saveDrafts } from "../../vault/save-drafts.js";
+import { saveDrafts } from "../../notes/save-drafts.js";
 import type { Invocation } from "../command.js";
 
 const SHAPE = 'Pipe in {"notes": [{"title": "…", "body": "…"}]}.';

@@ -1,8 +1,8 @@
-import { searchSessions, type TurnResult } from "../../archive/search.js";
 import { describeError, MementoError } from "../../core/errors.js";
 import { readableStamp } from "../../core/time.js";
 import { startOf } from "../../notes/selection.js";
-import { openEmbedder } from "../../search/semantic/embedder.js";
+import { searchSessions, type TurnResult } from "../../recall/conversations.js";
+import { openEmbedder } from "../../semantic/embedder.js";
 import { projectOfNote } from "../../vault/project.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";

@@ -1,8 +1,8 @@
 import { searchFilterFor } from "../../notes/selection.js";
+import { openQmd } from "../../qmd/open.js";
 import { openFinder } from "../../recall/finder.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
-import { openQmd } from "../../search/qmd/open.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
 import { type FilterOptions, selectionOf } from "../filter-options.js";

@@ -1,7 +1,7 @@
 import { MementoError } from "../../core/errors.js";
-import { embedVaults } from "../../search/semantic/keep-embedded.js";
-import { openReranker } from "../../search/semantic/reranker.js";
-import { switchOff, switchOn } from "../../setup/semantic/switch.js";
+import { embedVaults } from "../../semantic/keep-embedded.js";
+import { openReranker } from "../../semantic/reranker.js";
+import { switchOff, switchOn } from "../../setup/semantic-switch.js";
 import { hasVault } from "../../vault/presence.js";
 import type { Invocation } from "../command.js";
 

@@ -3,7 +3,7 @@ import { cut, plural } from "../../core/text.js";
 import { readableStamp } from "../../core/time.js";
 import { dollars } from "../../llm/prices.js";
 import { readStatus, type Status } from "../../setup/status.js";
-import { describeSync } from "../../upkeep/sync/status.js";
+import { describeSync } from "../../sync/status.js";
 import type { Invocation } from "../command.js";
 
 const BARS = "▂▃▄▅▆▇█";

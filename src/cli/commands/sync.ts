@@ -1,10 +1,10 @@
 import { MementoError } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
 import { isConflictCopy } from "../../search/note-role.js";
-import { describeLoss, evictionAdvice, lossAdvice, type Waiting } from "../../upkeep/sync/losses.js";
-import type { FirstPush } from "../../upkeep/sync/outgoing.js";
-import { readSyncStatus } from "../../upkeep/sync/status.js";
-import { type SyncOptions, type SyncResult, syncVault } from "../../upkeep/sync/sync.js";
+import { describeLoss, evictionAdvice, lossAdvice, type Waiting } from "../../sync/losses.js";
+import type { FirstPush } from "../../sync/outgoing.js";
+import { readSyncStatus } from "../../sync/status.js";
+import { type SyncOptions, type SyncResult, syncVault } from "../../sync/sync.js";
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";

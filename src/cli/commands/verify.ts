@@ -6,12 +6,12 @@ import { statOf } from "../../core/files.js";
 import { problemText } from "../../core/problem-text.js";
 import { findRepository } from "../../core/repository.js";
 import { nearestSpelling, oneLine, plural } from "../../core/text.js";
+import { checkPatterns } from "../../inception/check-patterns.js";
 import { refreshForHooks } from "../../notes/edit.js";
-import { checkPatterns } from "../../upkeep/patterns/check-patterns.js";
-import { checkoutFinder, notesByProject } from "../../upkeep/validity/projects.js";
-import { type NoteReport, verifyProject } from "../../upkeep/validity/verify-project.js";
 import { commitPending } from "../../vault/commit.js";
 import { findProject, projectIndexPath } from "../../vault/project.js";
+import { checkoutFinder, notesByProject } from "../../verify/projects.js";
+import { type NoteReport, verifyProject } from "../../verify/verify-project.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
 

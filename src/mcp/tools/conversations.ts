@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { searchSessions } from "../../archive/search.js";
 import { redact } from "../../core/redact/redact.js";
 import { provenanceOf } from "../../notes/provenance.js";
-import { isSemanticOn } from "../../search/semantic/locations.js";
+import { searchSessions } from "../../recall/conversations.js";
+import { isSemanticOn } from "../../semantic/locations.js";
 import { forReading, isFolder } from "../access.js";
 import { searchSessionsInChild } from "../sessions-in-child.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";

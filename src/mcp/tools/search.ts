@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { searchFilterFor } from "../../notes/selection.js";
+import { openQmd } from "../../qmd/open.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
-import { openQmd } from "../../search/qmd/open.js";
 import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 import { warmSearch } from "../warm/warm-search.js";

@@ -3,10 +3,10 @@ import type { Context } from "../../config/context.js";
 import { expandPath } from "../../config/folders.js";
 import { findRepository } from "../../core/repository.js";
 import { saveOpenWork } from "../../notes/open-work.js";
+import type { SaveOptions } from "../../notes/save-drafts.js";
 import { saveOne } from "../../notes/save-one.js";
+import { checkoutsWorkedOn } from "../../notes/worked-on.js";
 import { NOTE_TYPES } from "../../vault/draft.js";
-import type { SaveOptions } from "../../vault/save-drafts.js";
-import { checkoutsWorkedOn } from "../../vault/worked-on.js";
 import { forWriting, isFolder, requireNoteSize } from "../access.js";
 import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
 

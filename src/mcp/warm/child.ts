@@ -1,19 +1,19 @@
 import type { Context } from "../../config/context.js";
 import { findFolders } from "../../config/folders.js";
 import { problemText } from "../../core/problem-text.js";
+import { withExcerpts } from "../../postgres/excerpt-shelf.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import { ByMeaning } from "../../recall/by-meaning.js";
 import { OpenShelves } from "../../recall/open-shelves.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { readSummary } from "../../search/index-file.js";
-import { withExcerpts } from "../../search/postgres/excerpt-shelf.js";
-import { isEmpty } from "../../search/semantic/backlog.js";
-import { openEmbedder } from "../../search/semantic/embedder.js";
-import { currentBacklog } from "../../search/semantic/keep-embedded.js";
-import { withTable } from "../../search/semantic/open-tables.js";
-import { openReranker } from "../../search/semantic/reranker.js";
 import type { Shelf } from "../../search/shelves.js";
+import { isEmpty } from "../../semantic/backlog.js";
+import { openEmbedder } from "../../semantic/embedder.js";
+import { currentBacklog } from "../../semantic/keep-embedded.js";
+import { withTable } from "../../semantic/open-tables.js";
+import { openReranker } from "../../semantic/reranker.js";
 import type { Reply, Request, Tasks } from "./messages.js";
 
 /* The process in which the MCP server keeps the models, so that a crash in native code ends only this. */

@@ -1,8 +1,8 @@
 import type { Context } from "../../config/context.js";
+import type { Excerpt } from "../../postgres/excerpt.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
-import type { Excerpt } from "../../search/postgres/excerpt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
-import type { Purpose } from "../../search/semantic/question.js";
+import type { Purpose } from "../../semantic/question.js";
 
 /** What the server can ask of the process that holds the models. */
 export interface Tasks {

@@ -1,5 +1,5 @@
 import type { Context } from "../../config/context.js";
-import { usesPostgres } from "../../search/postgres/wanted.js";
+import { usesPostgres } from "../../postgres/wanted.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../../search/search.js";
 import type { Shelf } from "../../search/shelves.js";
 import { warmModels } from "./warm-models.js";

@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { withReadableDatabase } from "../../config/read-only-home.js";
 import { indexPath, openForReading } from "../../search/index-file.js";
-import { remoteOfVault } from "../../upkeep/sync/status.js";
+import { remoteOfVault } from "../../sync/status.js";
 import { describePlaces, HOW_TO_SHARE } from "../../vault/existing-notes.js";
 import { heldBackIn, holdOf, isInOwnPlace } from "../../vault/held-back.js";
 import { isMementoVault } from "../../vault/identity.js";

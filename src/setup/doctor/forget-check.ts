@@ -1,5 +1,5 @@
 import { plural } from "../../core/text.js";
-import { hasUnfinishedForgetting } from "../../upkeep/forget/progress.js";
+import { hasUnfinishedForgetting } from "../../forget/progress.js";
 import { listTombstoneIds, readTombstones, tombstonePath } from "../../vault/tombstones.js";
 import { type Check, type Finding, ok } from "./finding.js";
 

@@ -1,4 +1,4 @@
-import { inceptionProblem } from "../../upkeep/patterns/history.js";
+import { inceptionProblem } from "../../inception/history.js";
 import { type Check, ok } from "./finding.js";
 
 export const checkInception: Check = (context) => {

@@ -1,4 +1,4 @@
-import { hasServerWork } from "../../search/postgres/machine.js";
+import { hasServerWork } from "../../postgres/machine.js";
 import type { Check } from "./finding.js";
 
 export const checkPostgres: Check = async (context) => {

@@ -3,11 +3,11 @@ import { readInstallRecord } from "../../config/install-record.js";
 import { problemText } from "../../core/problem-text.js";
 import { plural } from "../../core/text.js";
 import { isWritable } from "../../core/writable.js";
-import { openEmbedder } from "../../search/semantic/embedder.js";
-import { currentBacklog } from "../../search/semantic/keep-embedded.js";
-import { isSemanticOn, runtimeFolder } from "../../search/semantic/locations.js";
-import { openReranker } from "../../search/semantic/reranker.js";
-import { isRuntimeCurrent } from "../semantic/fetch-runtime.js";
+import { isRuntimeCurrent } from "../../semantic/download/fetch-runtime.js";
+import { openEmbedder } from "../../semantic/embedder.js";
+import { currentBacklog } from "../../semantic/keep-embedded.js";
+import { isSemanticOn, runtimeFolder } from "../../semantic/locations.js";
+import { openReranker } from "../../semantic/reranker.js";
 import { type Finding, ok } from "./finding.js";
 
 const AGAIN = "Run `memento semantic on`.";

@@ -1,5 +1,5 @@
 import { shellWord } from "../../core/text.js";
-import { describeSync, readSyncStatus, readTeamSyncStatus, type SyncStatus } from "../../upkeep/sync/status.js";
+import { describeSync, readSyncStatus, readTeamSyncStatus, type SyncStatus } from "../../sync/status.js";
 import type { Check, Finding } from "./finding.js";
 
 function findingOf(status: SyncStatus, label: string, command: string): Finding {

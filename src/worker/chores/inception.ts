@@ -2,18 +2,18 @@ import { existsSync } from "node:fs";
 import type { Context } from "../../config/context.js";
 import { isPaused } from "../../config/off-switches.js";
 import { isWaiting, MINUTE_MS } from "../../core/time.js";
+import { checkPatterns } from "../../inception/check-patterns.js";
+import { methodFor } from "../../inception/cluster/topics.js";
+import { noteKey, readHistory } from "../../inception/history.js";
+import { planInception } from "../../inception/plan.js";
+import { runInception } from "../../inception/run.js";
+import { eligibleNotes } from "../../inception/survey.js";
 import { capReached } from "../../llm/metered.js";
 import { isDue, listJobs } from "../../queue/jobs.js";
-import { methodFor } from "../../search/cluster/topics.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
-import { embedFew } from "../../search/semantic/keep-embedded.js";
-import { checkPatterns } from "../../upkeep/patterns/check-patterns.js";
-import { noteKey, readHistory } from "../../upkeep/patterns/history.js";
-import { eligibleNotes } from "../../upkeep/patterns/survey.js";
+import { embedFew } from "../../semantic/keep-embedded.js";
 import { commitPending } from "../../vault/commit.js";
 import { isMementoVault } from "../../vault/identity.js";
-import { planInception } from "../inception/plan.js";
-import { runInception } from "../inception/run.js";
 import type { Shift } from "./chore.js";
 
 /** No failed run is put off for longer. */

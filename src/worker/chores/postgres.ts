@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { URL_VARIABLE } from "../../config/database-url.js";
 import { loadSettings } from "../../config/snapshot.js";
-import { hasServerWork } from "../../search/postgres/machine.js";
+import { hasServerWork } from "../../postgres/machine.js";
 import { attempt, type Shift } from "./chore.js";
 
 /** The worker's lock is held meanwhile, and no capture should wait for a large upload. */
@@ -13,7 +13,7 @@ async function upload(started: Context, limitMs?: number): Promise<void> {
   // A shift can take minutes, in which the user may have stopped sharing.
   const context = { ...started, settings: await loadSettings(started.folders) };
   if (context.settings.unreadable || !hasServerWork(context)) return;
-  const { publish } = await import("../../upkeep/publish-to-postgres.js");
+  const { publish } = await import("../../postgres/publish.js");
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }
 

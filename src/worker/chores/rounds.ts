@@ -1,6 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { loadSettings } from "../../config/snapshot.js";
-import { refreshQmd } from "../../search/qmd/refresh.js";
+import { refreshQmd } from "../../qmd/refresh.js";
 import type { Drain } from "../drain.js";
 import type { Workshop } from "../workshop.js";
 import { attempt, type Chore } from "./chore.js";

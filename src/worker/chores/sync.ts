@@ -9,8 +9,8 @@ export async function autoSync({ context }: Pick<Shift, "context">): Promise<voi
   const isRequested = existsSync(syncRequest(context.folders));
   removeFile(syncRequest(context.folders));
   if (!context.settings.auto_sync || isPaused(context.folders)) return;
-  const { syncInBackground } = await import("../../upkeep/sync/background.js");
-  const { listTeamVaults } = await import("../../upkeep/promote/team-vaults.js");
+  const { syncInBackground } = await import("../../sync/background.js");
+  const { listTeamVaults } = await import("../../sync/promote/team-vaults.js");
   const own = { ...context, vault: context.ownVault };
   for (const { vault } of [own, ...listTeamVaults(own)])
     await attempt(context, "sync", () => syncInBackground({ ...context, vault }, isRequested));

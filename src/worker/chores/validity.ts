@@ -8,8 +8,8 @@ import { attempt, type Shift } from "./chore.js";
 export async function verifyNotes({ context, workshop, projects }: Shift): Promise<void> {
   const present = projects.filter(({ root }) => mayRead(context, root));
   if (!context.settings.verify_after_capture || present.length === 0 || !statOf(context.vault)) return;
-  const { notesByProject } = await import("../../upkeep/validity/projects.js");
-  const { verifyProject } = await import("../../upkeep/validity/verify-project.js");
+  const { notesByProject } = await import("../../verify/projects.js");
+  const { verifyProject } = await import("../../verify/verify-project.js");
   const notes = await notesByProject(context);
   for (const project of present) {
     await attempt(context, `verifying ${project.name}`, async () => {

@@ -1,0 +1,187 @@
+import { join } from "node:path";
+import { removePartialArchive } from "../archive/store.js";
+import type { Context } from "../config/context.js";
+import { holdsLock, tryLock, withLock } from "../core/lock.js";
+import { MINUTE_MS } from "../core/time.js";
+import { checkPatterns } from "../inception/check-patterns.js";
+import { finishInterrupted } from "../notes/interrupted.js";
+import { forgetInPostgres, withdrawForgotten } from "../postgres/forget.js";
+import { noteClock } from "../queue/clock.js";
+import { hasDueHookJobs, removeStrayDigests } from "../queue/jobs.js";
+import { wakeWorker, workerLock } from "../queue/worker-process.js";
+import { vaultStateFolder } from "../vault/identity.js";
+import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../vault/tombstones.js";
+import { bury, emptyTombstone, subjectOf, withNotes } from "./bury.js";
+import { scrubArchive } from "./conversations.js";
+import { removeHalfWritten } from "./half-written.js";
+import { wipeIndexes } from "./indexes.js";
+import { Lineage } from "./lineage.js";
+import { commitForgetting } from "./pending-commit.js";
+import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
+import { scrubQueue } from "./queued-work.js";
+import { scrubRecords } from "./records.js";
+import { type Scrubbed, scrubVault } from "./scrub-vault.js";
+import { Survivors } from "./survivors.js";
+import { findTraces, newHashes, type Traces } from "./traces.js";
+import { VaultChanges } from "./vault-changes.js";
+import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
+
+const LOCK_WAIT_MS = 10 * MINUTE_MS;
+/** Some file systems keep times no finer. */
+const CLOCK_SLACK_MS = 2000;
+const NO_TRACES: Traces = { sessions: [], turns: [], forks: [], notes: [] };
+
+export interface Applied extends Scrubbed {
+  /** One of the `problems` that leaves it in a file of the vault, which must then not be pushed. */
+  vaultProblem?: string;
+  /** Why the changes wait for a later commit. */
+  commitProblem?: string;
+  /** A worker is running, and clears what it has in hand when it is done. */
+  awaitsWorker?: boolean;
+}
+
+/**
+ * This machine may know more of what a tombstone names than the one that wrote it: sessions of the project, forks, a
+ * note under a new name. That is buried too before anything is removed, since it could not be found again afterwards.
+ */
+async function buryTraces(
+  context: Context,
+  tombstones: Tombstone[],
+  fresh: Tombstone[],
+  files: VaultFiles,
+  condemned: Map<VaultFile, Tombstone>,
+): Promise<Tombstone[]> {
+  const added: Tombstone[] = [];
+  const names = new Set(tombstones.flatMap(({ notes }) => notes.map(({ name }) => name)));
+  for (const tombstone of new Set([...fresh, ...condemned.values()])) {
+    const traces = fresh.includes(tombstone) ? await findTraces(context, tombstone, files.all()) : NO_TRACES;
+    const hashes = newHashes(traces, new Forgotten([...tombstones, ...added]));
+    const its = [...condemned].flatMap(([file, by]) => (by === tombstone ? file : []));
+    const notes = [...new Set([...its, ...traces.notes])].filter(({ path }) => !names.has(nameHash(homePathOf(path))));
+    if (notes.length + Object.values(hashes).flat().length === 0) continue;
+    const addition = { ...emptyTombstone(tombstone.kind, tombstone.time), ...hashes };
+    added.push(
+      ...(await bury(context, withNotes(addition, notes, new Survivors(files.all(), [...condemned.keys(), ...notes])))),
+    );
+  }
+  return added;
+}
+
+async function applyToVault(context: Context, progress: Progress, earlier?: VaultFiles): Promise<Applied> {
+  const began = Date.now();
+  const applied = new Set(progress.applied);
+  const lineage = new Lineage(context, applied);
+  const files = new VaultFiles(context.vault, earlier);
+  const stored = readTombstones(context.vault);
+  const fresh = stored.filter(({ id }) => !applied.has(id));
+  // Once the clock has gone back, a file's time does not tell whether it has changed.
+  const readsAll = fresh.length > 0 || progress.checkedAt > began;
+  const changed = readsAll ? files.all() : files.changedSince(progress.checkedAt - CLOCK_SLACK_MS);
+
+  let changes = new VaultChanges(context, stored, lineage);
+  let condemned = await changes.condemned(changed);
+  const added = await buryTraces(context, stored, fresh, files, condemned);
+  if (added.length > 0) {
+    changes = new VaultChanges(context, [...stored, ...added], lineage);
+    condemned = await changes.condemned(files.all());
+  }
+  const removals = [...condemned.keys()].map(({ path }) => path);
+  const edits = await changes.edits(
+    files,
+    added.length + removals.length > 0 ? files.all() : changed,
+    new Set(removals),
+  );
+
+  const acting = [...new Set([...fresh, ...added, ...changes.acting])];
+  let result: Scrubbed = { removed: [], edited: [], problems: [] };
+  if (acting.length > 0) {
+    // What came back may have been indexed and recalled meanwhile.
+    progress.settled = progress.settled.filter((id) => !acting.some((tombstone) => tombstone.id === id));
+    writeProgress(context, progress);
+    // Once the files are gone, a run that follows a killed one could not name them.
+    await forgetInPostgres(context, { paths: [...removals, ...edits.map(({ path }) => path)] });
+    result = await scrubVault(context, subjectOf(acting), removals, edits);
+    await checkPatterns(context);
+  }
+  if (result.problems.length === 0)
+    Object.assign(progress, { applied: [...stored, ...added].map(({ id }) => id), checkedAt: began });
+  const unread = acting.length > 0 ? files.problems : [];
+  return { ...result, problems: [...result.problems, ...unread], vaultProblem: result.problems[0] };
+}
+
+/** It is not final while a worker runs, which may yet write down what it read before the tombstone was there. */
+async function applyToState(context: Context, forgotten: Forgotten): Promise<{ isFinal: boolean; sessions: string[] }> {
+  const { folders } = context;
+  const isWorker = holdsLock(workerLock(folders));
+  const lock = isWorker ? undefined : tryLock(workerLock(folders));
+  const isAlone = isWorker || lock !== undefined;
+  try {
+    await scrubQueue(context, forgotten, isAlone);
+    const { removed, edited } = await scrubArchive(context, forgotten);
+    if (isAlone) {
+      removeStrayDigests(folders);
+      removePartialArchive(context);
+    }
+    scrubRecords(context, forgotten);
+    removeHalfWritten(folders.state);
+    return { isFinal: isAlone, sessions: [...removed, ...edited] };
+  } finally {
+    lock?.release();
+    if (lock && hasDueHookJobs(folders)) wakeWorker(context);
+  }
+}
+
+async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied> {
+  // Its journal may name a note that is to go.
+  await finishInterrupted(context);
+  const progress = readProgress(context);
+  const ids = listTombstoneIds(context.vault);
+  const result = await applyToVault(context, progress, earlier);
+  const isSettled = (id: string): boolean => progress.settled.includes(id);
+  const unsettled = readTombstones(context.vault).filter(({ id }) => !isSettled(id));
+  if (unsettled.length > 0 || progress.owesIndexes) {
+    progress.owesIndexes = true;
+    writeProgress(context, progress);
+    if (unsettled.length > 0) result.commitProblem = await commitForgetting(context, subjectOf(unsettled));
+    const { isFinal = true, sessions = [] } =
+      unsettled.length > 0 ? await applyToState(context, new Forgotten(unsettled)) : {};
+    result.awaitsWorker = !isFinal;
+    // Again, since an upload may have come between the first entry and the removal.
+    await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions, tombstones: unsettled });
+    const delay = await withdrawForgotten(context);
+    const problems = await wipeIndexes(context);
+    result.problems = [...result.problems, ...problems, ...(delay ? [delay] : [])];
+    progress.owesIndexes = problems.length > 0;
+  }
+  // A damaged tombstone asks for nothing, and must not be found unfinished for ever.
+  const damaged = ids.filter((id) => !isSettled(id) && !unsettled.some((tombstone) => tombstone.id === id));
+  if (!result.awaitsWorker) progress.settled = [...progress.applied, ...damaged];
+  writeProgress(context, progress);
+  return result;
+}
+
+const withForgetLock = <T>(context: Context, work: () => Promise<T>): Promise<T> =>
+  withLock(join(vaultStateFolder(context), "forget.lock"), LOCK_WAIT_MS, work);
+
+/** The tombstone goes first: it stops a running worker from writing, and lets any later run finish this one. */
+export function buryAndApply(context: Context, tombstone: Tombstone, files: VaultFiles): Promise<Applied> {
+  return withForgetLock(context, async () => {
+    noteClock(context.folders);
+    await bury(context, tombstone);
+    return applyAll(context, files);
+  });
+}
+
+/**
+ * Carries out the vault's tombstones on this machine, and commits. Each step can be repeated, so it also finishes a
+ * run that was killed. With nothing new it reads only the files that changed. The caller must not hold the vault's lock.
+ */
+export async function applyTombstones(context: Context): Promise<Applied> {
+  if (listTombstoneIds(context.vault).length === 0) return { removed: [], edited: [], problems: [] };
+  return withForgetLock(context, () => applyAll(context));
+}
+
+/** The same, but only if something is known to be left. */
+export async function finishForgetting(context: Context): Promise<Applied | undefined> {
+  return hasUnfinishedForgetting(context) ? applyTombstones(context) : undefined;
+}

@@ -1,0 +1,17 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { removeFile, unlessMissing } from "../core/files.js";
+import { isAbandoned } from "../core/process-identity.js";
+import { MINUTE_MS } from "../core/time.js";
+
+/** As `replaceFile` names the file that it is about to rename. */
+const HALF_WRITTEN = /^\..+?\.(\d+(?:-\d*-ns\d*\.\w*)?)\.tmp$/;
+
+/** Removes what killed processes were writing, anywhere below `folder`. Nothing reads it, and it may hold anything. */
+export function removeHalfWritten(folder: string): void {
+  for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const [path, writer] = [join(folder, entry.name), HALF_WRITTEN.exec(entry.name)?.[1]];
+    if (entry.isDirectory()) removeHalfWritten(path);
+    else if (writer && isAbandoned(writer, path, MINUTE_MS)) removeFile(path);
+  }
+}

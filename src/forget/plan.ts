@@ -1,0 +1,179 @@
+import type { Context } from "../config/context.js";
+import { readClock } from "../queue/clock.js";
+import { requireFolder } from "../search/fresh-index.js";
+import type { OwnTranscript } from "../triage/own-transcript.js";
+import { quotesOf } from "../vault/note-text.js";
+import { isTrashed } from "../vault/paths.js";
+import { projectIndexPath } from "../vault/project.js";
+import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
+import { marksOf } from "../vault/text-marks.js";
+import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../vault/tombstones.js";
+import { emptyTombstone, withNotes } from "./bury.js";
+import { type ArchiveChanges, scrubArchive } from "./conversations.js";
+import { sentencesIn } from "./note-marks.js";
+import { forgottenJobs } from "./queued-work.js";
+import { Survivors } from "./survivors.js";
+import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSession } from "./targets.js";
+import { sessionsBehind, tellingSentences } from "./telling-sentences.js";
+import { findTraces, newHashes } from "./traces.js";
+import { VaultChanges } from "./vault-changes.js";
+import { isRegister, type VaultFile, VaultFiles } from "./vault-files.js";
+
+export type Target = { note: string } | { session: string } | { project: string };
+
+type Transcripts = (sessionId: string) => OwnTranscript | undefined;
+
+export interface ForgetPlan {
+  /** The note's path, the session's id or the project's name. */
+  name: string;
+  tombstone: Tombstone;
+  notes: { path: string; title: string }[];
+  /** The logs and indexes that are left with nothing. */
+  emptied: string[];
+  edited: string[];
+  /** The lines that leave memory.md. */
+  facts: string[];
+  /** Files that stay with a name in them which is too short or too common to be cut out. */
+  mentions: string[];
+  /** Patterns that were written from the notes. They stay, and may repeat something of them. */
+  patterns: string[];
+  /** The sessions that go whole, or for a note those that it came from. */
+  sessions: string[];
+  conversations: ArchiveChanges;
+  jobs: number;
+  /** As they were read for the plan. */
+  files: VaultFiles;
+}
+
+interface Draft {
+  name: string;
+  tombstone: Tombstone;
+  sessions: string[];
+}
+
+async function draftForNote(
+  context: Context,
+  reference: string,
+  files: VaultFiles,
+  transcripts: Transcripts,
+): Promise<Draft> {
+  const notes = await notesNamed(context, reference, files);
+  const survivors = new Survivors(files.all(), notes);
+  const sessions = sessionsBehind(notes);
+  const telling = await tellingSentences(
+    context,
+    notes,
+    survivors,
+    files.all(),
+    (id) => transcripts(id)?.texts() ?? [],
+  );
+  const quotes = notes.flatMap(({ body }) => quotesOf(body));
+  const tombstone = {
+    ...emptyTombstone("note", readClock(context.folders).latest),
+    touched: sessions.map(idHash),
+    passages: marksOf([...telling, ...survivors.lacking(notes.flatMap(sentencesIn))]),
+    phrases: marksOf(quotes),
+  };
+  return { name: notes[0]?.path ?? reference, tombstone: withNotes(tombstone, notes, survivors), sessions };
+}
+
+/** Adds the sessions, with their notes and forks, to a tombstone that may name a project. */
+async function withSessions(
+  context: Context,
+  { name, tombstone, sessions: named }: Draft,
+  notes: VaultFile[],
+  files: VaultFile[],
+  transcripts: Transcripts,
+): Promise<Draft> {
+  const turns = named.flatMap((id) => transcripts(id)?.turns() ?? []);
+  const begun = { ...tombstone, sessions: named.map(idHash), turns: [...new Set(turns)].map(idHash) };
+  const traces = await findTraces(context, begun, files);
+  const more = newHashes(traces, new Forgotten([begun]));
+  const sessions = new Set([...named, ...traces.sessions]);
+  const theirs = files.filter((file) => !isRegister(file.path) && sessions.has(file.sessionId ?? ""));
+  const gone = [...new Set([...notes, ...theirs, ...traces.notes])];
+  const whole = {
+    ...begun,
+    sessions: [...begun.sessions, ...more.sessions],
+    turns: [...begun.turns, ...more.turns],
+    touched: more.touched,
+  };
+  return { name, tombstone: withNotes(whole, gone, new Survivors(files, gone)), sessions: [...sessions] };
+}
+
+function draftForSession(context: Context, typed: string, files: VaultFile[], transcripts: Transcripts) {
+  const known = sessionNamed(context, typed, files);
+  const id = known ?? (transcripts(typed) && typed);
+  if (!known && readForgotten(context.vault).hasSession(typed)) throw forgottenAlready("session");
+  if (!id) throw unknownSession(typed);
+  const draft = { name: id, tombstone: emptyTombstone("session", readClock(context.folders).latest), sessions: [id] };
+  return withSessions(context, draft, [], files, transcripts);
+}
+
+function draftForProject(context: Context, typed: string, files: VaultFile[]): Promise<Draft> {
+  const { project, notes, sessions } = projectNamed(context, typed, files);
+  // Only the name, for the links to it: an index is never removed as a note is.
+  const name = nameHash(projectIndexPath(project.name));
+  const index = { name, place: "", text: "", sentences: [], quotes: [], sources: [] };
+  const tombstone = {
+    ...emptyTombstone("project", readClock(context.folders).latest),
+    project: projectHashes(project),
+    notes: [index],
+  };
+  // A fork in the project is older than the tombstone in all that it copied, so no transcript need be read.
+  return withSessions(context, { name: project.name, tombstone, sessions }, notes, files, () => undefined);
+}
+
+function draftFor(context: Context, target: Target, files: VaultFiles, transcripts: Transcripts): Promise<Draft> {
+  if ("note" in target) return draftForNote(context, target.note, files, transcripts);
+  return "session" in target
+    ? draftForSession(context, target.session, files.all(), transcripts)
+    : draftForProject(context, target.project, files.all());
+}
+
+/** Finds the words of a name, whatever their case and whatever is between them. */
+function patternFor(name = ""): RegExp | undefined {
+  const words = name.match(/[\p{L}\p{N}]+/gu);
+  return words ? new RegExp(`(?<![\\p{L}\\p{N}])${words.join("[^\\p{L}\\p{N}]+")}(?![\\p{L}\\p{N}])`, "iu") : undefined;
+}
+
+/** What forgetting would do, worked out from the very tombstone that it would write. It changes nothing. */
+export async function planForget(
+  context: Context,
+  target: Target,
+  transcripts: Transcripts = () => undefined,
+): Promise<ForgetPlan> {
+  requireFolder(context);
+  const files = new VaultFiles(context.vault);
+  const draft = await draftFor(context, target, files, transcripts);
+  const { tombstone } = draft;
+  const changes = new VaultChanges(context, [tombstone], { isWrittenAfter: async () => false });
+  const notes = [...(await changes.condemned(files.all())).keys()];
+  const removed = new Set(notes.map(({ path }) => path));
+  const edits = await changes.edits(files, files.all(), removed);
+  const names = new Set(tombstone.notes.map(({ name }) => name));
+  const isPatternOnThem = ({ path, synthesizedFrom }: VaultFile): boolean =>
+    !removed.has(path) && !isTrashed(path) && synthesizedFrom.some((source) => names.has(nameHash(source)));
+  const forgotten = new Forgotten([tombstone]);
+  const editsByPath = new Map(edits.map((edit) => [edit.path, edit]));
+  const textAfter = ({ path, text }: VaultFile): string =>
+    removed.has(path) ? "" : editsByPath.has(path) ? (editsByPath.get(path)?.apply(text) ?? "") : text;
+  const snapshot = files.get(SNAPSHOT_PATH);
+  const keptFacts = new Set(readSnapshot(snapshot ? textAfter(snapshot) : "").map(({ text }) => text));
+  const name = "note" in target ? files.get(draft.name)?.title : "project" in target ? draft.name : undefined;
+  const mention = patternFor(name);
+  return {
+    ...draft,
+    notes: notes.map(({ path, title }) => ({ path, title })),
+    emptied: edits.flatMap(({ path, removes }) => (removes ? path : [])),
+    edited: edits.flatMap(({ path, removes }) => (removes ? [] : path)),
+    facts: readSnapshot(snapshot?.text ?? "").flatMap(({ text, isHeading }) =>
+      isHeading || keptFacts.has(text) ? [] : text,
+    ),
+    mentions: files.all().flatMap((file) => (mention?.test(textAfter(file)) ? file.path : [])),
+    patterns: files.all().flatMap((file) => (isPatternOnThem(file) ? file.path : [])),
+    conversations: await scrubArchive(context, forgotten, true),
+    jobs: forgottenJobs(context, forgotten).length,
+    files,
+  };
+}

@@ -1,0 +1,107 @@
+import type { Context } from "../config/context.js";
+import { withoutConfirmation } from "../vault/confirmation.js";
+import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { findLinks } from "../vault/links.js";
+import { projectOfNote } from "../vault/project.js";
+import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
+import { MarkFinder } from "../vault/text-marks.js";
+import { Forgotten, type Tombstone } from "../vault/tombstones.js";
+import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
+import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
+import { sessionOfLine, withStoryCensored } from "./session-lines.js";
+import { homePathOf, isDailyLog, isRegister, projectOfIndex, type VaultFile } from "./vault-files.js";
+
+const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
+
+const isBlank = (text: string): boolean => /^(?:\s|#.*)*$/.test(text.slice(findFrontmatter(text)?.bodyStart ?? 0));
+
+function withoutEmptiedSections(before: string, after: string): string {
+  const wereEmpty = new Set([...before.matchAll(EMPTY_SECTION)].map(([, heading]) => heading));
+  return after.replace(EMPTY_SECTION, (whole, heading: string) => (wereEmpty.has(heading) ? whole : ""));
+}
+
+/** What tombstones ask of a vault's files. It only works on text. */
+export class Scrubber {
+  readonly forgotten: Forgotten;
+  private readonly phrases: MarkFinder;
+  private readonly ofForks: Forgotten;
+  private readonly deadLinks: ReturnType<typeof deadLinks>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly tombstones: Tombstone[],
+  ) {
+    this.forgotten = new Forgotten(tombstones);
+    this.ofForks = new Forgotten(tombstones.filter(({ kind }) => kind !== "note"));
+    this.phrases = new MarkFinder(tombstones.flatMap(({ phrases }) => phrases));
+    this.deadLinks = deadLinks(tombstones);
+  }
+
+  /** Whether the file is a note that must go. */
+  condemns(file: VaultFile, recogniser: Recogniser): Recognition {
+    if (isRegister(file.path)) return undefined;
+    const found = this.tombstones.flatMap(({ notes, time }) => notes.map((marks) => recogniser.is(marks, time)));
+    if (this.forgotten.hasSession(file.sessionId)) found.push(isDrawnFromSession(file) ? "sure" : "likely");
+    if (file.project && this.forgotten.hasProjects) {
+      const until = this.forgotten.projectUntil({ name: projectOfNote(this.context, file.project) });
+      if (until > 0 && (file.date ?? 0) <= until) found.push("likely");
+    }
+    return found.find((how) => how === "sure") ?? found.find(Boolean);
+  }
+
+  /**
+   * The text without what is forgotten, or null when that leaves nothing of a log or an index. A file that `isLater`
+   * than the forgetting only loses what names a forgotten session: the rest of it is there on purpose.
+   */
+  scrub(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
+    const { path, text: before } = file;
+    let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
+    if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
+    else if (isRegister(path)) text = this.scrubSessionLines(text, isLater);
+    if (!isLater) {
+      const isOurs = (line: string): boolean =>
+        isRegister(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
+      text = withoutLinks(text, this.deadLinks(path, live));
+      if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title))
+        text = withoutPhrases(text, this.phrases, isOurs);
+      const project = projectOfIndex(path);
+      if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);
+    }
+    if (text === before) return text;
+    if (isDailyLog(path) && isBlank(text)) return null;
+    return projectOfIndex(path) ? text : withoutEmptiedSections(before, text);
+  }
+
+  private scrubSessionLines(text: string, isLater: boolean): string {
+    return text.replace(/^(- .*)(\r?\n|$)/gm, (whole, line: string, end: string) => {
+      const session = sessionOfLine(line);
+      if (this.forgotten.hasSession(session)) return "";
+      if (isLater || !this.forgotten.touches(session)) return whole;
+      return withStoryCensored(line, this.forgotten, this.ofForks.touches(session)) + end;
+    });
+  }
+
+  private scrubSnapshot(text: string, isLater: boolean): string {
+    const { forgotten } = this;
+    const isProject = (name: string): boolean =>
+      projectsOf(this.context.vault)(name) || forgotten.projectUntil({ name }) > 0;
+    const gone = readSnapshot(text, isProject).filter(({ text: fact, project, session, time = 0, isHeading }) => {
+      if (forgotten.hasSession(session)) return true;
+      if (isLater) return false;
+      const until = project ? forgotten.projectUntil({ name: project }) : 0;
+      return (until > 0 && time <= until) || (!isHeading && forgotten.censor(fact, time) !== fact);
+    });
+    return withoutLines(text, gone);
+  }
+
+  /** Another machine may have logged sessions since, and written notes. They are all that stays. */
+  private laterPartOfIndex(text: string, path: string, live: LiveNotes): string | null {
+    const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
+    const lines = text.slice(bodyStart).split(/\r?\n/);
+    const sessions = lines.filter(sessionOfLine);
+    if (sessions.length === 0) return null;
+    const links = findLinks(lines.join("\n")).filter((target) => live.hasFile(target, path));
+    const notes = links.map((target) => `- [[${target}]]\n`).join("");
+    return `${text.slice(0, bodyStart)}\n## Notes\n\n${notes}${notes && "\n"}## Sessions\n\n${sessions.join("\n")}\n`;
+  }
+}

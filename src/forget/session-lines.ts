@@ -1,0 +1,29 @@
+import { linkTarget } from "../vault/links.js";
+import { FORGOTTEN } from "../vault/text-marks.js";
+import type { Forgotten } from "../vault/tombstones.js";
+
+/** A line of a daily log or of a project's index, ours or memento-vault's. */
+const SESSION_LINE = /^- (?:\d\d:\d\d|\d{4}-\d\d-\d\d) `([^`\n]+)`/;
+const STORY_IN_LOG = /^(- \d\d:\d\d .*? — .*? — )(.*)()$/;
+const STORY_IN_INDEX = /^(- \d{4}-.*? — )(.*)( \([^()]*\))$/;
+
+export const sessionOfLine = (line: string): string | undefined => SESSION_LINE.exec(line)?.[1];
+
+/** A line of a daily log links to its project, where memento-vault's gives the folder. */
+export function projectOfLine(line: string): string | undefined {
+  const [, link, folder] = /^- \d\d:\d\d `[^`\n]+` (?:(\[\[.*?\]\])|(\/.*?)(?: \([^()]*\))?(?: — |$))/.exec(line) ?? [];
+  return link ? linkTarget(link) : folder;
+}
+
+/** What a line says was asked, and how it ended. */
+export function storyOf(line: string): string[] {
+  return (STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line))?.[2]?.split(" → ") ?? [];
+}
+
+/** A fork's story may be that of the forgotten session, so it goes whole. Any other loses its forgotten sentences. */
+export function withStoryCensored(line: string, forgotten: Forgotten, isFork: boolean): string {
+  const [, before, story, after] = STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line) ?? [];
+  if (story === undefined) return line;
+  const parts = isFork ? [FORGOTTEN] : story.split(" → ").map((part) => forgotten.censor(part, 0));
+  return `${before}${parts.join(" → ")}${after}`;
+}

@@ -1,0 +1,60 @@
+import type { Subject } from "../agents/inception/request.js";
+import type { Context } from "../config/context.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import type { Watcher } from "../semantic/keep-embedded.js";
+import { readNotes } from "../vault/note.js";
+import { projectOfNote } from "../vault/project.js";
+import { type Method, methodFor } from "./cluster/topics.js";
+import { readHistory } from "./history.js";
+import { type Pattern, standingSources } from "./read-patterns.js";
+import { type Cluster, eligibleNotes, isWanted, surveyClusters } from "./survey.js";
+import { linkNamer } from "./write-pattern.js";
+
+const NOTES_A_CALL = 40;
+
+export interface PlanOptions {
+  limit?: number;
+  /** Go by the vault alone, and not by what the model answered before. */
+  redo?: boolean;
+  watcher?: Watcher;
+}
+
+export interface Plan {
+  method: Method;
+  /** The paths of the notes that were clustered, or were noise. */
+  notes: Set<string>;
+  clusters: Cluster[];
+  /** The clusters to ask about in this run. */
+  chosen: Cluster[];
+}
+
+/** It calls no model and writes nothing to the vault. */
+export function planInception(context: Context, { limit, redo, watcher }: PlanOptions = {}): Promise<Plan> {
+  return withFreshIndex(context, async (index) => {
+    const method = methodFor(context);
+    if (method === "embeddings") await (await import("../semantic/keep-embedded.js")).embedAll(context, index, watcher);
+    const notes = eligibleNotes(context, index);
+    const clusters = surveyClusters(context, index, notes, redo ? [] : readHistory(context).verdicts);
+    const chosen = clusters.filter(isWanted).slice(0, limit ?? context.settings.inception_max_clusters);
+    return { method, notes: new Set(notes.map(({ path }) => path)), clusters, chosen };
+  });
+}
+
+/** What to show of a cluster, as the files now are. Where it is too large, what is new and what is central. */
+export function subjectOf(context: Context, plan: Plan, cluster: Cluster, patterns: Pattern[]): Subject {
+  const pattern = patterns.find(({ note }) => note.path === cluster.pattern);
+  const sources = pattern ? standingSources(pattern).filter((path) => plan.notes.has(path)) : [];
+  const members = cluster.notes.map(({ path }) => path);
+  const paths = [...new Set([...cluster.fresh.slice(0, NOTES_A_CALL / 2), ...sources, ...members])];
+  const nameOf = linkNamer(context.vault);
+  const notes = readNotes(context.vault, paths.slice(0, NOTES_A_CALL)).sort((a, b) => (a.date ?? 0) - (b.date ?? 0));
+  return {
+    pattern: pattern?.note,
+    notes: notes.map((note) => ({
+      note,
+      name: nameOf(note.path),
+      project: note.project && projectOfNote(context, note.project),
+      isNew: cluster.fresh.includes(note.path),
+    })),
+  };
+}

@@ -1,0 +1,61 @@
+import type { Context } from "../config/context.js";
+import type { Database } from "../core/sqlite.js";
+import { withFreshIndex } from "../search/fresh-index.js";
+import { chooseTarget, linkName } from "../search/link-graph.js";
+import { PUT_AWAY } from "../search/note-role.js";
+import { type Note, readNote } from "../vault/note.js";
+import { idOf, nameKey } from "../vault/paths.js";
+
+export const PATTERN_SOURCE = "inception";
+
+export interface Source {
+  /** As `synthesized_from` has it. */
+  written: string;
+  /** Absent when it was forgotten or deleted. */
+  path?: string;
+  /** The path of the note that supersedes it. */
+  successor?: string | null;
+}
+
+export interface Pattern {
+  note: Note;
+  sources: Source[];
+  /** Archived or superseded: it is neither checked nor refreshed. */
+  isRetired: boolean;
+}
+
+/** memento-vault wrote bare names, which are no links, so the index's own links will not do. */
+function findSource(index: Database, written: string, from: string): Source {
+  const named = index.all<{ path: string; successor: string | null }>(
+    `SELECT notes.path, newer.path AS successor FROM names JOIN notes ON notes.id = note
+     LEFT JOIN notes AS newer ON newer.id = notes.successor WHERE name = ?
+     ORDER BY is_file_name DESC, notes.role IN ${PUT_AWAY}, length(notes.path), notes.path`,
+    linkName(written),
+  );
+  return { written, ...chooseTarget(written, from, new Map(named.map((note) => [nameKey(idOf(note.path)), note]))) };
+}
+
+/** The pattern notes of an up-to-date index. One that cannot be read is left out. */
+export function readPatterns(vault: string, index: Database): Pattern[] {
+  const rows = index.all<{ path: string; retired: number }>(
+    "SELECT path, role != 'note' OR successor IS NOT NULL AS retired FROM notes WHERE source = ? ORDER BY path",
+    PATTERN_SOURCE,
+  );
+  return rows.flatMap(({ path, retired }) => {
+    let note: Note;
+    try {
+      note = readNote(vault, path);
+    } catch {
+      return [];
+    }
+    const sources = note.synthesizedFrom.map((written) => findSource(index, written, path));
+    return { note, sources, isRetired: retired === 1 };
+  });
+}
+
+/** The paths of the sources that are still there, and not superseded. */
+export const standingSources = ({ sources }: Pattern): string[] =>
+  sources.flatMap(({ path, successor }) => (path && !successor ? path : []));
+
+export const currentPatterns = (context: Context): Promise<Pattern[]> =>
+  withFreshIndex(context, (index) => readPatterns(context.vault, index));

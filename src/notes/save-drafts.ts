@@ -1,0 +1,87 @@
+import type { Context } from "../config/context.js";
+import { redact } from "../core/redact/redact.js";
+import { findRepository } from "../core/repository.js";
+import { cut, oneLine } from "../core/text.js";
+import { commitPending } from "../vault/commit.js";
+import { ensureVault } from "../vault/create.js";
+import { type Draft, parseDraft } from "../vault/draft.js";
+import { slugify } from "../vault/file-name.js";
+import { isMementoVault } from "../vault/identity.js";
+import { findByName, namesOf } from "../vault/link-names.js";
+import { findProject, projectAt } from "../vault/project.js";
+import { AGENT_TAG } from "../vault/tags.js";
+import type { Origin, SavedNote } from "./save-notes.js";
+import { saveInCheckouts } from "./share-out.js";
+import { checkoutsWorkedOn } from "./worked-on.js";
+
+export interface SaveOptions {
+  /** Where the author is working, which gives the project and the branch. */
+  folder: string;
+  /** Another project's name, or null for notes that apply everywhere. */
+  project?: string | null;
+  /** In place of the one that is checked out. */
+  branch?: string;
+  sessionId?: string;
+  /** `manual` unless given. */
+  source?: string;
+  byAgent?: boolean;
+}
+
+export interface SaveResult {
+  saved: SavedNote[];
+  /** `draft` counts from 1. */
+  rejected: { draft: number; problem: string }[];
+  /** What did not go as asked, though the notes were saved. */
+  warnings: string[];
+}
+
+function placeOf(
+  context: Context,
+  { folder, project: named, branch }: SaveOptions,
+  drafts: Draft[],
+): Pick<Origin, "project" | "branch"> {
+  // Someone's own folder of Markdown gets no project index unless a project is asked for.
+  if (named === null || (named === undefined && !isMementoVault(context))) return {};
+  const project = findProject(context, folder);
+  const files = drafts.flatMap((draft) => draft.files ?? []);
+  const worked = named === undefined ? checkoutsWorkedOn(context, project.root, files) : [];
+  if (worked.some((repository) => repository && repository.root !== project.root)) {
+    const checkouts = worked.map((repository) => ({
+      project: projectAt(context, { folder, repository }),
+      branch: branch || repository?.branch,
+    }));
+    return { project: { ...project, checkouts } };
+  }
+  if (named === undefined || named === project.name)
+    return { project, branch: findRepository(folder, context.folders.home)?.branch };
+  return { project: { name: slugify(named, "misc"), root: project.root } };
+}
+
+const taggedAsAgents = (draft: Draft): Draft => ({ ...draft, tags: [AGENT_TAG, ...(draft.tags ?? [])] });
+
+/** Saves and commits drafts that a person or their agent wrote. One that is not valid does not stop the others. */
+export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
+  const drafts: Draft[] = [];
+  const rejected: SaveResult["rejected"] = [];
+  proposals.forEach((proposal, index) => {
+    const parsed = parseDraft(proposal);
+    if ("draft" in parsed) drafts.push(options.byAgent ? taggedAsAgents(parsed.draft) : parsed.draft);
+    else rejected.push({ draft: index + 1, problem: parsed.problem });
+  });
+  if (drafts.length === 0) return { saved: [], rejected, warnings: [] };
+  await ensureVault(context);
+  const saved = await saveInCheckouts(context, drafts, {
+    source: options.source ?? "manual",
+    sessionId: options.sessionId,
+    ...placeOf(context, options, drafts),
+    ...(options.branch ? { branch: options.branch } : {}),
+  });
+  const names = drafts.some((draft) => draft.supersedes) ? namesOf(context.vault) : new Map();
+  const unknown = drafts.flatMap(({ supersedes }) => (supersedes && !findByName(names, supersedes) ? supersedes : []));
+  const warnings = unknown.map(
+    (name) =>
+      `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
+  );
+  const { problem } = await commitPending(context);
+  return { saved, rejected, warnings: problem ? [...warnings, problem] : warnings };
+}

@@ -1,0 +1,43 @@
+import { isAbsolute, resolve } from "node:path";
+import type { Context } from "../config/context.js";
+import { isInside, realPath } from "../core/files.js";
+import { repositoriesIn } from "../core/nested-repositories.js";
+import type { Repository } from "../core/repository.js";
+import { repositoryAsSeen } from "../queue/session-checkouts.js";
+import { removedWorktree } from "../vault/project.js";
+
+/**
+ * The checkouts that `paths` lie in, the one with the most first. They are the launch folder's own, which is undefined
+ * for a plain folder, its other worktrees, and the repositories inside it. A stray edit elsewhere claims no note.
+ */
+export function checkoutsWorkedOn(
+  { folders: { home }, vault }: Context,
+  folder: string,
+  paths: string[],
+  seen: Repository[] = [],
+): (Repository | undefined)[] {
+  const own = repositoryAsSeen(folder, home, seen);
+  if (!isAbsolute(folder)) return [];
+  const top = own?.root ?? realPath(folder);
+  let inner: Repository[] | undefined;
+  const belongs = ({ root, mainRoot }: Repository, path: string): boolean => {
+    if (root === own?.root || mainRoot === own?.mainRoot) return true;
+    if (root === realPath(vault)) return false;
+    if (!own || top === realPath(home)) return isInside(folder, path) || isInside(top, root) || isInside(top, mainRoot);
+    inner ??= [...repositoriesIn(top, true), ...seen.filter((checkout) => isInside(top, checkout.root))];
+    return inner.some((checkout) => checkout.root === root);
+  };
+  const counts = new Map<string, { checkout?: Repository; paths: number }>();
+  for (const path of paths.map((written) => resolve(folder, written))) {
+    const found = repositoryAsSeen(path, home, seen);
+    const removed = removedWorktree(realPath(path));
+    const repository =
+      found && removed && !isInside(removed, found.root) ? { ...found, root: removed, branch: undefined } : found;
+    const isClaimed = repository && belongs(repository, path);
+    if (!isClaimed && !isInside(top, realPath(path))) continue;
+    const checkout = isClaimed ? repository : own;
+    const key = checkout?.root ?? "";
+    counts.set(key, { checkout, paths: (counts.get(key)?.paths ?? 0) + 1 });
+  }
+  return [...counts.values()].sort((a, b) => b.paths - a.paths).map(({ checkout }) => checkout);
+}

@@ -1,0 +1,35 @@
+import { confidenceOf } from "../search/confidence.js";
+import type { Found } from "./gather.js";
+import { BY_BOTH, BY_MEANING_ALONE, RERANKER_WEIGHT } from "./weights.js";
+
+/** What is assumed of a title that was not looked at, which is not among the best few. */
+const FAINT_ECHO = 0.05;
+
+/** The signs of its words, and those of its meaning. */
+export function signsOf({ lexical, near, titleEcho = FAINT_ECHO }: Found) {
+  return { ...lexical.evidence, cosine: near?.best ?? 0, titleEcho };
+}
+
+/** The cross-encoder's scale shifts with the style of the prompt, so what counts is a note's lead over the others it read. */
+export function rerankerLead(entry: Found, found: Found[]): number {
+  const others = found.flatMap((other) => (other === entry ? [] : (other.judged ?? [])));
+  if (entry.judged === undefined || others.length === 0) return 0;
+  return entry.judged - others.reduce((sum, judged) => sum + judged, 0) / others.length;
+}
+
+type Signs = ReturnType<typeof signsOf>;
+
+function logOdds({ bias, ...weights }: Partial<Signs> & { bias: number }, signs: Signs): number {
+  return Object.entries(weights).reduce((sum, [sign, weight]) => sum + weight * signs[sign as keyof Signs], bias);
+}
+
+/** On the scale of `confidenceOf`, whose place it takes for a note that has been embedded. */
+export function confidenceWithMeaning(entry: Found, found: Found[]): number {
+  if (!entry.near) return entry.lexical.confidence;
+  const signs = signsOf(entry);
+  // The first model has learnt to expect some shared words. The second lets a very near note do without any.
+  const better = Math.max(logOdds(BY_BOTH, signs), logOdds(BY_MEANING_ALONE, signs));
+  const confidence = 1 / (1 + Math.exp(-better - RERANKER_WEIGHT * rerankerLead(entry, found)));
+  // A note that the prompt names outright is spoken of whatever the models make of it: an identifier has no meaning.
+  return Math.max(confidence, confidenceOf(entry.lexical.evidence, -Infinity));
+}

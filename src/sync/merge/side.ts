@@ -1,0 +1,44 @@
+import { decodeEditable, decodeText } from "../../core/encoding.js";
+import { type Note, parseNote } from "../../vault/note.js";
+import type { Entry, Tree } from "../repository.js";
+
+/** A file in a merge. Its bytes are at hand if it is text that a side changed; a changed text has no id yet. */
+export interface File extends Partial<Entry> {
+  bytes?: Buffer;
+}
+
+export const isSameFile = (a?: File, b?: File): boolean =>
+  a?.bytes && b?.bytes ? a.bytes.equals(b.bytes) : a?.id === b?.id && Boolean(a) === Boolean(b);
+
+export function withText(file: File, edit: (text: string) => string): File {
+  if (!file.bytes) return file;
+  const { text, encode } = decodeEditable(file.bytes);
+  const edited = edit(text);
+  return edited === text ? file : { mode: file.mode, bytes: encode(edited) };
+}
+
+/** One of the three trees of a merge. */
+export class Side {
+  private readonly notes = new Map<string, Note>();
+
+  constructor(
+    readonly tree: Tree,
+    private readonly blobs: Map<string, Buffer>,
+  ) {}
+
+  file(path: string): File | undefined {
+    const entry = this.tree.get(path);
+    return entry && { ...entry, bytes: this.blobs.get(entry.id) };
+  }
+
+  text(path: string): string {
+    return decodeText(this.file(path)?.bytes ?? Buffer.alloc(0));
+  }
+
+  /** Read under one name, so that a note without a title is the same wherever it lies. */
+  note(path: string): Note {
+    const note = this.notes.get(path) ?? parseNote("note.md", this.text(path));
+    this.notes.set(path, note);
+    return note;
+  }
+}

@@ -1,0 +1,58 @@
+import { findFrontmatter } from "../../vault/frontmatter-block.js";
+import { lineEndOf } from "../../vault/sections.js";
+import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../vault/snapshot-facts.js";
+import { isLog, isMarkdown } from "../file-kinds.js";
+import { mergeLogBody } from "./log-body.js";
+import { mergeNoteBody } from "./note-body.js";
+import { type Choose, mergeProperties } from "./properties.js";
+import { mapVersions, mergeAsSets, mergeSequences, undisputed, type Versions } from "./three-way.js";
+
+export interface MergedText {
+  text: string;
+  /** Where both sides changed the same lines, `text` has ours and this has theirs. Otherwise the two are alike. */
+  other?: string;
+}
+
+function mergeMarkdown(texts: Versions<string>, mergeBody: typeof mergeNoteBody, choose: Choose): string {
+  const parts = mapVersions(texts, (text) => {
+    const block = findFrontmatter(text);
+    return { source: block?.source ?? "", body: text.slice(block?.bodyStart ?? 0) };
+  });
+  const source = mergeProperties(
+    mapVersions(parts, (part) => part.source),
+    choose,
+  );
+  const bodies = mapVersions(parts, (part) => part.body);
+  return (source && `---\n${source}---\n`) + (undisputed(bodies)?.value ?? mergeBody(bodies, choose));
+}
+
+/** A fact that was said on both machines has two lines, which differ in their marks alone. The later one stays. */
+function withFactsOnce(snapshot: string): string {
+  const facts = readSnapshot(snapshot)
+    .filter(isOurLine)
+    .sort((a, b) => b.time - a.time);
+  return withoutLines(
+    snapshot,
+    facts.filter((fact) => facts.find(({ text, project }) => text === fact.text && project === fact.project) !== fact),
+  );
+}
+
+function mergeWith(path: string, texts: Versions<string>, choose: Choose): string {
+  // The two machines' paths to one project differ, and one of them is enough.
+  const chooseInLog: Choose = (versions) =>
+    /^checkout:/.test(String(versions.ours)) ? versions.theirs : choose(versions);
+  if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLogBody, choose));
+  if (isLog(path)) return mergeMarkdown(texts, mergeLogBody, chooseInLog);
+  if (isMarkdown(path)) return mergeMarkdown(texts, mergeNoteBody, choose);
+  const lines = mapVersions(texts, (text) => text.split("\n"));
+  return mergeSequences(lines, path === ".gitignore" ? mergeAsSets : choose).join("\n");
+}
+
+/** Merges a file that both sides changed. */
+export function mergeText(path: string, versions: Versions<string>): MergedText {
+  const lineEnd = undisputed(mapVersions(versions, lineEndOf))?.value ?? "\n";
+  const texts = mapVersions(versions, (text) => text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"));
+  const merge = (choose: Choose): string => mergeWith(path, texts, choose).replaceAll("\n", lineEnd);
+  const [text, other] = [merge(({ ours }) => ours), merge(({ theirs }) => theirs)];
+  return text === other ? { text } : { text, other };
+}

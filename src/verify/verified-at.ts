@@ -1,0 +1,46 @@
+import { changesTo } from "../checkout/changes.js";
+import type { Checkout, View } from "../checkout/checkout.js";
+import { type Fact, holdsIn, SHORT_COMMIT } from "../checkout/facts.js";
+import type { CheckoutMemory } from "../checkout/memory.js";
+
+/** Says what the checkout had seen that last set or cleared a note's mark. */
+export const VERIFIED_AT = "verified-at";
+
+/** The time comes first, so that a merge of two can keep the later. */
+export function formatVerifiedAt({ history }: View, isUncommitted: boolean): string {
+  const parts = [
+    new Date().toISOString(),
+    history?.tip.slice(0, SHORT_COMMIT),
+    (isUncommitted || !history) && "uncommitted",
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+interface Standpoint {
+  checkout: Checkout;
+  view: View;
+  memory: CheckoutMemory;
+}
+
+/**
+ * Whether this checkout knows at least as much as the one whose verdict a note carries. If it could overrule
+ * without that, two machines at different commits would set and clear the mark in turns.
+ */
+export function mayOverrule(verifiedAt: unknown, facts: Fact[], { checkout, view, memory }: Standpoint): boolean {
+  const [written, time = "", commit, uncommitted] =
+    /^(\d\S+Z)(?: ([\da-f]{7,64}))?( uncommitted)?$/.exec(String(verifiedAt)) ?? [];
+  if (!written) return true;
+  const { history } = view;
+  const hasIt = (tip?: string): boolean => Boolean(commit && tip && history?.commits.contains(tip, commit));
+  if (!uncommitted && hasIt(history?.tip)) return true;
+  const ourBranch = memory.verdicts[written];
+  if (ourBranch !== undefined && (ourBranch === view.branch || !checkout.hasBranch(ourBranch))) {
+    // A commit that the remote has is yet to be pulled. Any other was taken back.
+    if (hasIt(history?.tip) || !hasIt(checkout.remoteTip(view.branch))) return true;
+  }
+  return facts.some((fact) =>
+    [...changesTo(view, fact, Date.parse(time))].some(
+      (change) => change.commit && holdsIn(change.before, fact) !== holdsIn(change.after, fact),
+    ),
+  );
+}

@@ -1,0 +1,138 @@
+import { join } from "node:path";
+import { Checkout } from "../checkout/checkout.js";
+import { CheckoutMemory } from "../checkout/memory.js";
+import type { Context } from "../config/context.js";
+import { errorCode } from "../core/errors.js";
+import { fingerprint } from "../core/fingerprint.js";
+import { problemText } from "../core/problem-text.js";
+import { plural } from "../core/text.js";
+import { stampOf, statNote } from "../search/changes.js";
+import { writeVault } from "../vault/door.js";
+import { withDoubts } from "../vault/doubts.js";
+import { parseFrontmatter } from "../vault/frontmatter.js";
+import { vaultKey } from "../vault/identity.js";
+import { parseNote, readNoteText } from "../vault/note.js";
+import { setProperties } from "../vault/set-properties.js";
+import { examine } from "./examine.js";
+import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
+
+export interface NoteReport {
+  path: string;
+  title: string;
+  /** `unknown`: this checkout cannot tell. `unchecked`: the note rests on nothing in the code. */
+  state: "holds" | "doubtful" | "unknown" | "unchecked";
+  reasons: string[];
+  /** What this run did to the mark. */
+  change?: "marked" | "cleared";
+  /** Files that it was newly followed to. */
+  renamed: { from: string; to: string }[];
+  problem?: string;
+}
+
+interface Checked {
+  report: NoteReport;
+  watched: string[];
+  edit?: { before: string; after: string };
+}
+
+function codeReasons(property: unknown): string[] {
+  return [property].flat().flatMap((entry) => /^code: (.+)/.exec(String(entry))?.[1] ?? []);
+}
+
+function check(path: string, text: string, checkout: Checkout, memory: CheckoutMemory): Checked {
+  const note = parseNote(path, text);
+  const { properties, problem } = parseFrontmatter(text);
+  const marked = codeReasons(properties.doubtful);
+  const view = checkout.homeOf(note.branch);
+  const finding = examine(note, [...marked, ...codeReasons(properties.dismissed)], view, checkout.root, memory);
+  let after = withDoubts(text, "code", finding.reasons);
+  const isOverruled =
+    after !== text && !mayOverrule(properties[VERIFIED_AT], finding.facts, { checkout, view, memory });
+  if (isOverruled) after = text;
+  if (after !== text) {
+    // Without git there is no order to keep, once nobody has a doubt.
+    const verifiedAt = (view.history || finding.reasons.length > 0) && formatVerifiedAt(view, finding.isUncommitted);
+    if (verifiedAt) memory.verdicts[verifiedAt] = view.branch;
+    after = setProperties(after, { [VERIFIED_AT]: verifiedAt || null });
+  }
+  const reasons = after === text ? marked : codeReasons(parseFrontmatter(after).properties.doubtful);
+  const renamed = finding.renamed.filter(({ to }) => !note.files.includes(to));
+  // Recall finds a note by its `files`. The old path stays, for the branches and clones that still have it.
+  const lasting = renamed.filter(({ isUncommitted }) => !isUncommitted).map(({ to }) => to);
+  if (lasting.length > 0 && !problem)
+    after = setProperties(after, { files: [...new Set([...note.files, ...lasting])] });
+  const isUnknown = finding.isUnsure || isOverruled || (problem && finding.reasons.length > 0);
+  return {
+    report: {
+      path,
+      title: note.title,
+      state: reasons.length > 0 ? "doubtful" : isUnknown ? "unknown" : finding.facts.length > 0 ? "holds" : "unchecked",
+      reasons,
+      change: reasons.length > 0 === marked.length > 0 ? undefined : reasons.length > 0 ? "marked" : "cleared",
+      renamed: renamed.map(({ from, to }) => ({ from, to })),
+      problem,
+    },
+    watched: finding.watched.map((file) => join(view.folder ?? checkout.root, file)),
+    edit: after === text ? undefined : { before: text, after },
+  };
+}
+
+async function writeMarks(context: Context, project: string, checked: Checked[]): Promise<boolean> {
+  const edits = checked.flatMap(({ report, edit }) => (edit ? { path: report.path, ...edit } : []));
+  if (edits.length === 0) return true;
+  return writeVault(context, (writer) => {
+    writer.describe(`Verify ${plural(edits.length, "note")} on ${project} against the code`);
+    // A note that was edited meanwhile waits for the next check.
+    return edits
+      .map(({ path, before, after }) => writer.update(path, (text) => (text === before ? after : undefined)))
+      .every(Boolean);
+  });
+}
+
+function stampsOf(folder: string, paths: string[]): string[] {
+  return paths.map((path) => {
+    const stats = statNote(folder, path);
+    return `${path} ${stats ? stampOf(stats) : ""}`;
+  });
+}
+
+export interface VerifyOptions {
+  dryRun?: boolean;
+  /** Report nothing if no note, branch or watched file has changed since the last check. */
+  ifChanged?: boolean;
+}
+
+/** Checks the notes at `paths` against the checkout at `root`, and marks or clears them. The caller commits. */
+export async function verifyProject(
+  context: Context,
+  { name, root }: { name: string; root: string },
+  paths: string[],
+  { dryRun, ifChanged }: VerifyOptions = {},
+): Promise<NoteReport[]> {
+  const checkout = new Checkout(root, context.env);
+  const memory = new CheckoutMemory(context.folders, checkout);
+  const [key, branches] = [`${vaultKey(context.vault)} ${fingerprint(root)}`, checkout.state()];
+  const digestOf = (files: string[]): string =>
+    fingerprint([branches, ...stampsOf(context.vault, paths), ...stampsOf("", files)].join("\n"));
+  const last = memory.checked[key];
+  if (ifChanged && last && last.digest === digestOf(last.watched)) return [];
+
+  const checked = paths.map((path): Checked => {
+    try {
+      return check(path, readNoteText(context.vault, path), checkout, memory);
+    } catch (error) {
+      if (!errorCode(error)) throw error;
+      const problem = problemText(error);
+      return { report: { path, title: path, state: "unknown", reasons: [], renamed: [], problem }, watched: [] };
+    }
+  });
+  if (!dryRun) {
+    // First, so that a mark in the vault is never one that this machine does not know for its own.
+    delete memory.checked[key];
+    memory.save();
+    const watched = [...new Set(checked.flatMap((entry) => entry.watched))];
+    if (await writeMarks(context, name, checked)) memory.checked[key] = { digest: digestOf(watched), watched };
+    memory.save();
+  }
+  return checked.map(({ report }) => report);
+}
