@@ -8,7 +8,7 @@ import { againstBareNode, median, profileNode, timeProcess } from "./support/mea
 import { markdownFiles, seededRandom, writeNote } from "./support/recall-sets.js";
 import { rememberedModels } from "./support/remembered-models.js";
 import { growVault } from "./support/scaled-vault.js";
-import { withEmbeddedVault } from "./support/semantic-shelf.js";
+import { withEmbeddedVault } from "./support/semantic-index.js";
 
 const MEMENTO = join(import.meta.dirname, "../dist/memento.cjs");
 const NOISE = 0.03;
@@ -22,7 +22,7 @@ const { approximateNeighbours } = await load("src/inception/cluster/neighbour-gr
 const { LEAST_DEGREE } = await load("src/inception/cluster/reachability.ts");
 const { passagesOf } = await load("src/semantic/passages.ts");
 const { readNote } = await load("src/vault/note.ts");
-const { eligibleNotes } = await load("src/inception/survey.ts");
+const { eligibleNotes } = await load("src/inception/classify-clusters.ts");
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const inHome = (home) => ({ env: { HOME: home }, cwd: home });

@@ -10,7 +10,7 @@ import { hits, isSilent, silences } from "./support/recall-answers.js";
 import { markdownFiles, recallCases, writeNote } from "./support/recall-sets.js";
 import { rememberedModels } from "./support/remembered-models.js";
 import { growVault } from "./support/scaled-vault.js";
-import { withEmbeddedVault } from "./support/semantic-shelf.js";
+import { withEmbeddedVault } from "./support/semantic-index.js";
 
 const SIZES = [10_000, 100_000];
 const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
@@ -18,8 +18,8 @@ const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 const { loadContext } = await load("src/config/context.ts");
 const { openForReading } = await load("src/search/index-file.ts");
 const { openFinder } = await load("src/recall/finder.ts");
-const { searchInquiry } = await load("src/recall/by-server.ts");
-const { inquire } = await load("src/postgres/inquire.ts");
+const { searchInquiry } = await load("src/recall/postgres-finder.ts");
+const { inquire } = await load("src/postgres/query-server.ts");
 const { publish } = await load("src/postgres/publish.ts");
 
 /** Grows the vault under `home` until it has `size` passages, and embeds it. */

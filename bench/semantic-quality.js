@@ -5,13 +5,13 @@ import { load } from "./support/load.js";
 import { hits, isSilent, locomoFigures, silences } from "./support/recall-answers.js";
 import { locomoVaults, projectVaults, recallCases, smallerVaults } from "./support/recall-sets.js";
 import { rememberedModels } from "./support/remembered-models.js";
-import { putQuestions } from "./support/semantic-shelf.js";
+import { putQuestions } from "./support/semantic-index.js";
 
 const WAYS = ["lexical", "hybrid", "re-ranked"];
 const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 
 const { examine, rankByMeaning } = await load("src/semantic/hybrid.ts");
-const { recallForPrompt } = await load("src/recall/prompt.ts");
+const { recallForPrompt } = await load("src/recall/notes-for-prompt.ts");
 const { searchNotes } = await load("src/search/search.ts");
 
 /** The product's own ranking, called directly so that the models' answers can be remembered between runs. */

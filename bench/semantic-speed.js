@@ -7,7 +7,7 @@ import { median, timeProcess } from "./support/measure.js";
 import { recallCases, writeNote } from "./support/recall-sets.js";
 import { rememberedModels } from "./support/remembered-models.js";
 import { growVault, PROJECT } from "./support/scaled-vault.js";
-import { withEmbeddedVault } from "./support/semantic-shelf.js";
+import { withEmbeddedVault } from "./support/semantic-index.js";
 import { peakMegabytes, startServer } from "./support/warm-server.js";
 
 const NOTES = 17_000;

@@ -64,7 +64,7 @@ async function realPrompts(data, load) {
 }
 
 export default async function snapshot({ data, load, table }) {
-  const { statementIn } = await load("src/triage/durable-statements.ts");
+  const { statementIn } = await load("src/triage/snapshot-statements.ts");
   const row = (name, texts) => {
     const found = texts.flatMap((text) => statementIn(text) ?? []);
     const outright = found.filter((statement) => statement.outright.length > 0);

@@ -25,8 +25,8 @@ const shared = {
 const ON_DEMAND = [
   "src/config/read-settings.ts",
   "src/notes/edit.ts",
-  "src/recall/by-meaning.ts",
-  "src/recall/by-server.ts",
+  "src/recall/semantic-finder.ts",
+  "src/recall/postgres-finder.ts",
   "src/search/index-writer.ts",
   "src/postgres/read-note.ts",
   "src/qmd/qmd-results.ts",

@@ -14,7 +14,7 @@ const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
 const { loadContext } = await load("src/config/context.ts");
 const { withFreshIndex } = await load("src/search/fresh-index.ts");
 const { rankNotes } = await load("src/search/rank.ts");
-const { PROMPT_EFFORT } = await load("src/recall/prompt.ts");
+const { PROMPT_EFFORT } = await load("src/recall/notes-for-prompt.ts");
 const { essenceOf } = await load("src/recall/prompt-text.ts");
 
 /** Each prompt with the evidence for its best matches. */

@@ -6,7 +6,7 @@ import { load } from "./load.js";
 import { fit, logOdds } from "./logistic.js";
 import { projectVaults, recallCases, smallerVaults } from "./recall-sets.js";
 import { rememberedModels } from "./remembered-models.js";
-import { putQuestions } from "./semantic-shelf.js";
+import { putQuestions } from "./semantic-index.js";
 
 /** The share of the silent prompts that must stay silent: above 95%, since unseen prompts will do a little worse. */
 const SILENCE = { byBoth: 0.97, byMeaningAlone: 0.992 };

@@ -2,7 +2,7 @@ import type { Draft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { coverage } from "./duplicates.js";
-import { REMEMBER } from "./statements.js";
+import { REMEMBER } from "./sentences.js";
 
 /* How a note's own wording gives it out as a rule, or as the person's word. */
 

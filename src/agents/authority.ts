@@ -4,9 +4,9 @@ import type { Note } from "../vault/note.js";
 import type { Properties } from "../vault/note-text.js";
 import { ascribes, isDirective, isPersons, REPEATED, RULE, SENTENCE_END, type Worded } from "./ascription.js";
 import { coverage } from "./duplicates.js";
-import { durabilityOf } from "./snapshot/durable.js";
-import { REMEMBER } from "./statements.js";
-import { isAmong, type Message, type Voices } from "./voices.js";
+import { REMEMBER } from "./sentences.js";
+import { durabilityOf } from "./snapshot/durability.js";
+import { isAmong, type Message, type Voices } from "./speakers.js";
 
 /* Only the person speaks for the person. */
 

@@ -10,12 +10,12 @@ import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
 import { isPersons, withoutAscriptions } from "./ascription.js";
 import { type Authority, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
+import type { Grounds } from "./distil-context.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
-import type { Grounds } from "./grounds.js";
-import { inventedIn, type Sources } from "./invented.js";
-import { kindredOf, namedNote } from "./kindred-notes.js";
-import { claimOfNote, isLiftedFrom } from "./known-notes.js";
-import { voicesOf } from "./voices.js";
+import { inventedIn, type Sources } from "./invented-literals.js";
+import { claimOfNote, isLiftedFrom } from "./nearby-notes.js";
+import { kindredOf, namedNote } from "./similar-notes.js";
+import { voicesOf } from "./speakers.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;

@@ -8,7 +8,7 @@ import { NOTE_TYPES } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { claimOf } from "../vault/note-text.js";
 import { stemOf } from "../vault/paths.js";
-import type { DigestPart } from "./conversation.js";
+import type { DigestPart } from "./digest-part.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
 import { containedBy } from "./prompt-tags.js";

@@ -1,13 +1,13 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { isObject } from "../core/files.js";
-import { askWithinCaps } from "../llm/metered.js";
+import { askWithinCaps } from "../llm/daily-cap.js";
 import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
+import type { Grounds } from "./distil-context.js";
 import { buildRequest, type Setting } from "./distiller-request.js";
-import type { Grounds } from "./grounds.js";
-import { notesNear } from "./known-notes.js";
-import { liftStatements } from "./offline.js";
+import { notesNear } from "./nearby-notes.js";
+import { liftStatements } from "./offline-distiller.js";
 
 const TAGS_IN_PROMPT = 60;
 

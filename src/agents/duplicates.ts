@@ -1,7 +1,7 @@
 import { contentTerms } from "../search/terms.js";
 import { matterOf, swappedTerms, turnsAround } from "./minimal-pairs.js";
 import { chooseOtherwise, takeOtherSides } from "./reversals.js";
-import { sentencesOf } from "./statements.js";
+import { sentencesOf } from "./sentences.js";
 
 export interface Claim {
   title: string;

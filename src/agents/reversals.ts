@@ -1,5 +1,5 @@
+import { sentencesOf } from "./sentences.js";
 import { choosesRival, isWithin, type Stance, stanceOf, without } from "./stance.js";
-import { sentencesOf } from "./statements.js";
 
 /* "Y instead of X" has every word of "X", so by likeness alone a change of mind looks like a repetition. */
 

@@ -1,6 +1,6 @@
 import { contentTerms } from "../search/terms.js";
 import { matterOf, negates, turnsAround } from "./minimal-pairs.js";
-import { FROM_NOW_ON } from "./snapshot/durable.js";
+import { FROM_NOW_ON } from "./snapshot/durability.js";
 
 /* What a fact is for and what it is against, as far as its words tell. */
 

@@ -4,8 +4,8 @@ import { listFolder, readText, realPath } from "../core/files.js";
 import { type Repository, repositoryAt } from "../core/repository.js";
 import { Commits } from "./commits.js";
 import { ReadOnlyGit } from "./git.js";
-import { hasLanded } from "./landed.js";
-import { remembered } from "./remembered.js";
+import { remembered } from "./memoize.js";
+import { hasLanded } from "./merged-branch.js";
 import { committedTree, type Tree, WorkingTree } from "./tree.js";
 
 const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];

@@ -1,6 +1,6 @@
 import type { ReadOnlyGit } from "./git.js";
 import { escapeRegExp } from "./identifiers.js";
-import { remembered } from "./remembered.js";
+import { remembered } from "./memoize.js";
 import { type Files, MAX_SOURCE_BYTES, textOf } from "./tree.js";
 
 const MAX_CHANGES = 100;

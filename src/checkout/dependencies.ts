@@ -1,5 +1,5 @@
 import { locksOf, manifestKindOf } from "./manifests.js";
-import { remembered } from "./remembered.js";
+import { remembered } from "./memoize.js";
 import type { Files } from "./tree.js";
 
 /** The major versions that a requirement admits. Where 0.4 is a major version, it counts as 0.004. */

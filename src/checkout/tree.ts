@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeText } from "../core/encoding.js";
 import { isInside, realPath, statOf, unlessMissing } from "../core/files.js";
 import type { Commits } from "./commits.js";
-import { remembered } from "./remembered.js";
+import { remembered } from "./memoize.js";
 
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 const MAX_FILES_WITHOUT_GIT = 5000;

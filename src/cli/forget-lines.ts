@@ -1,9 +1,9 @@
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
 import { oneLine, plural } from "../core/text.js";
-import { findHistory, type History } from "../forget/history.js";
+import { findHistory, type History } from "../forget/git-history.js";
 import type { ForgetPlan } from "../forget/plan.js";
-import { wantedCollections } from "../qmd/wanted.js";
+import { wantedCollections } from "../qmd/settings.js";
 import { adviceFor } from "../sync/advice.js";
 import { transcriptsOf } from "../triage/own-transcript.js";
 

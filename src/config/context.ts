@@ -1,7 +1,7 @@
 import { type Environment, expandPath, type Folders, findFolders } from "./folders.js";
 import { readInstallRecord } from "./install-record.js";
 import type { Settings } from "./settings.js";
-import { loadSettings } from "./snapshot.js";
+import { loadSettings } from "./settings-cache.js";
 import { isUnreadable } from "./unreadable.js";
 
 /** What an entry point learns from its surroundings and passes inward. */

@@ -6,6 +6,7 @@ import { isObject, unlessMissing } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { nearestSpelling } from "../core/text.js";
 import { shortenPath } from "./folders.js";
+import { GUARDED_KEYS, guardedKeysLike, mustBeRead } from "./guarded-settings.js";
 import { IGNORED_KEYS, RENAMED_KEYS } from "./schema/legacy.js";
 import { type Entry, readEntries } from "./setting-entries.js";
 import {
@@ -16,7 +17,6 @@ import {
   settingName,
   settingsSchema,
 } from "./settings.js";
-import { GUARDED_KEYS, guardedKeysLike, mustBeRead } from "./withholding.js";
 
 export interface SettingProblem {
   file: string;

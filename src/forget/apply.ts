@@ -11,20 +11,20 @@ import { hasDueHookJobs, removeStrayDigests } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { vaultStateFolder } from "../vault/identity.js";
 import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../vault/tombstones.js";
-import { bury, emptyTombstone, subjectOf, withNotes } from "./bury.js";
 import { scrubArchive } from "./conversations.js";
-import { removeHalfWritten } from "./half-written.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
 import { commitForgetting } from "./pending-commit.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
+import { Survivors } from "./remaining-notes.js";
 import { type Scrubbed, scrubVault } from "./scrub-vault.js";
-import { Survivors } from "./survivors.js";
+import { removeHalfWritten } from "./temporary-files.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
 import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
+import { bury, emptyTombstone, subjectOf, withNotes } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;
 /** Some file systems keep times no finer. */

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { readClock } from "../queue/clock.js";
-import { writeVault } from "../vault/door.js";
 import { formatTombstone, readTombstones, tombstonePath } from "../vault/tombstones.js";
+import { writeVault } from "../vault/writer.js";
 
 /** A tombstone covers all that is said before its time, so one from a clock that was ahead would swallow new sessions. */
 export async function redateFutureTombstones(context: Context): Promise<void> {

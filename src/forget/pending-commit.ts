@@ -4,9 +4,9 @@ import type { Context } from "../config/context.js";
 import { findRepository } from "../core/repository.js";
 import { MINUTE_MS } from "../core/time.js";
 import { commitPending } from "../vault/commit.js";
-import { withVaultLock } from "../vault/door.js";
 import { gitIn } from "../vault/git.js";
 import { forgetChanges, listChanges, PendingChange, pathsIn } from "../vault/uncommitted.js";
+import { withVaultLock } from "../vault/writer.js";
 
 /** The subjects of writes that wait for their commit have titles in them. The caller holds the vault's lock. */
 export function rewordPendingChanges(context: Context, subject: string, isKept = (_path: string) => true): void {

@@ -8,16 +8,16 @@ import { projectIndexPath } from "../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { marksOf } from "../vault/text-marks.js";
 import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../vault/tombstones.js";
-import { emptyTombstone, withNotes } from "./bury.js";
 import { type ArchiveChanges, scrubArchive } from "./conversations.js";
 import { sentencesIn } from "./note-marks.js";
 import { forgottenJobs } from "./queued-work.js";
-import { Survivors } from "./survivors.js";
+import { Survivors } from "./remaining-notes.js";
+import { sessionsBehind, tellingSentences } from "./source-sentences.js";
 import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSession } from "./targets.js";
-import { sessionsBehind, tellingSentences } from "./telling-sentences.js";
 import { findTraces, newHashes } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
 import { isRegister, type VaultFile, VaultFiles } from "./vault-files.js";
+import { emptyTombstone, withNotes } from "./write-tombstone.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
 

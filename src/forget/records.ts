@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { forgetCheckouts } from "../checkout/memory.js";
+import { forgetCheckouts } from "../checkout/checkout-state.js";
 import type { Context } from "../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../core/files.js";
 import { activityLogPath } from "../queue/activity-log.js";

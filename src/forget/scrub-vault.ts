@@ -5,7 +5,7 @@ import { removeFile, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { problemText } from "../core/problem-text.js";
 import { readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
-import { type VaultWriter, writeVault } from "../vault/door.js";
+import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { rewordPendingChanges } from "./pending-commit.js";
 import { sessionOfLine } from "./session-lines.js";
 import type { Edit } from "./vault-changes.js";

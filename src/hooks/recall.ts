@@ -1,7 +1,7 @@
 import { isUnreadable } from "../config/unreadable.js";
 import { isObject } from "../core/files.js";
 import type { RecallCall } from "../recall/hook-call.js";
-import type { OpenShelves } from "../recall/open-shelves.js";
+import type { OpenShelves } from "../recall/index-pool.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 

@@ -2,10 +2,10 @@ import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
 import { refreshForHooks } from "../notes/edit.js";
-import { writeVault } from "../vault/door.js";
 import { withDoubts } from "../vault/doubts.js";
 import { readNoteText } from "../vault/note.js";
 import { stemOf } from "../vault/paths.js";
+import { writeVault } from "../vault/writer.js";
 import { currentPatterns, type Pattern } from "./read-patterns.js";
 
 export interface CheckedPattern {

@@ -4,10 +4,10 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import type { Watcher } from "../semantic/keep-embedded.js";
 import { readNotes } from "../vault/note.js";
 import { projectOfNote } from "../vault/project.js";
+import { type Cluster, eligibleNotes, isWanted, surveyClusters } from "./classify-clusters.js";
 import { type Method, methodFor } from "./cluster/topics.js";
 import { readHistory } from "./history.js";
 import { type Pattern, standingSources } from "./read-patterns.js";
-import { type Cluster, eligibleNotes, isWanted, surveyClusters } from "./survey.js";
 import { linkNamer } from "./write-pattern.js";
 
 const NOTES_A_CALL = 40;

@@ -2,15 +2,15 @@ import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
 import { problemText } from "../core/problem-text.js";
 import { MINUTE_MS } from "../core/time.js";
-import { askWithinCaps } from "../llm/metered.js";
+import { askWithinCaps } from "../llm/daily-cap.js";
 import { WILL_RETRY } from "../llm/model.js";
 import { refreshForHooks } from "../notes/edit.js";
 import { logActivity } from "../queue/activity-log.js";
 import type { Ledger } from "../queue/ledger.js";
+import type { Cluster } from "./classify-clusters.js";
 import { noteKey, updateHistory } from "./history.js";
 import { patternModels, type Routing } from "./pattern-models.js";
 import type { Plan } from "./plan.js";
-import type { Cluster } from "./survey.js";
 import { finishInterruptedWrite, type Outcome, synthesize } from "./synthesize.js";
 
 /** One cluster that the model chokes on must not hold up the rest, and an outage must not cost a call for each. */

@@ -4,12 +4,12 @@ import { checkAnswer, type Proposal, type Refusal } from "../agents/inception/ch
 import { patternRequest, type Subject } from "../agents/inception/request.js";
 import type { Context } from "../config/context.js";
 import type { ModelRequest } from "../llm/model.js";
-import { type VaultWriter, writeVault } from "../vault/door.js";
 import { readNotes } from "../vault/note.js";
+import { type VaultWriter, writeVault } from "../vault/writer.js";
+import type { Cluster } from "./classify-clusters.js";
 import { noteKey, readHistory, recordVerdict, updateHistory } from "./history.js";
 import { type Plan, subjectOf } from "./plan.js";
 import { currentPatterns, standingSources } from "./read-patterns.js";
-import type { Cluster } from "./survey.js";
 import { addBacklinks, createPattern, refreshPattern } from "./write-pattern.js";
 
 export interface Outcome {

@@ -4,7 +4,6 @@ import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { MAX_TITLE_CHARS, writeNotes } from "../notes/save-notes.js";
 import { MAX_PATTERN_CERTAINTY } from "../vault/confirmation.js";
-import type { VaultWriter } from "../vault/door.js";
 import type { Draft } from "../vault/draft.js";
 import { linkResolver } from "../vault/link-names.js";
 import { type Note, parseNote } from "../vault/note.js";
@@ -13,6 +12,7 @@ import { asBodyText } from "../vault/plain-text.js";
 import { projectOfNote } from "../vault/project.js";
 import { addListItem } from "../vault/sections.js";
 import { normaliseTags } from "../vault/tags.js";
+import type { VaultWriter } from "../vault/writer.js";
 import { generatedMark, revisedPattern, type Wording } from "./pattern-text.js";
 import { PATTERN_SOURCE } from "./read-patterns.js";
 

@@ -10,9 +10,9 @@ import { redactRevision } from "../notes/revision.js";
 import { placeInTrash } from "../notes/trash.js";
 import { readNoteText } from "../vault/note.js";
 import { lineEndOf } from "../vault/sections.js";
-import { checked } from "./checked.js";
 import type { MemoryFolder } from "./memory-folder.js";
 import type { MemoryHandlers } from "./types.js";
+import { checked } from "./validate-input.js";
 
 const text = z.string();
 

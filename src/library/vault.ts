@@ -13,10 +13,10 @@ import { requireFolder, withFreshShelves } from "../search/fresh-index.js";
 import { ensureVault } from "../vault/create.js";
 import { slugify } from "../vault/file-name.js";
 import { idOf } from "../vault/paths.js";
-import { checked } from "./checked.js";
 import { MemoryFolder } from "./memory-folder.js";
 import { memoryHandlers } from "./memory-tool.js";
 import type { Vault } from "./types.js";
+import { checked } from "./validate-input.js";
 
 const text = z.string().optional();
 const searchCall = z.strictObject({

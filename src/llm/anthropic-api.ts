@@ -3,9 +3,9 @@ import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import type { Context } from "../config/context.js";
 import { fetchFor, networkReason } from "../core/http.js";
 import { findApiAccess } from "./api-access.js";
+import { lacksModel } from "./fallback-models.js";
 import { jsonIn, type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { modelId, priceOf } from "./prices.js";
-import { lacksModel } from "./stand-ins.js";
 
 const MAX_ANSWER_TOKENS = 16_000;
 

@@ -7,9 +7,9 @@ import type { Settings } from "../config/settings.js";
 import { requireReadableSettings } from "../config/unreadable.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
+import { withStandIns } from "./fallback-models.js";
 import type { Model } from "./model.js";
 import { codexModelName } from "./prices.js";
-import { withStandIns } from "./stand-ins.js";
 
 export type Backend = { why: string } & (
   | { name: "offline" }

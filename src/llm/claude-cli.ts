@@ -3,9 +3,9 @@ import type { Context } from "../config/context.js";
 import { isObject, parseJsonObject } from "../core/files.js";
 import { isolationFlags } from "./claude-isolation.js";
 import { resolveLogin } from "./claude-login.js";
+import { lacksModel } from "./fallback-models.js";
 import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { type Run, runInGroup } from "./process-group.js";
-import { lacksModel } from "./stand-ins.js";
 
 /** Stands for the model that claude chooses by itself. */
 export const CLAUDE_DEFAULT = "claude-default";

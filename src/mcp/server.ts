@@ -4,7 +4,7 @@ import { findFolders } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
 import { problemText } from "../core/problem-text.js";
-import { usesPostgres } from "../postgres/wanted.js";
+import { usesPostgres } from "../postgres/settings.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Shape, withTypedArguments } from "./arguments.js";
 import type { ToolSet } from "./tool.js";

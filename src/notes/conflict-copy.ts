@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { localStamp } from "../core/time.js";
-import type { VaultWriter } from "../vault/door.js";
 import { keepSide } from "../vault/held-back.js";
 import { stemOf } from "../vault/paths.js";
+import type { VaultWriter } from "../vault/writer.js";
 
 /** The names for another version of a file, in the order to try them. */
 export function* conflictCopyPaths(path: string): Generator<string, never> {

@@ -1,8 +1,8 @@
 import type { Context } from "../config/context.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { commitPending } from "../vault/commit.js";
-import { type VaultWriter, writeVault } from "../vault/door.js";
 import { isMementoVault } from "../vault/identity.js";
+import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { type FinishedMoves, finishMoves } from "./journalled-moves.js";
 
 export interface Edited {

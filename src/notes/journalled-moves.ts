@@ -4,9 +4,9 @@ import { describeError, errorCode } from "../core/errors.js";
 import { readRecord, removeFile, writeRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { withArchiveMark, withRestoredMark } from "../vault/archive-mark.js";
-import type { VaultWriter } from "../vault/door.js";
 import { moveJournalPath, moveProgressPath } from "../vault/identity.js";
 import { listNotePaths } from "../vault/paths.js";
+import type { VaultWriter } from "../vault/writer.js";
 import { Relinker } from "./relink.js";
 
 /*

@@ -3,10 +3,10 @@ import type { Context } from "../config/context.js";
 import { decodeText } from "../core/encoding.js";
 import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
-import { isServerAddress, usesPostgres } from "../postgres/wanted.js";
+import { isServerAddress, usesPostgres } from "../postgres/settings.js";
 import { withFreshIndex } from "../search/fresh-index.js";
+import { shelfContexts } from "../search/indexed-vaults.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
-import { shelfContexts } from "../search/shelves.js";
 import { readNoteBytes } from "../vault/note-file.js";
 import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
 

@@ -10,8 +10,8 @@ import { isMementoVault } from "../vault/identity.js";
 import { findByName, namesOf } from "../vault/link-names.js";
 import { findProject, projectAt } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
+import { saveInCheckouts } from "./save-by-checkout.js";
 import type { Origin, SavedNote } from "./save-notes.js";
-import { saveInCheckouts } from "./share-out.js";
 import { checkoutsWorkedOn } from "./worked-on.js";
 
 export interface SaveOptions {

@@ -1,12 +1,11 @@
 import { isAbsolute, normalize, relative } from "node:path";
-import { withBasis } from "../checkout/record.js";
+import { withBasis } from "../checkout/record-basis.js";
 import type { Context } from "../config/context.js";
 import { isInside, realPath } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine, plural } from "../core/text.js";
 import { markConflict, markSuperseded } from "../vault/beliefs.js";
-import { type VaultWriter, writeVault } from "../vault/door.js";
 import type { DatedDraft } from "../vault/draft.js";
 import { slugify } from "../vault/file-name.js";
 import { findByName, type Names, namesOf } from "../vault/link-names.js";
@@ -18,6 +17,7 @@ import { findTicket, type Project, projectLink } from "../vault/project.js";
 import { linkFromProject } from "../vault/project-index.js";
 import { normaliseTags } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { type VaultWriter, writeVault } from "../vault/writer.js";
 
 export const MAX_TITLE_CHARS = 500;
 

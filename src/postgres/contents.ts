@@ -1,7 +1,7 @@
 import { type NoteTerms, splitTerms } from "../search/postings.js";
-import { vectorTablesOf } from "./spaces.js";
 import { asJson, type Sql } from "./sql.js";
 import { inVault, tokensOf } from "./tokens.js";
+import { vectorTablesOf } from "./vector-tables.js";
 
 /* The vault's row must be locked. Its counts change in the same statement as what they count. */
 

@@ -2,11 +2,11 @@ import type { Context } from "../config/context.js";
 import type { MementoError } from "../core/errors.js";
 import { vaultKey } from "../vault/identity.js";
 import { releaseContents } from "./contents.js";
+import { postgresError } from "./errors.js";
 import { knownMachine } from "./machine.js";
-import { postgresError } from "./problems.js";
-import { vectorTablesOf } from "./spaces.js";
+import { type Share, sharesOf } from "./settings.js";
 import type { Sql } from "./sql.js";
-import { type Share, sharesOf } from "./wanted.js";
+import { vectorTablesOf } from "./vector-tables.js";
 
 /** A copy whose machine has been silent for this long gives up its room, if the vault has a livelier one. */
 const ABANDONED = "60 days";

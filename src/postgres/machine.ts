@@ -4,7 +4,7 @@ import { URL_VARIABLE } from "../config/database-url.js";
 import type { Folders } from "../config/folders.js";
 import { readRecord, writeRecord } from "../core/files.js";
 import { withLock } from "../core/lock.js";
-import { usesPostgres } from "./wanted.js";
+import { usesPostgres } from "./settings.js";
 
 const MACHINE_FORMAT = 1;
 const LOCK_WAIT_MS = 10_000;

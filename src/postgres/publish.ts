@@ -10,9 +10,9 @@ import { hasVault } from "../vault/presence.js";
 import { ownerOf } from "./archive/owner.js";
 import { uploadArchive } from "./archive/upload.js";
 import { serverOf } from "./server.js";
+import { sharesOf, usesPostgres } from "./settings.js";
 import { type Pace, uploadShare } from "./upload.js";
 import { clearUploadProblem, keepUploadProblem } from "./upload-problem.js";
-import { sharesOf, usesPostgres } from "./wanted.js";
 import { withdraw } from "./withdrawals.js";
 
 /** People script against these names. */

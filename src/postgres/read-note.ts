@@ -1,13 +1,13 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
+import { openExcerpt } from "./candidate-index.js";
 import { keyOf } from "./cards.js";
 import { leadingCopy } from "./copies.js";
-import { openExcerpt } from "./excerpt-shelf.js";
-import { fetchNotes } from "./fetch-excerpt.js";
+import { fetchNotes } from "./fetch-candidates.js";
 import { serverOf } from "./server.js";
+import { addressOf, parseAddress, serverVaults } from "./settings.js";
 import { storable } from "./sql.js";
-import { addressOf, parseAddress, serverVaults } from "./wanted.js";
 
 /** A note of one of `postgres_vaults`, by the address that search gives. Its text is redacted. */
 export async function readServerNote(context: Context, address: string): Promise<NoteRow & { text: string }> {

@@ -5,7 +5,7 @@ import { readSummary } from "../search/index-file.js";
 import { isSemanticOn } from "../semantic/locations.js";
 import { openStore, storePath } from "../semantic/vector-store.js";
 import type { Copy } from "./copies.js";
-import { modelKey } from "./spaces.js";
+import { modelKey } from "./vector-tables.js";
 
 /** Names the state of the vectors of `context.vault`, without reading them. Undefined when semantic search is off. */
 export function vectorsRevision(context: Context): string | undefined {

@@ -1,5 +1,5 @@
 import { newerFormatError } from "../core/errors.js";
-import { postgresError } from "./problems.js";
+import { postgresError } from "./errors.js";
 import type { Sql } from "./sql.js";
 
 /*

@@ -3,7 +3,7 @@ import pg from "pg";
 import type { Context } from "../config/context.js";
 import { URL_VARIABLE } from "../config/database-url.js";
 import { MINUTE_MS } from "../core/time.js";
-import { malformedUrl, missingUrl, publicError, tooSlow } from "./problems.js";
+import { malformedUrl, missingUrl, publicError, tooSlow } from "./errors.js";
 import { isMigrated, migrate } from "./schema.js";
 import type { Sql } from "./sql.js";
 

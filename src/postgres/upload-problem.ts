@@ -4,9 +4,9 @@ import { URL_VARIABLE } from "../config/database-url.js";
 import type { Folders } from "../config/folders.js";
 import { describeError } from "../core/errors.js";
 import { readRecord, removeFile, writeRecord } from "../core/files.js";
+import { missingUrl } from "./errors.js";
 import { hasServerWork, postgresFolder } from "./machine.js";
-import { missingUrl } from "./problems.js";
-import { isServerUnused, NOTHING_SHARED } from "./wanted.js";
+import { isServerUnused, NOTHING_SHARED } from "./settings.js";
 
 const PROBLEM_FORMAT = 1;
 

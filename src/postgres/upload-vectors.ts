@@ -2,9 +2,9 @@ import type { Database } from "../core/sqlite.js";
 import { type VectorRow, vectorsByPassage, ZERO } from "../semantic/vector-store.js";
 import { keyOf } from "./cards.js";
 import { lockVault } from "./copies.js";
-import { buildGraph, findSpace, hasGraph, modelKey, openSpace, tableOf } from "./spaces.js";
 import { asJson, batchesOf, type Sql } from "./sql.js";
 import type { Upload } from "./upload-notes.js";
+import { buildGraph, findSpace, hasGraph, modelKey, openSpace, tableOf } from "./vector-tables.js";
 
 const BATCH_NOTES = 100;
 /** The graph of more notes than this takes too long to build while someone waits. */

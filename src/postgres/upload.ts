@@ -10,9 +10,9 @@ import { machineId, postgresFolder } from "./machine.js";
 import { positionOf } from "./position.js";
 import { hasNotesOf, hasVectorsOf, vectorsRevision } from "./revisions.js";
 import { serverOf } from "./server.js";
+import type { Share } from "./settings.js";
 import { type Upload, uploadNotes } from "./upload-notes.js";
 import { uploadVectors } from "./upload-vectors.js";
-import type { Share } from "./wanted.js";
 
 export interface Pace extends Pick<Upload, "until" | "withinMs" | "onProgress"> {
   /** Whether to wait for an upload of the same folder that is under way, rather than leave it to that. */

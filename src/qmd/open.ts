@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
-import type { Shelf } from "../search/shelves.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import type { AddResults } from "./qmd-results.js";
-import { wantedCollections } from "./wanted.js";
+import { wantedCollections } from "./settings.js";
 
 /** What adds QMD's results to a search. The code that does so is loaded only for those who use QMD. */
 export async function openQmd(context: Context, shelves: Shelf[], warn: (text: string) => void): Promise<AddResults> {

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { realPath } from "../core/files.js";
 import { problemText } from "../core/problem-text.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import type { SearchOptions, SearchResult } from "../search/search.js";
-import type { Shelf } from "../search/shelves.js";
 import { readCollections } from "./collections.js";
 import { askQmd, findQmd } from "./program.js";
 import { locate, rowOf } from "./rows.js";
-import { wantedCollections } from "./wanted.js";
+import { wantedCollections } from "./settings.js";
 
 /** Filters and duplicates are applied to QMD's answer, so it is asked for more than is shown. */
 const SPARE_HITS = 50;

@@ -1,5 +1,5 @@
 import type { Context } from "../config/context.js";
-import { wantedCollections } from "./wanted.js";
+import { wantedCollections } from "./settings.js";
 
 /** Keeps the vault's QMD collection up to date. */
 export async function refreshQmd({ context }: { context: Context }): Promise<void> {

@@ -5,9 +5,9 @@ import { redact } from "../core/redact/redact.js";
 import type { NoteFilter } from "../search/candidates.js";
 import { statNote } from "../search/changes.js";
 import { entryReader } from "../search/index-entry.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { noteRows } from "../search/note-rows.js";
 import type { SearchResult } from "../search/search.js";
-import type { Shelf } from "../search/shelves.js";
 import { idOf } from "../vault/paths.js";
 import type { Collection } from "./collections.js";
 

@@ -12,7 +12,7 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
 import { safeSessionId } from "./session-marks.js";
-import type { SnapshotWork } from "./statement.js";
+import type { SnapshotWork } from "./snapshot-job.js";
 
 const JOB_FORMAT = 1;
 

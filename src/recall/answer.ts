@@ -1,7 +1,7 @@
-import { isServerAddress } from "../postgres/wanted.js";
+import { isServerAddress } from "../postgres/settings.js";
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
-import type { Shelf } from "../search/shelves.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 

@@ -2,15 +2,15 @@ import type { Context } from "../config/context.js";
 import { cut, oneLine } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
-import type { Shelf } from "../search/shelves.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, onShelf, pickNotes } from "./answer.js";
+import { coreText, fileText, lastSessions, writtenText } from "./briefing-text.js";
 import { ageOf, defuse, noteLines } from "./frame.js";
 import { notHeld, ofRelatedProjects, type Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
-import { coreText, fileText, lastSessions, writtenText } from "./standing-text.js";
 
 /** In characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
 const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };

@@ -1,7 +1,7 @@
-import { embedTurns, matchMeaning } from "../archive/meaning.js";
 import { resumeCommand } from "../archive/resume.js";
 import { readArchive } from "../archive/store.js";
 import { type TurnFilter, type TurnMatch, turnIndexPath, whereOf, withTurnIndex } from "../archive/turn-index.js";
+import { embedTurns, matchMeaning } from "../archive/turn-vectors.js";
 import { dialogueOf, type Turn } from "../archive/turns.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
@@ -12,8 +12,8 @@ import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { isWritable } from "../core/writable.js";
 import type { ReadTurns } from "../postgres/archive/matches.js";
-import { publicQuery } from "../postgres/public-query.js";
-import { usesPostgres } from "../postgres/wanted.js";
+import { publicQuery } from "../postgres/redact-query.js";
+import { usesPostgres } from "../postgres/settings.js";
 import { contentTerms } from "../search/terms.js";
 import type { Embedder } from "../semantic/embedder.js";
 

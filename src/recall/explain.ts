@@ -1,7 +1,7 @@
 import { CONFIDENT } from "../search/confidence.js";
 import type { Verdict } from "./answer.js";
 import { rounded } from "./audit-log.js";
-import type { PromptAnswer } from "./prompt.js";
+import type { PromptAnswer } from "./notes-for-prompt.js";
 
 /** What the reasons of the audit log and of `recall --explain` mean. */
 const REASONS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import type { Context } from "../config/context.js";
-import { usesPostgres } from "../postgres/wanted.js";
-import type { Shelf } from "../search/shelves.js";
+import { usesPostgres } from "../postgres/settings.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import type { Watcher } from "../semantic/keep-embedded.js";
 import { byWords, type Finder, type LocalFinder } from "./local-finder.js";
 
@@ -13,11 +13,11 @@ export async function openFinder(
 ): Promise<Finder> {
   let local: LocalFinder = byWords(context);
   if (context.settings.semantic_search && !lexical) {
-    const { ByMeaning } = await import("./by-meaning.js");
+    const { ByMeaning } = await import("./semantic-finder.js");
     local = await new ByMeaning(context, shelves, watcher).catchUp(batch);
   }
   if (usesPostgres(context)) {
-    const { finderOnServer } = await import("./by-server.js");
+    const { finderOnServer } = await import("./postgres-finder.js");
     return finderOnServer(context, shelves, local, { isPatient: batch, note: (line) => watcher?.note(line) });
   }
   return {

@@ -1,9 +1,9 @@
 import type { Context } from "../config/context.js";
 import { wakeWorker } from "../queue/worker-process.js";
-import type { Shelf } from "../search/shelves.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, silence } from "./answer.js";
-import type { OpenShelves } from "./open-shelves.js";
+import type { OpenShelves } from "./index-pool.js";
 import { type FileLimits, recollect, type SessionMemory } from "./session-memory.js";
 
 /** One moment of a session, whether it reaches us through a command hook or the MCP server. */

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../search/search.js";
-import type { Shelf } from "../search/shelves.js";
-import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./prompt.js";
+import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./notes-for-prompt.js";
 
 export interface Finder {
   search(text: string, options: SearchOptions): SearchResult[] | Promise<SearchResult[]>;

@@ -2,8 +2,8 @@ import { injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
+import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./notes-for-prompt.js";
 import { findPlace } from "./place.js";
-import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./prompt.js";
 import { whySkipped } from "./prompt-text.js";
 import { remember } from "./session-memory.js";
 

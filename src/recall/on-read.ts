@@ -6,10 +6,10 @@ import { findRepository } from "../core/repository.js";
 import { noteCheckouts } from "../queue/session-checkouts.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
-import { recallForFile } from "./file.js";
 import { isReadInPassing } from "./file-kinds.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, fileLimits, memoryOf, type RecallCall } from "./hook-call.js";
+import { recallForFile } from "./notes-for-file.js";
 import { findPlace } from "./place.js";
 import { remember, whyLimited } from "./session-memory.js";
 

@@ -7,7 +7,7 @@ import { realPath } from "../core/files.js";
 import { repositoriesAround, repositoriesIn } from "../core/nested-repositories.js";
 import type { Repository } from "../core/repository.js";
 import { type NoteFilter, recallableIn } from "../search/candidates.js";
-import type { Shelf } from "../search/shelves.js";
+import type { Shelf } from "../search/indexed-vaults.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
 
 /** Where a session works. */

@@ -3,7 +3,7 @@ import { replaceSpans } from "../core/redact/span.js";
 import { DAY_MS } from "../core/time.js";
 import { COMMENTS } from "../search/preview.js";
 import { isOurLine, type OurLine, projectsOf, readSnapshot, type SnapshotLine } from "../vault/snapshot-facts.js";
-import { safe, withoutEmptyHeadings } from "./standing-text.js";
+import { safe, withoutEmptyHeadings } from "./briefing-text.js";
 
 /* What one session is given of memory.md. The worker and `doctor` measure with the same rule. */
 

@@ -3,9 +3,9 @@ import type { Database } from "../core/sqlite.js";
 import { matchText } from "./bm25.js";
 import { type Effort, findCandidates, type NoteFilter } from "./candidates.js";
 import type { Match } from "./evidence.js";
-import { withFeedback } from "./feedback.js";
 import { bestFirst, followLinks, personalisedPageRank, type Scores } from "./link-walks.js";
 import type { Query } from "./query.js";
+import { withFeedback } from "./relevance-feedback.js";
 
 const RANK_FUSION_K = 60;
 const SEEDS = 8;

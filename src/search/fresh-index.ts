@@ -14,7 +14,7 @@ import {
   openForWriting,
   openInMemory,
 } from "./index-file.js";
-import { type Shelf, shelfContexts } from "./shelves.js";
+import { type Shelf, shelfContexts } from "./indexed-vaults.js";
 
 async function openFresh(context: Context, open: (context: Context) => Database): Promise<Database> {
   const database = open(context);

@@ -7,10 +7,10 @@ import { type Candidate, findCandidates, recallableIn } from "./candidates.js";
 import { findChanges } from "./changes.js";
 import { discardIndex, isDamage, markRefreshed, openForWriting, readSummary } from "./index-file.js";
 import { applyChanges } from "./index-writer.js";
+import { shelfContexts } from "./indexed-vaults.js";
 import { NOT_WITHHELD } from "./note-role.js";
 import { distinctTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
-import { shelfContexts } from "./shelves.js";
 
 export interface NoteIndex {
   /** Brings the index up to date with all the files, and with it those of the `extra_vaults` that hooks read. */

@@ -13,8 +13,8 @@ import { deepScores, hasDeepPath } from "./deep-path.js";
 import { type Evidence, evidenceReader, type Match } from "./evidence.js";
 import { bestFirst } from "./link-walks.js";
 import { frequenciesOf, splitTerms } from "./postings.js";
+import { standingOf, type Viewpoint } from "./prior.js";
 import { parseQuery, type Query } from "./query.js";
-import { standingOf, type Viewpoint } from "./standing.js";
 
 const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
 export const LONGEST_SUCCESSION = 50;

@@ -1,9 +1,9 @@
 import { oneLine } from "../core/text.js";
 import type { Candidate, NoteFilter } from "./candidates.js";
+import type { Shelf } from "./indexed-vaults.js";
 import { type NoteRow, noteRows } from "./note-rows.js";
+import type { Viewpoint } from "./prior.js";
 import { type Ranking, type RankOptions, rankNotes } from "./rank.js";
-import type { Shelf } from "./shelves.js";
-import type { Viewpoint } from "./standing.js";
 
 export interface SearchResult extends NoteRow {
   score: number;

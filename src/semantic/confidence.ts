@@ -1,5 +1,5 @@
 import { confidenceOf } from "../search/confidence.js";
-import type { Found } from "./gather.js";
+import type { Found } from "./candidates.js";
 import { BY_BOTH, BY_MEANING_ALONE, RERANKER_WEIGHT } from "./weights.js";
 
 /** What is assumed of a title that was not looked at, which is not among the best few. */

@@ -1,4 +1,4 @@
-import type { Found } from "./gather.js";
+import type { Found } from "./candidates.js";
 
 /* Scores are fused, not ranks: on the tuning data that put the right note higher, since ranks hide how clear a lead is. */
 

@@ -1,10 +1,10 @@
 import type { Database } from "../core/sqlite.js";
 import { inFinalOrder, type Ranking, type RankOptions } from "../search/rank.js";
+import { type Found, gather } from "./candidates.js";
 import { confidenceWithMeaning } from "./confidence.js";
 import { cosine } from "./embedder.js";
 import { fusedScorer } from "./fusion.js";
-import { type Found, gather } from "./gather.js";
-import type { Purpose, Question } from "./question.js";
+import type { Purpose, Question } from "./query.js";
 import { rerank } from "./rerank.js";
 import type { Vectors } from "./vector-table.js";
 

@@ -4,7 +4,7 @@ import { isLocked, tryLock, waitForLock } from "../core/lock.js";
 import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { isDamage, openForReading } from "../search/index-file.js";
-import { shelfContexts } from "../search/shelves.js";
+import { shelfContexts } from "../search/indexed-vaults.js";
 import { type Backlog, findBacklog, isEmpty } from "./backlog.js";
 import { embedNotes } from "./embed-notes.js";
 import { openEmbedder } from "./embedder.js";

@@ -1,12 +1,12 @@
 import type { Context } from "../config/context.js";
 import { recallableIn } from "../search/candidates.js";
 import { openForReading } from "../search/index-file.js";
+import { nearestNotes } from "./candidates.js";
 import { cosine, openEmbedder } from "./embedder.js";
-import { nearestNotes } from "./gather.js";
-import { gistOf } from "./gist.js";
 import { embedFew } from "./keep-embedded.js";
 import { isSemanticOn } from "./locations.js";
 import { withTable } from "./open-tables.js";
+import { gistOf } from "./query-text.js";
 
 /** Below this cosine a note is on another subject. */
 const RELATED = 0.3;

@@ -1,7 +1,7 @@
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import type { Note } from "../vault/note.js";
-import { withoutNoise } from "./gist.js";
+import { withoutNoise } from "./query-text.js";
 
 /** About a paragraph. One vector for more than that blurs what each part says. */
 const PASSAGE_CHARS = 420;

@@ -1,7 +1,7 @@
 import type { Query } from "../search/query.js";
 import { contentTerms } from "../search/terms.js";
-import type { Found } from "./gather.js";
-import type { Purpose, Question } from "./question.js";
+import type { Found } from "./candidates.js";
+import type { Purpose, Question } from "./query.js";
 import type { Vectors } from "./vector-table.js";
 
 /** How much the cross-encoder reads. A prompt waits for it, so there it reads less. */

@@ -15,9 +15,9 @@ import { isSemanticOn } from "../semantic/locations.js";
 import { installMoment } from "../triage/since-install.js";
 import { createVault, hasRepository } from "../vault/create.js";
 import { heldBackRemark } from "../vault/existing-notes.js";
-import { lacksAdditions } from "../vault/furnish.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { isEmptyMountPoint, missingVault } from "../vault/presence.js";
+import { lacksAdditions } from "../vault/template.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import {
   belongsToLogin,

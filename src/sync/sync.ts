@@ -18,12 +18,12 @@ import { type Attendance, Network } from "./network.js";
 import { clearLosses } from "./notices.js";
 import { describeFirstPush, type FirstPush, requireNothingHeld } from "./outgoing.js";
 import { includeOwnFiles } from "./own-files.js";
+import { type WayBack, wayBack } from "./previous-remote.js";
 import { isTeamVault } from "./promote/team-vaults.js";
 import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
 import { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
-import { type WayBack, wayBack } from "./way-back.js";
 
 const PUSH_TRIES = 6;
 /** Another machine pushed first. */

@@ -5,7 +5,7 @@ import { redact } from "../core/redact/redact.js";
 import type { Project } from "../vault/project.js";
 import { describeEvent, type Scope } from "./describe-event.js";
 import { keptEvents, requestOf, type Session } from "./session.js";
-import { askedOf, branchOf, outcomeOf } from "./story.js";
+import { askedOf, branchOf, outcomeOf } from "./session-summary.js";
 
 /** An agent can work for hours on one prompt. Past this, its turn goes on in the next. */
 const MAX_TURN_CHARS = 40_000;

@@ -1,5 +1,5 @@
-import type { DigestPart } from "../agents/conversation.js";
-import { isAnsweredByNotes } from "../agents/known-answers.js";
+import { isAnsweredByNotes } from "../agents/answered-by-notes.js";
+import type { DigestPart } from "../agents/digest-part.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";

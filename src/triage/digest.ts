@@ -1,4 +1,4 @@
-import type { DigestPart } from "../agents/conversation.js";
+import type { DigestPart } from "../agents/digest-part.js";
 import { piecesOf } from "../core/text.js";
 import { describeEvent, repositoryPath, type Scope } from "./describe-event.js";
 import { hasFailed, isCommit, isTestRun, savesNotes } from "./shell-commands.js";

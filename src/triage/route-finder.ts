@@ -6,7 +6,7 @@ import { realPath } from "../core/files.js";
 import { bareEnvironment, isOwnLogin, loginIn } from "../llm/follow-route.js";
 import { type Destination, isDirect, type Route, routeOf, UNKNOWN } from "../llm/route.js";
 import { listRouteMarks, placeOf, type RouteMark, readRouteMark } from "../queue/route-marks.js";
-import { readCalls } from "./transcript/calls.js";
+import { readCalls } from "./transcript/model-calls.js";
 
 const LOGIN_FILES = [".claude.json", ".credentials.json", "settings.json"];
 

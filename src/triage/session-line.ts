@@ -3,14 +3,14 @@ import { fingerprint } from "../core/fingerprint.js";
 import { plural } from "../core/text.js";
 import { DAY_MS, MINUTE_MS } from "../core/time.js";
 import { type OwnLines, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
-import { writeVault } from "../vault/door.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { findTicket, type Project, projectAt, projectLink, type Workplace } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
 import { addListItem } from "../vault/sections.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { writeVault } from "../vault/writer.js";
 import type { Session } from "./session.js";
-import { askedOf, branchOf, outcomeOf } from "./story.js";
+import { askedOf, branchOf, outcomeOf } from "./session-summary.js";
 
 /** Replaces one of the session's `lines` if it is as we wrote it. One that the user changed is theirs, and stays. */
 function putLine(text: string, section: string, line: string, lines: string[], ownLines: string[]): string {

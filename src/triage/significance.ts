@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from "node:path";
-import { CORRECTION, DECISION, isHedged, REMEMBER, sentencesOf } from "../agents/statements.js";
+import { CORRECTION, DECISION, isHedged, REMEMBER, sentencesOf } from "../agents/sentences.js";
 import type { Settings } from "../config/settings.js";
 import { isInside } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";

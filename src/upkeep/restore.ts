@@ -9,9 +9,9 @@ import { ambiguous, chooseNote, inVaultTerms, type NamedNote, notesCalled, notFo
 import { listTrash, restoreFromTrash } from "../notes/trash.js";
 import { requireFolder } from "../search/fresh-index.js";
 import { originOf } from "../vault/archive-mark.js";
-import type { VaultWriter } from "../vault/door.js";
 import { parseNote, readNoteText } from "../vault/note.js";
 import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
+import type { VaultWriter } from "../vault/writer.js";
 
 export interface ArchivedNote extends NamedNote {
   /** Where it lies now. `path` is where it goes back to. */

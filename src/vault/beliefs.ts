@@ -1,7 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { type Confirmation, withConfirmation } from "./confirmation.js";
-import { type VaultWriter, writeVault } from "./door.js";
 import { withDoubts } from "./doubts.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { type Note, parseNote } from "./note.js";
@@ -9,6 +8,7 @@ import { nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { setProperties } from "./set-properties.js";
 import { readForgotten } from "./tombstones.js";
+import { type VaultWriter, writeVault } from "./writer.js";
 
 /* What later sessions do to a note that is already there. Each mark can be made again without adding anything. */
 

@@ -6,7 +6,6 @@ import { removeFile } from "../core/files.js";
 import { withLock } from "../core/lock.js";
 import { problemText } from "../core/problem-text.js";
 import { cut, oneLine } from "../core/text.js";
-import { withVaultLock } from "./door.js";
 import { type Git, gitIn, listUncommitted, type Uncommitted } from "./git.js";
 import { clearOurStaleLocks, markingGitRun } from "./git-locks.js";
 import { heldBackIn } from "./held-back.js";
@@ -23,6 +22,7 @@ import {
   PLAIN_SUBJECT,
   recordCommitProblem,
 } from "./uncommitted.js";
+import { withVaultLock } from "./writer.js";
 
 const LOCK_WAIT_MS = 120_000;
 const SUBJECT_CHARS = 72;

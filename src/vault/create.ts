@@ -5,12 +5,12 @@ import { MementoError } from "../core/errors.js";
 import { listFolder, realPath } from "../core/files.js";
 import { findRepository } from "../core/repository.js";
 import { type CommitResult, commitPending } from "./commit.js";
-import { writeNewVault } from "./door.js";
 import { holdExistingNotes } from "./existing-notes.js";
-import { furnish, refurnish } from "./furnish.js";
 import { gitIn } from "./git.js";
 import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
 import { missingVault, refuseEmptyMountPoint, rememberVault } from "./presence.js";
+import { furnish, refurnish } from "./template.js";
+import { writeNewVault } from "./writer.js";
 
 /** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
 export async function hasRepository({ vault, folders, env }: Context): Promise<boolean> {

@@ -1,8 +1,8 @@
-import type { VaultWriter } from "./door.js";
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
 import { noteLocalProject } from "./local-projects.js";
 import { type Project, projectIndexPath } from "./project.js";
 import { addListItem, lineEndOf } from "./sections.js";
+import type { VaultWriter } from "./writer.js";
 
 /** Hooks write this file and cannot afford the YAML library; a JSON string is a YAML string too. */
 function yamlText(value: string): string {

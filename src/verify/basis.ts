@@ -1,12 +1,12 @@
 import { isAbsolute, relative } from "node:path";
 import type { Since } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
+import type { CheckoutMemory } from "../checkout/checkout-state.js";
 import { majorOf, spellingsOf } from "../checkout/dependencies.js";
 import { type Fact, formatFact, parseBasis } from "../checkout/facts.js";
-import { factsSince, isSource, MAX_TEXT_CHARS, projectPaths, type Statement } from "../checkout/gather.js";
 import { wordOf } from "../checkout/identifiers.js";
-import type { CheckoutMemory } from "../checkout/memory.js";
 import { namesIn, versionsIn } from "../checkout/mentions.js";
+import { factsSince, isSource, MAX_TEXT_CHARS, projectPaths, type Statement } from "../checkout/note-facts.js";
 import { redact } from "../core/redact/redact.js";
 import type { Note } from "../vault/note.js";
 import { claimOf } from "../vault/note-text.js";

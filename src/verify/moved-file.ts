@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { type Change, isLater, type Since, startOf } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/memory.js";
-import { mayMoveTo, ranked, sharedLines, sharedWords } from "./likeness.js";
+import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import { mayMoveTo, ranked, sharedLines, sharedWords } from "./similarity.js";
 
 const SAME_FILE = 0.5;
 const SAME_COPY = 0.7;

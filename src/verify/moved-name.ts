@@ -2,7 +2,7 @@ import { type Change, isLater, type Since, startOf } from "../checkout/changes.j
 import type { View } from "../checkout/checkout.js";
 import { defines, definitionOf, hasName, wordOf } from "../checkout/identifiers.js";
 import { committedTree, type Files } from "../checkout/tree.js";
-import { MAX_CANDIDATES, mayMoveTo, ranked, sharedWords } from "./likeness.js";
+import { MAX_CANDIDATES, mayMoveTo, ranked, sharedWords } from "./similarity.js";
 
 const SAME_DEFINITION = 0.7;
 const MAX_COPIES = 10;

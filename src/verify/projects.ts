@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { knownCheckouts } from "../checkout/memory.js";
+import { knownCheckouts } from "../checkout/checkout-state.js";
 import { mayRead } from "../checkout/readable.js";
 import type { Context } from "../config/context.js";
 import { withFreshIndex } from "../search/fresh-index.js";

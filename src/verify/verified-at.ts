@@ -1,7 +1,7 @@
 import { changesTo } from "../checkout/changes.js";
 import type { Checkout, View } from "../checkout/checkout.js";
+import type { CheckoutMemory } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, SHORT_COMMIT } from "../checkout/facts.js";
-import type { CheckoutMemory } from "../checkout/memory.js";
 
 /** Says what the checkout had seen that last set or cleared a note's mark. */
 export const VERIFIED_AT = "verified-at";

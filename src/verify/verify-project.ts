@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import { Checkout } from "../checkout/checkout.js";
-import { CheckoutMemory } from "../checkout/memory.js";
+import { CheckoutMemory } from "../checkout/checkout-state.js";
 import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { problemText } from "../core/problem-text.js";
 import { plural } from "../core/text.js";
 import { stampOf, statNote } from "../search/changes.js";
-import { writeVault } from "../vault/door.js";
 import { withDoubts } from "../vault/doubts.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { vaultKey } from "../vault/identity.js";
 import { parseNote, readNoteText } from "../vault/note.js";
 import { setProperties } from "../vault/set-properties.js";
-import { examine } from "./examine.js";
+import { writeVault } from "../vault/writer.js";
+import { examine } from "./check-note.js";
 import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
 
 export interface NoteReport {

@@ -7,8 +7,8 @@ import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
-import { projectForDigest } from "../triage/locate.js";
-import { askedOf, branchOf } from "../triage/story.js";
+import { projectForDigest } from "../triage/find-checkouts.js";
+import { askedOf, branchOf } from "../triage/session-summary.js";
 import { firstEntry } from "../triage/transcript/json-lines.js";
 import { openTranscript } from "../triage/transcript/read.js";
 import { requireNamedFolder } from "../vault/create.js";
@@ -16,7 +16,7 @@ import { settingOf } from "./distil.js";
 import { neighboursFor } from "./embed.js";
 import { drainInForeground } from "./foreground.js";
 import { OPENING_CHARS, rehearse, type Triage } from "./prepare.js";
-import { Workshop } from "./workshop.js";
+import { Workshop } from "./resources.js";
 
 export interface CaptureReport {
   session_id: string;

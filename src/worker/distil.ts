@@ -1,22 +1,22 @@
 import { checkDrafts } from "../agents/check-drafts.js";
+import type { Grounds } from "../agents/distil-context.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { Setting } from "../agents/distiller-request.js";
-import type { Grounds } from "../agents/grounds.js";
-import type { Sources } from "../agents/invented.js";
-import { withFilesFound } from "../checkout/locate.js";
+import type { Sources } from "../agents/invented-literals.js";
+import { withFilesFound } from "../checkout/infer-files.js";
 import { lookupIn } from "../checkout/lookup.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
-import { saveInCheckouts } from "../notes/share-out.js";
+import { saveInCheckouts } from "../notes/save-by-checkout.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Distillation, type Job, removeJob, saveJob } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
 import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
+import { isForgottenWhole, readPart } from "./drop-forgotten.js";
 import { neighboursFor } from "./embed.js";
-import { isForgottenWhole, readPart } from "./unforgotten-work.js";
-import type { Workshop } from "./workshop.js";
+import type { Workshop } from "./resources.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
 

@@ -3,9 +3,9 @@ import { requireReadableSettings } from "../config/unreadable.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { hasDueHookJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
-import { afterCapture } from "./chores/rounds.js";
-import { Drain, type DrainOptions } from "./drain.js";
-import { Workshop } from "./workshop.js";
+import { Drain, type DrainOptions } from "./job-runner.js";
+import { Workshop } from "./resources.js";
+import { afterCapture } from "./tasks/after-capture.js";
 
 export function waitForWorker({ folders }: Context, onWait: () => void): Promise<Lock> {
   if (isLocked(workerLock(folders))) onWait();

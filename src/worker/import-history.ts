@@ -6,7 +6,7 @@ import { statOf } from "../core/files.js";
 import { problemText } from "../core/problem-text.js";
 import { DAY_MS } from "../core/time.js";
 import { chooseBackend, modelFor } from "../llm/backend.js";
-import { importCaps } from "../llm/metered.js";
+import { importCaps } from "../llm/daily-cap.js";
 import { estimateCost } from "../llm/prices.js";
 import type { Route } from "../llm/route.js";
 import { enqueue, type Job, listJobs } from "../queue/jobs.js";
@@ -19,8 +19,8 @@ import { requireNamedFolder } from "../vault/create.js";
 import { findProject } from "../vault/project.js";
 import { drainInForeground } from "./foreground.js";
 import { rehearse } from "./prepare.js";
-import { makeDue } from "./setback.js";
-import { Workshop } from "./workshop.js";
+import { Workshop } from "./resources.js";
+import { makeDue } from "./retry.js";
 
 export interface ImportScope {
   from: Agent;

@@ -8,7 +8,7 @@ import { hasEarlierRoute, type Route, routeOf } from "../llm/route.js";
 import { type Job, listJobs, saveJob } from "../queue/jobs.js";
 import { markRoute, readRouteMark } from "../queue/route-marks.js";
 import { RouteFinder } from "../triage/route-finder.js";
-import { sessionModel } from "../triage/transcript/calls.js";
+import { sessionModel } from "../triage/transcript/model-calls.js";
 
 /** Opens each job's model on the route of the job's own session. */
 export class JobModels {

@@ -6,9 +6,9 @@ import { problemText } from "../core/problem-text.js";
 import { logActivity } from "../queue/activity-log.js";
 import { raiseNotice } from "../queue/notice.js";
 import { workerLock } from "../queue/worker-process.js";
-import { uploadAfterShift } from "./chores/postgres.js";
 import { embedAfterShift } from "./embed.js";
-import { workShift } from "./shift.js";
+import { workShift } from "./loop.js";
+import { uploadAfterShift } from "./tasks/postgres.js";
 
 /** The hook that started us may not have handed over its lock yet. */
 const HANDOVER_WAIT_MS = 3000;

@@ -13,16 +13,16 @@ import {
 import { admit, type Refusal } from "../triage/admission.js";
 import { archiveSession } from "../triage/archive-session.js";
 import { type Decision, decide } from "../triage/decision.js";
-import { projectForDigest } from "../triage/locate.js";
+import { projectForDigest } from "../triage/find-checkouts.js";
 import type { Session } from "../triage/session.js";
 import { logSession } from "../triage/session-line.js";
-import { askedOf, branchOf } from "../triage/story.js";
+import { askedOf, branchOf } from "../triage/session-summary.js";
 import type { TranscriptFile } from "../triage/transcript/events.js";
 import { openTranscript } from "../triage/transcript/read.js";
 import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { ensureVault } from "../vault/create.js";
 import { type Project, projectAt } from "../vault/project.js";
-import type { Workshop } from "./workshop.js";
+import type { Workshop } from "./resources.js";
 
 export const OPENING_CHARS = 400;
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inventedIn } from "../../src/agents/invented.ts";
+import { inventedIn } from "../../src/agents/invented-literals.ts";
 import "../support/seed.js";
 
 const texts = [

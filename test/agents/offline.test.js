@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { liftStatements } from "../../src/agents/offline.js";
+import { liftStatements } from "../../src/agents/offline-distiller.js";
 
 const lift = (speaker, text) => liftStatements({ passages: [{ speaker, text, time: 0 }], files: ["src/pool.js"] });
 

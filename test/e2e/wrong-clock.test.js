@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { isWaiting } from "../../src/core/time.js";
-import { emptyTombstone } from "../../src/forget/bury.js";
+import { emptyTombstone } from "../../src/forget/write-tombstone.js";
 import { noteClock } from "../../src/queue/clock.js";
 import { marksOf } from "../../src/vault/text-marks.js";
 import { Forgotten } from "../../src/vault/tombstones.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { loadContext } from "../../src/config/context.js";
 import { finishMoves, tryMoves } from "../../src/notes/journalled-moves.js";
-import { VaultWriter } from "../../src/vault/door.js";
+import { VaultWriter } from "../../src/vault/writer.js";
 import { filesUnder, REPOSITORY, Sandbox } from "../support/sandbox.js";
 
 const NOTES = {

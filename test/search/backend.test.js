@@ -81,7 +81,7 @@ test("command hooks answer from the local index, and neither they nor `ls` carry
   expect(server.connections).toBe(0);
   const hasDriver = (name) => readFileSync(join(REPOSITORY, "dist", name), "utf8").includes("SCRAM-SHA-256");
   const bundles = readdirSync(join(REPOSITORY, "dist")).filter((name) =>
-    /^(?:hook-.*|quick|by-server)\.cjs$/.test(name),
+    /^(?:hook-.*|quick|postgres-finder)\.cjs$/.test(name),
   );
-  expect(bundles.filter(hasDriver)).toEqual(["by-server.cjs"]);
+  expect(bundles.filter(hasDriver)).toEqual(["postgres-finder.cjs"]);
 });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gistOf } from "../../src/semantic/gist.js";
 import { passagesOf } from "../../src/semantic/passages.js";
+import { gistOf } from "../../src/semantic/query-text.js";
 
 test("a note is its title, then its prose under that title, without markup or related notes", () => {
   const body = "# Retries\n\nSee [the guide](https://example.com/a) on **backoff**.\n\n## Related\n\n- [[queues]]\n";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeOffline } from "../../src/agents/snapshot/judge.ts";
+import { judgeOffline } from "../../src/agents/snapshot/check-facts.ts";
 import { revise } from "../../src/agents/snapshot/revise.ts";
 import { outdates, saysTheSame } from "../../src/agents/stance.ts";
 import { snapshotText } from "../../src/recall/snapshot.ts";
-import { statementIn } from "../../src/triage/durable-statements.ts";
+import { statementIn } from "../../src/triage/snapshot-statements.ts";
 import { readSnapshot } from "../../src/vault/snapshot-facts.ts";
 import "../support/seed.js";
 

@@ -8,8 +8,8 @@ import type { Note } from "../../vault/note.js";
 import { nameKey } from "../../vault/paths.js";
 import { isPersons, withoutAscriptions } from "../ascription.js";
 import { repeats } from "../duplicates.js";
-import { inventedIn } from "../invented.js";
-import { claimOfNote } from "../known-notes.js";
+import { inventedIn } from "../invented-literals.js";
+import { claimOfNote } from "../nearby-notes.js";
 import type { Subject } from "./request.js";
 
 const MAX_BODY_CHARS = 4000;

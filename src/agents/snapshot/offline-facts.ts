@@ -1,5 +1,5 @@
 import { contentTerms } from "../../search/terms.js";
-import { FROM_NOW_ON, OPENERS } from "./durable.js";
+import { FROM_NOW_ON, OPENERS } from "./durability.js";
 
 const EVERYWHERE =
   /\b(?:(?:all|every|any|each)(?: of)?(?: my| our)? (?:projects?|repos?|repositor(?:y|ies))|across projects|globally|call me|my name|(?:answer|reply|respond|talk|speak)(?:(?: to)? me)? in)\b|^I (?:always |generally |usually |never )?(?:prefer|want|use)\b/i;

@@ -1,5 +1,5 @@
 import { cutMiddle } from "../../core/text.js";
-import { sentencesOf } from "../statements.js";
+import { sentencesOf } from "../sentences.js";
 
 /* A transcript seldom says what was pasted, so this goes mostly by how pasted text looks, and errs towards leaving out. */
 

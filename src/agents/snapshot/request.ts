@@ -3,7 +3,7 @@ import { redact } from "../../core/redact/redact.js";
 import { cut } from "../../core/text.js";
 import { localDay } from "../../core/time.js";
 import type { ModelRequest } from "../../llm/model.js";
-import type { Statement } from "../../queue/statement.js";
+import type { Statement } from "../../queue/snapshot-job.js";
 import type { ShownLine } from "../../recall/snapshot.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
 import { containedBy } from "../prompt-tags.js";

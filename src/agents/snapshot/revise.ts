@@ -1,5 +1,5 @@
 import { isFromWrongClock } from "../../core/time.js";
-import type { AcceptedFact } from "../../queue/statement.js";
+import type { AcceptedFact } from "../../queue/snapshot-job.js";
 import { linesFor, overflowOf, type ShownLine, shownLines } from "../../recall/snapshot.js";
 import { type Fact, isOurLine, type OurLine, withFact, withoutLines } from "../../vault/snapshot-facts.js";
 import { saysTheSame } from "../stance.js";

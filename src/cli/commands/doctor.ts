@@ -1,6 +1,6 @@
 import { whyOff } from "../../config/off-switches.js";
 import { plural } from "../../core/text.js";
-import { type Diagnosis, examine } from "../../setup/doctor/examine.js";
+import { type Diagnosis, examine } from "../../setup/doctor/run-checks.js";
 import type { Invocation } from "../command.js";
 
 const MARKS = { ok: ["green", "✓"], note: ["yellow", "!"], problem: ["red", "✗"] } as const;

@@ -1,8 +1,8 @@
 import type { Context } from "../../config/context.js";
 import { cut, plural } from "../../core/text.js";
+import { type Cluster, isWanted, type Standing } from "../../inception/classify-clusters.js";
 import { type Plan, planInception, subjectOf } from "../../inception/plan.js";
 import { currentPatterns } from "../../inception/read-patterns.js";
-import { type Cluster, isWanted, type Standing } from "../../inception/survey.js";
 import type { Outcome } from "../../inception/synthesize.js";
 import type { FinishedRun } from "../../worker/inception-now.js";
 import type { Invocation } from "../command.js";

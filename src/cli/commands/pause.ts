@@ -1,4 +1,4 @@
-import { pauseCapture } from "../../triage/off-record.js";
+import { pauseCapture } from "../../triage/paused-spans.js";
 import type { Invocation } from "../command.js";
 
 export default function pause({ context, output }: Invocation): void {

@@ -1,6 +1,6 @@
 import { listJobIds } from "../../queue/jobs.js";
 import { wakeWorker } from "../../queue/worker-process.js";
-import { resumeCapture } from "../../triage/off-record.js";
+import { resumeCapture } from "../../triage/paused-spans.js";
 import type { Invocation } from "../command.js";
 
 export default function resume({ context, output }: Invocation): void {

@@ -4,8 +4,8 @@ import { plural } from "../../core/text.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { waitForWorker } from "../../worker/foreground.js";
 import { rerouteJobs } from "../../worker/job-models.js";
-import { discardFailedJobs, makeDue } from "../../worker/setback.js";
-import { hasDueJobs, workShift } from "../../worker/shift.js";
+import { hasDueJobs, workShift } from "../../worker/loop.js";
+import { discardFailedJobs, makeDue } from "../../worker/retry.js";
 import type { Invocation } from "../command.js";
 
 export default async function work({

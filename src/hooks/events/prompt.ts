@@ -1,5 +1,5 @@
+import { OpenShelves } from "../../recall/index-pool.js";
 import { onPrompt } from "../../recall/on-prompt.js";
-import { OpenShelves } from "../../recall/open-shelves.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";

@@ -1,7 +1,7 @@
 import { wakeWorker } from "../../queue/worker-process.js";
 import { captureFromHook } from "../capture.js";
-import { listenAtEnd } from "../listen.js";
 import { runHook } from "../run-hook.js";
+import { listenAtEnd } from "../snapshot.js";
 
 runHook("SessionEnd", async (call) => {
   await captureFromHook(call, "session-end");

@@ -1,7 +1,7 @@
 import { readInstallRecord } from "../../config/install-record.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
+import { OpenShelves } from "../../recall/index-pool.js";
 import { onStart } from "../../recall/on-start.js";
-import { OpenShelves } from "../../recall/open-shelves.js";
 import { remember } from "../../recall/session-memory.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";

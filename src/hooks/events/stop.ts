@@ -1,5 +1,5 @@
-import { listen } from "../listen.js";
 import { runHook } from "../run-hook.js";
+import { listen } from "../snapshot.js";
 
 // Any output would make Claude Code take another turn.
 runHook("Stop", listen);

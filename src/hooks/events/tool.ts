@@ -1,5 +1,5 @@
+import { OpenShelves } from "../../recall/index-pool.js";
 import { onRead } from "../../recall/on-read.js";
-import { OpenShelves } from "../../recall/open-shelves.js";
 import { fileBeingRead, recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
 

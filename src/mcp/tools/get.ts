@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
 import { openNote } from "../../notes/open-note.js";
-import { addressOf, isServerAddress, parseAddress } from "../../postgres/wanted.js";
+import { addressOf, isServerAddress, parseAddress } from "../../postgres/settings.js";
 import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { recallCall } from "../../hooks/recall.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
-import { usesPostgres } from "../../postgres/wanted.js";
+import { usesPostgres } from "../../postgres/settings.js";
 import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
+import { OpenShelves } from "../../recall/index-pool.js";
 import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
-import { OpenShelves } from "../../recall/open-shelves.js";
 import { whySkipped } from "../../recall/prompt-text.js";
 import { whyOffHere } from "../access.js";
 import { type ToolSet, textResult } from "../tool.js";

@@ -1,14 +1,14 @@
 import type { Context } from "../../config/context.js";
 import { findFolders } from "../../config/folders.js";
 import { problemText } from "../../core/problem-text.js";
-import { withExcerpts } from "../../postgres/excerpt-shelf.js";
+import { withExcerpts } from "../../postgres/candidate-index.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
-import { ByMeaning } from "../../recall/by-meaning.js";
-import { OpenShelves } from "../../recall/open-shelves.js";
+import { OpenShelves } from "../../recall/index-pool.js";
+import { ByMeaning } from "../../recall/semantic-finder.js";
 import { withFreshShelves } from "../../search/fresh-index.js";
 import { readSummary } from "../../search/index-file.js";
-import type { Shelf } from "../../search/shelves.js";
+import type { Shelf } from "../../search/indexed-vaults.js";
 import { isEmpty } from "../../semantic/backlog.js";
 import { openEmbedder } from "../../semantic/embedder.js";
 import { currentBacklog } from "../../semantic/keep-embedded.js";

@@ -1,8 +1,8 @@
 import type { Context } from "../../config/context.js";
-import type { Excerpt } from "../../postgres/excerpt.js";
-import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { Excerpt } from "../../postgres/server-candidates.js";
+import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
-import type { Purpose } from "../../semantic/question.js";
+import type { Purpose } from "../../semantic/query.js";
 
 /** What the server can ask of the process that holds the models. */
 export interface Tasks {

@@ -3,12 +3,12 @@ import type { Context } from "../../config/context.js";
 import { withoutDatabaseUrl } from "../../config/database-url.js";
 import { packagePath } from "../../core/package.js";
 import { MINUTE_MS, steadyNow } from "../../core/time.js";
-import type { Excerpt } from "../../postgres/excerpt.js";
+import type { Excerpt } from "../../postgres/server-candidates.js";
 import { logActivity } from "../../queue/activity-log.js";
-import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import { isSemanticOn } from "../../semantic/locations.js";
-import type { Purpose } from "../../semantic/question.js";
+import type { Purpose } from "../../semantic/query.js";
 import type { Reply, Request, Tasks } from "./messages.js";
 
 /** An agent that searches can wait for the models to load; a prompt cannot. */

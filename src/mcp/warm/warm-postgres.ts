@@ -2,19 +2,19 @@ import type { Context } from "../../config/context.js";
 import { errorCode } from "../../core/errors.js";
 import { problemText } from "../../core/problem-text.js";
 import { steadyNow } from "../../core/time.js";
-import type { CandidateIndex } from "../../postgres/excerpt-shelf.js";
-import { withExcerpts } from "../../postgres/excerpt-shelf.js";
-import { inquire } from "../../postgres/inquire.js";
-import { publicQuery } from "../../postgres/public-query.js";
+import type { CandidateIndex } from "../../postgres/candidate-index.js";
+import { withExcerpts } from "../../postgres/candidate-index.js";
+import { inquire } from "../../postgres/query-server.js";
+import { publicQuery } from "../../postgres/redact-query.js";
 import { serverOf } from "../../postgres/server.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
-import { finderOnServer, promptInquiry } from "../../recall/by-server.js";
 import type { RecallCall } from "../../recall/hook-call.js";
 import { byWords, type LocalFinder } from "../../recall/local-finder.js";
-import type { PromptAnswer, PromptRequest } from "../../recall/prompt.js";
+import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
+import { finderOnServer, promptInquiry } from "../../recall/postgres-finder.js";
+import type { Shelf } from "../../search/indexed-vaults.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
-import type { Shelf } from "../../search/shelves.js";
 import { warmModels } from "./warm-models.js";
 
 /* The MCP server holds the connection. The process with the models gets the excerpts, and never the URL. */

@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
-import { usesPostgres } from "../../postgres/wanted.js";
+import { usesPostgres } from "../../postgres/settings.js";
+import type { Shelf } from "../../search/indexed-vaults.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../../search/search.js";
-import type { Shelf } from "../../search/shelves.js";
 import { warmModels } from "./warm-models.js";
 
 /** By all that the settings switch on. Words and the local index answer when the rest cannot. */

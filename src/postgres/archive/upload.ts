@@ -7,9 +7,9 @@ import { contentTerms } from "../../search/terms.js";
 import { isSemanticOn } from "../../semantic/locations.js";
 import { floatsOf } from "../../semantic/vector-store.js";
 import { serverOf } from "../server.js";
-import { modelKey, requirePgvector } from "../spaces.js";
 import { asJson, batchesOf, digestOf, type Sql, storable } from "../sql.js";
 import type { Pace } from "../upload.js";
+import { modelKey, requirePgvector } from "../vector-tables.js";
 import type { Owner } from "./owner.js";
 
 const BATCH_ROWS = 100;

@@ -3,7 +3,7 @@ import { shortenPath } from "../../config/folders.js";
 import { isInside } from "../../core/files.js";
 import type { Database } from "../../core/sqlite.js";
 import { oneLine, plural } from "../../core/text.js";
-import { shelfContexts } from "../../search/shelves.js";
+import { shelfContexts } from "../../search/indexed-vaults.js";
 import { type WithheldReason, withholding } from "../../search/withheld.js";
 import { listNotePaths, listOutwardLinks } from "../../vault/paths.js";
 import { type Finding, ok } from "./finding.js";

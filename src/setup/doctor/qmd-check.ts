@@ -1,8 +1,8 @@
 import type { Context } from "../../config/context.js";
 import { readCollections } from "../../qmd/collections.js";
 import { askQmd, findQmd } from "../../qmd/program.js";
+import { wantedCollections } from "../../qmd/settings.js";
 import { lastUpdate, updateCollection, updateCommand, vaultCollection } from "../../qmd/update.js";
-import { wantedCollections } from "../../qmd/wanted.js";
 import { type Check, type Finding, ok } from "./finding.js";
 
 /** Throws what would keep the worker from trying an update, and reports a try that failed. */

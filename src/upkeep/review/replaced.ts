@@ -1,7 +1,7 @@
 import type { Database } from "../../core/sqlite.js";
 import { markNote, withoutSuccessor } from "../../vault/beliefs.js";
-import type { VaultWriter } from "../../vault/door.js";
 import { setProperties } from "../../vault/set-properties.js";
+import type { VaultWriter } from "../../vault/writer.js";
 
 export interface Replaced {
   path: string;

@@ -1,0 +1,79 @@
+import type { Context } from "../config/context.js";
+import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "../search/common-words.js";
+import { contentTerms } from "../search/terms.js";
+import { claimOf, quotesOf } from "../vault/note-text.js";
+import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
+import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
+import { readConversations } from "./conversations.js";
+import type { Survivors } from "./remaining-notes.js";
+import { sessionOfLine, storyOf } from "./session-lines.js";
+import { isRegister, type VaultFile } from "./vault-files.js";
+
+const ORDINARY = [COMMON_STEMS, FAMILIAR_STEMS, CHATTY_STEMS, FOREIGN_STOP_STEMS];
+const SHORTEST_TERM_BYTES = 4;
+/** A sentence with this many terms, nearly all of them the notes', says what they say. */
+const RESTATEMENT = { terms: 3, share: 0.8 };
+
+export const sessionsBehind = (notes: VaultFile[]): string[] => [
+  ...new Set(notes.flatMap(({ sessionId, confirmedBy }) => [...(sessionId ? [sessionId] : []), ...confirmedBy])),
+];
+
+const wordsOf = ({ title, body }: VaultFile): string => [title, claimOf(body), ...quotesOf(body)].join("\n");
+
+/** The uncommon words of these notes that no other note has. */
+function ownTerms(notes: VaultFile[], survivors: Survivors): Set<string> {
+  const isUncommon = (term: string): boolean =>
+    Buffer.byteLength(term) >= SHORTEST_TERM_BYTES && !ORDINARY.some((stems) => stems.has(term));
+  const terms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))).filter(isUncommon));
+  // What they quote along with a forgotten note is cut out of them.
+  const quoted = new Set(notes.flatMap(({ body }) => quotesOf(body)));
+  for (const note of survivors.notes) {
+    if (terms.size === 0) break;
+    const words = [note.title, claimOf(note.body), ...quotesOf(note.body).filter((quote) => !quoted.has(quote))];
+    for (const term of contentTerms(words.join("\n"))) terms.delete(term);
+  }
+  for (const term of contentTerms(`${FORGOTTEN} redacted`)) terms.delete(term);
+  return terms;
+}
+
+/**
+ * The sentences, in the sessions that some notes came from, that tell what the notes tell: a question names the thing
+ * that its answer is quoted for. They are looked for in transcripts, the archive, the sessions' lines and facts.
+ */
+export async function tellingSentences(
+  context: Context,
+  notes: VaultFile[],
+  survivors: Survivors,
+  files: VaultFile[],
+  transcriptTexts: (session: string) => Iterable<string>,
+): Promise<string[]> {
+  const sessions = new Set(sessionsBehind(notes));
+  if (sessions.size === 0) return [];
+  const terms = ownTerms(notes, survivors);
+  const quotes = notes.flatMap(({ body }) => quotesOf(body).map(lettersOf));
+  const allTerms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))));
+  const restates = (sentence: string, said: string[]): boolean =>
+    said.length >= RESTATEMENT.terms &&
+    said.filter((term) => allTerms.has(term)).length >= said.length * RESTATEMENT.share &&
+    survivors.lacking([sentence]).length > 0;
+  const tells = (sentence: string): boolean => {
+    const letters = lettersOf(sentence);
+    const overlaps = (quote: string): boolean =>
+      Math.min(letters.length, quote.length) >= OPENING_UNITS && (quote.includes(letters) || letters.includes(quote));
+    const said = contentTerms(sentence);
+    return quotes.some(overlaps) || said.some((term) => terms.has(term)) || restates(sentence, said);
+  };
+  const found: string[] = [];
+  const look = (text: string): unknown => found.push(...sentencesOf(text).filter(tells));
+  for (const session of sessions) for (const text of transcriptTexts(session)) look(text);
+  for await (const { turns } of readConversations(context, (id) => sessions.has(id))) {
+    for (const { summary, passages } of turns)
+      [...summary.split(" → "), ...passages.map(({ text }) => text)].forEach(look);
+  }
+  for (const { path, text } of files.filter((file) => isRegister(file.path))) {
+    const facts = path === SNAPSHOT_PATH ? readSnapshot(text) : [];
+    for (const fact of facts) if (sessions.has(fact.session ?? "")) look(fact.text);
+    for (const line of text.split(/\r?\n/)) if (sessions.has(sessionOfLine(line) ?? "")) storyOf(line).forEach(look);
+  }
+  return found;
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import type { Context } from "../config/context.js";
+import { localDay } from "../core/time.js";
+import { quotesOf } from "../vault/note-text.js";
+import { hashText, lettersOf, markOf, marksOf } from "../vault/text-marks.js";
+import {
+  formatTombstone,
+  idHash,
+  type NoteMarks,
+  nameHash,
+  type Tombstone,
+  tombstonePath,
+} from "../vault/tombstones.js";
+import { writeVault } from "../vault/writer.js";
+import { MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.js";
+import type { Survivors } from "./remaining-notes.js";
+import { homePathOf, type VaultFile } from "./vault-files.js";
+
+/** A shorter title, such as "Redis", is also a word that other notes have every right to. */
+const PHRASE = { words: 3, bytes: 15 };
+
+export function emptyTombstone(kind: Tombstone["kind"], time: number): Tombstone {
+  const id = `${localDay(time)}-${randomUUID()}`;
+  return { id, kind, time, notes: [], sessions: [], turns: [], touched: [], project: [], passages: [], phrases: [] };
+}
+
+function isPhrase(title: string): boolean {
+  const isUnspaced = !/[ -~]/.test(lettersOf(title));
+  const words = title.split(/[\s-]+/).length;
+  return Buffer.byteLength(lettersOf(title)) >= PHRASE.bytes && (isUnspaced || words >= PHRASE.words);
+}
+
+function marksOfNote(note: VaultFile, survivors: Survivors): NoteMarks {
+  return {
+    name: nameHash(homePathOf(note.path)),
+    place: placeOf(note.path),
+    title: survivors.hasTitle(note.title) ? undefined : markOf(note.title),
+    origin: originOf(note),
+    session: note.sessionId && idHash(note.sessionId),
+    sentences: marksOf(survivors.onlyIn(note, sentencesIn(note)).slice(0, MARKED_SENTENCES)),
+    quotes: marksOf(survivors.onlyIn(note, quotesOf(note.body))),
+    text: hashText(note.text),
+    sources: note.synthesizedFrom.map(nameHash),
+  };
+}
+
+export function withNotes(tombstone: Tombstone, notes: VaultFile[], survivors: Survivors): Tombstone {
+  const titles = notes.map(({ title }) => title).filter((title) => isPhrase(title) && !survivors.hasInTitle(title));
+  return {
+    ...tombstone,
+    notes: [...tombstone.notes, ...notes.map((note) => marksOfNote(note, survivors))],
+    phrases: [...new Set([...tombstone.phrases, ...marksOf(titles)])],
+  };
+}
+
+export const subjectOf = (tombstones: Tombstone[]): string =>
+  tombstones[0] && tombstones.every(({ kind }) => kind === tombstones[0]?.kind)
+    ? `Forget a ${tombstones[0].kind}`
+    : "Forget what the tombstones name";
+
+/** A project can have more notes than one file of the vault has room for. */
+const NOTES_A_FILE = 2000;
+const TURNS_A_FILE = 50_000;
+
+function inFiles(whole: Tombstone): Tombstone[] {
+  const count = Math.ceil(Math.max(1, whole.notes.length / NOTES_A_FILE, whole.turns.length / TURNS_A_FILE));
+  return Array.from({ length: count }, (_, at) => ({
+    ...(at === 0 ? whole : emptyTombstone(whole.kind, whole.time)),
+    notes: whole.notes.slice(at * NOTES_A_FILE, (at + 1) * NOTES_A_FILE),
+    turns: whole.turns.slice(at * TURNS_A_FILE, (at + 1) * TURNS_A_FILE),
+  }));
+}
+
+/** The point of no return: from here on, any run carries the tombstone out. Answers it as it was stored. */
+export function bury(context: Context, tombstone: Tombstone): Promise<Tombstone[]> {
+  return writeVault(context, (writer) => {
+    const files = inFiles(tombstone);
+    writer.describe(subjectOf(files));
+    for (const file of files) writer.create(tombstonePath(file.id), formatTombstone(file));
+    return files;
+  });
+}

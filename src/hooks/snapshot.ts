@@ -1,0 +1,56 @@
+import { routeOf } from "../llm/route.js";
+import { enqueue } from "../queue/jobs.js";
+import { markHeard, readHeard } from "../queue/session-marks.js";
+import { wakeWorker } from "../queue/worker-process.js";
+import { durableStatements } from "../triage/snapshot-statements.js";
+import { bookmarkAt, latestPrompts } from "../triage/transcript/latest-prompts.js";
+import { transcriptFile } from "../triage/transcript/subagent-logs.js";
+import { field } from "./payload.js";
+import type { HookCall } from "./run-hook.js";
+
+/** A longer turn is left to the worker to read. */
+const MAX_BYTES_IN_HOOK = 1024 * 1024;
+
+/** Queues what the person has said since the last look that may belong in memory.md. Answers whether there was any. */
+function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {
+  const { folders, settings, env } = context;
+  const path = field(payload, "transcript_path");
+  if (!sessionId || !path || field(payload, "agent_id")) return false;
+  if (off || !settings.snapshot_enabled) {
+    // The next look must not reach back into this turn.
+    markHeard(folders, sessionId, undefined);
+    return false;
+  }
+  const file = transcriptFile(path);
+  if (!file) {
+    // A quick first turn can end before its transcript is written.
+    markHeard(folders, sessionId, { offset: 0 });
+    return false;
+  }
+  const heard = readHeard(folders, sessionId);
+  const isSameFile =
+    heard && (heard.offset === 0 || (heard.offset <= file.size && bookmarkAt(path, heard.offset).mark === heard.mark));
+  const bookmark = bookmarkAt(path, file.size);
+  const stretch = { from: isSameFile ? heard.offset : undefined, to: bookmark.offset };
+  if (stretch.from === stretch.to) return false;
+
+  const prompts = settings.unreadable ? undefined : latestPrompts(path, stretch, MAX_BYTES_IN_HOOK);
+  const statements = prompts ? durableStatements(context, sessionId, prompts, path) : [];
+  const hasWork = !prompts || statements.length > 0;
+  if (hasWork) {
+    const snapshot = { statements, unread: prompts ? undefined : stretch };
+    enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOf(env, cwd), snapshot });
+  }
+  // Last, so that a kill only repeats the look.
+  markHeard(folders, sessionId, bookmark);
+  return hasWork;
+}
+
+export function listen(call: HookCall): undefined {
+  if (queueStatements(call)) wakeWorker(call.context);
+}
+
+/** No Stop hook has seen a last turn that was interrupted, or that reached the disk late. */
+export function listenAtEnd(call: HookCall): boolean {
+  return Boolean(call.sessionId && readHeard(call.context.folders, call.sessionId)) && queueStatements(call);
+}

@@ -1,0 +1,95 @@
+import { posix } from "node:path";
+import type { Context } from "../config/context.js";
+import { CARD_COLUMNS, type NoteCard, type NoteFilter } from "../search/candidates.js";
+import { COMMON_STEMS } from "../search/common-words.js";
+import type { Shelf } from "../search/indexed-vaults.js";
+import { splitTerms } from "../search/postings.js";
+import { currentVersion, type RankedNote, rankNotes } from "../search/rank.js";
+import { contentTerms } from "../search/terms.js";
+import { type Answer, type Considered, onShelf } from "./answer.js";
+import { compose } from "./compose.js";
+import { nameOf } from "./frame.js";
+import { notesFor, type Place } from "./place.js";
+
+const FILE_CHARS = 600;
+const EFFORT = { postings: 4000, lists: 12, pool: 24, weighed: 6, bodyChars: 20_000 };
+/** A path has few words. That is enough among this project's notes, but not among notes about anything. */
+const SURE_WITHOUT_PROJECT = 0.3;
+const HEADING = "About the file just read:\n";
+/** Names of folders and files that say where code lies, not what it is about. */
+const LAYOUT =
+  /^(?:src|source|lib|libs|app|apps|pkg|packages?|internal|cmd|bin|core|common|shared|utils?|helpers?|components?|services?|controllers?|models?|views?|pages?|tests?|specs?|index|main|mod|init|types?|java|com|org|docs?|scripts?|readme)$/i;
+
+export interface FileRequest {
+  /** Relative to the top of the project. */
+  path: string;
+  place: Place;
+  seen: ReadonlySet<string>;
+  now: number;
+}
+
+/** The file, then its folders from the inside out. A top folder such as `src` counts only for its own files. */
+function placesOf(path: string): string[] {
+  const parts = path.split("/");
+  const folders = parts.map((_, depth) => parts.slice(0, parts.length - depth).join("/"));
+  return folders.filter((folder, depth) => depth < 2 || !LAYOUT.test(folder));
+}
+
+function notesNaming({ database }: Shelf, file: string, filter: NoteFilter): NoteCard[] {
+  const sql = `SELECT ${CARD_COLUMNS} FROM files CROSS JOIN notes ON id = note WHERE file = ? AND (${filter.where})
+    ORDER BY doubt IS NOT NULL, project IS NULL, coalesce(certainty, 0) < 4, created DESC LIMIT 12`;
+  return database
+    .all<NoteCard>(sql, file, ...filter.values)
+    .flatMap((note) => (note.successor === null ? note : (currentVersion(database, note, filter, EFFORT) ?? [])));
+}
+
+const subjectWords = (name: string): string[] => name.split(/[-_. ]+/).filter((word) => word && !LAYOUT.test(word));
+
+function notesOnArea(context: Context, shelf: Shelf, { path, place, now }: FileRequest, filter: NoteFilter) {
+  const { name, base, dir } = posix.parse(path);
+  const subjects = [name, ...dir.split("/").slice(-2)].map((part) => subjectWords(part).join(" "));
+  const areas = subjects.map(contentTerms).filter((terms) => terms.some((term) => !COMMON_STEMS.has(term)));
+  if (areas.length === 0) return [];
+  const [fileName = ""] = subjects[0] ? contentTerms(base) : [];
+  const isAbout = ({ note, confidence }: RankedNote): boolean => {
+    if (note.project !== place.project && confidence < SURE_WITHOUT_PROJECT) return false;
+    const head = new Set(splitTerms(`${note.titles} ${note.labels}`));
+    const namesArea = areas.some((terms) => terms.filter((term) => head.has(term)).length >= terms.length / 2);
+    return namesArea || (base !== name && ` ${note.body} `.includes(` ${fileName} `));
+  };
+  const options = { settings: context.settings, now, project: place.project, filter, effort: EFFORT };
+  return rankNotes(shelf.database, subjects.join(" "), options).notes.map((entry): Considered => {
+    const { note, score, confidence } = entry;
+    const verdict = note.successor !== null ? "superseded" : isAbout(entry) ? "injected" : "weak";
+    return { ...onShelf(note, shelf, place), score, confidence, verdict };
+  });
+}
+
+/** The notes for a file that the agent reads: those that name it or its folder, then those about its area. */
+export function recallForFile(context: Context, shelves: Shelf[], request: FileRequest): Answer {
+  const { path, place, seen, now } = request;
+  const most = context.settings.tool_context_max_notes;
+  // A path means something only in its own project.
+  const alone = { ...place, inner: [], outer: [] };
+  const filtered = shelves.map((shelf) => ({ shelf, filter: notesFor(alone, shelf) }));
+  const considered = new Map<string, Considered>();
+  const consider = (entry: Considered): void => {
+    if (!considered.has(nameOf(entry))) considered.set(nameOf(entry), entry);
+  };
+  for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
+    for (const { shelf, filter } of filtered) {
+      for (const note of notesNaming(shelf, file, filter))
+        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+    }
+  }
+  for (const { project, path: folder } of place.outer ?? []) {
+    for (const shelf of shelves) {
+      for (const note of notesNaming(shelf, `${folder}/${path}`, notesFor({ ...alone, project }, shelf)))
+        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+    }
+  }
+  if ([...considered.keys()].filter((name) => !seen.has(name)).length < most) {
+    for (const { shelf, filter } of filtered) notesOnArea(context, shelf, request, filter).forEach(consider);
+  }
+  return compose([...considered.values()], { most, chars: FILE_CHARS, seen, vault: context.vault, now }, HEADING);
+}

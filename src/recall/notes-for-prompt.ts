@@ -1,0 +1,63 @@
+import type { Context } from "../config/context.js";
+import { CONFIDENT } from "../search/confidence.js";
+import type { Shelf } from "../search/indexed-vaults.js";
+import { type RankedNote, type Ranking, type RankOptions, rankNotes } from "../search/rank.js";
+import { type Answer, type Considered, onShelf, silence, type Verdict } from "./answer.js";
+import { compose } from "./compose.js";
+import { nameOf } from "./frame.js";
+import { notesFor, type Place } from "./place.js";
+import { essenceOf, whySkipped } from "./prompt-text.js";
+
+const PROMPT_BUDGET = { notes: 4, chars: 900 };
+/** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
+const WORTH_ADDING = 0.2;
+export const PROMPT_EFFORT = { postings: 5000, lists: 24, pool: 24, weighed: 8, bodyChars: 20_000 };
+
+export interface PromptRequest {
+  prompt: string;
+  place: Place;
+  /** The names of the notes that the session has had. */
+  seen: ReadonlySet<string>;
+  now: number;
+  /** One for each shelf, from semantic search. */
+  rankings?: Ranking[];
+}
+
+export function promptRankOptions({ settings }: Context, shelf: Shelf, { place, now }: PromptRequest): RankOptions {
+  return { settings, now, project: place.project, filter: notesFor(place, shelf), effort: PROMPT_EFFORT };
+}
+
+export type WeighedNote = Considered & Omit<RankedNote, "note">;
+
+export interface PromptAnswer extends Answer<WeighedNote> {
+  path?: Ranking["path"];
+}
+
+/** The notes for a prompt, or silence. Hooks, the MCP server and `memento recall` all answer through this. */
+export function recallForPrompt(context: Context, shelves: Shelf[], request: PromptRequest): PromptAnswer {
+  const { prompt, place, seen, now } = request;
+  const { settings, vault } = context;
+  const skipped = whySkipped(prompt);
+  if (skipped) return silence(skipped);
+
+  const text = essenceOf(prompt);
+  let path: Ranking["path"] = "fast";
+  const ranked = shelves.flatMap((shelf, at) => {
+    const ranking =
+      request.rankings?.[at] ?? rankNotes(shelf.database, text, promptRankOptions(context, shelf, request));
+    if (ranking.path === "deep") path = "deep";
+    return ranking.notes.map((entry) => ({ ...entry, ...onShelf(entry.note, shelf, place) }));
+  });
+  // A runner-up goes only with a sure note that is new to the session, or a repeated prompt would get ever weaker ones.
+  const bar = ranked.some((entry) => entry.confidence >= CONFIDENT && !seen.has(nameOf(entry)))
+    ? WORTH_ADDING
+    : CONFIDENT;
+  const verdictOf = ({ note, confidence }: (typeof ranked)[number]): Verdict =>
+    note.successor !== null ? "superseded" : confidence >= bar ? "injected" : "weak";
+  const isSure = ({ confidence }: WeighedNote): number => Number(confidence >= CONFIDENT);
+  const considered = ranked
+    .map((entry) => ({ ...entry, verdict: verdictOf(entry) }))
+    .sort((a, b) => isSure(b) - isSure(a) || b.score - a.score);
+  const most = Math.min(settings.recall_max_notes, PROMPT_BUDGET.notes);
+  return { ...compose(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now }), path };
+}

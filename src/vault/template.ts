@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Context } from "../config/context.js";
+import { readRecord } from "../core/files.js";
+import { packagePath } from "../core/package.js";
+import { VAULT_FORMAT, VAULT_MARKER } from "./identity.js";
+import { addListItem } from "./sections.js";
+import { type VaultWriter, writeVault } from "./writer.js";
+
+/** What the template has gained, in order. The marker counts those that a vault has had, so what the user deleted stays deleted. */
+const ADDITIONS = [
+  {
+    section: "Review",
+    views: { "new.base": "New notes", "doubtful.base": "Doubtful notes", "conflicting.base": "Conflicting notes" },
+  },
+];
+
+const templateText = (path: string): string => readFileSync(packagePath(`vault-template/${path}`), "utf8");
+const markerText = (fields: object): string => `${JSON.stringify({ format: VAULT_FORMAT, ...fields })}\n`;
+
+function addViews(writer: VaultWriter, { section, views }: (typeof ADDITIONS)[number]): void {
+  for (const [name, label] of Object.entries(views)) {
+    writer.create(`views/${name}`, templateText(`views/${name}`));
+    writer.update("Home.md", (text) =>
+      text === undefined || text.includes(name) ? undefined : addListItem(text, section, `- [[${name}|${label}]]`),
+    );
+  }
+}
+
+/** Copies the template into a new vault. A file that is there stays as it is. */
+export function furnish(writer: VaultWriter): void {
+  const template = packagePath("vault-template");
+  for (const entry of readdirSync(template, { recursive: true, withFileTypes: true })) {
+    const path = relative(template, join(entry.parentPath, entry.name));
+    // npm renames or drops a packed `.gitignore`.
+    if (entry.isFile()) writer.create(path.replace(/^gitignore$/, ".gitignore"), templateText(path));
+  }
+  writer.create(VAULT_MARKER, markerText({ id: crypto.randomUUID(), additions: ADDITIONS.length }));
+}
+
+const readMarker = (vault: string) => readRecord<{ additions?: number }>(join(vault, VAULT_MARKER), VAULT_FORMAT);
+
+function missingFrom(vault: string): typeof ADDITIONS {
+  const marker = readMarker(vault);
+  return marker ? ADDITIONS.slice(marker.additions ?? 0) : [];
+}
+
+export const lacksAdditions = (vault: string): boolean => missingFrom(vault).length > 0;
+
+/** Gives a vault that an earlier release made what the template has gained since. If it did, the caller commits. */
+export async function refurnish(context: Context): Promise<boolean> {
+  const { vault } = context;
+  if (!lacksAdditions(vault)) return false;
+  return writeVault(context, (writer) => {
+    writer.describe("Add the new views to the vault");
+    for (const addition of missingFrom(vault)) addViews(writer, addition);
+    return writer.update(VAULT_MARKER, () => markerText({ ...readMarker(vault), additions: ADDITIONS.length }));
+  });
+}

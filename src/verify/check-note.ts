@@ -1,0 +1,71 @@
+import type { View } from "../checkout/checkout.js";
+import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import { type Fact, holdsIn, pathsOf } from "../checkout/facts.js";
+import { redact } from "../core/redact/redact.js";
+import type { Note } from "../vault/note.js";
+import { basisOf, speaksOf, statementOf } from "./basis.js";
+import { judge, reasonFor, subjectOf, type Verdict } from "./check-fact.js";
+
+export interface Finding {
+  /** As recorded, and as followed. */
+  facts: Fact[];
+  /** The files whose change could alter the finding. */
+  watched: string[];
+  reasons: string[];
+  /** Something is absent, and nothing here shows that it was taken away. */
+  isUnsure: boolean;
+  isUncommitted: boolean;
+  renamed: { from: string; to: string; isUncommitted: boolean }[];
+}
+
+type Outcome = Verdict & { recorded: Fact };
+
+const subject = (fact: Fact): string => (fact.kind === "file" ? fact.file : fact.name);
+
+/** A name or a version holds while any of the note's files has it, and a file lives on in the names that left it. */
+function isCarriedOn({ recorded }: Outcome, all: Outcome[]): boolean {
+  if (recorded.kind !== "file")
+    return all.some(
+      ({ state, fact }) => state === "holds" && fact.kind === recorded.kind && fact.name === recorded.name,
+    );
+  const parts = all.filter((other) => other.recorded.kind !== "file" && other.recorded.file === recorded.file);
+  return parts.length > 0 && parts.every(({ state }) => state === "holds");
+}
+
+function isUncommitted({ history }: View, { state, fact, isUncommitted }: Verdict): boolean {
+  return isUncommitted || (state === "holds" && !(history && holdsIn(history.commits.filesAt(history.tip), fact)));
+}
+
+/** Checks one note against its branch. Of its `earlier` reasons, those stand that this checkout cannot judge. */
+export function examine(note: Note, earlier: string[], view: View, root: string, memory: CheckoutMemory): Finding {
+  const statement = statementOf(note, root);
+  const { facts, withdrawn, since } = basisOf(note, statement, view, memory);
+  const outcomes = facts.map((recorded): Outcome => ({ recorded, ...judge(view, recorded, since, memory) }));
+  for (const { state, fact } of outcomes) if (state === "holds") memory.witness(view, fact);
+
+  const failing = outcomes.filter((outcome) => outcome.state !== "holds" && !isCarriedOn(outcome, outcomes));
+  const unknown = failing.filter(({ state }) => state === "unknown");
+  const ended = failing.filter(({ state }) => state === "ended").map(({ fact }) => fact);
+  const goneFiles = ended.filter(({ kind }) => kind === "file").map(({ file }) => file);
+  const reasons = ended
+    .filter(({ kind, file }) => kind === "file" || !goneFiles.includes(file))
+    .map((fact) => redact(reasonFor(view, fact)));
+
+  const bothOf = ({ recorded, fact }: Outcome): Fact[] => (recorded === fact ? [fact] : [recorded, fact]);
+  const decided = [...withdrawn, ...outcomes.filter((outcome) => !unknown.includes(outcome)).flatMap(bothOf)];
+  const standing = earlier.filter((reason) => {
+    const about = subjectOf(reason);
+    return !decided.some((fact) => subject(fact) === about) && speaksOf(statement, about);
+  });
+  const followed = outcomes.flatMap(bothOf);
+  return {
+    facts: followed,
+    watched: [...statement.files, ...followed.flatMap(pathsOf)],
+    reasons: [...new Set([...reasons, ...standing])],
+    isUnsure: unknown.length > 0 || (facts.length === 0 && statement.files.length > 0),
+    isUncommitted: earlier.length + reasons.length > 0 && outcomes.some((outcome) => isUncommitted(view, outcome)),
+    renamed: outcomes
+      .filter(({ state, recorded, fact }) => state === "holds" && fact.kind === "file" && fact.file !== recorded.file)
+      .map(({ recorded, fact, isUncommitted }) => ({ from: recorded.file, to: redact(fact.file), isUncommitted })),
+  };
+}

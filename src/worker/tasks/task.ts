@@ -1,0 +1,26 @@
+import type { Context } from "../../config/context.js";
+import { problemText } from "../../core/problem-text.js";
+import { logActivity } from "../../queue/activity-log.js";
+import type { Project } from "../../vault/project.js";
+import type { Workshop } from "../resources.js";
+
+/** What a chore is told once the due jobs are done. The worker's lock is held. */
+export interface Shift {
+  context: Context;
+  workshop: Workshop;
+  /** Those of the sessions just worked on. Empty when the worker was woken for something else. */
+  projects: Project[];
+  /** The paths of the notes just written. */
+  notes: string[];
+}
+
+export type Chore = (shift: Shift) => unknown;
+
+/** A chore that fails must not keep the queue from being worked on. */
+export async function attempt({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    logActivity(folders, `${chore} failed`, { problem: problemText(error) });
+  }
+}
