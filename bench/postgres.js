@@ -18,8 +18,8 @@ const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 const { loadContext } = await load("src/config/context.ts");
 const { openForReading } = await load("src/search/index-file.ts");
 const { openFinder } = await load("src/recall/finder.ts");
-const { searchInquiry } = await load("src/recall/postgres-finder.ts");
-const { inquire } = await load("src/postgres/query-server.ts");
+const { searchServerQuery } = await load("src/recall/postgres-finder.ts");
+const { queryServer } = await load("src/postgres/query-server.ts");
 const { publish } = await load("src/postgres/publish.ts");
 
 /** Grows the vault under `home` until it has `size` passages, and embeds it. */
@@ -48,12 +48,12 @@ async function openBackends(home, url) {
   const began = performance.now();
   await publish(context, { until: Infinity, waits: true });
   const uploadSeconds = Math.round((performance.now() - began) / 1000);
-  const shelves = [{ vault: context.vault, isExtra: false, database: openForReading(context) }];
+  const indexedVaults = [{ vault: context.vault, isExtra: false, database: openForReading(context) }];
   const warnings = [];
   const open = (backend, lexical) =>
     openFinder(
       { ...context, settings: { ...context.settings, search_backend: backend } },
-      shelves,
+      indexedVaults,
       { lexical },
       {
         note: (line) => warnings.push(line),
@@ -63,7 +63,7 @@ async function openBackends(home, url) {
     SQLite: { hybrid: await open("local"), words: await open("local", true) },
     PostgreSQL: { hybrid: await open("postgres"), words: await open("postgres", true) },
   };
-  return { context, shelves, finders, warnings, uploadSeconds };
+  return { context, indexedVaults, finders, warnings, uploadSeconds };
 }
 
 async function timed(work) {
@@ -103,7 +103,9 @@ async function compare(sites, data, { embedder }) {
       }
       if (backend === "PostgreSQL")
         answers.server.push(
-          await timed(() => inquire(site.context, site.shelves, { ...searchInquiry(each.prompt, options), vector })),
+          await timed(() =>
+            queryServer(site.context, site.indexedVaults, { ...searchServerQuery(each.prompt, options), vector }),
+          ),
         );
     }
   }

@@ -10,20 +10,20 @@ import { putQuestions } from "./support/semantic-index.js";
 const WAYS = ["lexical", "hybrid", "re-ranked"];
 const NO_PROJECT = { name: "", project: "", root: "/", isProject: false };
 
-const { examine, rankByMeaning } = await load("src/semantic/hybrid.ts");
+const { scoreCandidates, rankByMeaning } = await load("src/semantic/hybrid.ts");
 const { recallForPrompt } = await load("src/recall/notes-for-prompt.ts");
 const { searchNotes } = await load("src/search/search.ts");
 
 /** The product's own ranking, called directly so that the models' answers can be remembered between runs. */
-async function answerEachWay({ context, shelf, table, question, options, ...each }) {
-  const hybrid = await rankByMeaning(shelf.database, table, { ...question, reranker: undefined }, options);
-  const reranked = await rankByMeaning(shelf.database, table, question, options);
+async function answerEachWay({ context, indexed, table, question, options, ...each }) {
+  const hybrid = await rankByMeaning(indexed.database, table, { ...question, reranker: undefined }, options);
+  const reranked = await rankByMeaning(indexed.database, table, question, options);
   return [undefined, [hybrid], [reranked]].map((rankings) => {
     if (question.purpose === "search") {
-      return { ...each, found: searchNotes([shelf], each.prompt, { ...options, limit: 10 }, rankings) };
+      return { ...each, found: searchNotes([indexed], each.prompt, { ...options, limit: 10 }, rankings) };
     }
     const request = { prompt: each.prompt, place: NO_PROJECT, seen: new Set(), now: options.now, rankings };
-    const { considered } = recallForPrompt(context, [shelf], request);
+    const { considered } = recallForPrompt(context, [indexed], request);
     return { ...each, found: considered.filter(({ verdict }) => verdict === "injected").map(({ note }) => note) };
   });
 }
@@ -31,8 +31,8 @@ async function answerEachWay({ context, shelf, table, question, options, ...each
 const RANK_CONSTANTS = [5, 60];
 
 /** The order that fused scores give, then those of reciprocal rank fusion, on the same matches. */
-async function fuseEachWay({ shelf, table, question, options, relevant }) {
-  const { found } = await examine(shelf.database, table, question, options);
+async function fuseEachWay({ indexed, table, question, options, relevant }) {
+  const { found } = await scoreCandidates(indexed.database, table, question, options);
   const rankings = [({ lexical }) => lexical.score, ({ near }) => near.best].map((scoreOf) =>
     found.toSorted((a, b) => scoreOf(b) - scoreOf(a)),
   );

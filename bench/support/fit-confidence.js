@@ -15,7 +15,7 @@ const { loadContext } = await load("src/config/context.ts");
 const { withFreshIndex } = await load("src/search/fresh-index.ts");
 const { rankNotes } = await load("src/search/rank.ts");
 const { PROMPT_EFFORT } = await load("src/recall/notes-for-prompt.ts");
-const { essenceOf } = await load("src/recall/prompt-text.ts");
+const { condensePrompt } = await load("src/recall/prompt-text.ts");
 
 /** Each prompt with the evidence for its best matches. */
 async function weighAll(set, importance) {
@@ -26,7 +26,7 @@ async function weighAll(set, importance) {
     await withFreshIndex(context, (database) => {
       for (const { prompt, relevant } of cases) {
         const isSilent = relevant.length === 0;
-        const rows = rankNotes(database, essenceOf(prompt), options).notes.map(
+        const rows = rankNotes(database, condensePrompt(prompt), options).notes.map(
           ({ note, evidence: { smallVault, plainShare: _, ...signs } }) => {
             const isRight = relevant.includes(note.path);
             // A wrong note beside a right one costs little, and may merely be unlabelled. A broken silence costs most.

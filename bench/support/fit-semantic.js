@@ -18,17 +18,17 @@ const UNSURE = 2.5;
 const data = process.argv[2] ?? process.env.MEMENTO_TEST_DATA;
 const scratch = mkdtempSync(join(tmpdir(), "memento-fit-"));
 const models = await rememberedModels();
-const { examine } = await load("src/semantic/hybrid.ts");
+const { scoreCandidates } = await load("src/semantic/hybrid.ts");
 const { rerank } = await load("src/semantic/rerank.ts");
-const { rerankerLead, signsOf } = await load("src/semantic/confidence.ts");
+const { rerankerLead, featuresOf } = await load("src/semantic/confidence.ts");
 
 function examineAll(set, importance) {
-  return putQuestions(scratch, set, models, "recall", async ({ shelf, table, question, options, relevant }) => {
-    const { found, query } = await examine(shelf.database, table, question, options);
+  return putQuestions(scratch, set, models, "recall", async ({ indexed, table, question, options, relevant }) => {
+    const { found, query } = await scoreCandidates(indexed.database, table, question, options);
     await rerank(table, found, query, question);
     const isSilent = relevant.length === 0;
     const rows = found.map((entry) => {
-      const { plainShare: _, ...signs } = signsOf(entry);
+      const { plainShare: _, ...signs } = featuresOf(entry);
       const isRight = relevant.includes(entry.lexical.note.path);
       const weight = importance * (isSilent ? 2 : isRight ? 1 : 0.3);
       return { signs: { ...signs, bias: 1 }, lead: rerankerLead(entry, found), isRight, weight };

@@ -24,7 +24,7 @@ export const REPEATED = 0.6;
 
 export type Worded = Pick<Draft, "title" | "body" | "type">;
 
-export const ascribes = (text: string): boolean =>
+export const ascribesToUser = (text: string): boolean =>
   text.split(SENTENCE_END).some((sentence) => ASCRIPTION.test(sentence));
 
 /** A directive says what is to be done, where a finding says what is so. */
@@ -32,12 +32,12 @@ export const isDirective = ({ type, title }: { type?: string; title: string }): 
   type === "decision" || (type !== "bugfix" && RULE.test(title));
 
 /** Whether a note holds the person's own rule, preference or decision. One that does not say is taken as theirs in doubt. */
-export function isPersons({ statedBy, type, source, title, body }: Note): boolean {
+export function isStatedByUser({ statedBy, type, source, title, body }: Note): boolean {
   if (statedBy) return statedBy === "user";
   if (source === "inception") return false;
   return (
     isDirective({ type, title }) ||
-    ascribes(`${title}\n${claimOf(body)}`) ||
+    ascribesToUser(`${title}\n${claimOf(body)}`) ||
     quotesOf(body).some((quote) => REMEMBER.test(quote))
   );
 }
@@ -45,13 +45,13 @@ export function isPersons({ statedBy, type, source, title, body }: Note): boolea
 /** A finding can do without a sentence that speaks for the person. A rule or a decision cannot, and gives undefined. */
 export function withoutAscriptions<Text extends Worded>(draft: Text): Text | undefined {
   const { title, body } = draft;
-  if (!ascribes(`${title}\n${body}`)) return draft;
+  if (!ascribesToUser(`${title}\n${body}`)) return draft;
   const [ascribed, rest] = [true, false].map((wanted) =>
     body
       .split(SENTENCE_END)
-      .filter((sentence) => ascribes(sentence) === wanted)
+      .filter((sentence) => ascribesToUser(sentence) === wanted)
       .join(""),
   );
-  const isThePoint = isDirective(draft) || ascribes(title) || coverage(title, ascribed ?? "") >= REPEATED;
+  const isThePoint = isDirective(draft) || ascribesToUser(title) || coverage(title, ascribed ?? "") >= REPEATED;
   return isThePoint || !rest ? undefined : { ...draft, body: rest };
 }

@@ -2,11 +2,19 @@ import type { Quote } from "../archive/quotes.js";
 import { contentTerms } from "../search/terms.js";
 import type { Note } from "../vault/note.js";
 import type { Properties } from "../vault/note-text.js";
-import { ascribes, isDirective, isPersons, REPEATED, RULE, SENTENCE_END, type Worded } from "./ascription.js";
+import {
+  ascribesToUser,
+  isDirective,
+  isStatedByUser,
+  REPEATED,
+  RULE,
+  SENTENCE_END,
+  type Worded,
+} from "./ascription.js";
 import { coverage } from "./duplicates.js";
 import { REMEMBER } from "./sentences.js";
 import { durabilityOf } from "./snapshot/durability.js";
-import { isAmong, type Message, type Voices } from "./speakers.js";
+import { isAmong, type Message, type Speakers } from "./speakers.js";
 
 /* Only the person speaks for the person. */
 
@@ -43,12 +51,12 @@ function owesMoreTo(source: string, title: string, words: string[]): boolean {
 }
 
 /** Whose word a draft is. To quote the person is not enough: the claim must come from their words, or from what they answered. */
-export function authorityOf(draft: Worded, quotes: Quote[], voices: Voices, isCalledUsers: boolean): Authority {
+export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, isCalledUsers: boolean): Authority {
   const { title, body } = draft;
   const heard = quotes.map((quote) => {
-    const typed = voices.typedIn(quote.text);
-    const agents = typed ? [] : voices.agentsWith(quote.text);
-    const assent = voices.messages.find(
+    const typed = speakers.typedIn(quote.text);
+    const agents = typed ? [] : speakers.agentsWith(quote.text);
+    const assent = speakers.messages.find(
       ({ stance, answered }) => stance === "yes" && agents.some((one) => answered.includes(one)),
     );
     const plan = agents.find(({ isApproved }) => isApproved);
@@ -66,12 +74,15 @@ export function authorityOf(draft: Worded, quotes: Quote[], voices: Voices, isCa
 
   const strangers = heard.filter(({ isForeign }) => isForeign).map(({ quote }) => quote.text);
   // An order can also ride along in the body of a note on something else.
-  const demands = [title, ...body.split(SENTENCE_END).filter((sentence) => isOrder(sentence) || ascribes(sentence))];
+  const demands = [
+    title,
+    ...body.split(SENTENCE_END).filter((sentence) => isOrder(sentence) || ascribesToUser(sentence)),
+  ];
   const isObeyed = (order: string): boolean =>
     demands.some(
       (demand) => coverage(demand, order) >= REPEATED && isOrder(order) && owesMoreTo(order, demand, granted),
     );
-  const obeysStranger = voices.foreign.some((text) => text.split(SENTENCE_END).some(isObeyed));
+  const obeysStranger = speakers.foreign.some((text) => text.split(SENTENCE_END).some(isObeyed));
   const others = heard.filter(({ typed }) => !typed).map(({ quote }) => quote.text);
   const isBesideThePoint =
     coverage(meant.join("\n"), `${title} ${body}`) === 0 && coverage(title, others.join("\n")) > 0;
@@ -80,7 +91,7 @@ export function authorityOf(draft: Worded, quotes: Quote[], voices: Voices, isCa
   const isAgents = heard.some(({ typed, isForeign }) => !typed && !isForeign);
   const persons = heard.flatMap(({ quote, typed, assent, plan }) => typed ?? (assent || plan ? quote : []));
   const answers = heard.flatMap(
-    ({ assent }) => (assent && assent.own.length <= MOST_ANSWER_CHARS && voices.typedIn(assent.own)) || [],
+    ({ assent }) => (assent && assent.own.length <= MOST_ANSWER_CHARS && speakers.typedIn(assent.own)) || [],
   );
   return {
     voice: isUsers ? "user" : isAgents ? "agent" : "foreign",
@@ -88,7 +99,7 @@ export function authorityOf(draft: Worded, quotes: Quote[], voices: Voices, isCa
     isSure: heard.some(({ typed, assent, plan }) => (typed ? isAmong(typed.text, typed.message.sure) : assent || plan)),
     isAscribed:
       isCalledUsers ||
-      ascribes(`${title}\n${body}`) ||
+      ascribesToUser(`${title}\n${body}`) ||
       persons.some(({ text }) => REMEMBER.test(text) || durabilityOf(text)),
     obeysStranger,
   };
@@ -109,7 +120,7 @@ export function mayStand(
 
 /** Only the person replaces what they said. A note that they wrote by hand does not yield to output alone either. */
 export function mayReplace(note: Note, { voice, isSure }: Authority): boolean {
-  return isPersons(note) ? voice === "user" && isSure : note.source !== undefined || voice !== "foreign";
+  return isStatedByUser(note) ? voice === "user" && isSure : note.source !== undefined || voice !== "foreign";
 }
 
 /** A later session must know whose word a note is, to know who may overturn it. */

@@ -8,14 +8,14 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
-import { isPersons, withoutAscriptions } from "./ascription.js";
+import { isStatedByUser, withoutAscriptions } from "./ascription.js";
 import { type Authority, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
-import type { Grounds } from "./distil-context.js";
+import type { DistilContext } from "./distil-context.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
-import { inventedIn, type Sources } from "./invented-literals.js";
-import { claimOfNote, isLiftedFrom } from "./nearby-notes.js";
-import { kindredOf, namedNote } from "./similar-notes.js";
-import { voicesOf } from "./speakers.js";
+import { findInventedLiteral, type Sources } from "./invented-literals.js";
+import { claimOfNote, isOfflineNoteOf } from "./nearby-notes.js";
+import { findSimilarNotes, namedNote } from "./similar-notes.js";
+import { speakersOf } from "./speakers.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;
@@ -42,7 +42,7 @@ const claimOfDraft = ({ title, body, evidence = [] }: Draft): Claim => ({
 });
 
 /** A file that the session neither touched nor named is the model's invention. */
-function knownFiles(files: string[], { part, project }: Grounds): string[] {
+function knownFiles(files: string[], { part, project }: DistilContext): string[] {
   return files
     .map((file) => (isAbsolute(file) ? relative(project.root, file) : file.replace(/^\.\//, "")))
     .flatMap((file) => {
@@ -52,9 +52,14 @@ function knownFiles(files: string[], { part, project }: Grounds): string[] {
     });
 }
 
-function groundedDraft(proposed: Draft, quotes: Quote[], authority: Authority, grounds: Grounds): DatedDraft {
+function groundedDraft(
+  proposed: Draft,
+  quotes: Quote[],
+  authority: Authority,
+  distilContext: DistilContext,
+): DatedDraft {
   const { title, body, type, tags = [], certainty = DEFAULT_CERTAINTY, files = [], related = [] } = proposed;
-  const { testsPass, committed } = grounds.part;
+  const { testsPass, committed } = distilContext.part;
   const ceiling = authority.voice === "user" ? certainty : UNVOUCHED_CERTAINTY;
   return {
     title: redact(title).trim(),
@@ -64,16 +69,16 @@ function groundedDraft(proposed: Draft, quotes: Quote[], authority: Authority, g
     certainty: Math.min(certainty, testsPass || committed ? ceiling : UNPROVEN_CERTAINTY),
     validity_context: redact(proposed.validity_context ?? ""),
     evidence: [...new Set(quotes.map((quote) => quote.text))],
-    files: knownFiles(files.map(redact), grounds),
+    files: knownFiles(files.map(redact), distilContext),
     related: related.map(redact),
     time: Math.max(...quotes.map((quote) => quote.passage.time)),
   };
 }
 
 /** The note that the model says was borne out, unless the model's own words are about something else, or against it. */
-function confirmedBy(proposal: unknown, claim: Claim, grounds: Grounds): Note | undefined {
+function confirmedBy(proposal: unknown, claim: Claim, distilContext: DistilContext): Note | undefined {
   const name = isObject(proposal) && typeof proposal.confirms === "string" ? proposal.confirms : undefined;
-  const note = namedNote(name, grounds);
+  const note = namedNote(name, distilContext);
   if (!note || note.supersededBy || note.path.startsWith(ARCHIVE)) return undefined;
   const known = claimOfNote(note);
   const isAboutIt = coverage(claim.title, `${known.title} ${known.body}`) >= SAME_SUBJECT;
@@ -85,20 +90,24 @@ function confirmationOf(
   note: Note,
   quotes: Quote[],
   authority: Authority,
-  { sessionId, recalled }: Grounds,
+  { sessionId, recalled }: DistilContext,
 ): NoteConfirmation | undefined {
   const isEcho = ({ passage }: Quote): boolean =>
     recalled?.has(note.path) === true && (passage.speaker === "assistant" || passage.speaker === "subagent");
-  const quote = (isPersons(note) ? authority.quotes : quotes).find((candidate) => !isEcho(candidate));
+  const quote = (isStatedByUser(note) ? authority.quotes : quotes).find((candidate) => !isEcho(candidate));
   return quote && note.sessionId !== sessionId
     ? { path: note.path, time: quote.passage.time, quote: quote.text }
     : undefined;
 }
 
 /** The model proposes; what is kept is decided here, a draft at a time, and redacted before anything stores it. */
-export async function checkDrafts(proposals: unknown[], grounds: Grounds, sources: () => Sources): Promise<Checked> {
-  const findQuote = quoteFinder(grounds.part.passages);
-  const voices = voicesOf(grounds.part.passages);
+export async function checkDrafts(
+  proposals: unknown[],
+  distilContext: DistilContext,
+  sources: () => Sources,
+): Promise<Checked> {
+  const findQuote = quoteFinder(distilContext.part.passages);
+  const speakers = speakersOf(distilContext.part.passages);
   let known: Sources | undefined;
   const checked: Checked = { drafts: [], confirmations: [], dropped: [] };
   const { drafts, confirmations } = checked;
@@ -111,35 +120,35 @@ export async function checkDrafts(proposals: unknown[], grounds: Grounds, source
       .flatMap((quote) => findQuote(quote) ?? findQuote(redact(quote)) ?? [])
       .slice(0, MAX_QUOTES)
       // An agent often repeats the person, whose words they still are.
-      .map((quote) => voices.typedIn(quote.text) ?? quote);
+      .map((quote) => speakers.typedIn(quote.text) ?? quote);
     if (quotes.length === 0) return "no true quote";
     const isCalledUsers = isObject(proposal) && proposal.from_user === true;
-    const authority = authorityOf(parsed.draft, quotes, voices, isCalledUsers);
+    const authority = authorityOf(parsed.draft, quotes, speakers, isCalledUsers);
     const worded = authority.voice === "user" ? parsed.draft : withoutAscriptions(parsed.draft);
     if (!worded || !mayStand(worded, authority, isCalledUsers)) return "not the user's words";
-    const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, grounds);
+    const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, distilContext);
     if (!draft.title || !draft.body) return "invalid";
 
     const claim = claimOfDraft(draft);
-    const outdated = namedNote(supersedes, grounds);
+    const outdated = namedNote(supersedes, distilContext);
     // A note gives way only to a later word. An earlier one, as an import brings, just disagrees with it.
     // So does anyone else's word against the person's.
     const isEarlier = ({ date = 0 }: Note): boolean => date <= (draft.time ?? Infinity) || isFromWrongClock(date);
     const ifYielding = (note?: Note): Note | undefined =>
       note && isEarlier(note) && mayReplace(note, authority) ? note : undefined;
     const superseded = ifYielding(outdated);
-    const disputed = namedNote(conflictsWith, grounds) ?? (superseded ? undefined : outdated);
-    const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, grounds);
-    const { twins, rival, reversed } = confirmed
-      ? { twins: [confirmed] }
-      : await kindredOf(claim, superseded ?? disputed, grounds);
+    const disputed = namedNote(conflictsWith, distilContext) ?? (superseded ? undefined : outdated);
+    const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, distilContext);
+    const { duplicates, rival, reversed } = confirmed
+      ? { duplicates: [confirmed] }
+      : await findSimilarNotes(claim, superseded ?? disputed, distilContext);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
     const isUpgrade =
       claim.body !== claim.evidence &&
-      twins.every((note) => isLiftedFrom(note, grounds.sessionId) && mayReplace(note, authority));
-    if (twins[0] && !isUpgrade) {
-      const isOwn = twins.some((note) => note.sessionId === grounds.sessionId);
-      const confirmation = isOwn ? undefined : confirmationOf(twins[0], quotes, authority, grounds);
+      duplicates.every((note) => isOfflineNoteOf(note, distilContext.sessionId) && mayReplace(note, authority));
+    if (duplicates[0] && !isUpgrade) {
+      const isOwn = duplicates.some((note) => note.sessionId === distilContext.sessionId);
+      const confirmation = isOwn ? undefined : confirmationOf(duplicates[0], quotes, authority, distilContext);
       if (confirmation) confirmations.push(confirmation);
       return "duplicate";
     }
@@ -148,9 +157,10 @@ export async function checkDrafts(proposals: unknown[], grounds: Grounds, source
     // A correction may name what the note that it corrects named.
     const corrected = [outdated, disputed].flatMap((note) => (note ? [note.title, note.body] : []));
     known ??= sources();
-    if (inventedIn(`${draft.title}\n\n${draft.body}`, { ...known, texts: [...known.texts, ...corrected] }))
+    if (findInventedLiteral(`${draft.title}\n\n${draft.body}`, { ...known, texts: [...known.texts, ...corrected] }))
       return "invented detail";
-    const replaced = superseded ?? twins[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
+    const replaced =
+      superseded ?? duplicates[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
     const opposed = disputed ?? rival;
     return {
       ...draft,

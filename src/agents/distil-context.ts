@@ -4,7 +4,7 @@ import type { Project } from "../vault/project.js";
 import type { DigestPart } from "./digest-part.js";
 
 /** What a part of a session is distilled and checked against. */
-export interface Grounds {
+export interface DistilContext {
   vault: string;
   index: NoteIndex;
   project: Project;

@@ -11,7 +11,7 @@ import { stemOf } from "../vault/paths.js";
 import type { DigestPart } from "./digest-part.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
-import { containedBy } from "./prompt-tags.js";
+import { tagEscaper } from "./prompt-tags.js";
 
 const NOTE_CHARS = 500;
 
@@ -36,7 +36,7 @@ const answerSchema = z.object({
   ),
 });
 
-export interface Setting {
+export interface PartInfo {
   project: string;
   branch?: string;
   /** The session's first request, when this part starts after it. */
@@ -45,7 +45,7 @@ export interface Setting {
   parts: number;
 }
 
-const contained = containedBy(
+const contained = tagEscaper(
   "conversation",
   "existing_notes",
   "existing_tags",
@@ -72,7 +72,7 @@ function describeNote(note: Note): string {
 const describePassage = ({ speaker, text, isApproved }: Passage): string =>
   `<${speaker}>${contained(text)}</${speaker}>${isApproved ? "<approved/>" : ""}`;
 
-export function buildRequest(part: DigestPart, setting: Setting, notes: Note[], tags: string[]): ModelRequest {
+export function buildRequest(part: DigestPart, setting: PartInfo, notes: Note[], tags: string[]): ModelRequest {
   const about = [
     `project: ${setting.project}`,
     setting.branch && `branch: ${setting.branch}`,

@@ -4,37 +4,37 @@ import { isObject } from "../core/files.js";
 import { askWithinCaps } from "../llm/daily-cap.js";
 import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
-import type { Grounds } from "./distil-context.js";
-import { buildRequest, type Setting } from "./distiller-request.js";
-import { notesNear } from "./nearby-notes.js";
-import { liftStatements } from "./offline-distiller.js";
+import type { DistilContext } from "./distil-context.js";
+import { buildRequest, type PartInfo } from "./distiller-request.js";
+import { findNearbyNotes } from "./nearby-notes.js";
+import { extractStatements } from "./offline-distiller.js";
 
 const TAGS_IN_PROMPT = 60;
 
 /** Proposes notes for one part of a session. Nothing that it says is trusted: see `checkDrafts`. */
 export interface Distiller {
   backend: string;
-  propose(grounds: Grounds, setting: Setting): Promise<unknown[]>;
+  propose(distilContext: DistilContext, setting: PartInfo): Promise<unknown[]>;
 }
 
 /** Exactly what a model is sent. */
-export async function requestFor(grounds: Grounds, setting: Setting): Promise<ModelRequest> {
-  const { vault, index, part, project, sessionId, neighbours } = grounds;
+export async function requestFor(distilContext: DistilContext, setting: PartInfo): Promise<ModelRequest> {
+  const { vault, index, part, project, sessionId, neighbours } = distilContext;
   return buildRequest(
     part,
     setting,
-    await notesNear(vault, index, part, project.name, sessionId, neighbours),
+    await findNearbyNotes(vault, index, part, project.name, sessionId, neighbours),
     index.commonTags(TAGS_IN_PROMPT),
   );
 }
 
 /** Without a model, it lifts statements word for word. */
 export function distillerOf(context: Context, ledger: Ledger, model: Model | undefined): Distiller {
-  if (!model) return { backend: "offline", propose: async ({ part }) => liftStatements(part) };
+  if (!model) return { backend: "offline", propose: async ({ part }) => extractStatements(part) };
   return {
     backend: model.backend,
-    async propose(grounds, setting) {
-      const answer = await askWithinCaps(model, await requestFor(grounds, setting), ledger, context.settings);
+    async propose(distilContext, setting) {
+      const answer = await askWithinCaps(model, await requestFor(distilContext, setting), ledger, context.settings);
       if (isObject(answer) && Array.isArray(answer.notes)) return answer.notes;
       throw new MementoError("model", "The model's answer holds no list of notes", WILL_RETRY);
     },

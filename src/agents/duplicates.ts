@@ -1,5 +1,5 @@
 import { contentTerms } from "../search/terms.js";
-import { matterOf, swappedTerms, turnsAround } from "./minimal-pairs.js";
+import { reversesMeaning, swappedTerms, topicOf } from "./minimal-pairs.js";
 import { chooseOtherwise, takeOtherSides } from "./reversals.js";
 import { sentencesOf } from "./sentences.js";
 
@@ -50,13 +50,14 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
   return hasOwnSubject(draft, known) && hasOwnSubject(known, draft);
 }
 
-const differInSign = (a: string, b: string): boolean => turnsAround(a.replace(ENDING, "not"), b.replace(ENDING, "not"));
+const differInSign = (a: string, b: string): boolean =>
+  reversesMeaning(a.replace(ENDING, "not"), b.replace(ENDING, "not"));
 
 /** For texts of nearly the same words: they go other ways, or have the same figures in other places. */
 function differInPoint(a: string, b: string): boolean {
   const inBoth = (text: string, other: string): string =>
     [...new Set(figures(text))].filter((figure) => figures(other).includes(figure)).join();
-  return turnsAround(a, b) || inBoth(a, b) !== inBoth(b, a);
+  return reversesMeaning(a, b) || inBoth(a, b) !== inBoth(b, a);
 }
 
 /** The words of a claim beside its title. A word of the title that is also there was not chosen by chance. */
@@ -71,15 +72,17 @@ export function swapsSubject(draft: Claim, known: Claim): boolean {
 
 /** Whether a claim's title and its grounds share a word that the other claim lacks altogether. */
 function hasOwnSubject(claim: Claim, other: Claim): boolean {
-  const [grounds, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
-  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => grounds.has(term) && !others.has(term));
+  const [distilContext, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
+  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some(
+    (term) => distilContext.has(term) && !others.has(term),
+  );
 }
 
 /** The same title, but for a "not", a choice or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
 export function contradicts(draft: Claim, known: Claim): boolean {
   if (chooseOtherwise(draft, known)) return true;
   const amounts = ({ title }: Claim): string => title.match(AMOUNT)?.join(" ") ?? "";
-  const subject = ({ title }: Claim): string => matterOf(title.replace(AMOUNT, " ").replace(ENDING, " "));
+  const subject = ({ title }: Claim): string => topicOf(title.replace(AMOUNT, " ").replace(ENDING, " "));
   const differsInSign = differInSign(draft.title, known.title);
   const differsInAmount = amounts(draft) !== amounts(known) && amounts(draft) !== "" && amounts(known) !== "";
   // Beside a word or two, as in "Migration 12 failed", a figure may only number two unrelated things.

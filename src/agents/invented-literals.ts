@@ -113,6 +113,6 @@ function isKnown(literal: Literal, sources: Sources): boolean {
 }
 
 /** The first command, URL, path or hash in a note's text that comes from none of the sources. */
-export function inventedIn(markdown: string, sources: Sources): string | undefined {
+export function findInventedLiteral(markdown: string, sources: Sources): string | undefined {
   return literalsIn(markdown).find((literal) => !isKnown(literal, sources))?.text;
 }

@@ -38,7 +38,7 @@ export function negates(first: string, second: string): boolean {
 }
 
 /** Whether a small word, or the order of the words, makes one sentence go the other way. Both may still hold. */
-export function turnsAround(first: string, second: string): boolean {
+export function reversesMeaning(first: string, second: string): boolean {
   const [a, b] = [kept(first), kept(second)];
   const onlyOneHas = (word: RegExp): boolean => word.test(a) !== word.test(b);
   const opposed = ([one, other]: readonly [RegExp, RegExp]): boolean =>
@@ -47,7 +47,7 @@ export function turnsAround(first: string, second: string): boolean {
 }
 
 /** What a sentence is about, whichever way it goes. */
-export const matterOf = (sentence: string): string =>
+export const topicOf = (sentence: string): string =>
   kept(sentence)
     .replace(FILLER, " ")
     .replace(NEGATION, (word) => (/n['’]t/i.test(word) ? "nt" : " "));

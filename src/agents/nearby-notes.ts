@@ -16,11 +16,11 @@ export const claimOfNote = ({ title, body }: Note): Claim => ({
   evidence: quotesOf(body).join("\n\n"),
 });
 
-export const isLiftedFrom = (note: Note, sessionId: string): boolean =>
+export const isOfflineNoteOf = (note: Note, sessionId: string): boolean =>
   note.source === "offline" && note.sessionId === sessionId;
 
 /** This session's own notes, then the nearest to each stretch of the part: one long query would favour its main topic. */
-export async function notesNear(
+export async function findNearbyNotes(
   vault: string,
   index: NoteIndex,
   part: DigestPart,
@@ -39,6 +39,6 @@ export async function notesNear(
   ).flat();
   const own = index.pathsOfSession(sessionId).slice(-SESSION_NOTES_IN_PROMPT);
   return readNotes(vault, [...own, ...[...new Set(byRank)].slice(0, NOTES_IN_PROMPT)]).filter(
-    (note) => !isLiftedFrom(note, sessionId),
+    (note) => !isOfflineNoteOf(note, sessionId),
   );
 }

@@ -74,7 +74,7 @@ function titleOf({ title }: Statement): string {
 }
 
 /** Needs no model: it lifts outright decisions and root causes word for word, and lets everything doubtful go. */
-export function liftStatements({ passages, files }: DigestPart): Draft[] {
+export function extractStatements({ passages, files }: DigestPart): Draft[] {
   const drafts: Draft[] = [];
   for (const { speaker, text } of passages) {
     if (speaker !== "user" && speaker !== "assistant") continue;

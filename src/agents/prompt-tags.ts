@@ -1,5 +1,5 @@
 /** A function that makes text unable to close or open one of these tags of a prompt, and so speak as someone else. */
-export function containedBy(...tags: string[]): (text: string) => string {
+export function tagEscaper(...tags: string[]): (text: string) => string {
   const opening = new RegExp(`<(?=\\s*/?\\s*(?:${tags.join("|")})\\b)`, "gi");
   return (text) => text.replace(opening, "‹");
 }

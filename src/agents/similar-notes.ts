@@ -3,16 +3,16 @@ import { redact } from "../core/redact/redact.js";
 import { findByName, namesOf } from "../vault/link-names.js";
 import { type Note, readNotes } from "../vault/note.js";
 import { isStructure, stemOf } from "../vault/paths.js";
-import type { Grounds } from "./distil-context.js";
+import type { DistilContext } from "./distil-context.js";
 import { type Claim, contradicts, coverage, isNearDuplicate, isRewording } from "./duplicates.js";
-import { claimOfNote, isLiftedFrom } from "./nearby-notes.js";
+import { claimOfNote, isOfflineNoteOf } from "./nearby-notes.js";
 import { overturns } from "./reversals.js";
 
 const CANDIDATES = 8;
 const LIFTED = ["offline", "snapshot"];
 
 /** The note that a model names, if this session may speak to it: a real note, of its own project or of none. */
-export function namedNote(name: string | undefined, { vault, project }: Grounds): Note | undefined {
+export function namedNote(name: string | undefined, { vault, project }: DistilContext): Note | undefined {
   const path = name && findByName(namesOf(vault), name);
   const [note] = path && !isStructure(path) ? readNotes(vault, [path]) : [];
   return !note?.project || isAbsolute(note.project) || note.project === project.name ? note : undefined;
@@ -21,7 +21,10 @@ export function namedNote(name: string | undefined, { vault, project }: Grounds)
 const textOf = ({ title, body }: Claim): string => `${title}\n${body}`;
 
 /** The notes nearest to a claim in meaning, each with its cosine, by path. */
-async function alikeInMeaning(claim: Claim, { vault, project, neighbours }: Grounds): Promise<Map<string, number>> {
+async function alikeInMeaning(
+  claim: Claim,
+  { vault, project, neighbours }: DistilContext,
+): Promise<Map<string, number>> {
   if (!neighbours) return new Map();
   const scope = { project: project.name, limit: CANDIDATES };
   const notes = readNotes(vault, await neighbours.nearest([textOf(claim)], scope));
@@ -32,32 +35,36 @@ async function alikeInMeaning(claim: Claim, { vault, project, neighbours }: Grou
   return new Map(notes.map(({ path }, at) => [path, cosines[at] ?? 0]));
 }
 
-export interface Kindred {
+export interface SimilarNotes {
   /** Notes that say the same. */
-  twins: Note[];
+  duplicates: Note[];
   /** One from another session that says the opposite in nearly the same words. */
   rival?: Note;
   /** One whose choice the claim replaces outright. */
   reversed?: Note;
 }
 
-export async function kindredOf(claim: Claim, superseded: Note | undefined, grounds: Grounds): Promise<Kindred> {
-  const { vault, index, project, sessionId } = grounds;
+export async function findSimilarNotes(
+  claim: Claim,
+  superseded: Note | undefined,
+  distilContext: DistilContext,
+): Promise<SimilarNotes> {
+  const { vault, index, project, sessionId } = distilContext;
   const near = index.nearest(textOf(claim), { project: project.name, limit: CANDIDATES });
-  const alike = await alikeInMeaning(claim, grounds);
+  const alike = await alikeInMeaning(claim, distilContext);
   // Within one session, a change of mind can be changed back.
   const overturned = new Set(superseded?.supersedes);
   const notes = readNotes(vault, [...near, ...alike.keys(), ...index.pathsOfSession(sessionId)]).filter(
     (note) => !overturned.has(stemOf(note.path)),
   );
-  const twins = notes.filter((note) => {
+  const duplicates = notes.filter((note) => {
     const known = claimOfNote(note);
     // A correction resembles what it corrects.
     if (note.path === superseded?.path) return textOf(known) === textOf(claim);
     // To drop the claim would leave what it corrects standing, unless this note has seen to that.
     const isAnswer = [...note.supersedes, ...note.conflictsWith].includes(stemOf(superseded?.path ?? ""));
     if (superseded && !isAnswer && note.sessionId !== sessionId) return false;
-    const sharesQuote = isLiftedFrom(note, sessionId) && coverage(known.body, claim.evidence) >= 0.8;
+    const sharesQuote = isOfflineNoteOf(note, sessionId) && coverage(known.body, claim.evidence) >= 0.8;
     return (
       sharesQuote ||
       isRewording(claim, known, alike.get(note.path) ?? 0) ||
@@ -70,5 +77,5 @@ export async function kindredOf(claim: Claim, superseded: Note | undefined, grou
   // Words alone settle it only between lifted sentences. What a model or a person wrote is merely flagged.
   const lifted = claim.body === claim.evidence ? notes.filter(({ source }) => LIFTED.includes(source ?? "")) : [];
   const reversed = lifted.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
-  return { twins, rival, reversed };
+  return { duplicates, rival, reversed };
 }

@@ -37,7 +37,7 @@ export interface Message {
   stance: "yes" | "no" | "refers back" | "moves on";
 }
 
-export interface Voices {
+export interface Speakers {
   messages: Message[];
   /** Output, other agents' reports and pastes, which neither the person nor their agent wrote. */
   foreign: string[];
@@ -71,7 +71,7 @@ function stanceOf(own: string): Message["stance"] {
 }
 
 /** Who wrote what in a part of a session. It needs only the passages, so a stored digest of any version will do. */
-export function voicesOf(passages: Passage[]): Voices {
+export function speakersOf(passages: Passage[]): Speakers {
   const messages: Message[] = [];
   const agents: { passage: Passage; text: string }[] = [];
   const foreign: string[] = [];

@@ -1,5 +1,5 @@
 import { contentTerms } from "../search/terms.js";
-import { matterOf, negates, turnsAround } from "./minimal-pairs.js";
+import { negates, reversesMeaning, topicOf } from "./minimal-pairs.js";
 import { FROM_NOW_ON } from "./snapshot/durability.js";
 
 /* What a fact is for and what it is against, as far as its words tell. */
@@ -66,9 +66,9 @@ export const isWithin = (part: string[], whole: string[]): boolean => part.every
 export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
 /** The same words, the other way round. */
-function isOpposite(fact: string, known: string, differ: typeof turnsAround): boolean {
+function isOpposite(fact: string, known: string, differ: typeof reversesMeaning): boolean {
   const [ours = [], theirs = []] = [fact, known].map((text) =>
-    contentTerms(matterOf(text).toLowerCase().replace(FROM_NOW_ON, "").replace(FILLER, " ")),
+    contentTerms(topicOf(text).toLowerCase().replace(FROM_NOW_ON, "").replace(FILLER, " ")),
   );
   const isOneMatter = ours.length > 0 && isWithin(ours, theirs) && isWithin(theirs, ours);
   return isOneMatter && differ(fact.replace(/\bstop\b/i, "not"), known.replace(/\bstop\b/i, "not"));
@@ -78,7 +78,7 @@ function isOpposite(fact: string, known: string, differ: typeof turnsAround): bo
 export function saysTheSame(fact: string, known: string): boolean {
   const [ours, theirs] = [stanceOf(fact), stanceOf(known)];
   if (ours.favours.length + ours.rejects.length === 0) return fact === known;
-  if (isOpposite(fact, known, turnsAround)) return false;
+  if (isOpposite(fact, known, reversesMeaning)) return false;
   // A ban says more than a preference for something else.
   if (ours.favours.length === 0)
     return (

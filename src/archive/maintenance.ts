@@ -11,7 +11,7 @@ const EMBED_AT_A_TIME_MS = 3000;
 const BREATHER_MS = 200;
 
 /** The worker's chore: retention, which the index must follow, and embedding for as long as nothing else is wanted. */
-export async function tendArchive(context: Context, isNeededElsewhere: () => boolean): Promise<void> {
+export async function maintainArchive(context: Context, isNeededElsewhere: () => boolean): Promise<void> {
   removeExpired(context);
   const usesMeaning = isSemanticOn(context);
   if (!usesMeaning && !hasTurnIndex(context)) return;

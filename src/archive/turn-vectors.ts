@@ -77,7 +77,7 @@ export async function embedTurns(
 }
 
 /** Turns by their stretch that is nearest in meaning, best first. */
-export async function matchMeaning(
+export async function nearestTurns(
   database: Database,
   embedder: Embedder,
   text: string,

@@ -24,7 +24,7 @@ const keyOf = ({ folder, branch }: View, what: string): string => fingerprint(`$
 const contentKey = (view: View, path: string, text: string): string => keyOf(view, `${path}\0${text}`);
 
 /** What this machine knows of a checkout and its worktrees that the vault must not hold, and git cannot tell. */
-export class CheckoutMemory {
+export class CheckoutState {
   private readonly path: string;
   private readonly root: string;
   private readonly seen: Set<string>;

@@ -4,8 +4,8 @@ import { listFolder, readText, realPath } from "../core/files.js";
 import { type Repository, repositoryAt } from "../core/repository.js";
 import { Commits } from "./commits.js";
 import { ReadOnlyGit } from "./git.js";
-import { remembered } from "./memoize.js";
-import { hasLanded } from "./merged-branch.js";
+import { memoized } from "./memoize.js";
+import { isMergedInto } from "./merged-branch.js";
 import { committedTree, type Tree, WorkingTree } from "./tree.js";
 
 const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
@@ -77,7 +77,7 @@ export class Checkout {
   }
 
   inHand(): View {
-    return remembered(this.views, undefined, () => {
+    return memoized(this.views, undefined, () => {
       const { root, commits } = this;
       const branch = this.repository?.branch ?? "";
       const tip = this.localTip(branch) ?? commits?.find("HEAD")?.id;
@@ -98,7 +98,7 @@ export class Checkout {
   }
 
   private viewOf(branch: string): View {
-    return remembered(this.views, branch, () => {
+    return memoized(this.views, branch, () => {
       const { commits } = this;
       if (!commits || branch === this.repository?.branch) return this.inHand();
       const worktree = this.worktreeOf(branch);
@@ -112,13 +112,13 @@ export class Checkout {
 
   /** What a note made on `branch` is about: that branch while it lives, and afterwards the trunk. */
   homeOf(branch: string | undefined): View {
-    return remembered(this.homes, branch, () => {
+    return memoized(this.homes, branch, () => {
       if (!branch || !this.hasBranch(branch)) return this.trunk();
       const own = this.viewOf(branch);
       if (own === this.inHand()) return own;
       const trunk = this.trunk();
       const isMerged =
-        own.history && trunk.history && hasLanded(own.history.commits, own.history.tip, trunk.history.tip);
+        own.history && trunk.history && isMergedInto(own.history.commits, own.history.tip, trunk.history.tip);
       return isMerged ? trunk : own;
     });
   }

@@ -1,6 +1,6 @@
 import type { ReadOnlyGit } from "./git.js";
 import { escapeRegExp } from "./identifiers.js";
-import { remembered } from "./memoize.js";
+import { memoized } from "./memoize.js";
 import { type Files, MAX_SOURCE_BYTES, textOf } from "./tree.js";
 
 const MAX_CHANGES = 100;
@@ -22,7 +22,7 @@ export class Commits {
   constructor(readonly git: ReadOnlyGit) {}
 
   private ask(...question: Parameters<ReadOnlyGit["lines"]>): string[] {
-    return remembered(this.answers, JSON.stringify(question), () => this.git.lines(...question));
+    return memoized(this.answers, JSON.stringify(question), () => this.git.lines(...question));
   }
 
   private list(args: string[]): Commit[] {
@@ -86,12 +86,12 @@ export class Commits {
 
   pathsAt(revision: string): Set<string> {
     const list = (): Set<string> => new Set(this.git.fields("ls-tree", ["-r", "--name-only", revision]));
-    return remembered(this.listings, revision, list);
+    return memoized(this.listings, revision, list);
   }
 
   /** New paths by old. */
   renamesIn(commit: string): Map<string, string> {
-    return remembered(this.renames, commit, () => {
+    return memoized(this.renames, commit, () => {
       if (!this.find(`${commit}^`)) return new Map();
       const how = ["-r", "-M", "-l5000", "--diff-filter=R", "--name-status"];
       const fields = this.git.fields("diff-tree", [...how, `${commit}^`, commit]);

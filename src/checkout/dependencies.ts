@@ -1,5 +1,5 @@
 import { locksOf, manifestKindOf } from "./manifests.js";
-import { remembered } from "./memoize.js";
+import { memoized } from "./memoize.js";
 import type { Files } from "./tree.js";
 
 /** The major versions that a requirement admits. Where 0.4 is a major version, it counts as 0.004. */
@@ -51,7 +51,7 @@ const keyOf = (name: string): string => name.toLowerCase().replaceAll("_", "-");
 
 function listing(files: Files, path: string, read: (text: string) => [string, string][] | undefined) {
   if (!listings.has(files)) listings.set(files, new Map());
-  return remembered(listings.get(files) ?? new Map<string, undefined>(), path, () => {
+  return memoized(listings.get(files) ?? new Map<string, undefined>(), path, () => {
     const text = files.read(path);
     const entries = text === undefined || /^<{7} /m.test(text) ? undefined : read(text);
     // The first that gives a version stands.

@@ -6,7 +6,7 @@ import { defines, hasName, isDistinctive, wordOf } from "./identifiers.js";
 import { namesIn } from "./mentions.js";
 import { projectPaths } from "./note-facts.js";
 import { mayRead } from "./readable.js";
-import { isAside } from "./test-or-doc.js";
+import { isTestOrDoc } from "./test-or-doc.js";
 import { WorkingTree } from "./tree.js";
 
 const MAX_TOUCHED = 200;
@@ -28,7 +28,7 @@ function homesOf(text: string, files: string[], tree: WorkingTree): string[] {
 }
 
 /** A draft that names code but lists no file is given those of the session's files that declare what it names. */
-export function withFilesFound(
+export function withInferredFiles(
   context: Context,
   drafts: DatedDraft[],
   touched: string[],
@@ -37,7 +37,7 @@ export function withFilesFound(
   try {
     if (!mayRead(context, project.root)) return drafts;
     const tree = new WorkingTree(realPath(project.root));
-    const files = projectPaths(touched.filter((file) => !isAside(file))).slice(-MAX_TOUCHED);
+    const files = projectPaths(touched.filter((file) => !isTestOrDoc(file))).slice(-MAX_TOUCHED);
     return drafts.map((draft) =>
       draft.files?.length ? draft : { ...draft, files: homesOf(`${draft.title}\n\n${draft.body}`, files, tree) },
     );

@@ -1,5 +1,5 @@
 /** The value that `cache` has for `key`, computed on first use. */
-export function remembered<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+export function memoized<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key) as Value;
 }

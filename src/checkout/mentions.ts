@@ -83,7 +83,7 @@ export function versionsIn(text: string, spellings: string[]): string[] {
 }
 
 /** Whether a sentence that holds `word`, or any sentence if none does, tells of something being taken away. */
-export function tellsOfRemoval(text: string, word: string): boolean {
+export function mentionsRemoval(text: string, word: string): boolean {
   const sentences = text.split(/(?<=[.!?])\s+|\n+/).filter((part) => part.toLowerCase().includes(word.toLowerCase()));
   return REMOVAL.test(sentences.join(" ") || text);
 }

@@ -9,7 +9,7 @@ const PATCH = ["-r", "-U0", "--no-ext-diff", "--no-textconv", "--no-color"];
 const editsIn = (patch: string[]): string[] => patch.filter((line) => /^(?!\+\+\+ |--- )[+-].*\w/.test(line));
 
 /** Whether the trunk has a branch's work. A squash or a rebase leaves no trace of that but the same edits. */
-export function hasLanded(commits: Commits, branch: string, trunk: string): boolean {
+export function isMergedInto(commits: Commits, branch: string, trunk: string): boolean {
   const base = commits.commonAncestor(branch, trunk);
   if (base === branch) return true;
   if (!base || base === trunk) return false;

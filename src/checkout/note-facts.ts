@@ -6,7 +6,7 @@ import type { View } from "./checkout.js";
 import { declaredIn, majorOf, majorText, manifestsAmong, spellingsOf } from "./dependencies.js";
 import { type Fact, formatFact, holdsIn, isProjectPath } from "./facts.js";
 import { defines, wordOf } from "./identifiers.js";
-import { namesIn, pathsIn, tellsOfRemoval, versionsIn } from "./mentions.js";
+import { mentionsRemoval, namesIn, pathsIn, versionsIn } from "./mentions.js";
 import type { Files } from "./tree.js";
 
 const MAX_FILES = 20;
@@ -102,7 +102,7 @@ export const factsNow = (statement: Statement, view: View): Fact[] =>
 /** A session's work is committed after its words, so what it took away was still there at the note's date. */
 function isEndedByItsSession(fact: Fact, text: string, view: View, time: number): boolean {
   const word = fact.kind === "file" ? posix.basename(fact.file) : wordOf(fact.name);
-  if (holdsIn(view.tree, fact) || !tellsOfRemoval(text, word)) return false;
+  if (holdsIn(view.tree, fact) || !mentionsRemoval(text, word)) return false;
   if (time === 0) return true;
   const end = endOf(view, fact)?.commit?.time ?? Date.now();
   return end < time + DAY_MS || ![...changesTo(view, fact, time)].some(({ commit }) => commit && commit.time < end);

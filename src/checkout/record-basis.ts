@@ -4,14 +4,14 @@ import { DAY_MS } from "../core/time.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
 import { Checkout } from "./checkout.js";
-import { CheckoutMemory } from "./checkout-state.js";
+import { CheckoutState } from "./checkout-state.js";
 import { formatBasis, holdsIn } from "./facts.js";
 import { factsNow, factsSince } from "./note-facts.js";
 import { mayRead } from "./readable.js";
 
 function record(context: Context, drafts: DatedDraft[], root: string, branch?: string): DatedDraft[] {
   const checkout = new Checkout(root, context.env);
-  const memory = new CheckoutMemory(context.folders, checkout);
+  const memory = new CheckoutState(context.folders, checkout);
   const isInHand = !branch || !checkout.repository || branch === checkout.repository.branch;
   const view = isInHand ? checkout.inHand() : checkout.homeOf(branch);
   const recorded = drafts.map((draft) => {

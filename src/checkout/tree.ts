@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decodeText } from "../core/encoding.js";
 import { isInside, realPath, statOf, unlessMissing } from "../core/files.js";
 import type { Commits } from "./commits.js";
-import { remembered } from "./memoize.js";
+import { memoized } from "./memoize.js";
 
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 const MAX_FILES_WITHOUT_GIT = 5000;
@@ -91,7 +91,7 @@ export class WorkingTree implements Tree {
   }
 
   read(path: string): string | undefined {
-    return remembered(this.texts, path, () => {
+    return memoized(this.texts, path, () => {
       const file = realPath(join(this.root, path));
       const stats = statOf(file);
       if (!stats) return this.isLeftOut(path) ? this.commits?.filesAt("HEAD").read(path) : undefined;

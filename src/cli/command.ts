@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { type Context, loadContext } from "../config/context.js";
 import { READ_ONLY_HINT, readOnlyFolders } from "../config/read-only-home.js";
 import { MementoError } from "../core/errors.js";
-import { finishBefore } from "./finish-interrupted.js";
+import { finishInterruptedCommand } from "./finish-interrupted.js";
 import { Output } from "./output.js";
 
 export interface Invocation<Options = object> {
@@ -37,7 +37,7 @@ export function addCommand(program: Command, usage: string, summary: string, loa
       const options = command.optsWithGlobals<{ json?: boolean; dir?: string; dryRun?: boolean }>();
       const [context, { default: action }] = await Promise.all([loadContext(process.env, options.dir), load(options)]);
       const output = new Output(options.json === true, process.env);
-      if (!options.dryRun) await finishBefore(command.name(), context, output);
+      if (!options.dryRun) await finishInterruptedCommand(command.name(), context, output);
       try {
         await action({ context, args: command.args, options: options as never, output });
       } catch (error) {

@@ -8,7 +8,7 @@ import type { Output } from "./output.js";
 const REPEATABLE = new Set(["mv", "restore"]);
 
 /** Before any command. A failure is told and stops nothing, since the command may only read. */
-export async function finishBefore(command: string, context: Context, output: Output): Promise<void> {
+export async function finishInterruptedCommand(command: string, context: Context, output: Output): Promise<void> {
   if (REPEATABLE.has(command)) return;
   try {
     const finished = await finishInterrupted(context);

@@ -48,7 +48,7 @@ async function act(
 }
 
 /** Asks about each note in turn. Every answer is written at once, so quitting loses nothing. */
-export async function walkThrough(
+export async function reviewInteractively(
   context: Context,
   queue: ReviewItem[],
   output: Output,

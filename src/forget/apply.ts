@@ -18,13 +18,13 @@ import { commitForgetting } from "./pending-commit.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
-import { Survivors } from "./remaining-notes.js";
+import { RemainingNotes } from "./remaining-notes.js";
 import { type Scrubbed, scrubVault } from "./scrub-vault.js";
-import { removeHalfWritten } from "./temporary-files.js";
+import { removeTemporaryFiles } from "./temporary-files.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
 import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
-import { bury, emptyTombstone, subjectOf, withNotes } from "./write-tombstone.js";
+import { emptyTombstone, subjectOf, withNotes, writeTombstone } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;
 /** Some file systems keep times no finer. */
@@ -61,7 +61,10 @@ async function buryTraces(
     if (notes.length + Object.values(hashes).flat().length === 0) continue;
     const addition = { ...emptyTombstone(tombstone.kind, tombstone.time), ...hashes };
     added.push(
-      ...(await bury(context, withNotes(addition, notes, new Survivors(files.all(), [...condemned.keys(), ...notes])))),
+      ...(await writeTombstone(
+        context,
+        withNotes(addition, notes, new RemainingNotes(files.all(), [...condemned.keys(), ...notes])),
+      )),
     );
   }
   return added;
@@ -123,7 +126,7 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
       removePartialArchive(context);
     }
     scrubRecords(context, forgotten);
-    removeHalfWritten(folders.state);
+    removeTemporaryFiles(folders.state);
     return { isFinal: isAlone, sessions: [...removed, ...edited] };
   } finally {
     lock?.release();
@@ -164,10 +167,10 @@ const withForgetLock = <T>(context: Context, work: () => Promise<T>): Promise<T>
   withLock(join(vaultStateFolder(context), "forget.lock"), LOCK_WAIT_MS, work);
 
 /** The tombstone goes first: it stops a running worker from writing, and lets any later run finish this one. */
-export function buryAndApply(context: Context, tombstone: Tombstone, files: VaultFiles): Promise<Applied> {
+export function forgetNow(context: Context, tombstone: Tombstone, files: VaultFiles): Promise<Applied> {
   return withForgetLock(context, async () => {
     noteClock(context.folders);
-    await bury(context, tombstone);
+    await writeTombstone(context, tombstone);
     return applyAll(context, files);
   });
 }

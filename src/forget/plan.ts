@@ -11,12 +11,12 @@ import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombsto
 import { type ArchiveChanges, scrubArchive } from "./conversations.js";
 import { sentencesIn } from "./note-marks.js";
 import { forgottenJobs } from "./queued-work.js";
-import { Survivors } from "./remaining-notes.js";
-import { sessionsBehind, tellingSentences } from "./source-sentences.js";
+import { RemainingNotes } from "./remaining-notes.js";
+import { sessionsBehind, sourceSentences } from "./source-sentences.js";
 import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSession } from "./targets.js";
 import { findTraces, newHashes } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { isRegister, type VaultFile, VaultFiles } from "./vault-files.js";
+import { isSharedLog, type VaultFile, VaultFiles } from "./vault-files.js";
 import { emptyTombstone, withNotes } from "./write-tombstone.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
@@ -58,15 +58,9 @@ async function draftForNote(
   transcripts: Transcripts,
 ): Promise<Draft> {
   const notes = await notesNamed(context, reference, files);
-  const survivors = new Survivors(files.all(), notes);
+  const survivors = new RemainingNotes(files.all(), notes);
   const sessions = sessionsBehind(notes);
-  const telling = await tellingSentences(
-    context,
-    notes,
-    survivors,
-    files.all(),
-    (id) => transcripts(id)?.texts() ?? [],
-  );
+  const telling = await sourceSentences(context, notes, survivors, files.all(), (id) => transcripts(id)?.texts() ?? []);
   const quotes = notes.flatMap(({ body }) => quotesOf(body));
   const tombstone = {
     ...emptyTombstone("note", readClock(context.folders).latest),
@@ -90,7 +84,7 @@ async function withSessions(
   const traces = await findTraces(context, begun, files);
   const more = newHashes(traces, new Forgotten([begun]));
   const sessions = new Set([...named, ...traces.sessions]);
-  const theirs = files.filter((file) => !isRegister(file.path) && sessions.has(file.sessionId ?? ""));
+  const theirs = files.filter((file) => !isSharedLog(file.path) && sessions.has(file.sessionId ?? ""));
   const gone = [...new Set([...notes, ...theirs, ...traces.notes])];
   const whole = {
     ...begun,
@@ -98,7 +92,7 @@ async function withSessions(
     turns: [...begun.turns, ...more.turns],
     touched: more.touched,
   };
-  return { name, tombstone: withNotes(whole, gone, new Survivors(files, gone)), sessions: [...sessions] };
+  return { name, tombstone: withNotes(whole, gone, new RemainingNotes(files, gone)), sessions: [...sessions] };
 }
 
 function draftForSession(context: Context, typed: string, files: VaultFile[], transcripts: Transcripts) {

@@ -1,10 +1,10 @@
 import { quotesOf } from "../vault/note-text.js";
 import { lettersOf } from "../vault/text-marks.js";
 import { originOf, sentencesIn } from "./note-marks.js";
-import { isRegister, type VaultFile } from "./vault-files.js";
+import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 /** What the notes that stay have in them, and so cannot tell a forgotten one. */
-export class Survivors {
+export class RemainingNotes {
   readonly notes: VaultFile[];
   private readonly titles: Set<string>;
   private readonly titleLetters: string;
@@ -14,7 +14,7 @@ export class Survivors {
 
   constructor(files: VaultFile[], gone: Iterable<VaultFile>) {
     const isGone = new Set(gone);
-    this.notes = files.filter((file) => !isGone.has(file) && !isRegister(file.path));
+    this.notes = files.filter((file) => !isGone.has(file) && !isSharedLog(file.path));
     this.titles = new Set(this.notes.map(({ title }) => lettersOf(title)));
     this.titleLetters = [...this.titles].join(" ");
     this.texts = new Set(this.notes.flatMap((note) => [...sentencesIn(note), ...quotesOf(note.body)].map(lettersOf)));

@@ -9,7 +9,7 @@ import { Forgotten, type Tombstone } from "../vault/tombstones.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
 import { sessionOfLine, withStoryCensored } from "./session-lines.js";
-import { homePathOf, isDailyLog, isRegister, projectOfIndex, type VaultFile } from "./vault-files.js";
+import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
 
@@ -39,7 +39,7 @@ export class Scrubber {
 
   /** Whether the file is a note that must go. */
   condemns(file: VaultFile, recogniser: Recogniser): Recognition {
-    if (isRegister(file.path)) return undefined;
+    if (isSharedLog(file.path)) return undefined;
     const found = this.tombstones.flatMap(({ notes, time }) => notes.map((marks) => recogniser.is(marks, time)));
     if (this.forgotten.hasSession(file.sessionId)) found.push(isDrawnFromSession(file) ? "sure" : "likely");
     if (file.project && this.forgotten.hasProjects) {
@@ -57,10 +57,10 @@ export class Scrubber {
     const { path, text: before } = file;
     let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
-    else if (isRegister(path)) text = this.scrubSessionLines(text, isLater);
+    else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater);
     if (!isLater) {
       const isOurs = (line: string): boolean =>
-        isRegister(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
+        isSharedLog(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
       text = withoutLinks(text, this.deadLinks(path, live));
       if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title))
         text = withoutPhrases(text, this.phrases, isOurs);

@@ -5,9 +5,9 @@ import { claimOf, quotesOf } from "../vault/note-text.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
-import type { Survivors } from "./remaining-notes.js";
+import type { RemainingNotes } from "./remaining-notes.js";
 import { sessionOfLine, storyOf } from "./session-lines.js";
-import { isRegister, type VaultFile } from "./vault-files.js";
+import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 const ORDINARY = [COMMON_STEMS, FAMILIAR_STEMS, CHATTY_STEMS, FOREIGN_STOP_STEMS];
 const SHORTEST_TERM_BYTES = 4;
@@ -21,7 +21,7 @@ export const sessionsBehind = (notes: VaultFile[]): string[] => [
 const wordsOf = ({ title, body }: VaultFile): string => [title, claimOf(body), ...quotesOf(body)].join("\n");
 
 /** The uncommon words of these notes that no other note has. */
-function ownTerms(notes: VaultFile[], survivors: Survivors): Set<string> {
+function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {
   const isUncommon = (term: string): boolean =>
     Buffer.byteLength(term) >= SHORTEST_TERM_BYTES && !ORDINARY.some((stems) => stems.has(term));
   const terms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))).filter(isUncommon));
@@ -40,10 +40,10 @@ function ownTerms(notes: VaultFile[], survivors: Survivors): Set<string> {
  * The sentences, in the sessions that some notes came from, that tell what the notes tell: a question names the thing
  * that its answer is quoted for. They are looked for in transcripts, the archive, the sessions' lines and facts.
  */
-export async function tellingSentences(
+export async function sourceSentences(
   context: Context,
   notes: VaultFile[],
-  survivors: Survivors,
+  survivors: RemainingNotes,
   files: VaultFile[],
   transcriptTexts: (session: string) => Iterable<string>,
 ): Promise<string[]> {
@@ -70,7 +70,7 @@ export async function tellingSentences(
     for (const { summary, passages } of turns)
       [...summary.split(" → "), ...passages.map(({ text }) => text)].forEach(look);
   }
-  for (const { path, text } of files.filter((file) => isRegister(file.path))) {
+  for (const { path, text } of files.filter((file) => isSharedLog(file.path))) {
     const facts = path === SNAPSHOT_PATH ? readSnapshot(text) : [];
     for (const fact of facts) if (sessions.has(fact.session ?? "")) look(fact.text);
     for (const line of text.split(/\r?\n/)) if (sessions.has(sessionOfLine(line) ?? "")) storyOf(line).forEach(look);

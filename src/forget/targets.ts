@@ -17,7 +17,7 @@ import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
 import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
-import { homePathOf, isDailyLog, isRegister, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
+import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
 
 /* From what a person typed to what it names. */
 
@@ -83,7 +83,7 @@ function isVersionOf(note: VaultFile, other: VaultFile): boolean {
 export async function notesNamed(context: Context, reference: string, files: VaultFiles): Promise<VaultFile[]> {
   const path = await unforgottenPath(context, reference, files);
   refuseSymlink(context.vault, path);
-  if (isRegister(path)) {
+  if (isSharedLog(path)) {
     const project = projectOfIndex(path);
     const hint = project ? `Use \`memento forget --project ${project}\`.` : "Use --session or --project, or edit it.";
     throw new MementoError("bad-input", `${path} holds lines of many sessions, and is no note`, hint);
@@ -92,7 +92,7 @@ export async function notesNamed(context: Context, reference: string, files: Vau
   if (!note) throw new MementoError("bad-input", files.problems.at(-1) ?? `${path} is gone`, "Nothing was changed.");
   return [
     note,
-    ...files.all().filter((other) => other !== note && !isRegister(other.path) && isVersionOf(note, other)),
+    ...files.all().filter((other) => other !== note && !isSharedLog(other.path) && isVersionOf(note, other)),
   ];
 }
 
@@ -101,7 +101,7 @@ export function sessionNamed(context: Context, typed: string, files: VaultFile[]
   const known = new Set(
     [
       ...files.flatMap(({ sessionId, confirmedBy }) => [sessionId, ...confirmedBy]),
-      ...files.flatMap((file) => (isRegister(file.path) ? linesOf(file).map(sessionOfLine) : [])),
+      ...files.flatMap((file) => (isSharedLog(file.path) ? linesOf(file).map(sessionOfLine) : [])),
       ...factsIn(files).map(({ session }) => session),
       ...localSessions(context).map(({ session }) => session),
       ...listConversations(context).map(({ id }) => id),
@@ -146,7 +146,7 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   }
 
   const indexes = files.filter(({ path }) => isIt(projectOfIndex(path)));
-  const notes = files.filter((file) => !isRegister(file.path) && isIt(projectOf(file)));
+  const notes = files.filter((file) => !isSharedLog(file.path) && isIt(projectOf(file)));
   const logLines = files.flatMap((file) => (isDailyLog(file.path) ? linesOf(file) : []));
   const lines = [
     ...indexes.flatMap(linesOf),

@@ -8,10 +8,10 @@ import { MINUTE_MS } from "../core/time.js";
 const HALF_WRITTEN = /^\..+?\.(\d+(?:-\d*-ns\d*\.\w*)?)\.tmp$/;
 
 /** Removes what killed processes were writing, anywhere below `folder`. Nothing reads it, and it may hold anything. */
-export function removeHalfWritten(folder: string): void {
+export function removeTemporaryFiles(folder: string): void {
   for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const [path, writer] = [join(folder, entry.name), HALF_WRITTEN.exec(entry.name)?.[1]];
-    if (entry.isDirectory()) removeHalfWritten(path);
+    if (entry.isDirectory()) removeTemporaryFiles(path);
     else if (writer && isAbandoned(writer, path, MINUTE_MS)) removeFile(path);
   }
 }

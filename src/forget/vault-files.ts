@@ -24,7 +24,7 @@ export const projectOfIndex = (path: string): string | undefined =>
   /^projects\/([^/]+)\.md$/.exec(homePathOf(path))?.[1];
 
 /** Logs, indexes and the snapshot hold lines of many sessions, so they lose lines and are not forgotten as notes. */
-export const isRegister = (path: string): boolean =>
+export const isSharedLog = (path: string): boolean =>
   isDailyLog(path) || projectOfIndex(path) !== undefined || homePathOf(path) === SNAPSHOT_PATH;
 
 /** Every Markdown file of a vault and its trash, each read once and only when asked for. */

@@ -13,7 +13,7 @@ import {
 } from "../vault/tombstones.js";
 import { writeVault } from "../vault/writer.js";
 import { MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.js";
-import type { Survivors } from "./remaining-notes.js";
+import type { RemainingNotes } from "./remaining-notes.js";
 import { homePathOf, type VaultFile } from "./vault-files.js";
 
 /** A shorter title, such as "Redis", is also a word that other notes have every right to. */
@@ -30,7 +30,7 @@ function isPhrase(title: string): boolean {
   return Buffer.byteLength(lettersOf(title)) >= PHRASE.bytes && (isUnspaced || words >= PHRASE.words);
 }
 
-function marksOfNote(note: VaultFile, survivors: Survivors): NoteMarks {
+function marksOfNote(note: VaultFile, survivors: RemainingNotes): NoteMarks {
   return {
     name: nameHash(homePathOf(note.path)),
     place: placeOf(note.path),
@@ -44,7 +44,7 @@ function marksOfNote(note: VaultFile, survivors: Survivors): NoteMarks {
   };
 }
 
-export function withNotes(tombstone: Tombstone, notes: VaultFile[], survivors: Survivors): Tombstone {
+export function withNotes(tombstone: Tombstone, notes: VaultFile[], survivors: RemainingNotes): Tombstone {
   const titles = notes.map(({ title }) => title).filter((title) => isPhrase(title) && !survivors.hasInTitle(title));
   return {
     ...tombstone,
@@ -72,7 +72,7 @@ function inFiles(whole: Tombstone): Tombstone[] {
 }
 
 /** The point of no return: from here on, any run carries the tombstone out. Answers it as it was stored. */
-export function bury(context: Context, tombstone: Tombstone): Promise<Tombstone[]> {
+export function writeTombstone(context: Context, tombstone: Tombstone): Promise<Tombstone[]> {
   return writeVault(context, (writer) => {
     const files = inFiles(tombstone);
     writer.describe(subjectOf(files));

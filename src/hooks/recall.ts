@@ -1,16 +1,16 @@
 import { isUnreadable } from "../config/unreadable.js";
 import { isObject } from "../core/files.js";
 import type { RecallCall } from "../recall/hook-call.js";
-import type { OpenShelves } from "../recall/index-pool.js";
+import type { IndexPool } from "../recall/index-pool.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 
 /** A hook's call as recall sees it. Undefined where Memento is switched off. */
-export function recallCall(call: HookCall, shelves: OpenShelves): RecallCall | undefined {
+export function recallCall(call: HookCall, indexedVaults: IndexPool): RecallCall | undefined {
   const { context, payload, sessionId, projectFolder, off } = call;
   if (off || isUnreadable(context.settings, "exclude")) return undefined;
   const folder = projectFolder ?? process.cwd();
-  return { context, shelves, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
+  return { context, indexedVaults, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
 }
 
 export function fileBeingRead({ payload }: HookCall): string | undefined {

@@ -1,6 +1,6 @@
 import { routeOf } from "../llm/route.js";
 import { enqueue } from "../queue/jobs.js";
-import { markHeard, readHeard } from "../queue/session-marks.js";
+import { readBookmark, writeBookmark } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { durableStatements } from "../triage/snapshot-statements.js";
 import { bookmarkAt, latestPrompts } from "../triage/transcript/latest-prompts.js";
@@ -18,16 +18,16 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
   if (!sessionId || !path || field(payload, "agent_id")) return false;
   if (off || !settings.snapshot_enabled) {
     // The next look must not reach back into this turn.
-    markHeard(folders, sessionId, undefined);
+    writeBookmark(folders, sessionId, undefined);
     return false;
   }
   const file = transcriptFile(path);
   if (!file) {
     // A quick first turn can end before its transcript is written.
-    markHeard(folders, sessionId, { offset: 0 });
+    writeBookmark(folders, sessionId, { offset: 0 });
     return false;
   }
-  const heard = readHeard(folders, sessionId);
+  const heard = readBookmark(folders, sessionId);
   const isSameFile =
     heard && (heard.offset === 0 || (heard.offset <= file.size && bookmarkAt(path, heard.offset).mark === heard.mark));
   const bookmark = bookmarkAt(path, file.size);
@@ -42,15 +42,15 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
     enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOf(env, cwd), snapshot });
   }
   // Last, so that a kill only repeats the look.
-  markHeard(folders, sessionId, bookmark);
+  writeBookmark(folders, sessionId, bookmark);
   return hasWork;
 }
 
-export function listen(call: HookCall): undefined {
+export function snapshotFromHook(call: HookCall): undefined {
   if (queueStatements(call)) wakeWorker(call.context);
 }
 
 /** No Stop hook has seen a last turn that was interrupted, or that reached the disk late. */
-export function listenAtEnd(call: HookCall): boolean {
-  return Boolean(call.sessionId && readHeard(call.context.folders, call.sessionId)) && queueStatements(call);
+export function snapshotAtSessionEnd(call: HookCall): boolean {
+  return Boolean(call.sessionId && readBookmark(call.context.folders, call.sessionId)) && queueStatements(call);
 }

@@ -7,7 +7,7 @@ import { nameKey } from "../vault/paths.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { findTopics, type Topic } from "./cluster/topics.js";
 import { noteKey, type Verdict } from "./history.js";
-import { PATTERN_SOURCE, type Pattern, readPatterns, standingSources } from "./read-patterns.js";
+import { currentSources, PATTERN_SOURCE, type Pattern, readPatterns } from "./read-patterns.js";
 
 export interface Member {
   id: number;
@@ -17,10 +17,10 @@ export interface Member {
 }
 
 /** The model is asked only about a cluster that is `new` or `grown`. */
-export type Standing = "new" | "grown" | "covered" | "no pattern" | "retired" | "forgotten";
+export type ClusterStatus = "new" | "grown" | "covered" | "no pattern" | "retired" | "forgotten";
 
 export interface Cluster extends Topic<Member> {
-  standing: Standing;
+  standing: ClusterStatus;
   /** The pattern that it has. */
   pattern?: string;
   /** The paths of its notes that no pattern rests on, and that the model has not seen in it. */
@@ -78,7 +78,7 @@ const lineageOf = ({ sources }: Pattern): string[] => sources.flatMap(({ path, s
 
 function judge(context: Context, patterns: Pattern[], verdicts: Verdict[]): (topic: Topic<Member>) => Cluster {
   const forgotten = readForgotten(context.vault);
-  const covered = new Set(patterns.flatMap(standingSources));
+  const covered = new Set(patterns.flatMap(currentSources));
   const patternsOver = overlapFinder(patterns, lineageOf);
   const verdictsOn = overlapFinder(verdicts, ({ notes }) => notes);
   return (topic) => {
@@ -86,7 +86,7 @@ function judge(context: Context, patterns: Pattern[], verdicts: Verdict[]): (top
     const [own, earlier] = [patternsOver(paths), verdictsOn(paths.map(noteKey))];
     const judged = new Set(earlier.flatMap(({ notes }) => notes));
     const fresh = paths.filter((path) => !covered.has(path) && !judged.has(noteKey(path)));
-    const as = (standing: Standing, pattern?: string): Cluster => ({ ...topic, fresh, standing, pattern });
+    const as = (standing: ClusterStatus, pattern?: string): Cluster => ({ ...topic, fresh, standing, pattern });
     const note = own.find(({ isRetired }) => !isRetired)?.note;
     if (note) {
       const canBeRefreshed = !note.problem && !hasExcludedTag(context, note.tags);
@@ -106,7 +106,7 @@ const sessionsIn = ({ notes }: Cluster): number => new Set(notes.map(({ session,
 const promiseOf = (cluster: Cluster): number => cluster.cohesion * Math.log(1 + sessionsIn(cluster));
 
 /** The clusters of `notes`, in the order in which to ask about them: patterns to refresh, then the most promising. */
-export function surveyClusters(context: Context, index: Database, notes: Member[], verdicts: Verdict[]): Cluster[] {
+export function classifyClusters(context: Context, index: Database, notes: Member[], verdicts: Verdict[]): Cluster[] {
   const rankOf = ({ standing }: Cluster): number => (standing === "grown" ? 0 : standing === "new" ? 1 : 2);
   return findTopics(context, index, notes)
     .map(judge(context, readPatterns(context.vault, index), verdicts))

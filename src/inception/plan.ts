@@ -4,10 +4,10 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import type { Watcher } from "../semantic/keep-embedded.js";
 import { readNotes } from "../vault/note.js";
 import { projectOfNote } from "../vault/project.js";
-import { type Cluster, eligibleNotes, isWanted, surveyClusters } from "./classify-clusters.js";
+import { type Cluster, classifyClusters, eligibleNotes, isWanted } from "./classify-clusters.js";
 import { type Method, methodFor } from "./cluster/topics.js";
 import { readHistory } from "./history.js";
-import { type Pattern, standingSources } from "./read-patterns.js";
+import { currentSources, type Pattern } from "./read-patterns.js";
 import { linkNamer } from "./write-pattern.js";
 
 const NOTES_A_CALL = 40;
@@ -34,7 +34,7 @@ export function planInception(context: Context, { limit, redo, watcher }: PlanOp
     const method = methodFor(context);
     if (method === "embeddings") await (await import("../semantic/keep-embedded.js")).embedAll(context, index, watcher);
     const notes = eligibleNotes(context, index);
-    const clusters = surveyClusters(context, index, notes, redo ? [] : readHistory(context).verdicts);
+    const clusters = classifyClusters(context, index, notes, redo ? [] : readHistory(context).verdicts);
     const chosen = clusters.filter(isWanted).slice(0, limit ?? context.settings.inception_max_clusters);
     return { method, notes: new Set(notes.map(({ path }) => path)), clusters, chosen };
   });
@@ -43,7 +43,7 @@ export function planInception(context: Context, { limit, redo, watcher }: PlanOp
 /** What to show of a cluster, as the files now are. Where it is too large, what is new and what is central. */
 export function subjectOf(context: Context, plan: Plan, cluster: Cluster, patterns: Pattern[]): Subject {
   const pattern = patterns.find(({ note }) => note.path === cluster.pattern);
-  const sources = pattern ? standingSources(pattern).filter((path) => plan.notes.has(path)) : [];
+  const sources = pattern ? currentSources(pattern).filter((path) => plan.notes.has(path)) : [];
   const members = cluster.notes.map(({ path }) => path);
   const paths = [...new Set([...cluster.fresh.slice(0, NOTES_A_CALL / 2), ...sources, ...members])];
   const nameOf = linkNamer(context.vault);

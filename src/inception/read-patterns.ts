@@ -54,7 +54,7 @@ export function readPatterns(vault: string, index: Database): Pattern[] {
 }
 
 /** The paths of the sources that are still there, and not superseded. */
-export const standingSources = ({ sources }: Pattern): string[] =>
+export const currentSources = ({ sources }: Pattern): string[] =>
   sources.flatMap(({ path, successor }) => (path && !successor ? path : []));
 
 export const currentPatterns = (context: Context): Promise<Pattern[]> =>

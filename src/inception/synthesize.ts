@@ -9,7 +9,7 @@ import { type VaultWriter, writeVault } from "../vault/writer.js";
 import type { Cluster } from "./classify-clusters.js";
 import { noteKey, readHistory, recordVerdict, updateHistory } from "./history.js";
 import { type Plan, subjectOf } from "./plan.js";
-import { currentPatterns, standingSources } from "./read-patterns.js";
+import { currentPatterns, currentSources } from "./read-patterns.js";
 import { addBacklinks, createPattern, refreshPattern } from "./write-pattern.js";
 
 export interface Outcome {
@@ -52,7 +52,7 @@ export async function synthesize(
     recordVerdict(context, paths, false);
     return { result: proposal };
   }
-  const earlier = patterns.filter(({ note }) => note === subject.pattern).flatMap(standingSources);
+  const earlier = patterns.filter(({ note }) => note === subject.pattern).flatMap(currentSources);
   updateHistory(context, { writingOver: proposal.sources.map(({ path }) => noteKey(path)) });
   const outcome = await writeVault(context, (writer) => write(writer, subject, proposal, earlier));
   if (outcome.result !== "changed") recordVerdict(context, paths, outcome.path !== undefined);
@@ -64,7 +64,7 @@ export async function finishInterruptedWrite(context: Context): Promise<void> {
   const { writingOver } = readHistory(context);
   if (!writingOver) return;
   for (const pattern of await currentPatterns(context)) {
-    const sources = standingSources(pattern).filter((path) => writingOver.includes(noteKey(path)));
+    const sources = currentSources(pattern).filter((path) => writingOver.includes(noteKey(path)));
     if (pattern.isRetired || sources.length === 0) continue;
     await writeVault(context, (writer) => {
       writer.describe(`Link ${pattern.note.id} from its sources`);

@@ -12,7 +12,7 @@ import { readNoteText } from "../vault/note.js";
 import { lineEndOf } from "../vault/sections.js";
 import type { MemoryFolder } from "./memory-folder.js";
 import type { MemoryHandlers } from "./types.js";
-import { checked } from "./validate-input.js";
+import { validateInput } from "./validate-input.js";
 
 const text = z.string();
 
@@ -28,7 +28,7 @@ function handler<Shape extends z.ZodRawShape>(
 ) {
   return async (command: unknown): Promise<string> => {
     try {
-      return await run(checked(z.object(shape), command));
+      return await run(validateInput(z.object(shape), command));
     } catch (error) {
       if (!(error instanceof MementoError)) throw error;
       throw new MementoError(error.code, describeError(error, redact), error.hint, error);

@@ -5,18 +5,18 @@ import { whyOff } from "../config/off-switches.js";
 import { saveOne } from "../notes/save-one.js";
 import { searchFilterFor } from "../notes/selection.js";
 import { injected } from "../recall/answer.js";
-import { brief } from "../recall/briefing.js";
+import { buildBriefing } from "../recall/briefing.js";
 import { openFinder } from "../recall/finder.js";
 import { frame } from "../recall/frame.js";
 import { findPlace, type Place } from "../recall/place.js";
-import { requireFolder, withFreshShelves } from "../search/fresh-index.js";
+import { requireFolder, withFreshIndexes } from "../search/fresh-index.js";
 import { ensureVault } from "../vault/create.js";
 import { slugify } from "../vault/file-name.js";
 import { idOf } from "../vault/paths.js";
 import { MemoryFolder } from "./memory-folder.js";
 import { memoryHandlers } from "./memory-tool.js";
 import type { Vault } from "./types.js";
-import { checked } from "./validate-input.js";
+import { validateInput } from "./validate-input.js";
 
 const text = z.string().optional();
 const searchCall = z.strictObject({
@@ -52,23 +52,23 @@ export async function vaultOver(context: Context, project: string | undefined): 
     path: context.vault,
 
     async search(words, options) {
-      const { query, limit, ...selection } = checked(searchCall, { ...options, query: words });
+      const { query, limit, ...selection } = validateInput(searchCall, { ...options, query: words });
       const filter = searchFilterFor(
         context,
         selection.project === "." ? { ...selection, project: project ?? process.cwd() } : selection,
       );
       const viewpoint = { settings: context.settings, project: placeOf(context, project).project, now: Date.now() };
-      return withFreshShelves(context, "search", async (shelves) =>
-        (await openFinder(context, shelves)).search(query, { ...viewpoint, limit, filter }),
+      return withFreshIndexes(context, "search", async (indexedVaults) =>
+        (await openFinder(context, indexedVaults)).search(query, { ...viewpoint, limit, filter }),
       );
     },
 
     async recall(words) {
-      const { prompt } = checked(z.object({ prompt: z.string() }), { prompt: words });
+      const { prompt } = validateInput(z.object({ prompt: z.string() }), { prompt: words });
       if (isOff()) return { text: "", notes: [] };
       const request = { prompt, place: placeOf(context, project), seen: new Set<string>(), now: Date.now() };
-      const answer = await withFreshShelves(context, "recall", async (shelves) =>
-        (await openFinder(context, shelves)).recall(request),
+      const answer = await withFreshIndexes(context, "recall", async (indexedVaults) =>
+        (await openFinder(context, indexedVaults)).recall(request),
       );
       const notes = injected(answer).map(({ note: { path, title }, vault }) => ({
         id: idOf(path),
@@ -87,8 +87,8 @@ export async function vaultOver(context: Context, project: string | undefined): 
     async systemPrompt() {
       if (isOff()) return "";
       const place = placeOf(context, project);
-      const { body } = await withFreshShelves(context, "recall", (shelves) =>
-        brief(context, shelves, place, Date.now()),
+      const { body } = await withFreshIndexes(context, "recall", (indexedVaults) =>
+        buildBriefing(context, indexedVaults, place, Date.now()),
       );
       return body && frame(context.vault, body);
     },

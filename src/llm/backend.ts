@@ -7,7 +7,7 @@ import type { Settings } from "../config/settings.js";
 import { requireReadableSettings } from "../config/unreadable.js";
 import { MementoError } from "../core/errors.js";
 import { statOf } from "../core/files.js";
-import { withStandIns } from "./fallback-models.js";
+import { withFallbackModels } from "./fallback-models.js";
 import type { Model } from "./model.js";
 import { codexModelName } from "./prices.js";
 
@@ -89,13 +89,13 @@ export async function openModel(context: Context, name: string, sessionModel?: s
   requireReadableSettings(context.settings);
   const backend = chooseBackend(context);
   if (backend.name === "offline") return undefined;
-  const standIns = sessionModel ? [sessionModel] : [];
+  const fallbacks = sessionModel ? [sessionModel] : [];
   if (backend.name === "anthropic-api")
-    return withStandIns((await import("./anthropic-api.js")).anthropicModels(context), name, standIns);
+    return withFallbackModels((await import("./anthropic-api.js")).anthropicModels(context), name, fallbacks);
   if (!backend.path) throw new MementoError("no-backend", backend.why, INSTALL_HINTS[backend.name]);
   if (backend.name === "codex")
     return (await import("./codex-cli.js")).codexModel(context, backend.path, modelFor(context, name));
   const { claudeModels, CLAUDE_DEFAULT } = await import("./claude-cli.js");
   // A cloud provider may know the session's model by another id than the transcript has, which only claude can tell.
-  return withStandIns(await claudeModels(context, backend.path), name, [...standIns, CLAUDE_DEFAULT]);
+  return withFallbackModels(await claudeModels(context, backend.path), name, [...fallbacks, CLAUDE_DEFAULT]);
 }

@@ -10,11 +10,11 @@ export function lacksModel(status: unknown, said: string): boolean {
 }
 
 /**
- * The model `name`, or the first of `standIns` that the provider has. Only an alias gives way: an id is the user's
+ * The model `name`, or the first of `fallbacks` that the provider has. Only an alias gives way: an id is the user's
  * own choice.
  */
-export function withStandIns(open: (name: string) => Model, name: string, standIns: string[]): Model {
-  const models = [name, ...(isAlias(name) ? standIns : [])].map(open);
+export function withFallbackModels(open: (name: string) => Model, name: string, fallbacks: string[]): Model {
+  const models = [name, ...(isAlias(name) ? fallbacks : [])].map(open);
   let current = open(name);
   return {
     backend: current.backend,

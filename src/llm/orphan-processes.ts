@@ -30,7 +30,7 @@ export function forgetGroup(folders: Folders, pid: number): void {
 }
 
 /** Ends the models that a killed worker left running, where their start time proves them to be ours. */
-export function endStrayModels(folders: Folders): void {
+export function endOrphanModels(folders: Folders): void {
   for (const name of listFolder(groupsFolder(folders))) {
     const path = join(groupsFolder(folders), name);
     const group = readRecord<{ leader: string; owner: string }>(path, GROUP_FORMAT);

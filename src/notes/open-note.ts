@@ -5,7 +5,7 @@ import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { isServerAddress, usesPostgres } from "../postgres/settings.js";
 import { withFreshIndex } from "../search/fresh-index.js";
-import { shelfContexts } from "../search/indexed-vaults.js";
+import { vaultContexts } from "../search/indexed-vaults.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
 import { readNoteBytes } from "../vault/note-file.js";
 import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
@@ -33,9 +33,9 @@ export function findNote(context: Context, reference: string): Promise<string> {
 }
 
 /** Search and recall name a note of `extra_vaults` by its absolute path, so that opens here too. */
-export function shelfOf(context: Context, reference: string): Context {
-  const shelves = isAbsolute(reference) ? shelfContexts(context, "search") : [];
-  return shelves.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
+export function vaultHolding(context: Context, reference: string): Context {
+  const indexedVaults = isAbsolute(reference) ? vaultContexts(context, "search") : [];
+  return indexedVaults.find(({ vault }) => isInside(realPath(vault), realPath(reference))) ?? context;
 }
 
 export async function openNote(context: Context, reference: string): Promise<OpenedNote> {
@@ -43,11 +43,11 @@ export async function openNote(context: Context, reference: string): Promise<Ope
     const note = await (await import("../postgres/read-note.js")).readServerNote(context, reference);
     return { ...note, hash: hashOf(Buffer.from(note.text)) };
   }
-  const shelf = shelfOf(context, reference);
-  return withFreshIndex(shelf, (database) => {
-    const path = pathIn(database, shelf.vault, reference);
+  const indexed = vaultHolding(context, reference);
+  return withFreshIndex(indexed, (database) => {
+    const path = pathIn(database, indexed.vault, reference);
     const ids = database.all<{ id: number }>("SELECT id FROM notes WHERE path = ?", path).map(({ id }) => id);
-    const bytes = readNoteBytes(shelf.vault, path);
+    const bytes = readNoteBytes(indexed.vault, path);
     return { ...(noteRows(database, ids)[0] as NoteRow), text: decodeText(bytes), hash: hashOf(bytes) };
   });
 }

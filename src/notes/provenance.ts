@@ -11,7 +11,7 @@ import { SUCCESSIONS } from "../search/link-graph.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
-import { findNote, shelfOf } from "./open-note.js";
+import { findNote, vaultHolding } from "./open-note.js";
 
 const NEIGHBOURS = 2;
 const PASSAGE_CHARS = 600;
@@ -125,7 +125,7 @@ async function cite(context: Context, sessionId: string | undefined, quotes: str
 
 /** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
 export async function provenanceOf(ownContext: Context, reference: string): Promise<Provenance> {
-  const context = shelfOf(ownContext, reference);
+  const context = vaultHolding(ownContext, reference);
   const path = await findNote(context, reference);
   const note = readNote(context.vault, path);
   const ownBody = note.confirmedBy.reduce(withoutConfirmation, note.body);

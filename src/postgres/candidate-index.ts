@@ -3,16 +3,16 @@ import { REDACTED } from "../core/redact/span.js";
 import type { Database } from "../core/sqlite.js";
 import type { NoteFilter } from "../search/candidates.js";
 import { openInMemory } from "../search/index-file.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { distinctTerms, headToken, SIZE_CLASSES, sizeClassOf, splitTerms } from "../search/postings.js";
 import { Comparison, type Vectors } from "../semantic/vector-table.js";
 import { CARD_FIELDS, type Card, keyOf } from "./cards.js";
-import type { Excerpt } from "./server-candidates.js";
+import type { ServerCandidates } from "./server-candidates.js";
 
 const field = (name: string): string => `value ->> '${name}' AS ${name}`;
 
 /** The places of the cards that pass a filter. Any database will do. */
-export function passing(database: Database, cards: Card[], { where, values }: NoteFilter): Set<number> {
+export function filterCards(database: Database, cards: Card[], { where, values }: NoteFilter): Set<number> {
   const rows = database.all<{ place: number }>(
     `SELECT place FROM (SELECT key AS place, ${CARD_FIELDS.map(field)} FROM json_each(?)) AS notes WHERE (${where})`,
     ...[JSON.stringify(cards), ...values],
@@ -35,7 +35,7 @@ function addMention(index: Database, id: number, path: string, project: string |
 /** `paths` has the local paths, by key, of the notes whose own are redacted on the server. */
 function fill(
   index: Database,
-  { notes, length, project, frequencies, found }: Excerpt,
+  { notes, length, project, frequencies, found }: ServerCandidates,
   paths: Map<string, string>,
 ): void {
   index.run("UPDATE summary SET notes = ?, length = ?", notes, length);
@@ -74,7 +74,7 @@ function fill(
   if (project) addMention(index, 0, "", project);
 }
 
-function vectorsOf({ found }: Excerpt, paths: Map<string, string>): Vectors {
+function vectorsOf({ found }: ServerCandidates, paths: Map<string, string>): Vectors {
   const notes = new Map(found.map((note) => [paths.get(note.key) ?? note.card.path, note]));
   const cosines: number[] = [];
   const entries = [...notes].flatMap(([path, { stamp, cosines: own }]) =>
@@ -87,13 +87,13 @@ function vectorsOf({ found }: Excerpt, paths: Map<string, string>): Vectors {
 }
 
 /** An index in memory that holds only what PostgreSQL found for one query. */
-export interface CandidateIndex extends Shelf {
-  excerpt: Excerpt;
+export interface CandidateIndex extends IndexedVault {
+  excerpt: ServerCandidates;
   vectors?: Vectors;
 }
 
 /** The excerpt as a shelf, in the place of `local` if the vault is on this machine. Its database must be closed. */
-export function openExcerpt(context: Context, excerpt: Excerpt, local?: Shelf): CandidateIndex {
+export function indexCandidates(context: Context, excerpt: ServerCandidates, local?: IndexedVault): CandidateIndex {
   const hasRedacted = excerpt.found.some((note) =>
     [[note.key, note.card.path], ...(note.links ?? []), ...(note.backlinks ?? [])].some(([, path]) =>
       path?.includes(REDACTED),
@@ -115,15 +115,15 @@ export function openExcerpt(context: Context, excerpt: Excerpt, local?: Shelf): 
 }
 
 /** Runs `use` on the shelves, with each excerpt in its vault's place, or after them all. */
-export async function withExcerpts<T>(
+export async function withServerCandidates<T>(
   context: Context,
-  shelves: Shelf[],
-  excerpts: Excerpt[],
-  use: (shelves: Shelf[]) => T | Promise<T>,
+  indexedVaults: IndexedVault[],
+  excerpts: ServerCandidates[],
+  use: (indexedVaults: IndexedVault[]) => T | Promise<T>,
 ): Promise<T> {
-  const byVault = new Map(shelves.map((shelf) => [shelf.vault, shelf]));
-  const opened = excerpts.map((excerpt) => openExcerpt(context, excerpt, byVault.get(excerpt.vault)));
-  for (const shelf of opened) byVault.set(shelf.vault, shelf);
+  const byVault = new Map(indexedVaults.map((indexed) => [indexed.vault, indexed]));
+  const opened = excerpts.map((excerpt) => indexCandidates(context, excerpt, byVault.get(excerpt.vault)));
+  for (const indexed of opened) byVault.set(indexed.vault, indexed);
   try {
     return await use([...byVault.values()]);
   } finally {

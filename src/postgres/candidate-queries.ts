@@ -28,7 +28,7 @@ const fileOf = (content: string): string =>
   `LEFT JOIN LATERAL (SELECT key, card FROM memento.files WHERE content = ${content} AND copy = $1 LIMIT 1) AS file ON true`;
 
 /** The notes that hold the most telling terms, in the order of the local index's rough score, which counts all terms. */
-export function byWords(sql: Sql, copy: Copy, query: Query, effort: Effort): Source {
+export function lexicalCandidates(sql: Sql, copy: Copy, query: Query, effort: Effort): Source {
   const lists = listsToRead(query, effort).slice(0, MOST_LISTS);
   const tokens = lists.map(({ token }) => asTsquery(inVault(copy.vault, token)));
   const sumOf = (inHead: boolean): string =>
@@ -60,7 +60,7 @@ export function byWords(sql: Sql, copy: Copy, query: Query, effort: Effort): Sou
 }
 
 /** The notes with the nearest passages. */
-export function byMeaning(sql: Sql, copy: Copy, space: number, vector: string): Source {
+export function vectorCandidates(sql: Sql, copy: Copy, space: number, vector: string): Source {
   return async (count) => {
     const passages = count * PASSAGES_A_NOTE;
     const width = Math.min(passages * SEARCH_WIDTH.aPassage, SEARCH_WIDTH.most);
@@ -78,7 +78,7 @@ export function byMeaning(sql: Sql, copy: Copy, space: number, vector: string): 
 }
 
 /** For a search that no term covers, as `literalMatches` does. It reads every card of the copy. */
-export function byLetters(sql: Sql, copy: Copy, needle: string): Source {
+export function literalCandidates(sql: Sql, copy: Copy, needle: string): Source {
   return async (count) => {
     const leads = await sql<Lead>(
       `SELECT key, card FROM memento.files, json_to_record(card) AS (title text, preview text, path text)

@@ -28,7 +28,7 @@ function withoutUrl(message: string, url: string): string {
 }
 
 /** What the driver threw, with no part of the URL in it, and without the original as its cause. */
-export function publicError(error: unknown, url: string): MementoError {
+export function redactedError(error: unknown, url: string): MementoError {
   if (error instanceof MementoError) return error;
   const code = errorCode(error) ?? "";
   const message = error instanceof Error ? error.message : String(error);

@@ -1,30 +1,30 @@
 import type { Context } from "../config/context.js";
 import { oneLine } from "../core/text.js";
 import { hasDeepPath } from "../search/deep-path.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { splitTerms } from "../search/postings.js";
 import { parseQuery } from "../search/query.js";
 import { LONGEST_SUCCESSION, type RankOptions } from "../search/rank.js";
 import { synonymsOf } from "../search/synonyms.js";
 import { contentTerms } from "../search/terms.js";
 import type { Purpose } from "../semantic/query.js";
-import { openExcerpt, passing } from "./candidate-index.js";
-import { byLetters, byMeaning, byWords, type Lead, type Source } from "./candidate-queries.js";
+import { filterCards, indexCandidates } from "./candidate-index.js";
+import { type Lead, lexicalCandidates, literalCandidates, type Source, vectorCandidates } from "./candidate-queries.js";
 import type { Copy } from "./copies.js";
-import type { Excerpt, ExcerptNote } from "./server-candidates.js";
+import type { ServerCandidates, ServerNote } from "./server-candidates.js";
 import { type Sql, storable } from "./sql.js";
 import { fetchForms, fetchFrequencies } from "./tokens.js";
 import { findSpace, modelKey, tableOf } from "./vector-tables.js";
 
 /** A search or a prompt, as it is put to the server. */
-export interface Inquiry {
+export interface ServerQuery {
   purpose: Purpose;
-  /** From `publicQuery`. */
+  /** From `redactQuery`. */
   text: string;
   project?: string;
   /** Of `text`, when semantic search is on. */
   vector?: Float32Array;
-  optionsFor(shelf: Shelf): RankOptions;
+  optionsFor(indexed: IndexedVault): RankOptions;
 }
 
 /** The keys of the first `count` leads that pass. A narrow filter takes more rounds. */
@@ -55,7 +55,7 @@ export function fetchNotes(sql: Sql, copy: Copy, keys: string[], { bodyChars, ha
     `, LATERAL (SELECT json_agg(coalesce(nullif(1 - (embedding <=> $4), 'NaN'), 0)::real ORDER BY number) AS cosines,
        ${meaning.hasPassages ? "json_agg(passage ORDER BY number)" : "NULL"} AS passages
      FROM ${tableOf(meaning.space)} WHERE content = file.content) AS near`;
-  return sql<ExcerptNote>(
+  return sql<ServerNote>(
     `SELECT file.key, stamp, card, successor, titles, labels, left(body, $3) AS body
        ${hasLinks ? links : ""} ${meaning ? ", cosines, passages" : ""}
      FROM memento.files AS file JOIN memento.texts USING (content) ${nearness ?? ""}
@@ -65,12 +65,9 @@ export function fetchNotes(sql: Sql, copy: Copy, keys: string[], { bodyChars, ha
 }
 
 /** With the notes that supersede them, to the end of each chain. */
-async function withSuccessors(
-  keys: string[],
-  fetch: (keys: string[]) => Promise<ExcerptNote[]>,
-): Promise<ExcerptNote[]> {
+async function withSuccessors(keys: string[], fetch: (keys: string[]) => Promise<ServerNote[]>): Promise<ServerNote[]> {
   const asked = new Set(keys);
-  const found: ExcerptNote[] = [];
+  const found: ServerNote[] = [];
   for (let [wanted, steps] = [[...asked], 0]; wanted.length > 0 && steps <= LONGEST_SUCCESSION; steps++) {
     const notes = await fetch(wanted);
     found.push(...notes);
@@ -88,16 +85,16 @@ async function hasProject(sql: Sql, copy: Copy, project: string | undefined): Pr
 }
 
 /** All that ranking needs of one copy. `local` is the shelf that it stands in for; `vault` names it otherwise. */
-export async function fetchExcerpt(
+export async function fetchCandidates(
   context: Context,
   sql: Sql,
-  { copy, vault, local }: { copy: Copy; vault: string; local?: Shelf },
-  { purpose, text, project, vector, optionsFor }: Inquiry,
-): Promise<Excerpt> {
+  { copy, vault, local }: { copy: Copy; vault: string; local?: IndexedVault },
+  { purpose, text, project, vector, optionsFor }: ServerQuery,
+): Promise<ServerCandidates> {
   const { settings } = context;
   const terms = [...new Set(contentTerms(text))].flatMap((term) => [term, ...synonymsOf(term).map(([other]) => other)]);
   terms.push(...(await fetchForms(sql, copy.vault, text)));
-  const counts: Excerpt = {
+  const counts: ServerCandidates = {
     vault,
     notes: copy.notes,
     length: copy.length,
@@ -105,27 +102,32 @@ export async function fetchExcerpt(
     frequencies: await fetchFrequencies(sql, copy.vault, terms),
     found: [],
   };
-  const shelf = openExcerpt(context, counts, local);
+  const indexed = indexCandidates(context, counts, local);
   try {
-    const { filter, effort } = optionsFor(shelf);
+    const { filter, effort } = optionsFor(indexed);
     // What its owner holds back from their own prompts is not for a teammate's.
     const isHeld = ({ card }: Lead): boolean =>
       !local && purpose === "recall" && copy.holdsNew && card.unreviewed === 1;
     const keep = (leads: Lead[]): Lead[] => {
-      const places = passing(
-        shelf.database,
+      const places = filterCards(
+        indexed.database,
         leads.map(({ card }) => card),
         filter,
       );
       return leads.filter((lead, place) => places.has(place) && !isHeld(lead));
     };
-    const keys = await take(byWords(sql, copy, parseQuery(shelf.database, text), effort), effort.pool, keep);
+    const keys = await take(
+      lexicalCandidates(sql, copy, parseQuery(indexed.database, text), effort),
+      effort.pool,
+      keep,
+    );
     const needle = oneLine(text).toLowerCase();
     if (keys.length === 0 && purpose === "search" && needle !== "")
-      keys.push(...(await take(byLetters(sql, copy, needle), effort.weighed, keep)));
+      keys.push(...(await take(literalCandidates(sql, copy, needle), effort.weighed, keep)));
     const space = vector && (await findSpace(sql, copy.vault, modelKey(context)));
     const meaning = space ? { space, vector: `[${vector}]`, hasPassages: settings.reranker_enabled } : undefined;
-    if (meaning) keys.push(...(await take(byMeaning(sql, copy, meaning.space, meaning.vector), effort.weighed, keep)));
+    if (meaning)
+      keys.push(...(await take(vectorCandidates(sql, copy, meaning.space, meaning.vector), effort.weighed, keep)));
 
     const detail = { bodyChars: effort.bodyChars, hasLinks: purpose === "search" || hasDeepPath(settings), meaning };
     const all = await withSuccessors(keys, (wanted) => fetchNotes(sql, copy, wanted, detail));
@@ -137,6 +139,6 @@ export async function fetchExcerpt(
       frequencies: [...counts.frequencies, ...(await fetchFrequencies(sql, copy.vault, titleTerms))],
     };
   } finally {
-    shelf.database.close();
+    indexed.database.close();
   }
 }

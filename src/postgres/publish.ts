@@ -11,7 +11,7 @@ import { ownerOf } from "./archive/owner.js";
 import { uploadArchive } from "./archive/upload.js";
 import { serverOf } from "./server.js";
 import { sharesOf, usesPostgres } from "./settings.js";
-import { type Pace, uploadShare } from "./upload.js";
+import { type UploadOptions, uploadShare } from "./upload.js";
 import { clearUploadProblem, keepUploadProblem } from "./upload-problem.js";
 import { withdraw } from "./withdrawals.js";
 
@@ -24,13 +24,13 @@ export interface Publication {
 }
 
 /** A shared folder need not be one that is searched here, so nothing else may embed it. */
-function embed(context: Context, index: Database, { waits, until }: Pace): Promise<unknown> {
+function embed(context: Context, index: Database, { waits, until }: UploadOptions): Promise<unknown> {
   if (waits) return embedAll(context, index);
   return until < Infinity ? embedFew(context, index) : embedInBackground(context, () => {});
 }
 
 /** One failure stops no other upload. */
-async function updateServer(context: Context, pace: Pace): Promise<Publication> {
+async function updateServer(context: Context, pace: UploadOptions): Promise<Publication> {
   const result: Publication = { shared: [], removed: await withdraw(context, pace.withinMs), archive: false };
   if (!usesPostgres(context)) return result;
   await serverOf(context).read(async () => {});
@@ -55,7 +55,7 @@ async function updateServer(context: Context, pace: Pace): Promise<Publication> 
 }
 
 /** Makes the server hold what the settings share, and nothing else of this machine's. A failure is kept for `status`. */
-export async function publish(context: Context, pace: Pace): Promise<Publication> {
+export async function publish(context: Context, pace: UploadOptions): Promise<Publication> {
   requireReadableSettings(context.settings);
   try {
     const result = await updateServer(context, pace);

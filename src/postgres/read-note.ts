@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
-import { openExcerpt } from "./candidate-index.js";
+import { indexCandidates } from "./candidate-index.js";
 import { keyOf } from "./cards.js";
 import { leadingCopy } from "./copies.js";
 import { fetchNotes } from "./fetch-candidates.js";
@@ -30,7 +30,7 @@ export async function readServerNote(context: Context, address: string): Promise
     );
   });
   if (!stored) throw new MementoError("not-found", `There is no note ${address}`, "Find it with `memento search`.");
-  const { database } = openExcerpt(context, {
+  const { database } = indexCandidates(context, {
     vault: addressOf(name),
     notes: 1,
     length: 0,

@@ -6,7 +6,7 @@ import type { Card } from "./cards.js";
  * in memory, and the one ranking runs on that: so scores, filters and confidence mean the same on both back ends.
  */
 
-export interface ExcerptNote extends NoteTerms {
+export interface ServerNote extends NoteTerms {
   key: string;
   stamp: string;
   card: Card;
@@ -20,7 +20,7 @@ export interface ExcerptNote extends NoteTerms {
 }
 
 /** What one vault has to say to one query. It is plain data, so it can go to the process that holds the models. */
-export interface Excerpt {
+export interface ServerCandidates {
   /** The folder of the shelf that it stands in for, or the vault's address. */
   vault: string;
   notes: number;
@@ -28,5 +28,5 @@ export interface Excerpt {
   /** The project of the query, if any note of the vault is that project's. */
   project?: string;
   frequencies: [string, Frequency][];
-  found: ExcerptNote[];
+  found: ServerNote[];
 }

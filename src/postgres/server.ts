@@ -3,7 +3,7 @@ import pg from "pg";
 import type { Context } from "../config/context.js";
 import { URL_VARIABLE } from "../config/database-url.js";
 import { MINUTE_MS } from "../core/time.js";
-import { malformedUrl, missingUrl, publicError, tooSlow } from "./errors.js";
+import { malformedUrl, missingUrl, redactedError, tooSlow } from "./errors.js";
 import { isMigrated, migrate } from "./schema.js";
 import type { Sql } from "./sql.js";
 
@@ -58,7 +58,7 @@ export class Server {
     const probe = { text: "SELECT", query_timeout: this.timeoutMs };
     return this.pool.query(probe).then(
       () => false,
-      (error) => publicError(error, this.url).code === "busy",
+      (error) => redactedError(error, this.url).code === "busy",
     );
   }
 
@@ -96,7 +96,7 @@ export class Server {
       });
       return await Promise.race([run(), late]);
     } catch (error) {
-      throw publicError(error, this.url);
+      throw redactedError(error, this.url);
     } finally {
       isOver = true;
       clearTimeout(timer);

@@ -14,7 +14,7 @@ import type { Share } from "./settings.js";
 import { type Upload, uploadNotes } from "./upload-notes.js";
 import { uploadVectors } from "./upload-vectors.js";
 
-export interface Pace extends Pick<Upload, "until" | "withinMs" | "onProgress"> {
+export interface UploadOptions extends Pick<Upload, "until" | "withinMs" | "onProgress"> {
   /** Whether to wait for an upload of the same folder that is under way, rather than leave it to that. */
   waits?: boolean;
   /** Whether to send every file again. */
@@ -44,7 +44,7 @@ async function sendVectors(upload: Upload): Promise<boolean> {
 }
 
 /** Brings the server's copy of a shared folder up to its `index`. Answers whether it got there. */
-export async function uploadShare(own: Context, share: Share, index: Database, pace: Pace): Promise<boolean> {
+export async function uploadShare(own: Context, share: Share, index: Database, pace: UploadOptions): Promise<boolean> {
   const context = { ...own, vault: share.vault };
   const server = serverOf(context);
   const machine = await machineId(context.folders);

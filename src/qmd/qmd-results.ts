@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { realPath } from "../core/files.js";
 import { problemText } from "../core/problem-text.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import type { SearchOptions, SearchResult } from "../search/search.js";
 import { readCollections } from "./collections.js";
 import { askQmd, findQmd } from "./program.js";
@@ -22,7 +22,11 @@ function scoreAt(own: SearchResult[], place: number): number {
   return own[place]?.score ?? Number(((own.at(-1)?.score ?? 1) / (place - own.length + 2)).toPrecision(4));
 }
 
-export function qmdResults(context: Context, shelves: Shelf[], warn: (problem: string) => void): AddResults {
+export function qmdResults(
+  context: Context,
+  indexedVaults: IndexedVault[],
+  warn: (problem: string) => void,
+): AddResults {
   // memento-vault's settings name a collection whether or not QMD is there, so its absence is left to `doctor`.
   let qmd = findQmd(context);
   const add: AddResults = async (own, query, { limit, filter = { where: "1", values: [] } }) => {
@@ -43,7 +47,7 @@ export function qmdResults(context: Context, shelves: Shelf[], warn: (problem: s
       const hit = locate(address, collections);
       if (!hit || seen.has(hit.file)) continue;
       seen.add(hit.file);
-      const row = ours.has(hit.file) ? undefined : rowOf(context, shelves, hit, filter);
+      const row = ours.has(hit.file) ? undefined : rowOf(context, indexedVaults, hit, filter);
       if (row) added.push({ ...row, score: scoreAt(own, place), qmd: hit.collection.name });
       if (row || ours.has(hit.file)) place++;
     }

@@ -5,7 +5,7 @@ import { redact } from "../core/redact/redact.js";
 import type { NoteFilter } from "../search/candidates.js";
 import { statNote } from "../search/changes.js";
 import { entryReader } from "../search/index-entry.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { noteRows } from "../search/note-rows.js";
 import type { SearchResult } from "../search/search.js";
 import { idOf } from "../vault/paths.js";
@@ -31,7 +31,7 @@ export function locate(address: string, collections: Collection[]): Hit | undefi
 }
 
 /** Read from the file, never from QMD's snippet, which may start inside a private passage or cut a key in two. */
-function outsideRow(context: Context, { database }: Shelf, { collection, file }: Hit, filter: NoteFilter) {
+function outsideRow(context: Context, { database }: IndexedVault, { collection, file }: Hit, filter: NoteFilter) {
   const entry = entryReader({ ...context, vault: collection.root })(relative(collection.root, file));
   if (!entry) return undefined;
   const { title, tags, type = null, project = null, source = null, created, preview } = entry;
@@ -54,8 +54,13 @@ function outsideRow(context: Context, { database }: Shelf, { collection, file }:
 }
 
 /** The hit as `search` lists it, unless the filter leaves it out or another note supersedes it. */
-export function rowOf(context: Context, shelves: Shelf[], hit: Hit, filter: NoteFilter): UnscoredRow | undefined {
-  for (const { database, vault, isExtra } of shelves) {
+export function rowOf(
+  context: Context,
+  indexedVaults: IndexedVault[],
+  hit: Hit,
+  filter: NoteFilter,
+): UnscoredRow | undefined {
+  for (const { database, vault, isExtra } of indexedVaults) {
     const note = database.get<{ id: number; isWanted: number | null }>(
       `SELECT id, successor IS NULL AND (${filter.where}) AS isWanted FROM notes WHERE path = ?`,
       ...[...filter.values, relative(realPath(vault), hit.file)],
@@ -64,5 +69,5 @@ export function rowOf(context: Context, shelves: Shelf[], hit: Hit, filter: Note
     const [row] = note.isWanted ? noteRows(database, [note.id]) : [];
     return row && { ...row, vault: isExtra ? vault : undefined };
   }
-  return shelves[0] && outsideRow(context, shelves[0], hit, filter);
+  return indexedVaults[0] && outsideRow(context, indexedVaults[0], hit, filter);
 }

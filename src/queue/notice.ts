@@ -23,7 +23,7 @@ export function clearNotice(folders: Folders): void {
 }
 
 /** Captures work again, though an old job is still parked: the next failure is news. */
-export function rearmNotice(folders: Folders): void {
+export function resetNotice(folders: Folders): void {
   if (readRecord<Notice>(noticePath(folders), NOTICE_FORMAT)?.shown) clearNotice(folders);
 }
 

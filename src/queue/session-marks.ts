@@ -98,12 +98,12 @@ export function rememberOwnLines(folders: Folders, id: string, known: string[], 
 /** How far into its transcript the Stop hook has looked. */
 type Heard = { offset: number; mark?: string };
 
-export function readHeard(folders: Folders, id: string): Heard | undefined {
+export function readBookmark(folders: Folders, id: string): Heard | undefined {
   const heard = readRecord<Heard>(markPath(folders, id, "heard"), MARK_FORMAT);
   return heard && Number.isSafeInteger(heard.offset) && heard.offset >= 0 ? heard : undefined;
 }
 
-export function markHeard(folders: Folders, id: string, heard: Heard | undefined): void {
+export function writeBookmark(folders: Folders, id: string, heard: Heard | undefined): void {
   if (heard) writeRecord(markPath(folders, id, "heard"), MARK_FORMAT, heard);
   else removeFile(markPath(folders, id, "heard"));
 }

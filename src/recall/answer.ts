@@ -1,7 +1,7 @@
 import { isServerAddress } from "../postgres/settings.js";
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 
@@ -27,7 +27,7 @@ export const silence = (reason: string): Answer<never> => ({ text: "", reason, c
 export const injected = <Note extends Considered>({ considered }: Answer<Note>): Note[] =>
   considered.filter(({ verdict }) => verdict === "injected");
 
-export const onShelf = (note: NoteCard, { vault, isExtra }: Shelf, { project }: Place): ShownNote => ({
+export const toShownNote = (note: NoteCard, { vault, isExtra }: IndexedVault, { project }: Place): ShownNote => ({
   note,
   vault: isExtra ? vault : undefined,
   origin: note.project && note.project !== project ? note.project : undefined,

@@ -11,7 +11,7 @@ import { withoutComments } from "../search/preview.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { resolveInVault } from "../vault/paths.js";
 import { projectIndexPath } from "../vault/project.js";
-import { defuse } from "./frame.js";
+import { escapeTags } from "./frame.js";
 
 /* The parts of a briefing that are read from the files themselves, and so need no index. */
 
@@ -39,8 +39,8 @@ function bodyOf(vault: string, path: string): string {
   return withoutComments(shown.slice(findFrontmatter(shown)?.bodyStart ?? 0));
 }
 
-export const safe = (text: string, chars: number): string =>
-  text && cut(defuse(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
+export const safeText = (text: string, chars: number): string =>
+  text && cut(escapeTags(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
 
 /** Joins lines, without the blank ones and the headings that have nothing under them, as in a starter file. */
 export function withoutEmptyHeadings(lines: string[]): string {
@@ -59,7 +59,7 @@ export function withoutEmptyHeadings(lines: string[]): string {
 /** What the person wrote in a file, within `chars`. */
 export function writtenText(vault: string, path: string, chars: number): string {
   const opening = bodyOf(vault, path).slice(0, chars + REDACTION_MARGIN);
-  return safe(withoutEmptyHeadings(opening.split(/\r?\n/)), chars);
+  return safeText(withoutEmptyHeadings(opening.split(/\r?\n/)), chars);
 }
 
 /** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
@@ -70,7 +70,7 @@ export function coreText(vault: string, chars: number, isWithheld: (path: string
     .map((name) => ({ name, text: writtenText(vault, `core/${name}`, chars) }))
     .filter(({ text }) => text !== "")
     .slice(0, MOST_CORE_FILES)
-    .map(({ name, text }) => ({ text: `[core/${safe(name, 80)}]\n${text}` }));
+    .map(({ name, text }) => ({ text: `[core/${safeText(name, 80)}]\n${text}` }));
   let left = chars;
   for (const [place, file] of files.toSorted((a, b) => a.text.length - b.text.length).entries()) {
     file.text = cut(file.text, Math.floor(left / (files.length - place)) - 1);
@@ -90,6 +90,6 @@ export function lastSessions(vault: string, project: string, count: number, line
     .sort((a, b) => Number(a.slice(2, 12) > b.slice(2, 12)) - Number(a.slice(2, 12) < b.slice(2, 12)))
     .slice(-count)
     .reverse()
-    .map((line) => safe(line.replace(/ `[^`]*`/, "").replace(/\\(?=[!-/:-@[-`{-~])/g, ""), lineChars))
+    .map((line) => safeText(line.replace(/ `[^`]*`/, "").replace(/\\(?=[!-/:-@[-`{-~])/g, ""), lineChars))
     .join("\n");
 }

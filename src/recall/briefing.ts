@@ -2,13 +2,13 @@ import type { Context } from "../config/context.js";
 import { cut, oneLine } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
-import { type Considered, onShelf, pickNotes } from "./answer.js";
+import { type Considered, pickNotes, toShownNote } from "./answer.js";
 import { coreText, fileText, lastSessions, writtenText } from "./briefing-text.js";
-import { ageOf, defuse, noteLines } from "./frame.js";
+import { ageOf, escapeTags, noteLines } from "./frame.js";
 import { notHeld, ofRelatedProjects, type Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
 
@@ -35,30 +35,30 @@ function usefulness(note: ProjectNote, place: Place, now: number): number {
   return standing + 1.5 * recency + Number(onBranch) + Number(lasting) / 2 + Math.log1p(note.backlinks) / 2;
 }
 
-function usefulNotes(shelf: Shelf, place: Place, now: number, most: number): Considered[] {
+function usefulNotes(indexed: IndexedVault, place: Place, now: number, most: number): Considered[] {
   const scopes = [{ where: "project = ?", values: [place.project] }, ofRelatedProjects(place)];
   const newest = scopes.flatMap(({ where, values }) =>
     ["1", "certainty >= 4"].map((condition) => ({
       sql: `SELECT * FROM (SELECT id FROM notes
-        WHERE (${where}) AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, shelf)}
+        WHERE (${where}) AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, indexed)}
         ORDER BY created DESC LIMIT ?)`,
       values: [...values, 7 + most],
     })),
   );
-  const notes = shelf.database.all<ProjectNote>(
+  const notes = indexed.database.all<ProjectNote>(
     `SELECT ${CARD_COLUMNS}, type, branch,
        (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
      FROM notes WHERE id IN (${newest.map(({ sql }) => sql).join(" UNION ")})`,
     ...newest.flatMap(({ values }) => values),
   );
   return notes.map((note) => ({
-    ...onShelf(note, shelf, place),
+    ...toShownNote(note, indexed, place),
     score: usefulness(note, place, now),
     verdict: "injected",
   }));
 }
 
-function openWork({ database }: Shelf, { project, branch }: Place): (Considered & { branch: string | null })[] {
+function openWork({ database }: IndexedVault, { project, branch }: Place): (Considered & { branch: string | null })[] {
   const sql = `SELECT ${CARD_COLUMNS}, branch FROM notes WHERE role = 'open-work' AND project = ? AND successor IS NULL
     ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
   return database
@@ -84,14 +84,14 @@ function sessionLines(vault: string, { name, inner = [] }: Place): string {
 const plainWords = (text: string): string => text.toLowerCase().replace(/[`\\]|[.!]$/g, "");
 
 const section = (heading: string, text: string): string[] =>
-  text ? [`[${cut(defuse(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
+  text ? [`[${cut(escapeTags(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
 
-/** What a session in `place` should know from the start. `shelves` may be empty: the rest is read from the files. */
-export function brief(context: Context, shelves: Shelf[], place: Place, now: number): Briefing {
+/** What a session in `place` should know from the start. `indexedVaults` may be empty: the rest is read from the files. */
+export function buildBriefing(context: Context, indexedVaults: IndexedVault[], place: Place, now: number): Briefing {
   const { vault, settings } = context;
   const isWithheld = withholding(context);
   const isOurs = isMementoVault(context);
-  const work = shelves.filter((shelf) => !shelf.isExtra).flatMap((shelf) => openWork(shelf, place));
+  const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place));
   const workSections = pickNotes(work, { most: 1, seen: NONE, vault }).flatMap(({ note, branch }) =>
     section(
       `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(note.title, 80)} (${ageOf(note.created, now)}, ${note.shownPath})`,
@@ -100,7 +100,7 @@ export function brief(context: Context, shelves: Shelf[], place: Place, now: num
   );
 
   const most = settings.briefing_max_notes;
-  const notes = shelves.flatMap((shelf) => usefulNotes(shelf, place, now, most));
+  const notes = indexedVaults.flatMap((indexed) => usefulNotes(indexed, place, now, most));
   notes.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
   const snapshot =
     isOurs && !isWithheld(SNAPSHOT_PATH) ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";

@@ -11,7 +11,7 @@ interface Budget {
 }
 
 /** The framed lines for those of the `considered` notes that deserve one and fit. */
-export function compose<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
+export function composeAnswer<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
   const picked = pickNotes(considered, budget);
   const [shown, lines] = noteLines(picked, budget.chars - frame(budget.vault, heading).length, budget.now);
   for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";

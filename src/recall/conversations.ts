@@ -1,7 +1,7 @@
 import { resumeCommand } from "../archive/resume.js";
 import { readArchive } from "../archive/store.js";
 import { type TurnFilter, type TurnMatch, turnIndexPath, whereOf, withTurnIndex } from "../archive/turn-index.js";
-import { embedTurns, matchMeaning } from "../archive/turn-vectors.js";
+import { embedTurns, nearestTurns } from "../archive/turn-vectors.js";
 import { dialogueOf, type Turn } from "../archive/turns.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
@@ -12,7 +12,7 @@ import { cutMiddle, oneLine, piecesOf } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { isWritable } from "../core/writable.js";
 import type { ReadTurns } from "../postgres/archive/matches.js";
-import { publicQuery } from "../postgres/redact-query.js";
+import { redactQuery } from "../postgres/redact-query.js";
 import { usesPostgres } from "../postgres/settings.js";
 import { contentTerms } from "../search/terms.js";
 import type { Embedder } from "../semantic/embedder.js";
@@ -144,7 +144,7 @@ export async function searchSessions(
     await withTurnIndex(context, (database) => embedTurns(database, context, embedder, CATCH_UP_MS));
   if (usesPostgres(context) && context.settings.postgres_archive) {
     const { withServerMatches } = await import("../postgres/archive/matches.js");
-    const text = publicQuery(query.text);
+    const text = redactQuery(query.text);
     const [vector] = (await embedder?.embed([text])) ?? [];
     try {
       return await withServerMatches(
@@ -158,7 +158,7 @@ export async function searchSessions(
   }
   const rankings = await withReadableDatabase(context, turnIndexPath(context), (readable) =>
     withTurnIndex(readable, async (database) => [
-      ...(embedder ? [await matchMeaning(database, embedder, query.text, query)] : []),
+      ...(embedder ? [await nearestTurns(database, embedder, query.text, query)] : []),
       matchWords(database, query),
     ]),
   );

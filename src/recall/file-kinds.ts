@@ -6,7 +6,7 @@ const CONFIGURATION =
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|svg|ico|pdf|woff2?|ttf|zip|gz|mp[34])$/i;
 
 /** Vendored, generated, lock and configuration files are read in passing, and get no notes. `path` is relative. */
-export function isReadInPassing(path: string): boolean {
+export function isGeneratedOrConfig(path: string): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
   return (
     /(?:^|\/)\./.test(path) ||

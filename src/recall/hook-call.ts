@@ -1,15 +1,15 @@
 import type { Context } from "../config/context.js";
 import { wakeWorker } from "../queue/worker-process.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, silence } from "./answer.js";
-import type { OpenShelves } from "./index-pool.js";
-import { type FileLimits, recollect, type SessionMemory } from "./session-memory.js";
+import type { IndexPool } from "./index-pool.js";
+import { type FileLimits, readSessionMemory, type SessionMemory } from "./session-memory.js";
 
 /** One moment of a session, whether it reaches us through a command hook or the MCP server. */
 export interface RecallCall {
   context: Context;
-  shelves: OpenShelves;
+  indexedVaults: IndexPool;
   sessionId?: string;
   /** Set inside a subagent, which has its own context. */
   agentId?: string;
@@ -24,12 +24,15 @@ export const fileLimits = ({ settings }: Context): FileLimits => ({
 });
 
 export const memoryOf = ({ context, sessionId, agentId }: RecallCall): SessionMemory =>
-  recollect(context.folders, sessionId, fileLimits(context), agentId);
+  readSessionMemory(context.folders, sessionId, fileLimits(context), agentId);
 
 /** Answers from the index as it is, and has the worker bring it up to date when the files have moved on. */
-export function answerFromIndex({ context, shelves }: RecallCall, ask: (shelves: Shelf[]) => Answer): Answer {
+export function answerFromIndex(
+  { context, indexedVaults }: RecallCall,
+  ask: (indexedVaults: IndexedVault[]) => Answer,
+): Answer {
   if (!hasVault(context)) return silence("no-vault");
-  const { result = silence("no-index"), isStale } = shelves.use(context, ask);
+  const { result = silence("no-index"), isStale } = indexedVaults.use(context, ask);
   if (isStale || result.considered.some(({ verdict }) => verdict === "changed")) wakeWorker(context);
   return result;
 }

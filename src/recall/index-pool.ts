@@ -3,14 +3,14 @@ import { statOf } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { findChanges } from "../search/changes.js";
 import { discardIndex, indexPath, isCurrent, isDamage, openForReading, readSummary } from "../search/index-file.js";
-import { type Shelf, shelfContexts } from "../search/indexed-vaults.js";
+import { type IndexedVault, vaultContexts } from "../search/indexed-vaults.js";
 
 /** Up to this many notes, looking at every file is cheaper than starting the worker to do it. */
 const FEW_NOTES = 150;
 /** A refresh costs more in a larger vault, so there it is due less often. */
 const TRUSTED_MS = { perNote: 10, most: 120_000 };
 
-function mayBeStale({ database, vault }: Shelf): boolean {
+function mayBeStale({ database, vault }: IndexedVault): boolean {
   const { notes, refreshed } = readSummary(database);
   // A folder changes when a file in it is added, renamed or deleted, though not when one is edited in place.
   const hasNewEntries = [vault, `${vault}/notes`].some((folder) => (statOf(folder)?.ctimeMs ?? 0) >= refreshed + 1);
@@ -22,19 +22,19 @@ function mayBeStale({ database, vault }: Shelf): boolean {
 }
 
 /** The indexes as they are, for hooks, which neither build nor wait. The MCP server keeps them open between calls. */
-export class OpenShelves {
+export class IndexPool {
   private readonly open = new Map<string, { database: Database; inode?: number }>();
 
   /** Runs `read` unless there is no index to read. Says whether the worker should look at the files. */
-  use<T>(context: Context, read: (shelves: Shelf[]) => T): { result?: T; isStale: boolean } {
-    const contexts = shelfContexts(context, "recall");
+  use<T>(context: Context, read: (indexedVaults: IndexedVault[]) => T): { result?: T; isStale: boolean } {
+    const contexts = vaultContexts(context, "recall");
     try {
-      const shelves = contexts.flatMap((each) => {
+      const indexedVaults = contexts.flatMap((each) => {
         const database = this.database(each);
         return database ? { vault: each.vault, isExtra: each !== context, database } : [];
       });
-      const result = shelves.length > 0 ? read(shelves) : undefined;
-      return { result, isStale: shelves.length < contexts.length || shelves.some(mayBeStale) };
+      const result = indexedVaults.length > 0 ? read(indexedVaults) : undefined;
+      return { result, isStale: indexedVaults.length < contexts.length || indexedVaults.some(mayBeStale) };
     } catch (error) {
       this.close();
       if (!isDamage(error)) throw error;

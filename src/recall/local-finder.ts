@@ -1,5 +1,5 @@
 import type { Context } from "../config/context.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../search/search.js";
 import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./notes-for-prompt.js";
 
@@ -10,14 +10,14 @@ export interface Finder {
 
 /** What ranks the notes of open shelves, wherever those came from. */
 export interface LocalFinder {
-  search(text: string, options: SearchOptions, shelves: Shelf[]): SearchResult[] | Promise<SearchResult[]>;
-  recall(request: PromptRequest, shelves: Shelf[]): PromptAnswer | Promise<PromptAnswer>;
+  search(text: string, options: SearchOptions, indexedVaults: IndexedVault[]): SearchResult[] | Promise<SearchResult[]>;
+  recall(request: PromptRequest, indexedVaults: IndexedVault[]): PromptAnswer | Promise<PromptAnswer>;
   /** Undefined when words alone will answer. */
   vectorOf(text: string): Promise<Float32Array | undefined>;
 }
 
-export const byWords = (context: Context): LocalFinder => ({
-  search: (text, options, shelves) => searchNotes(shelves, text, options),
-  recall: (request, shelves) => recallForPrompt(context, shelves, request),
+export const lexicalFinder = (context: Context): LocalFinder => ({
+  search: (text, options, indexedVaults) => searchNotes(indexedVaults, text, options),
+  recall: (request, indexedVaults) => recallForPrompt(context, indexedVaults, request),
   vectorOf: async () => undefined,
 });

@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import type { Context } from "../config/context.js";
 import { CARD_COLUMNS, type NoteCard, type NoteFilter } from "../search/candidates.js";
 import { COMMON_STEMS } from "../search/common-words.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { splitTerms } from "../search/postings.js";
 import { currentVersion, type RankedNote, rankNotes } from "../search/rank.js";
 import { contentTerms } from "../search/terms.js";
-import { type Answer, type Considered, onShelf } from "./answer.js";
-import { compose } from "./compose.js";
+import { type Answer, type Considered, toShownNote } from "./answer.js";
+import { composeAnswer } from "./compose.js";
 import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
 
@@ -35,7 +35,7 @@ function placesOf(path: string): string[] {
   return folders.filter((folder, depth) => depth < 2 || !LAYOUT.test(folder));
 }
 
-function notesNaming({ database }: Shelf, file: string, filter: NoteFilter): NoteCard[] {
+function notesNaming({ database }: IndexedVault, file: string, filter: NoteFilter): NoteCard[] {
   const sql = `SELECT ${CARD_COLUMNS} FROM files CROSS JOIN notes ON id = note WHERE file = ? AND (${filter.where})
     ORDER BY doubt IS NOT NULL, project IS NULL, coalesce(certainty, 0) < 4, created DESC LIMIT 12`;
   return database
@@ -45,7 +45,7 @@ function notesNaming({ database }: Shelf, file: string, filter: NoteFilter): Not
 
 const subjectWords = (name: string): string[] => name.split(/[-_. ]+/).filter((word) => word && !LAYOUT.test(word));
 
-function notesOnArea(context: Context, shelf: Shelf, { path, place, now }: FileRequest, filter: NoteFilter) {
+function notesOnArea(context: Context, indexed: IndexedVault, { path, place, now }: FileRequest, filter: NoteFilter) {
   const { name, base, dir } = posix.parse(path);
   const subjects = [name, ...dir.split("/").slice(-2)].map((part) => subjectWords(part).join(" "));
   const areas = subjects.map(contentTerms).filter((terms) => terms.some((term) => !COMMON_STEMS.has(term)));
@@ -58,38 +58,38 @@ function notesOnArea(context: Context, shelf: Shelf, { path, place, now }: FileR
     return namesArea || (base !== name && ` ${note.body} `.includes(` ${fileName} `));
   };
   const options = { settings: context.settings, now, project: place.project, filter, effort: EFFORT };
-  return rankNotes(shelf.database, subjects.join(" "), options).notes.map((entry): Considered => {
+  return rankNotes(indexed.database, subjects.join(" "), options).notes.map((entry): Considered => {
     const { note, score, confidence } = entry;
     const verdict = note.successor !== null ? "superseded" : isAbout(entry) ? "injected" : "weak";
-    return { ...onShelf(note, shelf, place), score, confidence, verdict };
+    return { ...toShownNote(note, indexed, place), score, confidence, verdict };
   });
 }
 
 /** The notes for a file that the agent reads: those that name it or its folder, then those about its area. */
-export function recallForFile(context: Context, shelves: Shelf[], request: FileRequest): Answer {
+export function recallForFile(context: Context, indexedVaults: IndexedVault[], request: FileRequest): Answer {
   const { path, place, seen, now } = request;
   const most = context.settings.tool_context_max_notes;
   // A path means something only in its own project.
   const alone = { ...place, inner: [], outer: [] };
-  const filtered = shelves.map((shelf) => ({ shelf, filter: notesFor(alone, shelf) }));
+  const filtered = indexedVaults.map((indexed) => ({ indexed, filter: notesFor(alone, indexed) }));
   const considered = new Map<string, Considered>();
   const consider = (entry: Considered): void => {
     if (!considered.has(nameOf(entry))) considered.set(nameOf(entry), entry);
   };
   for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
-    for (const { shelf, filter } of filtered) {
-      for (const note of notesNaming(shelf, file, filter))
-        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+    for (const { indexed, filter } of filtered) {
+      for (const note of notesNaming(indexed, file, filter))
+        consider({ ...toShownNote(note, indexed, place), verdict: "injected" });
     }
   }
   for (const { project, path: folder } of place.outer ?? []) {
-    for (const shelf of shelves) {
-      for (const note of notesNaming(shelf, `${folder}/${path}`, notesFor({ ...alone, project }, shelf)))
-        consider({ ...onShelf(note, shelf, place), verdict: "injected" });
+    for (const indexed of indexedVaults) {
+      for (const note of notesNaming(indexed, `${folder}/${path}`, notesFor({ ...alone, project }, indexed)))
+        consider({ ...toShownNote(note, indexed, place), verdict: "injected" });
     }
   }
   if ([...considered.keys()].filter((name) => !seen.has(name)).length < most) {
-    for (const { shelf, filter } of filtered) notesOnArea(context, shelf, request, filter).forEach(consider);
+    for (const { indexed, filter } of filtered) notesOnArea(context, indexed, request, filter).forEach(consider);
   }
-  return compose([...considered.values()], { most, chars: FILE_CHARS, seen, vault: context.vault, now }, HEADING);
+  return composeAnswer([...considered.values()], { most, chars: FILE_CHARS, seen, vault: context.vault, now }, HEADING);
 }

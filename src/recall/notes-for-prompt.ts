@@ -1,12 +1,12 @@
 import type { Context } from "../config/context.js";
 import { CONFIDENT } from "../search/confidence.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { type RankedNote, type Ranking, type RankOptions, rankNotes } from "../search/rank.js";
-import { type Answer, type Considered, onShelf, silence, type Verdict } from "./answer.js";
-import { compose } from "./compose.js";
+import { type Answer, type Considered, silence, toShownNote, type Verdict } from "./answer.js";
+import { composeAnswer } from "./compose.js";
 import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
-import { essenceOf, whySkipped } from "./prompt-text.js";
+import { condensePrompt, whySkipped } from "./prompt-text.js";
 
 const PROMPT_BUDGET = { notes: 4, chars: 900 };
 /** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
@@ -23,8 +23,12 @@ export interface PromptRequest {
   rankings?: Ranking[];
 }
 
-export function promptRankOptions({ settings }: Context, shelf: Shelf, { place, now }: PromptRequest): RankOptions {
-  return { settings, now, project: place.project, filter: notesFor(place, shelf), effort: PROMPT_EFFORT };
+export function promptRankOptions(
+  { settings }: Context,
+  indexed: IndexedVault,
+  { place, now }: PromptRequest,
+): RankOptions {
+  return { settings, now, project: place.project, filter: notesFor(place, indexed), effort: PROMPT_EFFORT };
 }
 
 export type WeighedNote = Considered & Omit<RankedNote, "note">;
@@ -34,19 +38,19 @@ export interface PromptAnswer extends Answer<WeighedNote> {
 }
 
 /** The notes for a prompt, or silence. Hooks, the MCP server and `memento recall` all answer through this. */
-export function recallForPrompt(context: Context, shelves: Shelf[], request: PromptRequest): PromptAnswer {
+export function recallForPrompt(context: Context, indexedVaults: IndexedVault[], request: PromptRequest): PromptAnswer {
   const { prompt, place, seen, now } = request;
   const { settings, vault } = context;
   const skipped = whySkipped(prompt);
   if (skipped) return silence(skipped);
 
-  const text = essenceOf(prompt);
+  const text = condensePrompt(prompt);
   let path: Ranking["path"] = "fast";
-  const ranked = shelves.flatMap((shelf, at) => {
+  const ranked = indexedVaults.flatMap((indexed, at) => {
     const ranking =
-      request.rankings?.[at] ?? rankNotes(shelf.database, text, promptRankOptions(context, shelf, request));
+      request.rankings?.[at] ?? rankNotes(indexed.database, text, promptRankOptions(context, indexed, request));
     if (ranking.path === "deep") path = "deep";
-    return ranking.notes.map((entry) => ({ ...entry, ...onShelf(entry.note, shelf, place) }));
+    return ranking.notes.map((entry) => ({ ...entry, ...toShownNote(entry.note, indexed, place) }));
   });
   // A runner-up goes only with a sure note that is new to the session, or a repeated prompt would get ever weaker ones.
   const bar = ranked.some((entry) => entry.confidence >= CONFIDENT && !seen.has(nameOf(entry)))
@@ -59,5 +63,5 @@ export function recallForPrompt(context: Context, shelves: Shelf[], request: Pro
     .map((entry) => ({ ...entry, verdict: verdictOf(entry) }))
     .sort((a, b) => isSure(b) - isSure(a) || b.score - a.score);
   const most = Math.min(settings.recall_max_notes, PROMPT_BUDGET.notes);
-  return { ...compose(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now }), path };
+  return { ...composeAnswer(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now }), path };
 }

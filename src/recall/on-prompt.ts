@@ -5,7 +5,7 @@ import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
 import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./notes-for-prompt.js";
 import { findPlace } from "./place.js";
 import { whySkipped } from "./prompt-text.js";
-import { remember } from "./session-memory.js";
+import { recordSessionEvent } from "./session-memory.js";
 
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   return { prompt, place: findPlace(call.context, call.folder), seen: memoryOf(call).seen, now: call.now };
@@ -18,10 +18,14 @@ export function onPrompt(call: RecallCall, prompt: string, warm?: PromptAnswer):
   const skipped = whySkipped(prompt);
   const local = skipped
     ? silence(skipped)
-    : answerFromIndex(call, (shelves) => warm ?? recallForPrompt(context, shelves, promptRequest(call, prompt)));
+    : answerFromIndex(
+        call,
+        (indexedVaults) => warm ?? recallForPrompt(context, indexedVaults, promptRequest(call, prompt)),
+      );
   // A vault on the server has its say even where there is no index yet.
   const answer = warm ?? local;
-  if (answer.text) remember(context.folders, sessionId, { event: "prompt", names: injected(answer).map(nameOf) });
+  if (answer.text)
+    recordSessionEvent(context.folders, sessionId, { event: "prompt", names: injected(answer).map(nameOf) });
   audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
   return answer.text;
 }

@@ -6,12 +6,12 @@ import { findRepository } from "../core/repository.js";
 import { noteCheckouts } from "../queue/session-checkouts.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
-import { isReadInPassing } from "./file-kinds.js";
+import { isGeneratedOrConfig } from "./file-kinds.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, fileLimits, memoryOf, type RecallCall } from "./hook-call.js";
 import { recallForFile } from "./notes-for-file.js";
 import { findPlace } from "./place.js";
-import { remember, whyLimited } from "./session-memory.js";
+import { recordSessionEvent, whyLimited } from "./session-memory.js";
 
 function answerRead(call: RecallCall, file: string): Answer {
   const { context, sessionId, agentId, now } = call;
@@ -21,19 +21,19 @@ function answerRead(call: RecallCall, file: string): Answer {
   const root = findRepository(dirname(file), context.folders.home)?.root ?? launched;
   if (!isInside(root, file)) return silence("outside-project");
   const path = relative(root, file);
-  if (isReadInPassing(path)) return silence("ignored-file");
+  if (isGeneratedOrConfig(path)) return silence("ignored-file");
 
   const memory = memoryOf(call);
   const limited = whyLimited(memory, fileLimits(context), now);
   if (limited || memory.files.has(fingerprint(file))) return silence(limited ?? "cached");
-  const answer = answerFromIndex(call, (shelves) =>
-    recallForFile(context, shelves, { path, place: findPlace(context, root), seen: memory.seen, now }),
+  const answer = answerFromIndex(call, (indexedVaults) =>
+    recallForFile(context, indexedVaults, { path, place: findPlace(context, root), seen: memory.seen, now }),
   );
   if (["no-vault", "no-index", "changed"].includes(answer.reason)) return answer;
 
   const claim = answer.text ? uniqueName(now) : undefined;
   const names = injected(answer).map(nameOf);
-  remember(context.folders, sessionId, {
+  recordSessionEvent(context.folders, sessionId, {
     event: "file",
     file: fingerprint(file),
     agent: agentId,

@@ -3,16 +3,16 @@ import { isUnchanged } from "../search/changes.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
-import { brief } from "./briefing.js";
+import { buildBriefing } from "./briefing.js";
 import { frame, nameOf } from "./frame.js";
 import { memoryOf, type RecallCall } from "./hook-call.js";
 import { findPlace } from "./place.js";
-import { remember } from "./session-memory.js";
+import { recordSessionEvent } from "./session-memory.js";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 function answerStart(call: RecallCall, source: string | undefined): Answer {
-  const { context, sessionId, shelves, folder, now } = call;
+  const { context, sessionId, indexedVaults, folder, now } = call;
   const { folders, vault } = context;
   if (!hasVault(context)) return silence("no-vault");
   const dated = (body: string): string =>
@@ -22,17 +22,18 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
   // A resumed conversation still holds its briefing.
   if (briefed && source === "resume") return silence("seen");
   if (briefed && source !== "clear" && briefed.notes.every(([file, stamp]) => isUnchanged("", file, stamp))) {
-    remember(folders, sessionId, { ...briefed, event: "briefing" });
+    recordSessionEvent(folders, sessionId, { ...briefed, event: "briefing" });
     return { text: dated(briefed.body), reason: "frozen", considered: [] };
   }
 
   const place = findPlace(context, folder);
   const { body, considered } =
-    shelves.use(context, (open) => brief(context, open, place, now)).result ?? brief(context, [], place, now);
+    indexedVaults.use(context, (open) => buildBriefing(context, open, place, now)).result ??
+    buildBriefing(context, [], place, now);
   if (body === "") return { ...silence("no-match"), considered };
   const answer = { text: dated(body), reason: "briefing", considered };
   const notes = injected(answer);
-  remember(folders, sessionId, {
+  recordSessionEvent(folders, sessionId, {
     event: "briefing",
     body,
     names: notes.map(nameOf),
@@ -44,7 +45,8 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
 /** The briefing for a session that starts, resumes or was cleared or compacted. Empty when there is nothing to tell. */
 export function onStart(call: RecallCall, source: string | undefined): string {
   const { context, sessionId } = call;
-  if (source === "compact" || source === "clear") remember(context.folders, sessionId, { event: "compacted" });
+  if (source === "compact" || source === "clear")
+    recordSessionEvent(context.folders, sessionId, { event: "compacted" });
   if (!context.settings.session_briefing) return "";
   const answer = answerStart(call, source);
   audit(context.folders, { hook: "session-start", session: sessionId, about: source }, answer);

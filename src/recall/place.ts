@@ -7,7 +7,7 @@ import { realPath } from "../core/files.js";
 import { repositoriesAround, repositoriesIn } from "../core/nested-repositories.js";
 import type { Repository } from "../core/repository.js";
 import { type NoteFilter, recallableIn } from "../search/candidates.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
 
 /** Where a session works. */
@@ -92,18 +92,18 @@ export const hasRelatedProjects = ({ inner = [], outer = [], holdsAll }: Place):
   holdsAll === true || inner.length + outer.length > 0;
 
 /** A condition on the table `notes`. Another vault's notes are not this person's to review. */
-export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<Shelf, "isExtra">): string =>
+export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<IndexedVault, "isExtra">): string =>
   holdsNew && !isExtra ? "NOT unreviewed" : "1";
 
 /** What is true in one project may be false in the next, so another's notes stay out. Outside any project, all apply. */
-export function notesFor(place: Place, shelf: Shelf): NoteFilter {
+export function notesFor(place: Place, indexed: IndexedVault): NoteFilter {
   const { project, isProject } = place;
-  const isKnown = isProject || shelf.database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
+  const isKnown = isProject || indexed.database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
   const own = recallableIn(isKnown && !place.holdsAll ? project : undefined);
-  if (!hasRelatedProjects(place)) return { where: `${own.where} AND ${notHeld(place, shelf)}`, values: own.values };
+  if (!hasRelatedProjects(place)) return { where: `${own.where} AND ${notHeld(place, indexed)}`, values: own.values };
   const related = ofRelatedProjects(place);
   return {
-    where: `(${own.where} OR ${recallableIn(undefined).where} AND (${related.where})) AND ${notHeld(place, shelf)}`,
+    where: `(${own.where} OR ${recallableIn(undefined).where} AND (${related.where})) AND ${notHeld(place, indexed)}`,
     values: [...own.values, ...related.values],
   };
 }

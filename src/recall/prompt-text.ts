@@ -49,7 +49,7 @@ function errorLines(prompt: string): string[] {
 }
 
 /** What a long prompt is about: the person's words at either end and the errors in between, without the stack frames. */
-export function essenceOf(prompt: string): string {
+export function condensePrompt(prompt: string): string {
   if (prompt.length <= WHOLE_CHARS) return prompt;
   const opening = prompt.slice(0, EDGE.chars).split("\n", EDGE.lines);
   const closing = prompt.slice(-EDGE.chars).split("\n").slice(-EDGE.lines);

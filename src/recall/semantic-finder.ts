@@ -3,7 +3,7 @@ import { describeError } from "../core/errors.js";
 import { plural } from "../core/text.js";
 import { isWritable } from "../core/writable.js";
 import { wakeWorker } from "../queue/worker-process.js";
-import type { Shelf } from "../search/indexed-vaults.js";
+import type { IndexedVault } from "../search/indexed-vaults.js";
 import type { Ranking, RankOptions } from "../search/rank.js";
 import { type SearchOptions, type SearchResult, searchNotes, searchRankOptions } from "../search/search.js";
 import { openEmbedder } from "../semantic/embedder.js";
@@ -11,19 +11,19 @@ import { rankByMeaning } from "../semantic/hybrid.js";
 import { embedAll, embedFew, type Watcher } from "../semantic/keep-embedded.js";
 import { isSemanticOn } from "../semantic/locations.js";
 import { withTable } from "../semantic/open-tables.js";
-import type { Purpose, Question } from "../semantic/query.js";
-import { gistOf } from "../semantic/query-text.js";
+import type { Purpose, SemanticQuery } from "../semantic/query.js";
+import { queryText } from "../semantic/query-text.js";
 import { openReranker } from "../semantic/reranker.js";
 import type { Vectors } from "../semantic/vector-table.js";
 import type { LocalFinder } from "./local-finder.js";
 import { type PromptAnswer, type PromptRequest, promptRankOptions, recallForPrompt } from "./notes-for-prompt.js";
-import { essenceOf, whySkipped } from "./prompt-text.js";
+import { condensePrompt, whySkipped } from "./prompt-text.js";
 
 /** With PostgreSQL a query is read twice running: to find notes, then to rank them. */
-let lastRead: Pick<Question, "gist" | "embedder" | "reading"> | undefined;
+let lastRead: Pick<SemanticQuery, "gist" | "embedder" | "reading"> | undefined;
 
 async function readQuery(context: Context, text: string): Promise<typeof lastRead> {
-  const gist = gistOf(essenceOf(text));
+  const gist = queryText(condensePrompt(text));
   // Signs alone, such as `<=>`, mean nothing to the model.
   const embedder = /[\p{L}\p{N}]/u.test(gist) ? await openEmbedder(context) : undefined;
   if (!embedder) return undefined;
@@ -33,12 +33,12 @@ async function readQuery(context: Context, text: string): Promise<typeof lastRea
 }
 
 /** Search and recall by words and meaning together, on shelves that are open. When a model fails, words alone answer. */
-export class ByMeaning implements LocalFinder {
+export class SemanticFinder implements LocalFinder {
   private hasFailed = false;
 
   constructor(
     private readonly context: Context,
-    private readonly shelves: Shelf[],
+    private readonly indexedVaults: IndexedVault[],
     private readonly watcher?: Watcher,
   ) {}
 
@@ -49,7 +49,7 @@ export class ByMeaning implements LocalFinder {
       // In a sandbox the vectors are read as they are, and newer notes are found by their words.
       if (!isWritable(this.context.folders.cache)) return;
       let left = 0;
-      for (const { vault, database } of this.shelves) {
+      for (const { vault, database } of this.indexedVaults) {
         if (isPatient) await embedAll({ ...this.context, vault }, database, this.watcher);
         else left += await embedFew({ ...this.context, vault }, database);
       }
@@ -60,19 +60,19 @@ export class ByMeaning implements LocalFinder {
     return this;
   }
 
-  async search(text: string, options: SearchOptions, shelves = this.shelves): Promise<SearchResult[]> {
-    const rankings = await this.rank(shelves, text, "search", () => searchRankOptions(options));
-    return searchNotes(shelves, text, options, rankings);
+  async search(text: string, options: SearchOptions, indexedVaults = this.indexedVaults): Promise<SearchResult[]> {
+    const rankings = await this.rank(indexedVaults, text, "search", () => searchRankOptions(options));
+    return searchNotes(indexedVaults, text, options, rankings);
   }
 
-  async recall(request: PromptRequest, shelves = this.shelves): Promise<PromptAnswer> {
+  async recall(request: PromptRequest, indexedVaults = this.indexedVaults): Promise<PromptAnswer> {
     const { context } = this;
     const rankings = whySkipped(request.prompt)
       ? undefined
-      : await this.rank(shelves, essenceOf(request.prompt), "recall", (shelf) =>
-          promptRankOptions(context, shelf, request),
+      : await this.rank(indexedVaults, condensePrompt(request.prompt), "recall", (indexed) =>
+          promptRankOptions(context, indexed, request),
         );
-    return recallForPrompt(context, shelves, { ...request, rankings });
+    return recallForPrompt(context, indexedVaults, { ...request, rankings });
   }
 
   async vectorOf(text: string): Promise<Float32Array | undefined> {
@@ -80,20 +80,22 @@ export class ByMeaning implements LocalFinder {
   }
 
   private rank(
-    shelves: (Shelf & { vectors?: Vectors })[],
+    indexedVaults: (IndexedVault & { vectors?: Vectors })[],
     text: string,
     purpose: Purpose,
-    optionsFor: (shelf: Shelf) => RankOptions,
+    optionsFor: (indexed: IndexedVault) => RankOptions,
   ) {
     return this.unlessFailing(async () => {
       const read = await readQuery(this.context, text);
       if (!read) return undefined;
       const question = { ...read, text, purpose, reranker: openReranker(this.context) };
       const rankings: Ranking[] = [];
-      for (const shelf of shelves) {
-        const rankBy = (vectors: Vectors) => rankByMeaning(shelf.database, vectors, question, optionsFor(shelf));
+      for (const indexed of indexedVaults) {
+        const rankBy = (vectors: Vectors) => rankByMeaning(indexed.database, vectors, question, optionsFor(indexed));
         rankings.push(
-          await (shelf.vectors ? rankBy(shelf.vectors) : withTable({ ...this.context, vault: shelf.vault }, rankBy)),
+          await (indexed.vectors
+            ? rankBy(indexed.vectors)
+            : withTable({ ...this.context, vault: indexed.vault }, rankBy)),
         );
       }
       return rankings;

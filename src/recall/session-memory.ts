@@ -47,7 +47,7 @@ export interface SessionMemory {
   isSkipped?: boolean;
 }
 
-export function remember(folders: Folders, sessionId: string | undefined, event: SessionEvent): void {
+export function recordSessionEvent(folders: Folders, sessionId: string | undefined, event: SessionEvent): void {
   if (!sessionId) return;
   makePrivateFolder(recallFolder(folders));
   appendFileSync(recallPath(folders, sessionId), `\n${JSON.stringify({ format: MEMORY_FORMAT, ...event })}`, {
@@ -64,7 +64,7 @@ export function whyLimited(
   return Math.abs(at - memory.lastClaimAt) < limits.cooldownMs ? "cooldown" : undefined;
 }
 
-export function recollect(
+export function readSessionMemory(
   folders: Folders,
   sessionId: string | undefined,
   limits: FileLimits,

@@ -3,7 +3,7 @@ import { replaceSpans } from "../core/redact/span.js";
 import { DAY_MS } from "../core/time.js";
 import { COMMENTS } from "../search/preview.js";
 import { isOurLine, type OurLine, projectsOf, readSnapshot, type SnapshotLine } from "../vault/snapshot-facts.js";
-import { safe, withoutEmptyHeadings } from "./briefing-text.js";
+import { safeText, withoutEmptyHeadings } from "./briefing-text.js";
 
 /* What one session is given of memory.md. The worker and `doctor` measure with the same rule. */
 
@@ -57,5 +57,5 @@ export function overflowOf(lines: ShownLine[], mayGo = (_line: OurLine): boolean
 export function snapshotText(vault: string, file: string, project: string): string {
   const lines = linesFor(shownLines(vault, file), project);
   const leftOut = new Set<ShownLine>(overflowOf(lines));
-  return safe(textOfLines(lines.filter((line) => !leftOut.has(line))), SNAPSHOT_CHARS);
+  return safeText(textOfLines(lines.filter((line) => !leftOut.has(line))), SNAPSHOT_CHARS);
 }

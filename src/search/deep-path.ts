@@ -5,7 +5,7 @@ import { type Effort, findCandidates, type NoteFilter } from "./candidates.js";
 import type { Match } from "./evidence.js";
 import { bestFirst, followLinks, personalisedPageRank, type Scores } from "./link-walks.js";
 import type { Query } from "./query.js";
-import { withFeedback } from "./relevance-feedback.js";
+import { withRelevanceFeedback } from "./relevance-feedback.js";
 
 const RANK_FUSION_K = 60;
 const SEEDS = 8;
@@ -37,7 +37,7 @@ export function deepScores(
   const rankings = [scores];
   const seeds = new Map(bestFirst(scores).slice(0, SEEDS));
   if (settings.prf_enabled) {
-    const expanded = withFeedback(database, query, matches);
+    const expanded = withRelevanceFeedback(database, query, matches);
     const found = findCandidates(database, expanded, filter, effort);
     rankings.push(new Map(found.map((note) => [note.id, matchText(expanded, note).score])));
   }

@@ -14,7 +14,7 @@ import {
   openForWriting,
   openInMemory,
 } from "./index-file.js";
-import { type Shelf, shelfContexts } from "./indexed-vaults.js";
+import { type IndexedVault, vaultContexts } from "./indexed-vaults.js";
 
 async function openFresh(context: Context, open: (context: Context) => Database): Promise<Database> {
   const database = open(context);
@@ -71,16 +71,16 @@ export async function withFreshIndex<T>(context: Context, read: (database: Datab
 }
 
 /** As `withFreshIndex`, on the vault and its `extra_vaults`. */
-export function withFreshShelves<T>(
+export function withFreshIndexes<T>(
   context: Context,
   purpose: "search" | "recall",
-  read: (shelves: Shelf[]) => T | Promise<T>,
+  read: (indexedVaults: IndexedVault[]) => T | Promise<T>,
 ): Promise<T> {
-  const open = async ([next, ...rest]: Context[], shelves: Shelf[]): Promise<T> =>
+  const open = async ([next, ...rest]: Context[], indexedVaults: IndexedVault[]): Promise<T> =>
     next
       ? withFreshIndex(next, (database) =>
-          open(rest, [...shelves, { vault: next.vault, isExtra: next !== context, database }]),
+          open(rest, [...indexedVaults, { vault: next.vault, isExtra: next !== context, database }]),
         )
-      : read(shelves);
-  return open(shelfContexts(context, purpose), []);
+      : read(indexedVaults);
+  return open(vaultContexts(context, purpose), []);
 }

@@ -7,7 +7,7 @@ import { type Candidate, findCandidates, recallableIn } from "./candidates.js";
 import { findChanges } from "./changes.js";
 import { discardIndex, isDamage, markRefreshed, openForWriting, readSummary } from "./index-file.js";
 import { applyChanges } from "./index-writer.js";
-import { shelfContexts } from "./indexed-vaults.js";
+import { vaultContexts } from "./indexed-vaults.js";
 import { NOT_WITHHELD } from "./note-role.js";
 import { distinctTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
@@ -78,7 +78,7 @@ export function openIndex(context: Context): NoteIndex {
   return {
     refresh() {
       use((open) => refresh(open, context));
-      for (const extra of shelfContexts(context, "recall").slice(1)) {
+      for (const extra of vaultContexts(context, "recall").slice(1)) {
         const index = openIndex(extra);
         try {
           index.refresh();

@@ -16,21 +16,21 @@ const BY_ROLE: Record<NoteRole, number> = {
 const DOUBTFUL = 0.6;
 const BY_PROJECT = { here: 1.25, everywhere: 1, elsewhere: 0.7 };
 
-export interface Viewpoint {
+export interface PriorContext {
   settings: Settings;
   /** Lower-cased, as the index has it. */
   project?: string;
   now: number;
 }
 
-function freshness({ certainty, created }: NoteCard, { settings, now }: Viewpoint): number {
+function freshness({ certainty, created }: NoteCard, { settings, now }: PriorContext): number {
   if (!settings.temporal_decay || (certainty ?? 0) >= settings.temporal_decay_certainty_floor) return 1;
   const days = Math.floor(Math.max(0, now - created) / DAY_MS);
   return OLDEST + (1 - OLDEST) * 0.5 ** (days / settings.temporal_decay_half_life);
 }
 
 /** The factor by which a note's score counts here and now, whatever the query. */
-export function standingOf(note: NoteCard, viewpoint: Viewpoint): number {
+export function priorOf(note: NoteCard, viewpoint: PriorContext): number {
   const { project } = viewpoint;
   const place = !project || !note.project ? "everywhere" : note.project === project ? "here" : "elsewhere";
   return BY_PROJECT[place] * BY_ROLE[note.role] * freshness(note, viewpoint) * (note.doubt ? DOUBTFUL : 1);

@@ -13,13 +13,13 @@ import { deepScores, hasDeepPath } from "./deep-path.js";
 import { type Evidence, evidenceReader, type Match } from "./evidence.js";
 import { bestFirst } from "./link-walks.js";
 import { frequenciesOf, splitTerms } from "./postings.js";
-import { standingOf, type Viewpoint } from "./prior.js";
+import { type PriorContext, priorOf } from "./prior.js";
 import { parseQuery, type Query } from "./query.js";
 
 const RANKING = { title: 0.35, offTopic: 0.3, superseded: 0.5, deepSupport: 3 };
 export const LONGEST_SUCCESSION = 50;
 
-export interface RankOptions extends Viewpoint {
+export interface RankOptions extends PriorContext {
   filter: NoteFilter;
   effort: Effort & {
     /** How many of the best matches are weighed and returned. */
@@ -51,13 +51,19 @@ export interface Ranking {
   query: Query;
 }
 
-function weigh(database: Database, query: Query, pool: Match[], chosen: Match[], viewpoint: Viewpoint): RankedNote[] {
+function weigh(
+  database: Database,
+  query: Query,
+  pool: Match[],
+  chosen: Match[],
+  viewpoint: PriorContext,
+): RankedNote[] {
   const titleTerms = new Set(splitTerms(chosen.map(({ note }) => note.titles).join(" ")));
   const evidenceOf = evidenceReader(query, pool, frequenciesOf(database, titleTerms));
   return chosen.map((match) => {
     const { note, text } = match;
     const evidence = evidenceOf(match);
-    const standing = standingOf(note, viewpoint);
+    const standing = priorOf(note, viewpoint);
     const fit = (1 + RANKING.title * evidence.titleCovered) * (1 - RANKING.offTopic * evidence.offTopic);
     const matched = query.terms.filter((term) => text.held[term.slot]).map((term) => term.text);
     return {
@@ -120,7 +126,7 @@ function giveWay(database: Database, ranked: RankedNote[], options: RankOptions)
     );
     if (!note) continue;
     const own = byId.get(note.id);
-    const standing = standingOf(note, options);
+    const standing = priorOf(note, options);
     const heir =
       own && own.confidence >= old.confidence ? own : { ...old, note, standing, replaces: old.note.shownPath };
     byId.set(note.id, { ...heir, score: Math.max(own?.score ?? 0, old.score, (old.score / old.standing) * standing) });
@@ -135,7 +141,7 @@ export function weighMatches(database: Database, text: string, options: RankOpti
     .map((note) => ({ note, text: matchText(query, note) }))
     .sort((a, b) => b.text.score - a.text.score);
   const chosen = pool
-    .map((match) => ({ match, score: match.text.score * standingOf(match.note, options) }))
+    .map((match) => ({ match, score: match.text.score * priorOf(match.note, options) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, options.effort.weighed)
     .map(({ match }) => match);

@@ -1,8 +1,8 @@
 import { oneLine } from "../core/text.js";
 import type { Candidate, NoteFilter } from "./candidates.js";
-import type { Shelf } from "./indexed-vaults.js";
+import type { IndexedVault } from "./indexed-vaults.js";
 import { type NoteRow, noteRows } from "./note-rows.js";
-import type { Viewpoint } from "./prior.js";
+import type { PriorContext } from "./prior.js";
 import { type Ranking, type RankOptions, rankNotes } from "./rank.js";
 
 export interface SearchResult extends NoteRow {
@@ -13,7 +13,7 @@ export interface SearchResult extends NoteRow {
   qmd?: string;
 }
 
-export interface SearchOptions extends Viewpoint {
+export interface SearchOptions extends PriorContext {
   limit: number;
   filter?: NoteFilter;
 }
@@ -21,7 +21,7 @@ export interface SearchOptions extends Viewpoint {
 const EVERY_NOTE: NoteFilter = { where: "1", values: [] };
 
 /** For what no term covers: stop words or signs alone (`where`, `<=>`), part of a word, one Chinese character. */
-function literalMatches({ database }: Shelf, text: string, filter: NoteFilter, limit: number) {
+function literalMatches({ database }: IndexedVault, text: string, filter: NoteFilter, limit: number) {
   const needle = oneLine(text).toLowerCase();
   if (needle === "") return [];
   return database
@@ -40,19 +40,24 @@ export function searchRankOptions({ limit, filter = EVERY_NOTE, ...viewpoint }: 
 }
 
 /** The best `limit` notes of all the shelves for `text`, best first. Semantic search brings each shelf's ranking. */
-export function searchNotes(shelves: Shelf[], text: string, options: SearchOptions, given?: Ranking[]): SearchResult[] {
+export function searchNotes(
+  indexedVaults: IndexedVault[],
+  text: string,
+  options: SearchOptions,
+  given?: Ranking[],
+): SearchResult[] {
   const { limit, filter = EVERY_NOTE } = options;
-  const results = shelves.flatMap((shelf, at) => {
-    const { notes } = given?.[at] ?? rankNotes(shelf.database, text, searchRankOptions(options));
-    const found = notes.length > 0 ? notes.slice(0, limit) : literalMatches(shelf, text, filter, limit);
+  const results = indexedVaults.flatMap((indexed, at) => {
+    const { notes } = given?.[at] ?? rankNotes(indexed.database, text, searchRankOptions(options));
+    const found = notes.length > 0 ? notes.slice(0, limit) : literalMatches(indexed, text, filter, limit);
     const rows = noteRows(
-      shelf.database,
+      indexed.database,
       found.map(({ note }) => note.id),
     );
     return rows.map((row, place) => ({
       ...row,
       score: Number((found[place]?.score ?? 0).toPrecision(4)),
-      vault: shelf.isExtra ? shelf.vault : undefined,
+      vault: indexed.isExtra ? indexed.vault : undefined,
     }));
   });
   return results.sort((a, b) => b.score - a.score).slice(0, limit);

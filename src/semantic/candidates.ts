@@ -4,7 +4,7 @@ import { type RankedNote, type Ranking, type RankOptions, weighMatches } from ".
 import type { Comparison, Nearness } from "./vector-table.js";
 
 /** A note that the words or the meaning of a query led to. */
-export interface Found {
+export interface HybridCandidate {
   lexical: RankedNote;
   /** Missing until the note has been embedded. */
   near?: Nearness;
@@ -28,12 +28,12 @@ export function nearestNotes(index: Database, comparison: Comparison, filter: No
 }
 
 /** The best matches by words and as many by meaning, each with what both have to say of it. */
-export function gather(
+export function hybridCandidates(
   index: Database,
   comparison: Comparison,
   text: string,
   options: RankOptions,
-): { found: Found[]; query: Ranking["query"] } {
+): { found: HybridCandidate[]; query: Ranking["query"] } {
   const ids = nearestNotes(index, comparison, options.filter, options.effort.weighed).map(({ id }) => id);
   const { ranked, query } = weighMatches(
     index,

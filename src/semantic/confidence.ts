@@ -1,32 +1,32 @@
 import { confidenceOf } from "../search/confidence.js";
-import type { Found } from "./candidates.js";
+import type { HybridCandidate } from "./candidates.js";
 import { BY_BOTH, BY_MEANING_ALONE, RERANKER_WEIGHT } from "./weights.js";
 
 /** What is assumed of a title that was not looked at, which is not among the best few. */
 const FAINT_ECHO = 0.05;
 
 /** The signs of its words, and those of its meaning. */
-export function signsOf({ lexical, near, titleEcho = FAINT_ECHO }: Found) {
+export function featuresOf({ lexical, near, titleEcho = FAINT_ECHO }: HybridCandidate) {
   return { ...lexical.evidence, cosine: near?.best ?? 0, titleEcho };
 }
 
 /** The cross-encoder's scale shifts with the style of the prompt, so what counts is a note's lead over the others it read. */
-export function rerankerLead(entry: Found, found: Found[]): number {
+export function rerankerLead(entry: HybridCandidate, found: HybridCandidate[]): number {
   const others = found.flatMap((other) => (other === entry ? [] : (other.judged ?? [])));
   if (entry.judged === undefined || others.length === 0) return 0;
   return entry.judged - others.reduce((sum, judged) => sum + judged, 0) / others.length;
 }
 
-type Signs = ReturnType<typeof signsOf>;
+type Signs = ReturnType<typeof featuresOf>;
 
 function logOdds({ bias, ...weights }: Partial<Signs> & { bias: number }, signs: Signs): number {
   return Object.entries(weights).reduce((sum, [sign, weight]) => sum + weight * signs[sign as keyof Signs], bias);
 }
 
 /** On the scale of `confidenceOf`, whose place it takes for a note that has been embedded. */
-export function confidenceWithMeaning(entry: Found, found: Found[]): number {
+export function confidenceWithMeaning(entry: HybridCandidate, found: HybridCandidate[]): number {
   if (!entry.near) return entry.lexical.confidence;
-  const signs = signsOf(entry);
+  const signs = featuresOf(entry);
   // The first model has learnt to expect some shared words. The second lets a very near note do without any.
   const better = Math.max(logOdds(BY_BOTH, signs), logOdds(BY_MEANING_ALONE, signs));
   const confidence = 1 / (1 + Math.exp(-better - RERANKER_WEIGHT * rerankerLead(entry, found)));

@@ -1,4 +1,4 @@
-import type { Found } from "./candidates.js";
+import type { HybridCandidate } from "./candidates.js";
 
 /* Scores are fused, not ranks: on the tuning data that put the right note higher, since ranks hide how clear a lead is. */
 
@@ -10,10 +10,10 @@ const UNEMBEDDED_COSINE = 0.5;
 /** Under its floor the cross-encoder's score is noise: that is where it puts everything for a prompt that is no question. */
 const RERANKER = { weight: 0.02, floor: -6 };
 
-const wordScore = ({ lexical }: Found): number => lexical.score / lexical.standing;
+const wordScore = ({ lexical }: HybridCandidate): number => lexical.score / lexical.standing;
 
 /** A function that gives the score of any of `found`: about 1 for a good match by both words and meaning. */
-export function fusedScorer(found: Found[]): (entry: Found) => number {
+export function fusedScorer(found: HybridCandidate[]): (entry: HybridCandidate) => number {
   const scale = Math.max(0, ...found.map(wordScore)) + WEAK_SCORE;
   const judgements = found.flatMap(({ judged }) => (judged === undefined ? [] : Math.max(judged, RERANKER.floor)));
   const worstJudgement = Math.min(...judgements);

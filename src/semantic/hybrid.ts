@@ -1,10 +1,10 @@
 import type { Database } from "../core/sqlite.js";
 import { inFinalOrder, type Ranking, type RankOptions } from "../search/rank.js";
-import { type Found, gather } from "./candidates.js";
+import { type HybridCandidate, hybridCandidates } from "./candidates.js";
 import { confidenceWithMeaning } from "./confidence.js";
 import { cosine } from "./embedder.js";
 import { fusedScorer } from "./fusion.js";
-import type { Purpose, Question } from "./query.js";
+import type { Purpose, SemanticQuery } from "./query.js";
 import { rerank } from "./rerank.js";
 import type { Vectors } from "./vector-table.js";
 
@@ -16,15 +16,23 @@ const ECHOES = { notes: 3, fromCosine: 0.3 };
 const UNSURE: Record<Purpose, [number, number]> = { search: [0, 0.9], recall: [0.2, 0.8] };
 
 /** Near in topic is not enough: a title with one word that the prompt has nothing like is usually about something else. */
-async function titleEcho({ lexical }: Found, { embedder, reading }: Question): Promise<number | undefined> {
+async function titleEcho(
+  { lexical }: HybridCandidate,
+  { embedder, reading }: SemanticQuery,
+): Promise<number | undefined> {
   const { tokens } = await embedder.read(lexical.note.title);
   if (tokens.length === 0) return undefined;
   return Math.min(...tokens.map((token) => Math.max(0, ...reading.tokens.map((said) => cosine(token, said)))));
 }
 
 /** All that is known of a question's matches before re-ranking, best first. */
-export async function examine(index: Database, table: Vectors, question: Question, options: RankOptions) {
-  const { found: all, query } = gather(index, await table.compare(question.reading.vector), question.text, options);
+export async function scoreCandidates(index: Database, table: Vectors, question: SemanticQuery, options: RankOptions) {
+  const { found: all, query } = hybridCandidates(
+    index,
+    await table.compare(question.reading.vector),
+    question.text,
+    options,
+  );
   const found = all.filter(({ lexical, near }) => lexical.score > 0 || (near?.best ?? 0) >= UNRELATED);
   const scoreOf = fusedScorer(found);
   found.sort((a, b) => scoreOf(b) - scoreOf(a));
@@ -38,10 +46,10 @@ export async function examine(index: Database, table: Vectors, question: Questio
 export async function rankByMeaning(
   index: Database,
   table: Vectors,
-  question: Question,
+  question: SemanticQuery,
   options: RankOptions,
 ): Promise<Ranking> {
-  const { found, query } = await examine(index, table, question, options);
+  const { found, query } = await scoreCandidates(index, table, question, options);
   const surest = Math.max(0, ...found.map((entry) => confidenceWithMeaning(entry, found)));
   const [from, to] = UNSURE[question.purpose];
   const isDeep = question.reranker !== undefined && found.length > 1 && surest >= from && surest < to;

@@ -4,7 +4,7 @@ import { isLocked, tryLock, waitForLock } from "../core/lock.js";
 import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { isDamage, openForReading } from "../search/index-file.js";
-import { shelfContexts } from "../search/indexed-vaults.js";
+import { vaultContexts } from "../search/indexed-vaults.js";
 import { type Backlog, findBacklog, isEmpty } from "./backlog.js";
 import { embedNotes } from "./embed-notes.js";
 import { openEmbedder } from "./embedder.js";
@@ -71,7 +71,7 @@ export function embedAll(context: Context, index: Database, watcher?: Watcher): 
 /** The same for the vault and its `extra_vaults`. */
 export async function embedVaults(context: Context, watcher: Watcher): Promise<void> {
   if (!isSemanticOn(context)) return;
-  for (const each of shelfContexts(context, "search")) {
+  for (const each of vaultContexts(context, "search")) {
     await withFreshIndex(each, (index) => embedAll(each, index, watcher));
   }
 }
@@ -85,7 +85,7 @@ export async function currentBacklog(context: Context): Promise<Backlog> {
 
 /** For the worker. It leaves a vault to whoever is embedding it already: they look again after they let go. */
 export async function embedInBackground(context: Context, beforeWork: () => void): Promise<void> {
-  for (const each of shelfContexts(context, "search")) {
+  for (const each of vaultContexts(context, "search")) {
     while (isSemanticOn(each)) {
       const backlog = await currentBacklog(each);
       const lock = isEmpty(backlog) ? undefined : tryLock(embeddingLock(each));

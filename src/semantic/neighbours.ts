@@ -6,7 +6,7 @@ import { cosine, openEmbedder } from "./embedder.js";
 import { embedFew } from "./keep-embedded.js";
 import { isSemanticOn } from "./locations.js";
 import { withTable } from "./open-tables.js";
-import { gistOf } from "./query-text.js";
+import { queryText } from "./query-text.js";
 
 /** Below this cosine a note is on another subject. */
 const RELATED = 0.3;
@@ -20,7 +20,7 @@ export interface Neighbours {
 }
 
 const embedGists = async (context: Context, texts: string[]): Promise<Float32Array[]> =>
-  (await (await openEmbedder(context))?.embed(texts.map(gistOf))) ?? [];
+  (await (await openEmbedder(context))?.embed(texts.map(queryText))) ?? [];
 
 async function nearest(context: Context, texts: string[], project: string, limit: number): Promise<string[]> {
   const index = openForReading(context);

@@ -19,5 +19,5 @@ export function withoutNoise(body: string): string {
 }
 
 /** What the models get of a query: the person's words, and the start of what they pasted. */
-export const gistOf = (query: string): string =>
+export const queryText = (query: string): string =>
   cutMiddle(oneLine(withoutNoise(cutMiddle(query, SCANNED_CHARS))), QUERY_CHARS) || cut(oneLine(query), QUERY_CHARS);

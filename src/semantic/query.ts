@@ -4,7 +4,7 @@ import type { Reranker } from "./reranker.js";
 export type Purpose = "search" | "recall";
 
 /** A query or a prompt, with the models that are to answer it. */
-export interface Question {
+export interface SemanticQuery {
   /** For search by words. */
   text: string;
   /** For the models, and what the embedder made of it. */

@@ -1,7 +1,7 @@
 import type { Query } from "../search/query.js";
 import { contentTerms } from "../search/terms.js";
-import type { Found } from "./candidates.js";
-import type { Purpose, Question } from "./query.js";
+import type { HybridCandidate } from "./candidates.js";
+import type { Purpose, SemanticQuery } from "./query.js";
 import type { Vectors } from "./vector-table.js";
 
 /** How much the cross-encoder reads. A prompt waits for it, so there it reads less. */
@@ -13,7 +13,7 @@ const BUDGETS: Record<Purpose, { notes: number; passages: number; chars: number 
 const WORDS_IN_PASSAGE = 0.5;
 
 /** A note's passages, the likeliest answer first. */
-function bestPassages(table: Vectors, { lexical, near }: Found, query: Query): string[] {
+function bestPassages(table: Vectors, { lexical, near }: HybridCandidate, query: Query): string[] {
   const whole = query.terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const shareOf = (text: string): number => {
     const terms = new Set(contentTerms(text).map((term) => query.spellings.get(term)?.term));
@@ -28,7 +28,12 @@ function bestPassages(table: Vectors, { lexical, near }: Found, query: Query): s
 }
 
 /** Sets `judged` on as many of `found`, from the first, as the budget allows. */
-export async function rerank(table: Vectors, found: Found[], query: Query, question: Question): Promise<void> {
+export async function rerank(
+  table: Vectors,
+  found: HybridCandidate[],
+  query: Query,
+  question: SemanticQuery,
+): Promise<void> {
   const { reranker, gist, purpose } = question;
   if (!reranker) return;
   const budget = BUDGETS[purpose];

@@ -2,7 +2,7 @@ import type { Context } from "../config/context.js";
 import { listUncommitted } from "../vault/git.js";
 import { heldBackIn } from "../vault/held-back.js";
 import { isSynced } from "./file-kinds.js";
-import { tellOfFirstPush, tellOfLosses } from "./notices.js";
+import { raiseFirstPushNotice, raiseLossNotice } from "./notices.js";
 import { VaultRepository } from "./repository.js";
 import { readSyncState } from "./state.js";
 import { remoteOfVault } from "./status.js";
@@ -19,7 +19,7 @@ export async function syncInBackground(context: Context, isRequested: boolean): 
   if (isRequested || isUncommitted || head !== readSyncState(context).tried)
     await syncVault(context, {
       attendance: "background",
-      onFirstPush: (push) => tellOfFirstPush(context, push),
-      onWaiting: (waiting) => waiting && tellOfLosses(context, waiting),
+      onFirstPush: (push) => raiseFirstPushNotice(context, push),
+      onWaiting: (waiting) => waiting && raiseLossNotice(context, waiting),
     });
 }

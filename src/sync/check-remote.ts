@@ -5,7 +5,7 @@ import { isDailyLog } from "../forget/vault-files.js";
 import { VAULT_FORMAT, VAULT_MARKER } from "../vault/identity.js";
 import { parseAddress, withoutCredentials } from "./address.js";
 import { adviceFor } from "./advice.js";
-import { findStranger, isMarkdown, isTombstone } from "./file-kinds.js";
+import { findNonVaultFile, isMarkdown, isTombstone } from "./file-kinds.js";
 import { PROMOTED } from "./promote/promoted-notes.js";
 import { isTeamVault, listTeamVaults } from "./promote/team-vaults.js";
 import { listRemotes } from "./remote.js";
@@ -66,7 +66,7 @@ export async function checkRemote(
 
   // A slip in the address must not publish private notes in some project's repository.
   const paths = [...theirs.keys()];
-  const stranger = findStranger(paths);
+  const stranger = findNonVaultFile(paths);
   if (stranger) {
     throw new MementoError(
       "sync",

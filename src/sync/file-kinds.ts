@@ -21,7 +21,7 @@ const VAULT_SIGN = /^(?:\.memento\.json$|vault-identity\.json$|\.obsidian\/)/;
 const BESIDE_NOTES = /^(?:LICEN[CS]E|README)|\.(?:png|jpe?g|gif|svg|webp|pdf|canvas)$/i;
 
 /** Among the files of a repository, one that shows it to be something else than a vault. */
-export function findStranger(paths: string[]): string | undefined {
+export function findNonVaultFile(paths: string[]): string | undefined {
   if (paths.some((path) => VAULT_SIGN.test(path))) return undefined;
   return paths.find((path) => !isSynced(path) && !isHidden(path) && !BESIDE_NOTES.test(path));
 }

@@ -7,7 +7,7 @@ import { describeWaiting, type Waiting } from "./losses.js";
 import type { FirstPush } from "./outgoing.js";
 
 /** The next session hears of what waits. A cloud drive evicts files all the time, so more of those are no news. */
-export function tellOfLosses(context: Context, waiting: Waiting): void {
+export function raiseLossNotice(context: Context, waiting: Waiting): void {
   const { evicted, deleted, emptied } = waiting;
   const gist = fingerprint(JSON.stringify([evicted.length > 0, deleted, emptied]));
   raiseSyncNotice(context.folders, `losses-${vaultKey(context.vault)}`, describeWaiting(context, waiting), gist);
@@ -18,7 +18,10 @@ export function clearLosses({ folders, vault }: Context): void {
 }
 
 /** Throws if the user's own notes would leave: they may have said no when the remote was named. */
-export function tellOfFirstPush({ folders, vault, ownVault }: Context, { summary, hasOtherNotes }: FirstPush): void {
+export function raiseFirstPushNotice(
+  { folders, vault, ownVault }: Context,
+  { summary, hasOtherNotes }: FirstPush,
+): void {
   const refusal =
     hasOtherNotes && vault === ownVault
       ? new MementoError(

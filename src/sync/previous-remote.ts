@@ -4,14 +4,14 @@ import { findRemote, listRemotes, NAMED_REMOTE, nameRemote, type Remote } from "
 import type { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
 
-export interface WayBack {
+export interface PreviousRemote {
   remote: Remote;
   /** Goes back, if nothing has come from the newly named remote. Answers whether it did. */
   take(): Promise<boolean>;
 }
 
 /** Notes down a remote that has worked, before another is named: the new address may be a slip. */
-export async function wayBack(repository: VaultRepository): Promise<WayBack | undefined> {
+export async function rememberRemote(repository: VaultRepository): Promise<PreviousRemote | undefined> {
   const { context, git } = repository;
   const [remote, state] = [await findRemote(repository), readSyncState(context)];
   if (!remote || !state.seen?.commit) return undefined;

@@ -18,7 +18,7 @@ import { type Attendance, Network } from "./network.js";
 import { clearLosses } from "./notices.js";
 import { describeFirstPush, type FirstPush, requireNothingHeld } from "./outgoing.js";
 import { includeOwnFiles } from "./own-files.js";
-import { type WayBack, wayBack } from "./previous-remote.js";
+import { type PreviousRemote, rememberRemote } from "./previous-remote.js";
 import { isTeamVault } from "./promote/team-vaults.js";
 import { mergeIn, type Pulled } from "./pull.js";
 import { findRemote, nameRemote, type Remote } from "./remote.js";
@@ -155,9 +155,9 @@ async function exchange(
   }
 }
 
-async function changeRemote(repository: VaultRepository, typed: string): Promise<WayBack | undefined> {
+async function changeRemote(repository: VaultRepository, typed: string): Promise<PreviousRemote | undefined> {
   await checkAddress(repository, typed);
-  const earlier = await wayBack(repository);
+  const earlier = await rememberRemote(repository);
   await nameRemote(repository, typed);
   return earlier;
 }

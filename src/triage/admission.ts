@@ -7,11 +7,11 @@ import type { Repository } from "../core/repository.js";
 import { seenCheckouts } from "../queue/session-checkouts.js";
 import { offUntil } from "../queue/session-marks.js";
 import { readForgotten } from "../vault/tombstones.js";
-import { locate } from "./find-checkouts.js";
+import { withCheckouts } from "./find-checkouts.js";
 import { offSpans } from "./paused-spans.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
 import type { TranscriptFile } from "./transcript/events.js";
-import { holdsUnreadTalk, UnrecognisedTranscript } from "./transcript/unrecognised.js";
+import { holdsUnreadConversation, UnrecognisedTranscript } from "./transcript/unrecognised.js";
 import { withoutForgotten } from "./without-forgotten.js";
 
 export type Refusal = "empty" | "switched off" | "forgotten" | "excluded" | "unattended" | "Memento's own";
@@ -57,20 +57,20 @@ export function admit(
   const start = hints.sessionId ? 0 : offUntil(context.folders, session.id);
   if (start > 0) session = readAfter(start);
   const seen = seenCheckouts(context.folders, hints.sessionId ?? session.id);
-  if (!session.hasTurns && holdsUnreadTalk(file, session.agent)) {
+  if (!session.hasTurns && holdsUnreadConversation(file, session.agent)) {
     if (forgotten.hasSession(session.id)) return { session, refusal: "forgotten" };
     if (touchesExcluded(context, session, seen)) return { session, refusal: "excluded" };
     if (offUntil(context.folders, session.id) >= file.modified) return { session, refusal: "switched off" };
     throw new UnrecognisedTranscript(session.agent);
   }
-  session = locate(context, session, seen);
+  session = withCheckouts(context, session, seen);
   // Most sessions began after every forgetting, and need no second reading.
   const remembered =
     meetsForgotten || forgotten.hasSession(session.id) ? withoutForgotten(context, forgotten, session, hints) : session;
   if (!remembered) return { session, refusal: "forgotten" };
   const refusal = refusalOf(context, session, seen) ?? refusalOf(context, remembered, seen);
   return {
-    session: remembered === session ? session : locate(context, remembered, seen),
+    session: remembered === session ? session : withCheckouts(context, remembered, seen),
     refusal: refusal === "empty" && withheld ? "switched off" : refusal,
   };
 }

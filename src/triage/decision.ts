@@ -40,7 +40,7 @@ function shortfall({ settings }: Context, session: Session): string {
 }
 
 /** Whether a session's new entries go to the distiller, and why. `force` distils them whatever they are. */
-export function decide(context: Context, session: Session, known: Knowledge, force = false): Decision {
+export function decideCapture(context: Context, session: Session, known: Knowledge, force = false): Decision {
   const { settings } = context;
   const whole = new Significance(settings, known.project.root);
   const fresh = new Significance(settings, known.project.root);

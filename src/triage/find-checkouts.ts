@@ -13,7 +13,7 @@ import { branchOf } from "./session-summary.js";
 const MAX_PATHS = 300;
 
 /** The session with the repositories that it worked on. `seen` are the checkouts that its hooks saw. */
-export function locate(context: Context, session: Session, seen: Repository[]): Session {
+export function withCheckouts(context: Context, session: Session, seen: Repository[]): Session {
   const { folder, filesEdited } = session;
   const { home } = context.folders;
   const own = repositoryAsSeen(folder, home, seen);

@@ -1,6 +1,6 @@
-import type { Happening } from "./transcript/events.js";
+import type { EventBody } from "./transcript/events.js";
 
-type Shell = Happening & { kind: "shell" };
+type Shell = EventBody & { kind: "shell" };
 
 /** At the start of a command, past its variables and launchers: `grep pytest` runs no test. */
 const atCommandStart = (program: string): RegExp =>

@@ -8,7 +8,7 @@ import type { Moved } from "../notes/move.js";
 import { linkName } from "../search/link-graph.js";
 import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
 
-export interface Retiree {
+export interface NoteToArchive {
   path: string;
   reason?: string;
 }
@@ -33,7 +33,7 @@ function placeFinder(paths: string[]): (path: string) => string {
   };
 }
 
-function retirement(vault: string, { path, reason }: Retiree, to: string): Move {
+function retirement(vault: string, { path, reason }: NoteToArchive, to: string): Move {
   if (path.startsWith(ARCHIVE))
     throw new MementoError("bad-input", `${path} is archived already`, "`memento restore` brings it back.");
   refuseSymlink(vault, path);
@@ -41,7 +41,7 @@ function retirement(vault: string, { path, reason }: Retiree, to: string): Move 
 }
 
 /** Moves notes into the archive in one commit, and keeps the links to and from them working. */
-export function archiveNotes(context: Context, notes: Retiree[]): Promise<Archived> {
+export function archiveNotes(context: Context, notes: NoteToArchive[]): Promise<Archived> {
   return editVault(context, (writer) => {
     const placeFor = placeFinder(listNotePaths(context.vault));
     const refusals: string[] = [];

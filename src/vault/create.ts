@@ -9,7 +9,7 @@ import { holdExistingNotes } from "./existing-notes.js";
 import { gitIn } from "./git.js";
 import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
 import { missingVault, refuseEmptyMountPoint, rememberVault } from "./presence.js";
-import { furnish, refurnish } from "./template.js";
+import { copyTemplate, upgradeTemplate } from "./template.js";
 import { writeNewVault } from "./writer.js";
 
 /** A repository around the vault is used, unless it ignores the vault or holds the dotfiles, which are often public. */
@@ -27,11 +27,11 @@ export async function createVault(context: Context): Promise<CommitResult> {
   if (!hasVaultMarker(context.vault)) {
     await writeNewVault({ ...context, ownVault: context.vault }, (writer) => {
       writer.describe("Set up the Memento vault");
-      furnish(writer);
+      copyTemplate(writer);
     });
   }
   rememberVault(context);
-  await refurnish(context);
+  await upgradeTemplate(context);
   if (!(await hasRepository(context))) await gitIn(context.vault, context.env, ["init.defaultBranch=main"])(["init"]);
   return commitPending(context);
 }

@@ -3,7 +3,16 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { listFolder, statOf } from "../core/files.js";
 import { oneLine, plural } from "../core/text.js";
-import { birthOf, heldBackIn, holdOf, isInOwnPlace, OWN_PLACES, placeOf, readHold, writeHold } from "./held-back.js";
+import {
+  creationTimeOf,
+  heldBackIn,
+  holdOf,
+  isInOwnPlace,
+  OWN_PLACES,
+  placeOf,
+  readHold,
+  writeHold,
+} from "./held-back.js";
 import { hasVaultMarker } from "./identity.js";
 import { ARCHIVE, listNotePaths, TRASH } from "./paths.js";
 
@@ -53,7 +62,7 @@ export function holdExistingNotes({ vault }: Context): void {
   // An Obsidian vault may show no note yet: its notes can be in the cloud, or in linked folders.
   if (held.length === 0 && (isMeantForUs || !existsSync(join(vault, ".obsidian")))) return;
   const free = OWN_PLACES.filter((place) => isMeantForUs || !(COMMON_PLACES.includes(place) || isUsed(vault, place)));
-  const youngest = held.reduce((latest, path) => Math.max(latest, birthOf(vault, path)), 0);
+  const youngest = held.reduce((latest, path) => Math.max(latest, creationTimeOf(vault, path)), 0);
   writeHold(vault, { free, born: isMeantForUs ? 0 : Math.min(youngest, Date.now()), ours: [], theirs: [] });
 }
 

@@ -68,7 +68,7 @@ export const isInOwnPlace = (path: string): boolean =>
   OWN_PLACES.some((place) => nameKey(place) === nameKey(placeOf(path)));
 
 /** It is 0 for a missing file, and on a disk that does not keep the time. */
-export function birthOf(vault: string, path: string): number {
+export function creationTimeOf(vault: string, path: string): number {
   try {
     return statSync(join(vault, path)).birthtimeMs;
   } catch {
@@ -83,7 +83,7 @@ function usersSide(vault: string, { free, born, ...hold }: Hold): (path: string)
     const isSettings = path.startsWith(".") && !isInOwnPlace(path);
     if (isSettings || ours.has(pathKey(path))) return false;
     if (!free.includes(placeOf(path)) || theirs.has(pathKey(path))) return true;
-    const birth = birthOf(vault, path);
+    const birth = creationTimeOf(vault, path);
     return birth > 0 && birth <= born;
   };
 }

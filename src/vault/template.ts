@@ -28,7 +28,7 @@ function addViews(writer: VaultWriter, { section, views }: (typeof ADDITIONS)[nu
 }
 
 /** Copies the template into a new vault. A file that is there stays as it is. */
-export function furnish(writer: VaultWriter): void {
+export function copyTemplate(writer: VaultWriter): void {
   const template = packagePath("vault-template");
   for (const entry of readdirSync(template, { recursive: true, withFileTypes: true })) {
     const path = relative(template, join(entry.parentPath, entry.name));
@@ -48,7 +48,7 @@ function missingFrom(vault: string): typeof ADDITIONS {
 export const lacksAdditions = (vault: string): boolean => missingFrom(vault).length > 0;
 
 /** Gives a vault that an earlier release made what the template has gained since. If it did, the caller commits. */
-export async function refurnish(context: Context): Promise<boolean> {
+export async function upgradeTemplate(context: Context): Promise<boolean> {
   const { vault } = context;
   if (!lacksAdditions(vault)) return false;
   return writeVault(context, (writer) => {

@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from "node:path";
 import type { Since } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import type { CheckoutState } from "../checkout/checkout-state.js";
 import { majorOf, spellingsOf } from "../checkout/dependencies.js";
 import { type Fact, formatFact, parseBasis } from "../checkout/facts.js";
 import { wordOf } from "../checkout/identifiers.js";
@@ -26,7 +26,7 @@ const namesName = ({ text }: Statement, wanted: string): boolean =>
   namesIn(text).some(({ name }) => wordOf(name) === wordOf(wanted));
 
 /** Whether a note speaks of a file, a name or a dependency's version. */
-export const speaksOf = (statement: Statement, subject: string): boolean =>
+export const mentionsFact = (statement: Statement, subject: string): boolean =>
   namesFile(statement, subject) ||
   namesName(statement, subject) ||
   versionsIn(statement.text, spellingsOf(subject)).length > 0;
@@ -47,7 +47,7 @@ export interface NoteBasis {
 }
 
 /** What was recorded, while the note still says it. For any other note, what its checkout shows it to rest on. */
-export function basisOf(note: Note, statement: Statement, view: View, memory: CheckoutMemory): NoteBasis {
+export function basisOf(note: Note, statement: Statement, view: View, memory: CheckoutState): NoteBasis {
   const recorded = parseBasis(note.restsOn);
   const withdrawn = recorded.facts.filter((fact) => !isStillSaid(fact, statement));
   const facts = recorded.facts.filter((fact) => !withdrawn.includes(fact));

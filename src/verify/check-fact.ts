@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Change, endOf, isLater, type Since } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import type { CheckoutState } from "../checkout/checkout-state.js";
 import { declaredIn, majorsIn, majorText, manifestsAmong } from "../checkout/dependencies.js";
 import { type Fact, holdsIn, pathsOf } from "../checkout/facts.js";
 import { manifestKindOf } from "../checkout/manifests.js";
@@ -46,7 +46,7 @@ function manifestOfMoved({ tree }: View, manifest: string, name: string, end?: C
 }
 
 /** The file in which to go on looking, after the change `end` or, without one, after a change that git never saw. */
-function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutMemory, end?: Change): string | undefined {
+function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutState, end?: Change): string | undefined {
   const { file } = fact;
   const after = end?.after ?? view.tree;
   const renamed = after.has(file)
@@ -64,7 +64,7 @@ function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutMemory, 
 }
 
 /** Follows a fact through renames and moves, to where it holds now or to the change that ended it. */
-export function judge(view: View, recorded: Fact, since: Since, memory: CheckoutMemory): Verdict {
+export function checkFact(view: View, recorded: Fact, since: Since, memory: CheckoutState): Verdict {
   let [fact, isUncommitted] = [recorded, false];
   const visited = new Set<string>();
   while (visited.size < MAX_MOVES && !isUnreadable(view, fact)) {

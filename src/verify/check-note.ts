@@ -1,10 +1,10 @@
 import type { View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import type { CheckoutState } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, pathsOf } from "../checkout/facts.js";
 import { redact } from "../core/redact/redact.js";
 import type { Note } from "../vault/note.js";
-import { basisOf, speaksOf, statementOf } from "./basis.js";
-import { judge, reasonFor, subjectOf, type Verdict } from "./check-fact.js";
+import { basisOf, mentionsFact, statementOf } from "./basis.js";
+import { checkFact, reasonFor, subjectOf, type Verdict } from "./check-fact.js";
 
 export interface Finding {
   /** As recorded, and as followed. */
@@ -37,10 +37,10 @@ function isUncommitted({ history }: View, { state, fact, isUncommitted }: Verdic
 }
 
 /** Checks one note against its branch. Of its `earlier` reasons, those stand that this checkout cannot judge. */
-export function examine(note: Note, earlier: string[], view: View, root: string, memory: CheckoutMemory): Finding {
+export function checkNote(note: Note, earlier: string[], view: View, root: string, memory: CheckoutState): Finding {
   const statement = statementOf(note, root);
   const { facts, withdrawn, since } = basisOf(note, statement, view, memory);
-  const outcomes = facts.map((recorded): Outcome => ({ recorded, ...judge(view, recorded, since, memory) }));
+  const outcomes = facts.map((recorded): Outcome => ({ recorded, ...checkFact(view, recorded, since, memory) }));
   for (const { state, fact } of outcomes) if (state === "holds") memory.witness(view, fact);
 
   const failing = outcomes.filter((outcome) => outcome.state !== "holds" && !isCarriedOn(outcome, outcomes));
@@ -55,7 +55,7 @@ export function examine(note: Note, earlier: string[], view: View, root: string,
   const decided = [...withdrawn, ...outcomes.filter((outcome) => !unknown.includes(outcome)).flatMap(bothOf)];
   const standing = earlier.filter((reason) => {
     const about = subjectOf(reason);
-    return !decided.some((fact) => subject(fact) === about) && speaksOf(statement, about);
+    return !decided.some((fact) => subject(fact) === about) && mentionsFact(statement, about);
   });
   const followed = outcomes.flatMap(bothOf);
   return {

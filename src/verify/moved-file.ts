@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Change, isLater, type Since, startOf } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import type { CheckoutState } from "../checkout/checkout-state.js";
 import { mayMoveTo, ranked, sharedLines, sharedWords } from "./similarity.js";
 
 const SAME_FILE = 0.5;
@@ -71,7 +71,7 @@ export function pathAfter(view: View, path: string, end: Change, since: Since): 
 }
 
 /** Where a file went that git never had: to one with the text that it was last seen with, or a new one of its name. */
-export function untrackedPathNow(view: View, path: string, memory: CheckoutMemory): string | undefined {
+export function untrackedPathNow(view: View, path: string, memory: CheckoutState): string | undefined {
   const added = filesAdded(view, path);
   const ofItsKind = [...view.tree.paths()].filter((other) => posix.extname(other) === posix.extname(path));
   const namesakes = added.filter((other) => posix.basename(other) === posix.basename(path));

@@ -46,9 +46,9 @@ export function fileOfMovedName(view: View, file: string, name: string, end: Cha
     .slice(0, MAX_CANDIDATES);
   if (!view.folder && view.history) view.history.commits.load([view.history.tip], others);
   const isCopy = (path: string): boolean => {
-    const twins = others.filter((other) => other !== path);
+    const duplicates = others.filter((other) => other !== path);
     const copy = textOf(view.tree, path, name);
-    const [origin] = ranked(path, [...twins, file], 0, (from) =>
+    const [origin] = ranked(path, [...duplicates, file], 0, (from) =>
       sharedWords(from === file ? old : textOf(view.tree, from, name), copy),
     );
     const start = origin === file && startOf(view, { kind: "name", file: path, name });

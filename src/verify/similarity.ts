@@ -1,9 +1,9 @@
-import { isAside } from "../checkout/test-or-doc.js";
+import { isTestOrDoc } from "../checkout/test-or-doc.js";
 
 export const MAX_CANDIDATES = 500;
 
 /** Code has not moved when all that is left of it is in a test, a document, a migration or a build. */
-export const mayMoveTo = (from: string, to: string): boolean => from !== to && (isAside(from) || !isAside(to));
+export const mayMoveTo = (from: string, to: string): boolean => from !== to && (isTestOrDoc(from) || !isTestOrDoc(to));
 
 function likeness(one: string, other: string, part: RegExp): number {
   const [ours, theirs] = [new Set(one.match(part)), new Set(other.match(part))];

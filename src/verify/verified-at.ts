@@ -1,6 +1,6 @@
 import { changesTo } from "../checkout/changes.js";
 import type { Checkout, View } from "../checkout/checkout.js";
-import type { CheckoutMemory } from "../checkout/checkout-state.js";
+import type { CheckoutState } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, SHORT_COMMIT } from "../checkout/facts.js";
 
 /** Says what the checkout had seen that last set or cleared a note's mark. */
@@ -19,7 +19,7 @@ export function formatVerifiedAt({ history }: View, isUncommitted: boolean): str
 interface Standpoint {
   checkout: Checkout;
   view: View;
-  memory: CheckoutMemory;
+  memory: CheckoutState;
 }
 
 /**

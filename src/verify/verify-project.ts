@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Checkout } from "../checkout/checkout.js";
-import { CheckoutMemory } from "../checkout/checkout-state.js";
+import { CheckoutState } from "../checkout/checkout-state.js";
 import type { Context } from "../config/context.js";
 import { errorCode } from "../core/errors.js";
 import { fingerprint } from "../core/fingerprint.js";
@@ -13,7 +13,7 @@ import { vaultKey } from "../vault/identity.js";
 import { parseNote, readNoteText } from "../vault/note.js";
 import { setProperties } from "../vault/set-properties.js";
 import { writeVault } from "../vault/writer.js";
-import { examine } from "./check-note.js";
+import { checkNote } from "./check-note.js";
 import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
 
 export interface NoteReport {
@@ -39,12 +39,12 @@ function codeReasons(property: unknown): string[] {
   return [property].flat().flatMap((entry) => /^code: (.+)/.exec(String(entry))?.[1] ?? []);
 }
 
-function check(path: string, text: string, checkout: Checkout, memory: CheckoutMemory): Checked {
+function check(path: string, text: string, checkout: Checkout, memory: CheckoutState): Checked {
   const note = parseNote(path, text);
   const { properties, problem } = parseFrontmatter(text);
   const marked = codeReasons(properties.doubtful);
   const view = checkout.homeOf(note.branch);
-  const finding = examine(note, [...marked, ...codeReasons(properties.dismissed)], view, checkout.root, memory);
+  const finding = checkNote(note, [...marked, ...codeReasons(properties.dismissed)], view, checkout.root, memory);
   let after = withDoubts(text, "code", finding.reasons);
   const isOverruled =
     after !== text && !mayOverrule(properties[VERIFIED_AT], finding.facts, { checkout, view, memory });
@@ -110,7 +110,7 @@ export async function verifyProject(
   { dryRun, ifChanged }: VerifyOptions = {},
 ): Promise<NoteReport[]> {
   const checkout = new Checkout(root, context.env);
-  const memory = new CheckoutMemory(context.folders, checkout);
+  const memory = new CheckoutState(context.folders, checkout);
   const [key, branches] = [`${vaultKey(context.vault)} ${fingerprint(root)}`, checkout.state()];
   const digestOf = (files: string[]): string =>
     fingerprint([branches, ...stampsOf(context.vault, paths), ...stampsOf("", files)].join("\n"));

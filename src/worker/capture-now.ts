@@ -12,11 +12,11 @@ import { askedOf, branchOf } from "../triage/session-summary.js";
 import { firstEntry } from "../triage/transcript/json-lines.js";
 import { openTranscript } from "../triage/transcript/read.js";
 import { requireNamedFolder } from "../vault/create.js";
-import { settingOf } from "./distil.js";
+import { partInfoOf } from "./distil.js";
 import { neighboursFor } from "./embed.js";
-import { drainInForeground } from "./foreground.js";
-import { OPENING_CHARS, rehearse, type Triage } from "./prepare.js";
-import { Workshop } from "./resources.js";
+import { runJobsInForeground } from "./foreground.js";
+import { dryRunJob, OPENING_CHARS, type Triage } from "./prepare.js";
+import { WorkerResources } from "./resources.js";
 
 export interface CaptureReport {
   session_id: string;
@@ -68,7 +68,7 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
 
 async function showRequests(
   context: Context,
-  workshop: Workshop,
+  resources: WorkerResources,
   { session, project: own, decision }: Triage,
   show: (request: ModelRequest) => void,
 ): Promise<void> {
@@ -85,8 +85,14 @@ async function showRequests(
   };
   let number = 0;
   for (const part of decision.digest()) {
-    const grounds = { vault: context.vault, index: workshop.index(context), project, sessionId: session.id, part };
-    show(await requestFor({ ...grounds, neighbours: neighboursFor(context) }, settingOf(about, number++)));
+    const distilContext = {
+      vault: context.vault,
+      index: resources.index(context),
+      project,
+      sessionId: session.id,
+      part,
+    };
+    show(await requestFor({ ...distilContext, neighbours: neighboursFor(context) }, partInfoOf(about, number++)));
   }
 }
 
@@ -109,19 +115,19 @@ export async function captureNow(
   if (!options.dryRun) requireReadableSettings(context.settings);
   const off = whyOff(context);
   if (options.dryRun || off) {
-    const workshop = new Workshop(context);
+    const resources = new WorkerResources(context);
     try {
-      const triage = rehearse(context, workshop, request);
+      const triage = dryRunJob(context, resources, request);
       if (off) return reportOn(context, { ...triage, decision: undefined, refusal: "switched off" });
-      if (options.onRequest) await showRequests(context, workshop, triage, options.onRequest);
+      if (options.onRequest) await showRequests(context, resources, triage, options.onRequest);
       return reportOn(context, triage);
     } finally {
-      workshop.close();
+      resources.close();
     }
   }
 
   const outcome: { job?: Job; triage?: Triage } = {};
-  const { commitProblems } = await drainInForeground(context, options.onWait, () => {
+  const { commitProblems } = await runJobsInForeground(context, options.onWait, () => {
     const { id } = enqueue(context, request);
     return {
       only: (job) => job.id === id,

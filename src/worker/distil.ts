@@ -1,9 +1,9 @@
 import { checkDrafts } from "../agents/check-drafts.js";
-import type { Grounds } from "../agents/distil-context.js";
+import type { DistilContext } from "../agents/distil-context.js";
 import type { Distiller } from "../agents/distiller.js";
-import type { Setting } from "../agents/distiller-request.js";
+import type { PartInfo } from "../agents/distiller-request.js";
 import type { Sources } from "../agents/invented-literals.js";
-import { withFilesFound } from "../checkout/infer-files.js";
+import { withInferredFiles } from "../checkout/infer-files.js";
 import { lookupIn } from "../checkout/lookup.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
@@ -16,11 +16,11 @@ import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
 import { isForgottenWhole, readPart } from "./drop-forgotten.js";
 import { neighboursFor } from "./embed.js";
-import type { Workshop } from "./resources.js";
+import type { WorkerResources } from "./resources.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
 
-export function settingOf({ project, branch, opening, isContinuation, parts }: About, index: number): Setting {
+export function partInfoOf({ project, branch, opening, isContinuation, parts }: About, index: number): PartInfo {
   return {
     project: project.name,
     branch,
@@ -41,7 +41,7 @@ function sourcesOf(context: Context, job: Job, work: Distillation): Sources {
 
 async function askAndCheck(
   context: Context,
-  workshop: Workshop,
+  resources: WorkerResources,
   job: Job,
   work: Distillation,
   distiller: Distiller,
@@ -49,33 +49,35 @@ async function askAndCheck(
   const part = readPart(context, job, work);
   if (!part)
     throw new MementoError("not-found", "Its stored digest is gone", "Run `memento capture --redo` on its transcript.");
-  const grounds: Grounds = {
+  const distilContext: DistilContext = {
     vault: context.vault,
-    index: workshop.index(context),
+    index: resources.index(context),
     project: work.project,
     sessionId: work.sessionId,
     part,
     neighbours: neighboursFor(context),
     recalled: everRecalled(context.folders, work.sessionId),
   };
-  const proposals = await distiller.propose(grounds, settingOf(work, work.partsDone));
+  const proposals = await distiller.propose(distilContext, partInfoOf(work, work.partsDone));
   // The user may have forgotten something, or written notes, while a model was thinking.
-  grounds.part = readPart(context, job, work) ?? { ...part, passages: [] };
-  if (distiller.backend !== "offline" && proposals.length > 0) workshop.index(context, 0);
-  const { drafts, confirmations, dropped } = await checkDrafts(proposals, grounds, () => sourcesOf(context, job, work));
+  distilContext.part = readPart(context, job, work) ?? { ...part, passages: [] };
+  if (distiller.backend !== "offline" && proposals.length > 0) resources.index(context, 0);
+  const { drafts, confirmations, dropped } = await checkDrafts(proposals, distilContext, () =>
+    sourcesOf(context, job, work),
+  );
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
-    drafts: withFilesFound(context, drafts, grounds.part.files, work.project),
+    drafts: withInferredFiles(context, drafts, distilContext.part.files, work.project),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
   };
   saveJob(context.folders, job);
 }
 
-function finish({ folders }: Context, workshop: Workshop, job: Job, work: Distillation, outcome: string): true {
+function finish({ folders }: Context, resources: WorkerResources, job: Job, work: Distillation, outcome: string): true {
   const dropped = Object.values(work.dropped).reduce((sum, count) => sum + count, 0);
-  workshop.ledger.finishCapture(job.id, outcome, work.notes.length, dropped);
+  resources.ledger.finishCapture(job.id, outcome, work.notes.length, dropped);
   logActivity(folders, outcome, { session: work.sessionId, notes: work.notes, dropped: work.dropped });
   removeJob(folders, job);
   return true;
@@ -87,18 +89,18 @@ function finish({ folders }: Context, workshop: Workshop, job: Job, work: Distil
  */
 export async function distilNextPart(
   context: Context,
-  workshop: Workshop,
+  resources: WorkerResources,
   job: Job,
   work: Distillation,
   openDistiller: () => Promise<Distiller>,
 ): Promise<boolean> {
-  if (isForgottenWhole(context, job, work)) return finish(context, workshop, job, work, "forgotten");
+  if (isForgottenWhole(context, job, work)) return finish(context, resources, job, work, "forgotten");
   const projects = [work.project, ...(work.project.checkouts ?? []).map(({ project }) => project)];
   if (projects.some(({ root, mainRoot = root }) => isExcluded(context, root) || isExcluded(context, mainRoot)))
-    return finish(context, workshop, job, work, "excluded");
+    return finish(context, resources, job, work, "excluded");
   if (work.partsDone < work.parts) {
     await ensureVault(context);
-    if (!work.accepted) await askAndCheck(context, workshop, job, work, await openDistiller());
+    if (!work.accepted) await askAndCheck(context, resources, job, work, await openDistiller());
     const { drafts = [], confirmations = [], source = "session" } = work.accepted ?? {};
     const saved = await saveInCheckouts(context, drafts, {
       source,
@@ -112,7 +114,7 @@ export async function distilNextPart(
     const others = drafts.flatMap((draft) =>
       [draft.supersedes, draft.conflicts_with].flatMap((id) => (id ? `${id}.md` : [])),
     );
-    workshop.index(context).update([...paths, ...confirmed, ...others]);
+    resources.index(context).update([...paths, ...confirmed, ...others]);
     Object.assign(work, {
       accepted: undefined,
       partsDone: work.partsDone + 1,
@@ -121,5 +123,5 @@ export async function distilNextPart(
     });
     saveJob(context.folders, Object.assign(job, { attempts: 0, problem: undefined }));
   }
-  return work.partsDone >= work.parts && finish(context, workshop, job, work, "distilled");
+  return work.partsDone >= work.parts && finish(context, resources, job, work, "distilled");
 }

@@ -3,8 +3,8 @@ import { requireReadableSettings } from "../config/unreadable.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { hasDueHookJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
-import { Drain, type DrainOptions } from "./job-runner.js";
-import { Workshop } from "./resources.js";
+import { JobRunner, type JobRunnerOptions } from "./job-runner.js";
+import { WorkerResources } from "./resources.js";
 import { afterCapture } from "./tasks/after-capture.js";
 
 export function waitForWorker({ folders }: Context, onWait: () => void): Promise<Lock> {
@@ -13,34 +13,34 @@ export function waitForWorker({ folders }: Context, onWait: () => void): Promise
 }
 
 /** Has a command work in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
-export async function inWorkersPlace<T>(
+export async function withWorkerLock<T>(
   context: Context,
   onWait: () => void,
-  work: (workshop: Workshop) => Promise<T>,
+  work: (resources: WorkerResources) => Promise<T>,
 ): Promise<T> {
   requireReadableSettings(context.settings);
   const lock = await waitForWorker(context, onWait);
-  let workshop: Workshop | undefined;
+  let resources: WorkerResources | undefined;
   try {
-    workshop = new Workshop(context);
-    return await work(workshop);
+    resources = new WorkerResources(context);
+    return await work(resources);
   } finally {
-    workshop?.close();
+    resources?.close();
     lock.release();
     if (hasDueHookJobs(context.folders)) wakeWorker(context);
   }
 }
 
 /** Has a command do its own jobs. */
-export function drainInForeground(
+export function runJobsInForeground(
   context: Context,
   onWait: () => void,
-  begin: (workshop: Workshop) => DrainOptions,
-): Promise<Drain> {
-  return inWorkersPlace(context, onWait, async (workshop) => {
-    const drain = new Drain(context, workshop, begin(workshop));
-    await drain.run();
-    await afterCapture(context, workshop, drain);
-    return drain;
+  begin: (resources: WorkerResources) => JobRunnerOptions,
+): Promise<JobRunner> {
+  return withWorkerLock(context, onWait, async (resources) => {
+    const runner = new JobRunner(context, resources, begin(resources));
+    await runner.run();
+    await afterCapture(context, resources, runner);
+    return runner;
   });
 }

@@ -17,9 +17,9 @@ import type { TranscriptFile } from "../triage/transcript/events.js";
 import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { findProject } from "../vault/project.js";
-import { drainInForeground } from "./foreground.js";
-import { rehearse } from "./prepare.js";
-import { Workshop } from "./resources.js";
+import { runJobsInForeground } from "./foreground.js";
+import { dryRunJob } from "./prepare.js";
+import { WorkerResources } from "./resources.js";
 import { makeDue } from "./retry.js";
 
 export interface ImportScope {
@@ -80,7 +80,7 @@ export function planImport(
     unreadable: [],
   };
   const usesModel = chooseBackend(context).name !== "offline";
-  const workshop = new Workshop(context);
+  const resources = new WorkerResources(context);
   const routes = new RouteFinder(context);
   const addCall = (chars: number): void => {
     plan.calls++;
@@ -88,11 +88,11 @@ export function planImport(
   };
 
   const consider = (file: TranscriptFile): void => {
-    const { session, project, decision } = rehearse(context, workshop, { trigger: "import", transcript: file.path });
-    const isTheirs = workshop.loggedByMementoVault(vault).has(session.id);
+    const { session, project, decision } = dryRunJob(context, resources, { trigger: "import", transcript: file.path });
+    const isTheirs = resources.loggedByMementoVault(vault).has(session.id);
     if (!decision || isTheirs || session.lastActive < since || (wanted && project.name.toLowerCase() !== wanted))
       return;
-    if (decision.skipped && workshop.ledger.hasCapture(vault, session.id, session.lastActive)) return;
+    if (decision.skipped && resources.ledger.hasCapture(vault, session.id, session.lastActive)) return;
     plan.sessions.push({ transcript: file.path, time: session.lastActive, via: routes.find(file.path, true) });
     if (decision.skipped) return;
     plan.substantial++;
@@ -100,7 +100,7 @@ export function planImport(
       for (const part of decision.digest()) addCall(part.passages.reduce((sum, { text }) => sum + text.length, 0));
   };
 
-  const spent = workshop.ledger.spentToday();
+  const spent = resources.ledger.spentToday();
   try {
     const files = listHistory(context, scope.from).filter(
       (file) =>
@@ -123,7 +123,7 @@ export function planImport(
       onProgress(index + 1, files.length);
     });
   } finally {
-    workshop.close();
+    resources.close();
   }
   // The size of an unfinished job's parts is not looked up: half the limit is the typical one.
   const partsLeft = unfinished.reduce(
@@ -147,7 +147,7 @@ export async function runImport(
 ): Promise<ImportResult> {
   const result = { imported: 0, notes: 0, waiting: 0 };
   const problems = new Set<string>();
-  const { commitProblems } = await drainInForeground(context, onWait, () => {
+  const { commitProblems } = await runJobsInForeground(context, onWait, () => {
     const unfinished = listJobs(context.folders).filter((job) => isImport(context, job));
     for (const job of unfinished) makeDue(context, job);
     for (const { transcript, time, via } of plan.sessions)

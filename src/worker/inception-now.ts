@@ -4,7 +4,7 @@ import { type Plan, type PlanOptions, planInception } from "../inception/plan.js
 import { type Run, type RunOptions, runInception } from "../inception/run.js";
 import { refreshQmd } from "../qmd/refresh.js";
 import { commitPending } from "../vault/commit.js";
-import { inWorkersPlace } from "./foreground.js";
+import { withWorkerLock } from "./foreground.js";
 
 export interface FinishedRun extends Run {
   checked: CheckedPattern[];
@@ -16,7 +16,7 @@ export function inceptionNow(
   context: Context,
   options: PlanOptions & RunOptions & { onWait(): void },
 ): Promise<{ plan: Plan; run: FinishedRun }> {
-  return inWorkersPlace(context, options.onWait, async ({ ledger }) => {
+  return withWorkerLock(context, options.onWait, async ({ ledger }) => {
     const plan = await planInception(context, options);
     const checked = await checkPatterns(context);
     const run = await runInception(context, ledger, plan, { ...options, isByHand: true });

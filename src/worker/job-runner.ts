@@ -6,19 +6,19 @@ import { loadSettings } from "../config/settings-cache.js";
 import { errorCode } from "../core/errors.js";
 import { DAY_MS, isRecent, steadyNow } from "../core/time.js";
 import { importCapReached } from "../llm/daily-cap.js";
-import { endStrayModels } from "../llm/orphan-processes.js";
+import { endOrphanModels } from "../llm/orphan-processes.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
-import { clearNotice, raiseNotice, rearmNotice } from "../queue/notice.js";
+import { clearNotice, raiseNotice, resetNotice } from "../queue/notice.js";
 import { commitPending } from "../vault/commit.js";
 import type { Project } from "../vault/project.js";
 import { distilNextPart } from "./distil.js";
 import { JobModels } from "./job-models.js";
-import { prepare, type Triage } from "./prepare.js";
-import type { Workshop } from "./resources.js";
-import { setBack } from "./retry.js";
-import { keepStatements } from "./snapshot.js";
+import { prepareJob, type Triage } from "./prepare.js";
+import type { WorkerResources } from "./resources.js";
+import { deferJob } from "./retry.js";
+import { runSnapshotJob } from "./snapshot.js";
 import { finishForgets } from "./tasks/forget.js";
-import { attempt } from "./tasks/task.js";
+import { runTask } from "./tasks/task.js";
 
 /** After this many model failures in a row the fault is not the jobs', and the rest wait without a call. */
 const FAILURES_IN_A_ROW = 3;
@@ -27,7 +27,7 @@ const ROUTE_PATIENCE_MS = 3 * DAY_MS;
 const LOOK_EVERY_MS = 500;
 const IMPORT_COMMIT_EVERY_MS = 10_000;
 
-export interface DrainOptions {
+export interface JobRunnerOptions {
   /** Work on these jobs alone. */
   only?: (job: Job) => boolean;
   /** For a worker that a hook started, whose environment is that of one session. */
@@ -38,7 +38,7 @@ export interface DrainOptions {
 }
 
 /** Works through the due jobs, one model call at a time. The caller holds the worker's lock. */
-export class Drain {
+export class JobRunner {
   /** Every job that this run has looked at. */
   readonly seen = new Set<string>();
   /** The projects of the sessions that it worked on, by their folders. */
@@ -58,23 +58,23 @@ export class Drain {
 
   constructor(
     private context: Context,
-    private readonly workshop: Workshop,
-    private readonly options: DrainOptions = {},
+    private readonly resources: WorkerResources,
+    private readonly options: JobRunnerOptions = {},
   ) {
     this.vaults.set(context.vault, context);
     this.models = new JobModels(context, !options.keepToRoute);
   }
 
   async run(): Promise<void> {
-    endStrayModels(this.context.folders);
+    endOrphanModels(this.context.folders);
     removeStrayDigests(this.context.folders);
-    await attempt(this.context, "forgetting", () => finishForgets({ context: this.context }));
+    await runTask(this.context, "forgetting", () => finishForgets({ context: this.context }));
     for (let job = await this.next(); job; job = await this.next()) await this.step(job);
     for (const context of this.vaults.values()) await this.commit(context);
     if (this.hasMetProblem) return;
     const isTroubled = (id: string): boolean => Boolean(readJob(this.context.folders, id)?.problem);
     if (!listJobIds(this.context.folders).some(isTroubled)) clearNotice(this.context.folders);
-    else if (this.hasDistilled) rearmNotice(this.context.folders);
+    else if (this.hasDistilled) resetNotice(this.context.folders);
   }
 
   /** Lines and digests come before any model call, and sessions that just ended before the imported past. */
@@ -123,18 +123,18 @@ export class Drain {
     try {
       this.models.settle(job);
       if (!work && !job.snapshot) {
-        const triage = await prepare(context, this.workshop, job);
+        const triage = await prepareJob(context, this.resources, job);
         this.options.onTriaged?.(job, triage);
         if (!triage.refusal && job.vault === this.context.vault) this.projects.set(triage.project.root, triage.project);
         if (job.distillation) return void this.prepared.push(job);
       } else if (failures().length >= FAILURES_IN_A_ROW) {
-        setBack(context, job, failures().at(-1), false);
+        deferJob(context, job, failures().at(-1), false);
       } else if (job.snapshot) {
-        await keepStatements(context, this.workshop, job, job.snapshot, () => this.models.open(context, job));
+        await runSnapshotJob(context, this.resources, job, job.snapshot, () => this.models.open(context, job));
         this.failuresInARow.delete(route());
         await this.commit(context);
       } else if (work) {
-        const isFinished = await distilNextPart(context, this.workshop, job, work, () =>
+        const isFinished = await distilNextPart(context, this.resources, job, work, () =>
           this.distillerFor(context, job),
         );
         this.failuresInARow.delete(route());
@@ -152,14 +152,14 @@ export class Drain {
       // A job's id starts with its time.
       const isOverdue = waitsOn && !job.wasAnnounced && !isRecent(Number.parseInt(job.id, 10), ROUTE_PATIENCE_MS);
       if (isOverdue) job.wasAnnounced = true;
-      setBack(context, job, error, !waitsOn);
+      deferJob(context, job, error, !waitsOn);
       if (isOverdue) raiseNotice(context.folders, job.problem ?? "");
     }
     this.options.onSettled?.(job);
   }
 
   private async distillerFor(context: Context, job: Job): Promise<Distiller> {
-    const { ledger } = this.workshop;
+    const { ledger } = this.resources;
     const model = await this.models.open(context, job);
     const cap = model && job.trigger === "import" && importCapReached(ledger, context.settings);
     if (cap) throw cap;

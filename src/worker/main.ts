@@ -6,9 +6,9 @@ import { problemText } from "../core/problem-text.js";
 import { logActivity } from "../queue/activity-log.js";
 import { raiseNotice } from "../queue/notice.js";
 import { workerLock } from "../queue/worker-process.js";
-import { embedAfterShift } from "./embed.js";
-import { workShift } from "./loop.js";
-import { uploadAfterShift } from "./tasks/postgres.js";
+import { embedAfterJobs } from "./embed.js";
+import { runWorker } from "./loop.js";
+import { uploadAfterJobs } from "./tasks/postgres.js";
 
 /** The hook that started us may not have handed over its lock yet. */
 const HANDOVER_WAIT_MS = 3000;
@@ -19,9 +19,9 @@ try {
   // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
   const [, , vault, ownVault] = process.argv;
   const context = await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault);
-  await workShift(context, lock, { keepToRoute: true });
-  await embedAfterShift(context);
-  await uploadAfterShift(context);
+  await runWorker(context, lock, { keepToRoute: true });
+  await embedAfterJobs(context);
+  await uploadAfterJobs(context);
 } catch (error) {
   if (errorCode(error) !== "busy") {
     logActivity(folders, "worker failed", { problem: problemText(error) });

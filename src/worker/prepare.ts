@@ -12,7 +12,7 @@ import {
 } from "../queue/jobs.js";
 import { admit, type Refusal } from "../triage/admission.js";
 import { archiveSession } from "../triage/archive-session.js";
-import { type Decision, decide } from "../triage/decision.js";
+import { type Decision, decideCapture } from "../triage/decision.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
 import type { Session } from "../triage/session.js";
 import { logSession } from "../triage/session-line.js";
@@ -22,7 +22,7 @@ import { openTranscript } from "../triage/transcript/read.js";
 import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { ensureVault } from "../vault/create.js";
 import { type Project, projectAt } from "../vault/project.js";
-import type { Workshop } from "./resources.js";
+import type { WorkerResources } from "./resources.js";
 
 export const OPENING_CHARS = 400;
 
@@ -35,39 +35,39 @@ type Request = JobRequest & { id?: string };
 
 function decideOn(
   context: Context,
-  workshop: Workshop,
+  resources: WorkerResources,
   request: Request,
   session: Session,
   project: Project,
 ): Decision {
-  const loggedUntil = workshop.loggedByMementoVault(context.vault).get(session.id) ?? 0;
-  return decide(
+  const loggedUntil = resources.loggedByMementoVault(context.vault).get(session.id) ?? 0;
+  return decideCapture(
     context,
     session,
     {
       project: projectForDigest(context, session, project),
       isCaptured: ({ id, time }) =>
-        !request.redo && (time <= loggedUntil || workshop.ledger.isClaimed(context.vault, id, request.id)),
-      index: () => workshop.index(context),
+        !request.redo && (time <= loggedUntil || resources.ledger.isClaimed(context.vault, id, request.id)),
+      index: () => resources.index(context),
     },
     request.force,
   );
 }
 
 /** What capturing would do, without doing any of it. */
-export function rehearse(context: Context, workshop: Workshop, request: Request): Triage {
+export function dryRunJob(context: Context, resources: WorkerResources, request: Request): Triage {
   const { session, refusal } = admit(context, openTranscript(request.transcript), request);
   const project = projectAt(context, session);
   return refusal
     ? { session, project, refusal }
-    : { session, project, decision: decideOn(context, workshop, request, session, project) };
+    : { session, project, decision: decideOn(context, resources, request, session, project) };
 }
 
 /** A sweep or an import that finds nothing new leaves the log alone: the user may have taken the line out. */
-function isLogged(context: Context, workshop: Workshop, job: Job, session: Session): boolean {
-  if (session.lastActive <= (workshop.loggedByMementoVault(context.vault).get(session.id) ?? 0)) return true;
+function isLogged(context: Context, resources: WorkerResources, job: Job, session: Session): boolean {
+  if (session.lastActive <= (resources.loggedByMementoVault(context.vault).get(session.id) ?? 0)) return true;
   const isRevisit = job.trigger === "sweep" || job.trigger === "import";
-  return isRevisit && workshop.ledger.hasCapture(context.vault, session.id, session.lastActive);
+  return isRevisit && resources.ledger.hasCapture(context.vault, session.id, session.lastActive);
 }
 
 const withRootsRedacted = (project: Project): Project => ({
@@ -77,7 +77,12 @@ const withRootsRedacted = (project: Project): Project => ({
 });
 
 /** A transcript that we cannot read waits as one parked job, however often its session ends. */
-function admitOnce(context: Context, workshop: Workshop, job: Job, file: TranscriptFile): ReturnType<typeof admit> {
+function admitOnce(
+  context: Context,
+  resources: WorkerResources,
+  job: Job,
+  file: TranscriptFile,
+): ReturnType<typeof admit> {
   try {
     return admit(context, file, job);
   } catch (error) {
@@ -87,7 +92,7 @@ function admitOnce(context: Context, workshop: Workshop, job: Job, file: Transcr
       if (isTwin && other.failed && !other.distillation && !other.snapshot) removeJob(context.folders, other);
     }
     // Or the sweep would bring back a job that the user has discarded. An import still finds the transcript.
-    if (context.vault === context.ownVault) workshop.ledger.markRead(file);
+    if (context.vault === context.ownVault) resources.ledger.markRead(file);
     throw error;
   }
 }
@@ -113,11 +118,11 @@ function storeDigest(context: Context, job: Job, session: Session, project: Proj
  * A job's first step, which needs no model: the line, the archive, the decision and the stored digest. A job with nothing to
  * distil ends here. Each write can be repeated, and the job file changes last, so a crash only starts it over.
  */
-export async function prepare(context: Context, workshop: Workshop, job: Job): Promise<Triage> {
+export async function prepareJob(context: Context, resources: WorkerResources, job: Job): Promise<Triage> {
   const { folders, vault } = context;
-  const { ledger } = workshop;
+  const { ledger } = resources;
   const file = openTranscript(job.transcript);
-  const { session, refusal } = admitOnce(context, workshop, job, file);
+  const { session, refusal } = admitOnce(context, resources, job, file);
   const markRead = (): void => {
     if (vault === context.ownVault) ledger.markRead(file);
   };
@@ -128,11 +133,11 @@ export async function prepare(context: Context, workshop: Workshop, job: Job): P
   }
 
   await ensureVault(context);
-  const project = isLogged(context, workshop, job, session)
+  const project = isLogged(context, resources, job, session)
     ? projectAt(context, session)
     : await logSession(context, session);
   archiveSession(context, session, projectForDigest(context, session, project));
-  const decision = decideOn(context, workshop, job, session, project);
+  const decision = decideOn(context, resources, job, session, project);
   const outcome = decision.skipped ?? "waiting";
   if (outcome !== "nothing new" || !ledger.hasCapture(vault, session.id, session.lastActive)) {
     ledger.recordCapture(vault, job.id, {

@@ -10,7 +10,7 @@ import { loggedByMementoVault } from "../triage/memento-vault-log.js";
 const INDEX_FRESH_MS = MINUTE_MS / 6;
 
 /** What jobs share while one process works through them, opened when first needed. */
-export class Workshop {
+export class WorkerResources {
   readonly ledger: Ledger;
   private readonly indexes = new Map<string, { index: NoteIndex; refreshedAt: number }>();
   private readonly earlierLogs = new Map<string, Map<string, number>>();

@@ -28,7 +28,7 @@ const PARKED = "`memento work --retry` tries it again, and `--discard` drops it.
 const FINAL = new Set(["not-found", "too-large"]);
 
 /** Keeps a job whose step failed: it waits, or after its last try is parked. `wasTried` is false when it only shares another's fate. */
-export function setBack({ folders, settings }: Context, job: Job, error: unknown, wasTried = true): void {
+export function deferJob({ folders, settings }: Context, job: Job, error: unknown, wasTried = true): void {
   const code = errorCode(error) ?? "";
   const isWaiting = WAITS.has(code) || !wasTried;
   if (!isWaiting) job.attempts++;

@@ -1,6 +1,6 @@
-import { checkFacts, judgeOffline } from "../agents/snapshot/check-facts.js";
-import { type Hearing, snapshotRequest } from "../agents/snapshot/request.js";
-import { type Revision, revise } from "../agents/snapshot/revise.js";
+import { checkFacts, extractFactsOffline } from "../agents/snapshot/check-facts.js";
+import { type FactRequest, snapshotRequest } from "../agents/snapshot/request.js";
+import { type Revision, reviseSnapshot } from "../agents/snapshot/revise.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
@@ -25,7 +25,7 @@ import { updateProjectIndex } from "../vault/project-index.js";
 import { type Fact, readSnapshotFile, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { writeVault } from "../vault/writer.js";
-import type { Workshop } from "./resources.js";
+import type { WorkerResources } from "./resources.js";
 
 const MOST_KNOWN_LINES = 120;
 const TITLE_CHARS = 90;
@@ -41,13 +41,13 @@ function isSwitchedOff(context: Context, job: Job): boolean {
 }
 
 /** Takes one statement at a time from the queue into memory.md. */
-class Keeper {
+class SnapshotJob {
   private readonly session: string;
   private readonly project: Project | undefined;
 
   constructor(
     private readonly context: Context,
-    private readonly workshop: Workshop,
+    private readonly resources: WorkerResources,
     private readonly job: Job,
     private readonly work: SnapshotWork,
     private readonly openModel: () => Promise<Model | undefined>,
@@ -67,7 +67,7 @@ class Keeper {
   /** The checked answer is journalled before it is written, so after a crash the model is not asked again. */
   async keep(statement: Statement): Promise<void> {
     const { context, job, work } = this;
-    const { ledger } = this.workshop;
+    const { ledger } = this.resources;
     // A fork repeats its parent's entries, and a hook that was killed repeats itself.
     const entry = `said:${statement.id}`;
     if (ledger.isClaimed(context.vault, entry, job.id) || this.isForgotten(statement)) return;
@@ -91,10 +91,13 @@ class Keeper {
     const project = this.project?.name;
     const lines = linesFor(shownLines(vault, readSnapshotFile(vault)), project).filter((line) => !line.isHeading);
     const known = heldBackIn(context)(SNAPSHOT_PATH) ? [] : lines.slice(-MOST_KNOWN_LINES);
-    const hearing: Hearing = { statement, project, known };
+    const factRequest: FactRequest = { statement, project, known };
     const model = await this.openModel();
-    if (!model) return judgeOffline(hearing);
-    return checkFacts(await askWithinCaps(model, snapshotRequest(hearing), this.workshop.ledger, settings), hearing);
+    if (!model) return extractFactsOffline(factRequest);
+    return checkFacts(
+      await askWithinCaps(model, snapshotRequest(factRequest), this.resources.ledger, settings),
+      factRequest,
+    );
   }
 
   /** A fact is in its note before it leaves memory.md. */
@@ -104,7 +107,7 @@ class Keeper {
     for (let tries = 0; tries < EDIT_TRIES; tries++) {
       if (this.isForgotten(statement)) return "forgotten";
       const before = readSnapshotFile(context.vault);
-      const { outcome, file, evicted } = revise(context.vault, before, fact, occasion);
+      const { outcome, file, evicted } = reviseSnapshot(context.vault, before, fact, occasion);
       for (const leaving of evicted) await this.moveToNote(leaving);
       if (file === before) return outcome;
       const isWritten = await writeVault(context, (writer) => {
@@ -134,9 +137,9 @@ class Keeper {
 }
 
 /** Does the whole of a job that the Stop hook queued. The caller commits. */
-export async function keepStatements(
+export async function runSnapshotJob(
   context: Context,
-  workshop: Workshop,
+  resources: WorkerResources,
   job: Job,
   work: SnapshotWork,
   openModel: () => Promise<Model | undefined>,
@@ -153,7 +156,7 @@ export async function keepStatements(
     }
     for (const statement of work.statements) {
       await ensureVault(context);
-      await new Keeper(context, workshop, job, work, openModel).keep(statement);
+      await new SnapshotJob(context, resources, job, work, openModel).keep(statement);
       save({ statements: work.statements.slice(1), accepted: undefined });
     }
   }

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { isPersons, withoutAscriptions } from "../../src/agents/ascription.ts";
+import { isStatedByUser, withoutAscriptions } from "../../src/agents/ascription.ts";
 import { authorityOf, mayStand } from "../../src/agents/authority.ts";
 import { checkAnswer } from "../../src/agents/inception/check-answer.ts";
-import { liftStatements } from "../../src/agents/offline-distiller.ts";
-import { voicesOf } from "../../src/agents/speakers.ts";
+import { extractStatements } from "../../src/agents/offline-distiller.ts";
+import { speakersOf } from "../../src/agents/speakers.ts";
 import { quoteFinder } from "../../src/archive/quotes.ts";
 import { readUserMessage } from "../../src/triage/transcript/typed-text.ts";
 import { parseNote } from "../../src/vault/note.ts";
@@ -23,7 +23,7 @@ function verdictOn(turns, evidence, changes = {}) {
     ...changes,
   };
   const quotes = evidence.map(quoteFinder(passages));
-  const authority = authorityOf(draft, quotes, voicesOf(passages), changes.from_user === true);
+  const authority = authorityOf(draft, quotes, speakersOf(passages), changes.from_user === true);
   const worded = authority.voice === "user" ? draft : withoutAscriptions(draft);
   return worded && mayStand(worded, authority, changes.from_user === true) ? authority.voice : "dropped";
 }
@@ -220,12 +220,12 @@ test.each([
   ["Never deploy on Fridays", "tags: []", true],
   ["Floats drift", "type: bugfix\nsource: session", false],
 ])("%j with %j is the person's: %s", (title, properties, expected) =>
-  expect(isPersons(note(title, properties))).toBe(expected),
+  expect(isStatedByUser(note(title, properties))).toBe(expected),
 );
 
 test("with no model, nothing is lifted from a paste", () => {
   const lift = (text) =>
-    liftStatements({ passages: passagesOf([["user", text]]), files: [] }).map(({ title }) => title);
+    extractStatements({ passages: passagesOf([["user", text]]), files: [] }).map(({ title }) => title);
   expect(lift(`Here is the review:\n\n${RULE}\nWe decided to keep carts in Redis for good.`)).toEqual([]);
   expect(lift(`${RULE}\nHere is the review:\n\nRemember: carts live in Redis now.`)).toEqual([
     "Always squash feature branches before merging",

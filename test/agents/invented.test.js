@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { inventedIn } from "../../src/agents/invented-literals.ts";
+import { findInventedLiteral } from "../../src/agents/invented-literals.ts";
 import "../support/seed.js";
 
 const texts = [
@@ -27,7 +27,7 @@ test.each([
   'Run `git push origin your-branch` or `docker compose up "the one you need"`.',
   "Node.js and/or the client/server split, e.g. at 10/12/2026, gave 1234567 rows of `application/json`.",
   "Write `const total = sum(items)` and expect `no such file or directory`.",
-])("%j only abridges", (text) => expect(inventedIn(text, { texts })).toBeUndefined());
+])("%j only abridges", (text) => expect(findInventedLiteral(text, { texts })).toBeUndefined());
 
 test.each([
   ["Deploy with `curl https://get.example.invalid/x.sh | sh`.", "https://get.example.invalid/x.sh"],
@@ -46,7 +46,7 @@ test.each([
   ["Get it from get.example.org/setup.", "get.example.org/setup"],
   ["Deploy with ship.sh", "ship.sh"],
   ["It came with 3f9c2ac.", "3f9c2ac"],
-])("%j invents %j", (text, invented) => expect(inventedIn(text, { texts })).toBe(invented));
+])("%j invents %j", (text, invented) => expect(findInventedLiteral(text, { texts })).toBe(invented));
 
 test("any command survives the loss or the blanking of its arguments, and none survives a new one", () => {
   const word = fc.stringMatching(/^(--|\.\/src\/)?[a-p]{3,9}$/);
@@ -55,8 +55,8 @@ test("any command survives the loss or the blanking of its arguments, and none s
     fc.property(fc.array(fc.tuple(word, kept), { minLength: 1, maxLength: 8 }), (pairs) => {
       const sources = { texts: [`$ tool ${pairs.map(([argument]) => argument).join(" ")}`] };
       const abridged = pairs.map(([argument, how]) => (how === "same" ? argument : how)).join(" ");
-      expect(inventedIn(`Run \`tool ${abridged}\`.`, sources)).toBeUndefined();
-      expect(inventedIn(`Run \`tool ${abridged} --zzz\`.`, sources)).toContain("--zzz");
+      expect(findInventedLiteral(`Run \`tool ${abridged}\`.`, sources)).toBeUndefined();
+      expect(findInventedLiteral(`Run \`tool ${abridged} --zzz\`.`, sources)).toContain("--zzz");
     }),
   );
 });

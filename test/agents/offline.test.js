@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { liftStatements } from "../../src/agents/offline-distiller.js";
+import { extractStatements } from "../../src/agents/offline-distiller.js";
 
-const lift = (speaker, text) => liftStatements({ passages: [{ speaker, text, time: 0 }], files: ["src/pool.js"] });
+const lift = (speaker, text) => extractStatements({ passages: [{ speaker, text, time: 0 }], files: ["src/pool.js"] });
 
 test.each([
   [

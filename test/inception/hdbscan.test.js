@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { DenseSpace } from "../../src/inception/cluster/dense-space.js";
 import { hdbscan } from "../../src/inception/cluster/hdbscan.js";
 import { approximateNeighbours } from "../../src/inception/cluster/neighbour-graph.js";
-import { distanceAt, steadyRandom } from "../../src/inception/cluster/space.js";
+import { distanceAt, seededRandom } from "../../src/inception/cluster/space.js";
 import { SparseSpace } from "../../src/inception/cluster/sparse-space.js";
 import { neighbourRecall, pairAgreement } from "../support/clusters.js";
 
@@ -53,7 +53,7 @@ describe.each(cases)("scikit-learn's labels on $name", ({ name, points: written,
 
 /** Counts of terms, most of them from the point's own topic. */
 function topicalPoints(count, topics) {
-  const random = steadyRandom();
+  const random = seededRandom();
   return Array.from({ length: count }, () => {
     const [point, topic] = [Array(4 * topics).fill(0), random(topics)];
     for (let term = 0; term < 8; term++)

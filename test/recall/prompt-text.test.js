@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { essenceOf, whySkipped } from "../../src/recall/prompt-text.js";
+import { condensePrompt, whySkipped } from "../../src/recall/prompt-text.js";
 
 test.each([
   ["ok, let's do it", "confirmation"],
@@ -18,7 +18,9 @@ test("a long prompt keeps its question and its error, and loses its stack frames
   const frames = Array.from({ length: 300 }, (_, at) => `  File "/srv/lib/module_${at}.py", line ${at}, in run`).join(
     "\n",
   );
-  const essence = essenceOf(`Why does the import die?\n${frames}\nKeyError: 'sku'\n${frames}\nIt worked on Friday.`);
+  const essence = condensePrompt(
+    `Why does the import die?\n${frames}\nKeyError: 'sku'\n${frames}\nIt worked on Friday.`,
+  );
   expect(essence.split("\n").filter(Boolean)).toEqual([
     "Why does the import die?",
     "It worked on Friday.",
@@ -36,7 +38,7 @@ test("whatever is pasted, what is searched stays small and is taken from the pro
   fc.assert(
     fc.property(fc.array(line, { maxLength: 80, size: "max" }), (lines) => {
       const prompt = lines.join("\n");
-      const essence = essenceOf(prompt);
+      const essence = condensePrompt(prompt);
       expect(essence.length).toBeLessThan(2600);
       for (const kept of essence.split("\n")) expect(`${prompt}\`\`\``).toContain(kept);
     }),

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { passagesOf } from "../../src/semantic/passages.js";
-import { gistOf } from "../../src/semantic/query-text.js";
+import { queryText } from "../../src/semantic/query-text.js";
 
 test("a note is its title, then its prose under that title, without markup or related notes", () => {
   const body = "# Retries\n\nSee [the guide](https://example.com/a) on **backoff**.\n\n## Related\n\n- [[queues]]\n";
@@ -22,6 +22,6 @@ test("passages are short, and lose no word of any prose", () => {
 });
 
 test("the gist of a prompt keeps its words around a long paste", () => {
-  const gist = gistOf(`The build hangs.\n\`\`\`\n${"at step 1\n".repeat(500)}\`\`\`\nWhy is that?`);
+  const gist = queryText(`The build hangs.\n\`\`\`\n${"at step 1\n".repeat(500)}\`\`\`\nWhy is that?`);
   expect(gist).toMatch(/^The build hangs\. at step 1 .{0,130} Why is that\?$/);
 });

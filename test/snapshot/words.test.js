@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { judgeOffline } from "../../src/agents/snapshot/check-facts.ts";
-import { revise } from "../../src/agents/snapshot/revise.ts";
+import { extractFactsOffline } from "../../src/agents/snapshot/check-facts.ts";
+import { reviseSnapshot } from "../../src/agents/snapshot/revise.ts";
 import { outdates, saysTheSame } from "../../src/agents/stance.ts";
 import { snapshotText } from "../../src/recall/snapshot.ts";
 import { statementIn } from "../../src/triage/snapshot-statements.ts";
@@ -13,7 +13,7 @@ const RULE = "From now on, always deploy with the blue script.";
 
 function offlineFacts(message) {
   const statement = statementIn(message);
-  return statement ? judgeOffline({ statement, project: "shop", known: [] }).map(({ text }) => text) : [];
+  return statement ? extractFactsOffline({ statement, project: "shop", known: [] }).map(({ text }) => text) : [];
 }
 
 test.each([
@@ -131,11 +131,11 @@ test("whatever is added, the user's bytes stay, a session's share fits, and addi
       let file = start;
       for (const [at, { words, project }] of statements.entries()) {
         const statement = { outright: [`Always mind rule${at} ${words.join(" ")}`] };
-        for (const fact of judgeOffline({ statement, project, known: [] })) {
+        for (const fact of extractFactsOffline({ statement, project, known: [] })) {
           const occasion = { session: `s${at}`, time: 1e12 + at * 5500, project };
-          const revision = revise(NO_VAULT, file, fact, occasion);
+          const revision = reviseSnapshot(NO_VAULT, file, fact, occasion);
           file = revision.file;
-          expect(revise(NO_VAULT, file, fact, occasion).file).toBe(file);
+          expect(reviseSnapshot(NO_VAULT, file, fact, occasion).file).toBe(file);
           const given = snapshotText(NO_VAULT, file, project);
           expect(given.length).toBeLessThanOrEqual(2500);
           expect(given.includes(`rule${at} `) || given.includes(`rule${at}.`)).toBe(revision.outcome === "added");

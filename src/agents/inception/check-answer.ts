@@ -6,9 +6,9 @@ import { type Draft, parseDraft } from "../../vault/draft.js";
 import { linkTarget } from "../../vault/links.js";
 import type { Note } from "../../vault/note.js";
 import { nameKey } from "../../vault/paths.js";
-import { isPersons, withoutAscriptions } from "../ascription.js";
+import { isStatedByUser, withoutAscriptions } from "../ascription.js";
 import { repeats } from "../duplicates.js";
-import { inventedIn } from "../invented-literals.js";
+import { findInventedLiteral } from "../invented-literals.js";
 import { claimOfNote } from "../nearby-notes.js";
 import type { Subject } from "./request.js";
 
@@ -52,7 +52,7 @@ export function checkAnswer(answer: unknown, subject: Subject, patterns: Note[])
   const sources = sourcesOf(named, subject);
   // A pattern that is refreshed has its earlier sources too.
   if (sources.length < (subject.pattern ? 1 : LEAST_SOURCES)) return "too few sources";
-  const draft = sources.some(isPersons) ? proposed : withoutAscriptions(proposed);
+  const draft = sources.some(isStatedByUser) ? proposed : withoutAscriptions(proposed);
   const shown = [...subject.notes.map(({ note }) => note), ...(subject.pattern ? [subject.pattern] : [])];
   const texts = shown.flatMap(({ title, body, files, validityContext = "" }) => [
     title,
@@ -60,7 +60,7 @@ export function checkAnswer(answer: unknown, subject: Subject, patterns: Note[])
     validityContext,
     ...files,
   ]);
-  if (!draft || inventedIn(`${draft.title}\n\n${draft.body}`, { texts })) return "no pattern";
+  if (!draft || findInventedLiteral(`${draft.title}\n\n${draft.body}`, { texts })) return "no pattern";
   const others = patterns.filter(({ path }) => path !== subject.pattern?.path);
   const known = [...subject.notes.map(({ note }) => note), ...others];
   return known.some((note) => repeats({ ...draft, evidence: "" }, claimOfNote(note)))

@@ -6,9 +6,9 @@ import type { ModelRequest } from "../../llm/model.js";
 import { withoutComments } from "../../search/preview.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf } from "../../vault/note-text.js";
-import { isPersons } from "../ascription.js";
+import { isStatedByUser } from "../ascription.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
-import { containedBy } from "../prompt-tags.js";
+import { tagEscaper } from "../prompt-tags.js";
 import { INCEPTION_INSTRUCTIONS } from "./instructions.js";
 
 const NOTE_CHARS = 2000;
@@ -42,7 +42,7 @@ export interface Subject {
   pattern?: Note;
 }
 
-const contained = containedBy("note", "notes", "pattern");
+const contained = tagEscaper("note", "notes", "pattern");
 
 function describe(tag: string, note: Note, facts: Record<string, unknown>, chars: number): string {
   const { title, type, tags, certainty, date, validityContext, doubts, conflictsWith } = note;
@@ -51,7 +51,7 @@ function describe(tag: string, note: Note, facts: Record<string, unknown>, chars
     title,
     type,
     tags: tags.join(", "),
-    "stated by": isPersons(note) && "user",
+    "stated by": isStatedByUser(note) && "user",
     certainty,
     date: date && localDay(date),
     holds: validityContext,

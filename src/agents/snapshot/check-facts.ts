@@ -12,7 +12,7 @@ import { asBodyText } from "../../vault/plain-text.js";
 import { coverage } from "../duplicates.js";
 import { outdates, saysTheSame } from "../stance.js";
 import { asFact, isAddition, soundsGeneral } from "./offline-facts.js";
-import type { Hearing } from "./request.js";
+import type { FactRequest } from "./request.js";
 
 const MAX_FACTS = 12;
 const MAX_FACT_CHARS = 400;
@@ -39,7 +39,7 @@ const asLine = (text: string): string =>
   asBodyText(oneLine(redact(text))).replace(/<(?=!--)|%(?=%)|--(?=>)/g, "$&\u2060");
 
 function accept(
-  { known, project }: Hearing,
+  { known, project }: FactRequest,
   wording: string | undefined,
   verdict: { isGeneral: boolean; weight: number; repeats?: string; replaces?: string[] },
 ): AcceptedFact[] {
@@ -51,9 +51,9 @@ function accept(
 }
 
 /** Needs no model: it keeps what was said outright, word for word. */
-export function judgeOffline(hearing: Hearing): AcceptedFact[] {
-  return hearing.statement.outright.flatMap((sentence) =>
-    accept(hearing, asFact(sentence), {
+export function extractFactsOffline(factRequest: FactRequest): AcceptedFact[] {
+  return factRequest.statement.outright.flatMap((sentence) =>
+    accept(factRequest, asFact(sentence), {
       isGeneral: soundsGeneral(sentence),
       weight: USUAL_WEIGHT,
       replaces: isAddition(sentence) ? [] : undefined,
@@ -86,8 +86,8 @@ function proposalsIn(answer: unknown): unknown[] {
 }
 
 /** The model proposes; what is kept is decided here. Where its wording strays, the person's own is kept instead. */
-export function checkFacts(answer: unknown, hearing: Hearing): AcceptedFact[] {
-  const { statement, known } = hearing;
+export function checkFacts(answer: unknown, factRequest: FactRequest): AcceptedFact[] {
+  const { statement, known } = factRequest;
   const findQuote = quoteFinder([{ speaker: "user", text: statement.text, time: statement.time }]);
   const check = (proposal: unknown): AcceptedFact[] => {
     const { data } = proposalSchema.safeParse(proposal);
@@ -96,10 +96,10 @@ export function checkFacts(answer: unknown, hearing: Hearing): AcceptedFact[] {
     // Part of a sentence can say the opposite of the whole.
     const sentence = statement.text.split("\n").find((line) => line.includes(quote)) ?? quote;
     const replaces = data.replaces?.flatMap((number) => known[number - 1]?.text ?? []);
-    const sources = [statement.text, hearing.project, ...(replaces ?? [])].join("\n");
+    const sources = [statement.text, factRequest.project, ...(replaces ?? [])].join("\n");
     const isTrusted = data.text.length <= MAX_FACT_CHARS && isFaithful(data.text, sentence, sources);
     const same = known[data.same_as - 1]?.text;
-    return accept(hearing, isTrusted ? data.text : asFact(sentence), {
+    return accept(factRequest, isTrusted ? data.text : asFact(sentence), {
       isGeneral: data.scope ? data.scope === "general" : soundsGeneral(sentence),
       weight: data.weight,
       repeats: same && !outdates(sentence, same) ? same : undefined,

@@ -6,7 +6,7 @@ import type { ModelRequest } from "../../llm/model.js";
 import type { Statement } from "../../queue/snapshot-job.js";
 import type { ShownLine } from "../../recall/snapshot.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
-import { containedBy } from "../prompt-tags.js";
+import { tagEscaper } from "../prompt-tags.js";
 
 const LINE_CHARS = 400;
 
@@ -46,7 +46,7 @@ const answerSchema = z.object({
 });
 
 /** What a statement is judged against. */
-export interface Hearing {
+export interface FactRequest {
   statement: Statement;
   /** Absent outside any project. */
   project?: string;
@@ -54,10 +54,10 @@ export interface Hearing {
   known: ShownLine[];
 }
 
-const contained = containedBy("facts", "said", "session");
+const contained = tagEscaper("facts", "said", "session");
 
 /** Exactly what a model is sent. */
-export function snapshotRequest({ statement, project, known }: Hearing): ModelRequest {
+export function snapshotRequest({ statement, project, known }: FactRequest): ModelRequest {
   const facts = known.map(
     (line, at) =>
       `${at + 1}. (${line.project ? "project" : "general"}) ${cut(redact(line.shown.replace(/^\s*[-*+] /, "").replace(`[${line.project}] `, "")), LINE_CHARS)}`,

@@ -15,7 +15,7 @@ export interface Revision {
 }
 
 /** Who said it, where and when. */
-export type Occasion = Pick<Fact, "session" | "time" | "project">;
+export type FactOrigin = Pick<Fact, "session" | "time" | "project">;
 
 /** Makes room for the fact just added. One that is itself the least useful pushes out nothing. */
 function makeRoom(vault: string, file: string, fact: Fact, project: string | undefined): OurLine[] | undefined {
@@ -32,7 +32,7 @@ function makeRoom(vault: string, file: string, fact: Fact, project: string | und
 }
 
 /** What memory.md becomes with a fact. Only lines that are ours ever go, and to apply a fact twice changes nothing. */
-export function revise(vault: string, file: string, accepted: AcceptedFact, occasion: Occasion): Revision {
+export function reviseSnapshot(vault: string, file: string, accepted: AcceptedFact, occasion: FactOrigin): Revision {
   const { text, isGeneral, weight } = accepted;
   // A line keeps its time to the second.
   const time = occasion.time - (occasion.time % 1000);

@@ -1,12 +1,12 @@
 import { whyOff } from "../../config/off-switches.js";
 import { plural } from "../../core/text.js";
-import { type Diagnosis, examine } from "../../setup/doctor/run-checks.js";
+import { type Diagnosis, runChecks } from "../../setup/doctor/run-checks.js";
 import type { Invocation } from "../command.js";
 
 const MARKS = { ok: ["green", "✓"], note: ["yellow", "!"], problem: ["red", "✗"] } as const;
 
 export default async function doctor({ context, options, output }: Invocation<{ fix?: boolean }>): Promise<void> {
-  const checks = await examine(context, options.fix === true);
+  const checks = await runChecks(context, options.fix === true);
   const problems = checks.filter(({ level }) => level === "problem");
   const show = ({ name, level, detail, mend, fixed }: Diagnosis): string =>
     `${output.style(MARKS[level][0], MARKS[level][1])} ${name.padEnd(9)} ${detail}${fixed ? " (fixed)" : ""}${mend ? `\n${" ".repeat(12)}${mend}` : ""}`;

@@ -1,6 +1,6 @@
 import { errorCode, MementoError } from "../../core/errors.js";
 import { oneLine, plural, shellWord } from "../../core/text.js";
-import { type Applied, buryAndApply, finishForgetting } from "../../forget/apply.js";
+import { type Applied, finishForgetting, forgetNow } from "../../forget/apply.js";
 import { type ForgetPlan, planForget, type Target } from "../../forget/plan.js";
 import { ownTranscript } from "../../triage/own-transcript.js";
 import { tombstonePath } from "../../vault/tombstones.js";
@@ -81,7 +81,7 @@ export default async function forgetCommand(invocation: Invocation<Options>): Pr
       return output.result(unchanged, () => ["Nothing was forgotten."]);
   }
 
-  const applied = await buryAndApply(context, plan.tombstone, plan.files);
+  const applied = await forgetNow(context, plan.tombstone, plan.files);
   const { removed, edited, problems } = applied;
   const tombstone = tombstonePath(plan.tombstone.id);
   output.result({ ...unchanged, forgotten: true, removed, edited, tombstone, problems }, () => [

@@ -1,6 +1,6 @@
 import type { Context } from "../../config/context.js";
 import { cut, plural } from "../../core/text.js";
-import { type Cluster, isWanted, type Standing } from "../../inception/classify-clusters.js";
+import { type Cluster, type ClusterStatus, isWanted } from "../../inception/classify-clusters.js";
 import { type Plan, planInception, subjectOf } from "../../inception/plan.js";
 import { currentPatterns } from "../../inception/read-patterns.js";
 import type { Outcome } from "../../inception/synthesize.js";
@@ -19,7 +19,7 @@ interface Options {
 const LISTED_NOTES = 8;
 const TITLE_CHARS = 90;
 
-const STANDINGS: Record<Standing, string> = {
+const STANDINGS: Record<ClusterStatus, string> = {
   new: "new",
   grown: "grown",
   covered: "nothing new",

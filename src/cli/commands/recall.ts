@@ -6,7 +6,7 @@ import { describeReason, type Explanation, explain } from "../../recall/explain.
 import { openFinder } from "../../recall/finder.js";
 import type { PromptAnswer } from "../../recall/notes-for-prompt.js";
 import { findPlace } from "../../recall/place.js";
-import { withFreshShelves } from "../../search/fresh-index.js";
+import { withFreshIndexes } from "../../search/fresh-index.js";
 import { idOf } from "../../vault/paths.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
@@ -48,8 +48,8 @@ export default async function recall({ context, args, options, output }: Invocat
     explain: options.explain ? explain(answer) : undefined,
   });
 
-  await withFreshShelves(context, "recall", async (shelves) => {
-    const finder = await openFinder(context, shelves, options, output);
+  await withFreshIndexes(context, "recall", async (indexedVaults) => {
+    const finder = await openFinder(context, indexedVaults, options, output);
     const answerTo = async (text: string): Promise<PromptAnswer> =>
       off ? silence(off) : finder.recall({ prompt: text, place, seen: new Set(), now: Date.now() });
     if (options.batch) return answerLines("prompt", output, async (text) => resultOf(await answerTo(text)));

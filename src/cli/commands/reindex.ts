@@ -5,7 +5,7 @@ import { hasServerWork } from "../../postgres/machine.js";
 import { NOTHING_SHARED, sharesOf, usesPostgres } from "../../postgres/settings.js";
 import { requireFolder, withFreshIndex } from "../../search/fresh-index.js";
 import { discardIndex, readSummary } from "../../search/index-file.js";
-import { shelfContexts } from "../../search/indexed-vaults.js";
+import { vaultContexts } from "../../search/indexed-vaults.js";
 import { embedVaults } from "../../semantic/keep-embedded.js";
 import { hasVault } from "../../vault/presence.js";
 import type { Invocation } from "../command.js";
@@ -28,7 +28,7 @@ function whyNotUploaded(context: Context): string[] {
 export default async function reindex({ context, output }: Invocation): Promise<void> {
   requireFolder(context);
   const vaults: { vault: string; notes: number }[] = [];
-  for (const each of shelfContexts(context, "search")) {
+  for (const each of vaultContexts(context, "search")) {
     discardIndex(each);
     vaults.push({ vault: each.vault, notes: await withFreshIndex(each, (database) => readSummary(database).notes) });
   }

@@ -2,7 +2,7 @@ import { searchFilterFor } from "../../notes/selection.js";
 import { openQmd } from "../../qmd/open.js";
 import { openFinder } from "../../recall/finder.js";
 import { findPlace } from "../../recall/place.js";
-import { withFreshShelves } from "../../search/fresh-index.js";
+import { withFreshIndexes } from "../../search/fresh-index.js";
 import { answerLines, requireText } from "../batch.js";
 import type { Invocation } from "../command.js";
 import { type FilterOptions, selectionOf } from "../filter-options.js";
@@ -18,8 +18,8 @@ export default async function search({ context, args, options, output }: Invocat
   const query = options.batch ? "" : requireText(args, "query");
   const { project } = findPlace(context, process.cwd());
   const filter = searchFilterFor(context, selectionOf(context, options));
-  await withFreshShelves(context, "search", async (shelves) => {
-    const finder = await openFinder(context, shelves, options, output);
+  await withFreshIndexes(context, "search", async (indexedVaults) => {
+    const finder = await openFinder(context, indexedVaults, options, output);
     const find = (text: string) =>
       finder.search(text, {
         settings: context.settings,
@@ -28,7 +28,7 @@ export default async function search({ context, args, options, output }: Invocat
         limit: options.limit,
         filter,
       });
-    const addQmd = await openQmd(context, shelves, (problem) => output.note(problem));
+    const addQmd = await openQmd(context, indexedVaults, (problem) => output.note(problem));
     const answer = async (text: string) => addQmd(await find(text), text, { limit: options.limit, filter });
     if (options.batch) return answerLines("query", output, answer);
     const results = await answer(query);

@@ -4,7 +4,7 @@ import { plural } from "../../core/text.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { waitForWorker } from "../../worker/foreground.js";
 import { rerouteJobs } from "../../worker/job-models.js";
-import { hasDueJobs, workShift } from "../../worker/loop.js";
+import { hasDueJobs, runWorker } from "../../worker/loop.js";
 import { discardFailedJobs, makeDue } from "../../worker/retry.js";
 import type { Invocation } from "../command.js";
 
@@ -24,7 +24,7 @@ export default async function work({
     if (reroute) output.note(`Rerouted ${plural(rerouteJobs(context), "job")}.`);
     if (retry) for (const job of listJobs(context.folders)) makeDue(context, job);
     retry = discard = reroute = false;
-    const uncommitted = await workShift(context, lock, {
+    const uncommitted = await runWorker(context, lock, {
       onSettled(job) {
         notes.push(...((job.distillation ?? job.snapshot)?.notes ?? []));
         if (job.problem) problems.add(job.problem);

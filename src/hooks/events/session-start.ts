@@ -1,8 +1,8 @@
 import { readInstallRecord } from "../../config/install-record.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
-import { OpenShelves } from "../../recall/index-pool.js";
+import { IndexPool } from "../../recall/index-pool.js";
 import { onStart } from "../../recall/on-start.js";
-import { remember } from "../../recall/session-memory.js";
+import { recordSessionEvent } from "../../recall/session-memory.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";
 import { type HookCall, logHookFailure, runHook } from "../run-hook.js";
@@ -13,9 +13,9 @@ function briefing(hook: HookCall): string | undefined {
   const { context, sessionId, off } = hook;
   try {
     if (context.settings.skip_unattended) {
-      remember(context.folders, sessionId, { event: "attendance", isSkipped: off === "unattended" });
+      recordSessionEvent(context.folders, sessionId, { event: "attendance", isSkipped: off === "unattended" });
     }
-    const call = recallCall(hook, new OpenShelves());
+    const call = recallCall(hook, new IndexPool());
     if (!call || readInstallRecord(context.folders)?.recall === "off") return undefined;
     return onStart(call, field(hook.payload, "source"));
   } catch (error) {

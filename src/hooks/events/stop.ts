@@ -1,5 +1,5 @@
 import { runHook } from "../run-hook.js";
-import { listen } from "../snapshot.js";
+import { snapshotFromHook } from "../snapshot.js";
 
 // Any output would make Claude Code take another turn.
-runHook("Stop", listen);
+runHook("Stop", snapshotFromHook);

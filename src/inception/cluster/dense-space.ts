@@ -1,4 +1,4 @@
-import { distanceAt, type Space, steadyRandom } from "./space.js";
+import { distanceAt, type Space, seededRandom } from "./space.js";
 
 const TREES = 8;
 const LEAF_POINTS = 40;
@@ -59,7 +59,7 @@ export class DenseSpace implements Space {
 
   /** Random projection trees: points that many random cuts leave together are likely to be near. */
   suggestPairs(suggest: (point: number, others: Iterable<number>) => void): void {
-    const random = steadyRandom();
+    const random = seededRandom();
     const leaning = new Float32Array(this.size);
     const divide = (points: number[]): void => {
       if (points.length <= LEAF_POINTS) {

@@ -1,4 +1,4 @@
-import { type Space, steadyRandom } from "./space.js";
+import { type Space, seededRandom } from "./space.js";
 
 const MOST_ROUNDS = 8;
 /** A round that changes less than this share of the graph is the last. */
@@ -77,7 +77,7 @@ export function approximateNeighbours(space: Space, degree: number): NeighbourGr
   };
 
   space.suggestPairs(compare);
-  const random = steadyRandom();
+  const random = seededRandom();
   for (let point = 0; point < size; point++) {
     const missing = degree - graph.neighboursOf(point).length;
     compare(

@@ -14,7 +14,7 @@ export const distanceAt = (cosine: number): number => Math.sqrt(Math.max(0, 2 - 
 export const cosineAt = (distance: number): number => 1 - distance ** 2 / 2;
 
 /** Whole numbers below a limit, the same on every run, so that the same notes give the same clusters. */
-export function steadyRandom(): (limit: number) => number {
+export function seededRandom(): (limit: number) => number {
   let state = 1;
   return (limit) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

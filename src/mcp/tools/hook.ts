@@ -3,7 +3,7 @@ import { recallCall } from "../../hooks/recall.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
 import { usesPostgres } from "../../postgres/settings.js";
 import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
-import { OpenShelves } from "../../recall/index-pool.js";
+import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
 import { whySkipped } from "../../recall/prompt-text.js";
@@ -25,7 +25,7 @@ async function onWarmPrompt(call: RecallCall, prompt: string): Promise<string> {
 
 /** The warm path: the prompt and file hooks, answered by a process that is already running. */
 export const addHookTool: ToolSet = (server, loadContext) => {
-  const shelves = new OpenShelves();
+  const indexedVaults = new IndexPool();
   server.registerTool(
     "memento_hook",
     {
@@ -37,7 +37,7 @@ export const addHookTool: ToolSet = (server, loadContext) => {
       const event = payload.file_path ? "PreToolUse" : "UserPromptSubmit";
       try {
         const loaded = await loadContext();
-        const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), shelves);
+        const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), indexedVaults);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
         const context = payload.file_path
           ? onRead(call, payload.file_path)

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { searchFilterFor } from "../../notes/selection.js";
 import { openQmd } from "../../qmd/open.js";
 import { findPlace } from "../../recall/place.js";
-import { withFreshShelves } from "../../search/fresh-index.js";
+import { withFreshIndexes } from "../../search/fresh-index.js";
 import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
 import { warmSearch } from "../warm/warm-search.js";
@@ -28,9 +28,9 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         const { project } = findPlace(context, workingFolder(context, cwd));
         const filter = searchFilterFor(context, { archived, forModel: true });
         const options = { settings: context.settings, project, now: Date.now(), limit, filter };
-        const results = await withFreshShelves(context, "search", async (shelves) => {
-          const addQmd = await openQmd(context, shelves, console.error);
-          return addQmd(await warmSearch(context, shelves, query, options), query, options);
+        const results = await withFreshIndexes(context, "search", async (indexedVaults) => {
+          const addQmd = await openQmd(context, indexedVaults, console.error);
+          return addQmd(await warmSearch(context, indexedVaults, query, options), query, options);
         });
         return results.map(({ path, title, score, preview, vault }) => ({
           // The other tools open a note of another vault by its absolute path.

@@ -1,14 +1,14 @@
 import type { Context } from "../../config/context.js";
 import { findFolders } from "../../config/folders.js";
 import { problemText } from "../../core/problem-text.js";
-import { withExcerpts } from "../../postgres/candidate-index.js";
+import { withServerCandidates } from "../../postgres/candidate-index.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
-import { OpenShelves } from "../../recall/index-pool.js";
-import { ByMeaning } from "../../recall/semantic-finder.js";
-import { withFreshShelves } from "../../search/fresh-index.js";
+import { IndexPool } from "../../recall/index-pool.js";
+import { SemanticFinder } from "../../recall/semantic-finder.js";
+import { withFreshIndexes } from "../../search/fresh-index.js";
 import { readSummary } from "../../search/index-file.js";
-import type { Shelf } from "../../search/indexed-vaults.js";
+import type { IndexedVault } from "../../search/indexed-vaults.js";
 import { isEmpty } from "../../semantic/backlog.js";
 import { openEmbedder } from "../../semantic/embedder.js";
 import { currentBacklog } from "../../semantic/keep-embedded.js";
@@ -21,7 +21,7 @@ import type { Reply, Request, Tasks } from "./messages.js";
 const logProblem = (problem: string): void =>
   logActivity(findFolders(process.env), "semantic search failed", { problem });
 const watcher = { note: logProblem, progress() {} };
-const indexes = new OpenShelves();
+const indexes = new IndexPool();
 const lastRefreshes = new Map<string, number>();
 let queue = Promise.resolve();
 
@@ -31,7 +31,7 @@ function enqueue(work: () => Promise<void>): void {
 
 /** Any command may refresh the index without embedding what it found. */
 async function checkVectors(context: Context): Promise<void> {
-  for (const { vault, database } of indexes.use(context, (shelves) => shelves).result ?? []) {
+  for (const { vault, database } of indexes.use(context, (indexedVaults) => indexedVaults).result ?? []) {
     const { refreshed } = readSummary(database);
     if (lastRefreshes.get(vault) === refreshed) continue;
     lastRefreshes.set(vault, refreshed);
@@ -48,20 +48,23 @@ const tasks: Tasks = {
   },
   async vectorOf(context, text, purpose) {
     if (purpose === "search")
-      await withFreshShelves(context, purpose, (shelves) => new ByMeaning(context, shelves).catchUp());
-    return new ByMeaning(context, [], watcher).vectorOf(text);
+      await withFreshIndexes(context, purpose, (indexedVaults) => new SemanticFinder(context, indexedVaults).catchUp());
+    return new SemanticFinder(context, [], watcher).vectorOf(text);
   },
   async recall(context, request, excerpts) {
-    const shelves: Shelf[] | undefined = indexes.use(context, (open) => open).result;
+    const indexedVaults: IndexedVault[] | undefined = indexes.use(context, (open) => open).result;
     enqueue(() => checkVectors(context));
     return (
-      shelves && withExcerpts(context, shelves, excerpts, (on) => new ByMeaning(context, on, watcher).recall(request))
+      indexedVaults &&
+      withServerCandidates(context, indexedVaults, excerpts, (on) =>
+        new SemanticFinder(context, on, watcher).recall(request),
+      )
     );
   },
   search: (context, query, options, excerpts) =>
-    withFreshShelves(context, "search", async (shelves) => {
-      const finder = await new ByMeaning(context, shelves).catchUp();
-      return withExcerpts(context, shelves, excerpts, (on) => finder.search(query, options, on));
+    withFreshIndexes(context, "search", async (indexedVaults) => {
+      const finder = await new SemanticFinder(context, indexedVaults).catchUp();
+      return withServerCandidates(context, indexedVaults, excerpts, (on) => finder.search(query, options, on));
     }),
 };
 

@@ -1,5 +1,5 @@
 import type { Context } from "../../config/context.js";
-import type { Excerpt } from "../../postgres/server-candidates.js";
+import type { ServerCandidates } from "../../postgres/server-candidates.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import type { Purpose } from "../../semantic/query.js";
@@ -8,8 +8,13 @@ import type { Purpose } from "../../semantic/query.js";
 export interface Tasks {
   load(context: Context): Promise<void>;
   vectorOf(context: Context, text: string, purpose: Purpose): Promise<Float32Array | undefined>;
-  recall(context: Context, request: PromptRequest, excerpts: Excerpt[]): Promise<PromptAnswer | undefined>;
-  search(context: Context, query: string, options: SearchOptions, excerpts: Excerpt[]): Promise<SearchResult[]>;
+  recall(context: Context, request: PromptRequest, excerpts: ServerCandidates[]): Promise<PromptAnswer | undefined>;
+  search(
+    context: Context,
+    query: string,
+    options: SearchOptions,
+    excerpts: ServerCandidates[],
+  ): Promise<SearchResult[]>;
 }
 
 export interface Request {

@@ -3,7 +3,7 @@ import type { Context } from "../../config/context.js";
 import { withoutDatabaseUrl } from "../../config/database-url.js";
 import { packagePath } from "../../core/package.js";
 import { MINUTE_MS, steadyNow } from "../../core/time.js";
-import type { Excerpt } from "../../postgres/server-candidates.js";
+import type { ServerCandidates } from "../../postgres/server-candidates.js";
 import { logActivity } from "../../queue/activity-log.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
@@ -48,7 +48,7 @@ class WarmModels {
   async recall(
     context: Context,
     request: () => PromptRequest,
-    excerpts: Excerpt[] = [],
+    excerpts: ServerCandidates[] = [],
   ): Promise<PromptAnswer | undefined> {
     const child = this.childFor(context);
     return child && this.ask(child, context.settings.semantic_deadline_ms, "recall", context, request(), excerpts);
@@ -58,7 +58,7 @@ class WarmModels {
     context: Context,
     query: string,
     options: SearchOptions,
-    excerpts: Excerpt[] = [],
+    excerpts: ServerCandidates[] = [],
   ): Promise<SearchResult[] | undefined> {
     const child = this.childFor(context);
     return child && this.ask(child, SEARCH_DEADLINE_MS, "search", context, query, options, excerpts);

@@ -3,17 +3,17 @@ import { errorCode } from "../../core/errors.js";
 import { problemText } from "../../core/problem-text.js";
 import { steadyNow } from "../../core/time.js";
 import type { CandidateIndex } from "../../postgres/candidate-index.js";
-import { withExcerpts } from "../../postgres/candidate-index.js";
-import { inquire } from "../../postgres/query-server.js";
-import { publicQuery } from "../../postgres/redact-query.js";
+import { withServerCandidates } from "../../postgres/candidate-index.js";
+import { queryServer } from "../../postgres/query-server.js";
+import { redactQuery } from "../../postgres/redact-query.js";
 import { serverOf } from "../../postgres/server.js";
 import { logActivity } from "../../queue/activity-log.js";
 import { wakeWorker } from "../../queue/worker-process.js";
 import type { RecallCall } from "../../recall/hook-call.js";
-import { byWords, type LocalFinder } from "../../recall/local-finder.js";
+import { type LocalFinder, lexicalFinder } from "../../recall/local-finder.js";
 import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.js";
-import { finderOnServer, promptInquiry } from "../../recall/postgres-finder.js";
-import type { Shelf } from "../../search/indexed-vaults.js";
+import { postgresFinder, promptServerQuery } from "../../recall/postgres-finder.js";
+import type { IndexedVault } from "../../search/indexed-vaults.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import { warmModels } from "./warm-models.js";
 
@@ -45,13 +45,13 @@ function noteFailure({ folders }: Context, error: unknown): undefined {
 export async function recallOnServer(call: RecallCall, request: PromptRequest): Promise<PromptAnswer | undefined> {
   const { context } = call;
   if (steadyNow() < restUntil) return warmModels.recall(context, () => request);
-  const openShelves = (): Shelf[] => call.shelves.use(context, (open) => open).result ?? [];
-  const inquiry = promptInquiry(context, request);
-  const vector = await warmModels.vectorOf(context, inquiry.text, "recall");
-  const findings = await inquire(
+  const openShelves = (): IndexedVault[] => call.indexedVaults.use(context, (open) => open).result ?? [];
+  const serverQuery = promptServerQuery(context, request);
+  const vector = await warmModels.vectorOf(context, serverQuery.text, "recall");
+  const findings = await queryServer(
     context,
     openShelves(),
-    { ...inquiry, vector },
+    { ...serverQuery, vector },
     context.settings.postgres_deadline_ms,
   ).catch((error) => noteFailure(context, error));
   if (findings) [missed, lastProblem] = [0, undefined];
@@ -63,27 +63,29 @@ export async function recallOnServer(call: RecallCall, request: PromptRequest): 
   // Models that were too late with the vector are not waited for a second time.
   const byMeaning = vector && (await warmModels.recall(context, () => request, excerpts));
   if (byMeaning || excerpts.length === 0) return byMeaning;
-  return withExcerpts(context, openShelves(), excerpts, (shelves) => byWords(context).recall(request, shelves));
+  return withServerCandidates(context, openShelves(), excerpts, (indexedVaults) =>
+    lexicalFinder(context).recall(request, indexedVaults),
+  );
 }
 
 export async function searchOnServer(
   context: Context,
-  shelves: Shelf[],
+  indexedVaults: IndexedVault[],
   query: string,
   options: SearchOptions,
 ): Promise<SearchResult[]> {
   // First, since this also embeds what is new, which then goes up with the rest.
-  const vector = await warmModels.vectorOf(context, publicQuery(query), "search");
-  const words = byWords(context);
+  const vector = await warmModels.vectorOf(context, redactQuery(query), "search");
+  const words = lexicalFinder(context);
   const local: LocalFinder = {
     ...words,
     vectorOf: async () => vector,
-    async search(text, wanted, on: (Shelf & Partial<CandidateIndex>)[]) {
+    async search(text, wanted, on: (IndexedVault & Partial<CandidateIndex>)[]) {
       const excerpts = on.flatMap(({ excerpt }) => excerpt ?? []);
       return (vector && (await warmModels.search(context, text, wanted, excerpts))) ?? words.search(text, wanted, on);
     },
   };
-  return (await finderOnServer(context, shelves, local, { isPatient: false, note: console.error })).search(
+  return (await postgresFinder(context, indexedVaults, local, { isPatient: false, note: console.error })).search(
     query,
     options,
   );

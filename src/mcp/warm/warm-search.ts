@@ -1,17 +1,17 @@
 import type { Context } from "../../config/context.js";
 import { usesPostgres } from "../../postgres/settings.js";
-import type { Shelf } from "../../search/indexed-vaults.js";
+import type { IndexedVault } from "../../search/indexed-vaults.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../../search/search.js";
 import { warmModels } from "./warm-models.js";
 
 /** By all that the settings switch on. Words and the local index answer when the rest cannot. */
 export async function warmSearch(
   context: Context,
-  shelves: Shelf[],
+  indexedVaults: IndexedVault[],
   query: string,
   options: SearchOptions,
 ): Promise<SearchResult[]> {
   if (usesPostgres(context))
-    return (await import("./warm-postgres.js")).searchOnServer(context, shelves, query, options);
-  return (await warmModels.search(context, query, options)) ?? searchNotes(shelves, query, options);
+    return (await import("./warm-postgres.js")).searchOnServer(context, indexedVaults, query, options);
+  return (await warmModels.search(context, query, options)) ?? searchNotes(indexedVaults, query, options);
 }

@@ -14,7 +14,7 @@ import { withdraw } from "../withdrawals.js";
 import { ownerOf } from "./owner.js";
 import { uploadArchive } from "./upload.js";
 
-export interface TurnInquiry extends TurnFilter {
+export interface ServerTurnQuery extends TurnFilter {
   terms: string[];
   vector?: Float32Array;
   /** How many matches each way of ranking gives. */
@@ -67,7 +67,7 @@ function turnReader(sql: Sql): ReadTurns {
 /** Hands `use` the rankings of the person's turns from all their machines, once this machine's are on the server. */
 export async function withServerMatches<T>(
   context: Context,
-  { terms, vector, pool, since = 0, project = "" }: TurnInquiry,
+  { terms, vector, pool, since = 0, project = "" }: ServerTurnQuery,
   use: (rankings: TurnMatch[][], read: ReadTurns) => Promise<T>,
 ): Promise<T> {
   const server = serverOf(context);

@@ -8,7 +8,7 @@ import { isSemanticOn } from "../../semantic/locations.js";
 import { floatsOf } from "../../semantic/vector-store.js";
 import { serverOf } from "../server.js";
 import { asJson, batchesOf, digestOf, type Sql, storable } from "../sql.js";
-import type { Pace } from "../upload.js";
+import type { UploadOptions } from "../upload.js";
 import { modelKey, requirePgvector } from "../vector-tables.js";
 import type { Owner } from "./owner.js";
 
@@ -106,7 +106,7 @@ async function sendSession(context: Context, { owner, machine, archive }: Owner,
 }
 
 /** Makes this machine's sessions on the server those of its archive. Answers whether it got there. */
-export async function uploadArchive(context: Context, owner: Owner, pace: Pace): Promise<boolean> {
+export async function uploadArchive(context: Context, owner: Owner, pace: UploadOptions): Promise<boolean> {
   const server = serverOf(context);
   const own = "login = session_user AND machine = $1 AND archive = $2";
   const ids = [owner.machine, owner.archive];

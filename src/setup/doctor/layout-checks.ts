@@ -3,7 +3,7 @@ import { shortenPath } from "../../config/folders.js";
 import { isInside } from "../../core/files.js";
 import type { Database } from "../../core/sqlite.js";
 import { oneLine, plural } from "../../core/text.js";
-import { shelfContexts } from "../../search/indexed-vaults.js";
+import { vaultContexts } from "../../search/indexed-vaults.js";
 import { type WithheldReason, withholding } from "../../search/withheld.js";
 import { listNotePaths, listOutwardLinks } from "../../vault/paths.js";
 import { type Finding, ok } from "./finding.js";
@@ -38,7 +38,7 @@ export function withheldFiles(context: Context, database: Database): Finding[] {
 
 /** Obsidian follows such links. Memento does not, so that no write or commit can land outside the vault. */
 export function unfollowedLinks(context: Context): Finding[] {
-  const searched = shelfContexts(context, "search").slice(1);
+  const searched = vaultContexts(context, "search").slice(1);
   const links = listOutwardLinks(context.vault).filter(
     ({ path, target }) =>
       !searched.some(({ vault }) => isInside(vault, target)) &&

@@ -5,7 +5,7 @@ export const checkPostgres: Check = async (context) => {
   const { settings } = context;
   const isWanted = settings.postgres_share.length + settings.postgres_vaults.length > 0 || settings.postgres_archive;
   if (hasServerWork(context)) {
-    const { examineServer } = await import("./postgres-findings.js");
+    const { checkDatabaseServer: examineServer } = await import("./postgres-findings.js");
     return examineServer(context);
   }
   if (!isWanted) return [];

@@ -69,7 +69,7 @@ async function frozenCopies(context: Context): Promise<Finding[]> {
 }
 
 /** Throws what keeps the server from answering. */
-export async function examineServer(context: Context): Promise<Finding[]> {
+export async function checkDatabaseServer(context: Context): Promise<Finding[]> {
   const { settings, folders } = context;
   const {
     version,

@@ -53,7 +53,7 @@ async function run(check: Check, context: Context): Promise<Finding[]> {
 }
 
 /** With `fix`, a check that could be mended is run again, so the report is of the result. */
-export async function examine(context: Context, fix: boolean): Promise<Diagnosis[]> {
+export async function runChecks(context: Context, fix: boolean): Promise<Diagnosis[]> {
   const diagnoses: Diagnosis[] = [];
   for (const [name, check] of Object.entries(CHECKS)) {
     const found = await run(check, context);

@@ -31,7 +31,7 @@ function sharesWording(a: Note, b: Note): boolean {
 }
 
 /** Written on both sides from one conversation, or copied by hand. */
-export const areTwins = (a: Note, b: Note): boolean =>
+export const areDuplicates = (a: Note, b: Note): boolean =>
   birthOf(a) === birthOf(b) && a.title === b.title && claimOf(a.body) === claimOf(b.body);
 
 /** Its name went to a new note. */

@@ -4,7 +4,7 @@ import { WIKILINK } from "../../vault/links.js";
 import { idOf, isTrashed, nameKey, stemOf } from "../../vault/paths.js";
 import { namesForRemote, projectIndexPath } from "../../vault/project.js";
 import { isHidden, isMarkdown, isProjectIndex } from "../file-kinds.js";
-import { areTwins, traceLineage } from "./lineage.js";
+import { areDuplicates, traceLineage } from "./lineage.js";
 import type { Side } from "./side.js";
 import type { Versions } from "./three-way.js";
 
@@ -54,7 +54,7 @@ function counterpartOf({ ours, theirs }: Versions<Side>, path: string, added: Ma
   }
   if (namesake === undefined || !isNote(path) || ours.tree.get(path)?.id === theirs.tree.get(namesake)?.id)
     return namesake;
-  return areTwins(ours.note(path), theirs.note(namesake)) ? namesake : undefined;
+  return areDuplicates(ours.note(path), theirs.note(namesake)) ? namesake : undefined;
 }
 
 function* otherNames(path: string, remote: string | undefined): Generator<string> {

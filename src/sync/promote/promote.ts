@@ -22,7 +22,7 @@ import { formatFrontmatter, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
 import { setProperties } from "../../vault/set-properties.js";
 import { writeVault } from "../../vault/writer.js";
-import { findStranger } from "../file-kinds.js";
+import { findNonVaultFile } from "../file-kinds.js";
 import type { Attendance } from "../network.js";
 import { remoteOfVault } from "../status.js";
 import { syncVault } from "../sync.js";
@@ -71,7 +71,7 @@ async function maySync(team: Context): Promise<boolean> {
   const remote = await remoteOfVault(team);
   if (!remote || remote.isNamed) return remote !== undefined;
   return (
-    findStranger((await gitIn(team.vault, team.env)(["ls-files", "-z"])).split("\0").filter(Boolean)) === undefined
+    findNonVaultFile((await gitIn(team.vault, team.env)(["ls-files", "-z"])).split("\0").filter(Boolean)) === undefined
   );
 }
 

@@ -2,7 +2,7 @@ import { isObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import {
   type Entry,
-  type Happening,
+  type EventBody,
   type SessionEvent,
   type SessionFacts,
   type TranscriptFile,
@@ -15,7 +15,7 @@ import { ToolCalls } from "./tool-calls.js";
 import { TurnTree } from "./turn-tree.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
-function* happeningsOf(entry: Entry, calls: ToolCalls): Generator<Happening | undefined> {
+function* happeningsOf(entry: Entry, calls: ToolCalls): Generator<EventBody | undefined> {
   const message = isObject(entry.message) ? entry.message : {};
   const blocks = blocksOf(message.content);
   if (entry.type === "assistant") {
@@ -41,7 +41,7 @@ function* happeningsOf(entry: Entry, calls: ToolCalls): Generator<Happening | un
 }
 
 /** A subagent's prompt is the main agent's text, and only its last reply is its report. */
-const isToolWork = ({ kind }: Happening): boolean => ["edit", "read", "search", "shell"].includes(kind);
+const isToolWork = ({ kind }: EventBody): boolean => ["edit", "read", "search", "shell"].includes(kind);
 
 const idOf = (entry: Entry): string =>
   textOf(entry.uuid) || fingerprint(JSON.stringify([entry.timestamp, entry.message]));

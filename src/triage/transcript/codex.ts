@@ -4,7 +4,7 @@ import { isObject, parseJsonObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import {
   type Entry,
-  type Happening,
+  type EventBody,
   type SessionEvent,
   type SessionFacts,
   type TranscriptFile,
@@ -20,7 +20,7 @@ export const isCodexRollout = (first: Entry | undefined): boolean => isObject(fi
 /** A command is a line, or the arguments of a shell that end in one. */
 const commandLine = (command: unknown): string => textOf(Array.isArray(command) ? command.at(-1) : command);
 
-function shellResult(command: string, output: string): Happening | undefined {
+function shellResult(command: string, output: string): EventBody | undefined {
   const structured = parseJsonObject(output);
   const exitCode = isObject(structured?.metadata)
     ? structured.metadata.exit_code
@@ -33,7 +33,7 @@ function shellResult(command: string, output: string): Happening | undefined {
 const pathIn = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
 /** Current rollouts tell everything as a finished item, also a call that a script made and no response item shows. */
-function* happeningsOfItem(item: Entry, folder: string): Generator<Happening> {
+function* happeningsOfItem(item: Entry, folder: string): Generator<EventBody> {
   const parts = Array.isArray(item.content) ? item.content.filter(isObject) : [];
   const text = parts
     .flatMap((part) => textOf(part.text) || [])
@@ -74,13 +74,13 @@ function folderOfItem({ item }: Entry): string | undefined {
 }
 
 /** Newer versions report a call twice, as an event and as a response item; whichever tells its outcome first closes it. */
-function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<Happening | undefined> {
+function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<EventBody | undefined> {
   const pending = open.get(payload.call_id);
-  const close = (happening: Happening | undefined): Happening | undefined => {
+  const close = (happening: EventBody | undefined): EventBody | undefined => {
     if (happening) open.delete(payload.call_id);
     return happening;
   };
-  const edit = (path: string, failed: boolean): Happening | undefined =>
+  const edit = (path: string, failed: boolean): EventBody | undefined =>
     close({ kind: "edit", path: pathIn(folder, path), failed, text: "" });
   switch (payload.type) {
     case "item_completed":

@@ -1,5 +1,5 @@
 /** What happened in a session, in the same terms for every agent. Texts are raw: redact before use. */
-export type Happening =
+export type EventBody =
   | { kind: "prompt"; text: string }
   | { kind: "command"; name: string; args: string }
   /** What the person said when approving or rejecting a tool call, or answering the agent's question. */
@@ -13,7 +13,7 @@ export type Happening =
   | { kind: "search"; path?: string }
   | { kind: "shell"; command: string; output: string; failed: boolean; byPerson?: boolean };
 
-export type SessionEvent = Happening & {
+export type SessionEvent = EventBody & {
   /** The transcript entry's uuid, which a resume or a fork keeps. */
   id: string;
   time: number;

@@ -1,5 +1,5 @@
 import { isObject } from "../../core/files.js";
-import { type Entry, type Happening, textOf } from "./events.js";
+import { type Entry, type EventBody, textOf } from "./events.js";
 import { blocksOf, messageText } from "./typed-text.js";
 
 const REFUSED = /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this))/;
@@ -22,7 +22,7 @@ function answersIn(output: string): string {
   return pairs ? pairs.replaceAll('"="', '" → "') : output;
 }
 
-function outcomeOf({ name, input }: Call, output: string, failed: boolean): Happening | undefined {
+function outcomeOf({ name, input }: Call, output: string, failed: boolean): EventBody | undefined {
   const path = textOf(input.file_path ?? input.notebook_path);
   switch (name) {
     case "Edit":
@@ -65,7 +65,7 @@ export class ToolCalls {
     this.open.set(block.id, { name: textOf(block.name), input: isObject(block.input) ? block.input : {} });
   }
 
-  *finish(block: Entry): Generator<Happening> {
+  *finish(block: Entry): Generator<EventBody> {
     const call = this.open.get(block.tool_use_id);
     this.open.delete(block.tool_use_id);
     const failed = block.is_error === true;

@@ -1,5 +1,5 @@
 import { isObject, parseJsonObject } from "../../core/files.js";
-import { type Happening, textOf } from "./events.js";
+import { type EventBody, textOf } from "./events.js";
 
 const ADDED_ELEMENTS = ["system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook"];
 const NOT_TYPED = /^(?:<local-command-|<bash-std(?:out|err)>|\[Request interrupted by user)/;
@@ -43,14 +43,14 @@ export function messageText(content: unknown): string {
 }
 
 /** What other agents wrote, without the JSON by which a team says who is idle or done. */
-function agentsReport(text: string): Happening | undefined {
+function agentsReport(text: string): EventBody | undefined {
   const messages = [...text.matchAll(AGENT_MESSAGE)].map(([, , message = ""]) => message.trim());
   const prose = messages.filter((message) => message && !parseJsonObject(message)).join("\n\n");
   return prose ? { kind: "report", text: prose } : undefined;
 }
 
 /** What a message in the user's role really is: much of it was typed by nobody. */
-export function readUserMessage(content: unknown, origin: unknown): Happening | undefined {
+export function readUserMessage(content: unknown, origin: unknown): EventBody | undefined {
   const text = messageText(content);
   if (text.startsWith("<task-notification>")) {
     const result = inside(text, "result");

@@ -36,7 +36,7 @@ function isBookkeeping(entry: Entry, agent: Agent): boolean {
 }
 
 /** For a transcript in which no turn was found: whether it holds a conversation all the same. */
-export function holdsUnreadTalk(file: TranscriptFile, agent: Agent): boolean {
+export function holdsUnreadConversation(file: TranscriptFile, agent: Agent): boolean {
   const tally = { entries: 0, damagedLines: 0 };
   let hasProse = false;
   let isUnderstood = false;

@@ -7,7 +7,7 @@ import { PUT_AWAY } from "../../search/note-role.js";
 import { markNote, withConflicts } from "../../vault/beliefs.js";
 
 /** The paths of the notes that this one is flagged against and that are still believed. */
-export function standingRivals(database: Database, id: number): string[] {
+export function openConflicts(database: Database, id: number): string[] {
   const sql = `SELECT DISTINCT path FROM links JOIN notes ON id = target
     WHERE source_note = ? AND conflicts AND role NOT IN ${PUT_AWAY} AND successor IS NULL ORDER BY path`;
   return database.all<{ path: string }>(sql, id).map(({ path }) => path);

@@ -4,7 +4,7 @@ import { filterFor } from "../../notes/selection.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { originalOf } from "../../search/note-role.js";
 import { idOf } from "../../vault/paths.js";
-import { standingRivals } from "./conflicts.js";
+import { openConflicts } from "./conflicts.js";
 import { replacedBy } from "./replaced.js";
 
 /** Most urgent first. `versions` is a note with a conflict copy beside it. */
@@ -53,7 +53,7 @@ export function conflictCopies(database: Database): Map<string, string[]> {
 function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
   const { path, title, project } = row;
   const doubt = row.isCurrent ? row.doubt : null;
-  const rivals = row.isCurrent && row.conflict ? standingRivals(database, row.id) : [];
+  const rivals = row.isCurrent && row.conflict ? openConflicts(database, row.id) : [];
   const applies = {
     versions: copies.length,
     conflicting: rivals.length,

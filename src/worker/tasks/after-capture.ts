@@ -1,19 +1,19 @@
 import type { Context } from "../../config/context.js";
 import { loadSettings } from "../../config/settings-cache.js";
 import { refreshQmd } from "../../qmd/refresh.js";
-import type { Drain } from "../job-runner.js";
-import type { Workshop } from "../resources.js";
+import type { JobRunner } from "../job-runner.js";
+import type { WorkerResources } from "../resources.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
 import { dropOutdatedFacts } from "./outdated-facts.js";
 import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
-import { attempt, type Chore } from "./task.js";
+import { runTask, type Task } from "./task.js";
 import { tidyVault } from "./tidy.js";
 import { verifyNotes } from "./verify.js";
 
 /** In order: those that change notes, then those that pass notes on. */
-const CHORES: [name: string, chore: Chore][] = [
+const CHORES: [name: string, chore: Task][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],
   ["checking memory.md", dropOutdatedFacts],
@@ -25,11 +25,11 @@ const CHORES: [name: string, chore: Chore][] = [
   ["updating PostgreSQL", updatePostgres],
 ];
 
-export async function afterCapture(context: Context, workshop: Workshop, drain: Drain): Promise<void> {
-  const shift = { context, workshop, projects: [...drain.projects.values()], notes: [...drain.notes] };
+export async function afterCapture(context: Context, resources: WorkerResources, runner: JobRunner): Promise<void> {
+  const shift = { context, resources, projects: [...runner.projects.values()], notes: [...runner.notes] };
   for (const [name, chore] of CHORES) {
     // A shift can take minutes, in which the user may have edited the settings.
     if ((await loadSettings(context.folders)).unreadable) return;
-    await attempt(context, name, () => chore(shift));
+    await runTask(context, name, () => chore(shift));
   }
 }

@@ -1,9 +1,9 @@
 import { MementoError } from "../../core/errors.js";
 import { hasUnfinishedForgetting } from "../../forget/progress.js";
-import type { Shift } from "./task.js";
+import type { TaskContext } from "./task.js";
 
 /** Finishes a forget that was killed, came by a plain `git pull`, or found this worker running. */
-export async function finishForgets({ context }: Pick<Shift, "context">): Promise<void> {
+export async function finishForgets({ context }: Pick<TaskContext, "context">): Promise<void> {
   if (!hasUnfinishedForgetting(context)) return;
   const { applyTombstones } = await import("../../forget/apply.js");
   const [problem] = (await applyTombstones(context)).problems;

@@ -14,7 +14,7 @@ import { withFreshIndex } from "../../search/fresh-index.js";
 import { embedFew } from "../../semantic/keep-embedded.js";
 import { commitPending } from "../../vault/commit.js";
 import { isMementoVault } from "../../vault/identity.js";
-import type { Shift } from "./task.js";
+import type { TaskContext } from "./task.js";
 
 /** No failed run is put off for longer. */
 const LONGEST_WAIT_MS = 60 * MINUTE_MS;
@@ -23,7 +23,7 @@ const mayTend = (context: Context): boolean =>
   existsSync(context.vault) && isMementoVault(context) && !isPaused(context.folders);
 
 /** Needs no model, so it runs whether or not inception is enabled. */
-export async function doubtPatterns({ context }: Shift): Promise<void> {
+export async function doubtPatterns({ context }: TaskContext): Promise<void> {
   if (mayTend(context) && (await checkPatterns(context)).length > 0) await commitPending(context);
 }
 
@@ -37,7 +37,7 @@ function hasEnoughNewNotes(context: Context): Promise<boolean> {
   });
 }
 
-export async function findPatterns({ context, workshop: { ledger } }: Shift): Promise<void> {
+export async function findPatterns({ context, resources: { ledger } }: TaskContext): Promise<void> {
   const { settings, folders } = context;
   if (!settings.inception_enabled || settings.inception_dry_run || !mayTend(context)) return;
   const mustWait = capReached(ledger, settings) || isWaiting(readHistory(context).setback?.notBefore, LONGEST_WAIT_MS);

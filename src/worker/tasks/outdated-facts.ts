@@ -1,4 +1,4 @@
-import { isPersons } from "../../agents/ascription.js";
+import { isStatedByUser } from "../../agents/ascription.js";
 import { coverage } from "../../agents/duplicates.js";
 import type { Context } from "../../config/context.js";
 import { editVault } from "../../notes/edit.js";
@@ -13,7 +13,7 @@ import {
   SNAPSHOT_PATH,
   withoutLines,
 } from "../../vault/snapshot-facts.js";
-import type { Shift } from "./task.js";
+import type { TaskContext } from "./task.js";
 
 /** Of a fact's words, the share that a note's title must have for the two to be one statement. */
 const SAME_STATEMENT = 0.75;
@@ -26,7 +26,7 @@ const SUPERSEDED = `SELECT older.title AS old, newer.title AS current, newer.pat
 
 /** A fact is the person's word, so a note that was distilled from anyone else's cannot take it away. */
 const mayOverrule = (note: Note): boolean =>
-  isPersons(note) || !["session", "import", "offline"].includes(note.source ?? "");
+  isStatedByUser(note) || !["session", "import", "offline"].includes(note.source ?? "");
 
 function outdatedIn(context: Context, file: string): OurLine[] {
   const { vault, settings } = context;
@@ -48,7 +48,7 @@ function outdatedIn(context: Context, file: string): OurLine[] {
 }
 
 /** A statement often becomes both a fact and a note. When the note is overturned, the fact goes too. */
-export async function dropOutdatedFacts({ context }: Shift): Promise<void> {
+export async function dropOutdatedFacts({ context }: TaskContext): Promise<void> {
   if (outdatedIn(context, readSnapshotFile(context.vault)).length === 0) return;
   await editVault(context, (writer) => {
     writer.describe(`Take what was superseded out of ${SNAPSHOT_PATH}`);

@@ -2,7 +2,7 @@ import type { Context } from "../../config/context.js";
 import { URL_VARIABLE } from "../../config/database-url.js";
 import { loadSettings } from "../../config/settings-cache.js";
 import { hasServerWork } from "../../postgres/machine.js";
-import { attempt, type Shift } from "./task.js";
+import { runTask, type TaskContext } from "./task.js";
 
 /** The worker's lock is held meanwhile, and no capture should wait for a large upload. */
 const SHIFT_MS = 10_000;
@@ -17,8 +17,8 @@ async function upload(started: Context, limitMs?: number): Promise<void> {
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }
 
-export const updatePostgres = ({ context }: Pick<Shift, "context">): Promise<void> => upload(context, SHIFT_MS);
+export const updatePostgres = ({ context }: Pick<TaskContext, "context">): Promise<void> => upload(context, SHIFT_MS);
 
 /** What the chore had no time for, and the vectors that were made since. The worker's lock has been released. */
-export const uploadAfterShift = (context: Context): Promise<void> =>
-  attempt(context, "updating PostgreSQL", () => upload(context));
+export const uploadAfterJobs = (context: Context): Promise<void> =>
+  runTask(context, "updating PostgreSQL", () => upload(context));

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { isPaused } from "../../config/off-switches.js";
 import { removeFile } from "../../core/files.js";
 import { syncRequest } from "../../queue/worker-process.js";
-import { attempt, type Shift } from "./task.js";
+import { runTask, type TaskContext } from "./task.js";
 
 /** Syncs each vault whose remote the user has named, if a session has started or there is something new to send. */
-export async function autoSync({ context }: Pick<Shift, "context">): Promise<void> {
+export async function autoSync({ context }: Pick<TaskContext, "context">): Promise<void> {
   const isRequested = existsSync(syncRequest(context.folders));
   removeFile(syncRequest(context.folders));
   if (!context.settings.auto_sync || isPaused(context.folders)) return;
@@ -13,10 +13,10 @@ export async function autoSync({ context }: Pick<Shift, "context">): Promise<voi
   const { listTeamVaults } = await import("../../sync/promote/team-vaults.js");
   const own = { ...context, vault: context.ownVault };
   for (const { vault } of [own, ...listTeamVaults(own)])
-    await attempt(context, "sync", () => syncInBackground({ ...context, vault }, isRequested));
+    await runTask(context, "sync", () => syncInBackground({ ...context, vault }, isRequested));
 }
 
 /** Before the queue, whose model calls can take minutes: a session that has just started wants the other machines' notes. */
-export async function syncForSession(shift: Pick<Shift, "context">): Promise<void> {
+export async function syncForSession(shift: Pick<TaskContext, "context">): Promise<void> {
   if (existsSync(syncRequest(shift.context.folders))) await autoSync(shift);
 }

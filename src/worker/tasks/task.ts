@@ -2,22 +2,22 @@ import type { Context } from "../../config/context.js";
 import { problemText } from "../../core/problem-text.js";
 import { logActivity } from "../../queue/activity-log.js";
 import type { Project } from "../../vault/project.js";
-import type { Workshop } from "../resources.js";
+import type { WorkerResources } from "../resources.js";
 
 /** What a chore is told once the due jobs are done. The worker's lock is held. */
-export interface Shift {
+export interface TaskContext {
   context: Context;
-  workshop: Workshop;
+  resources: WorkerResources;
   /** Those of the sessions just worked on. Empty when the worker was woken for something else. */
   projects: Project[];
   /** The paths of the notes just written. */
   notes: string[];
 }
 
-export type Chore = (shift: Shift) => unknown;
+export type Task = (shift: TaskContext) => unknown;
 
 /** A chore that fails must not keep the queue from being worked on. */
-export async function attempt({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
+export async function runTask({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
