@@ -30,7 +30,7 @@ async function speed({ root, env }, load) {
   const { notesByProject } = await load("src/verify/projects.ts");
   const { verifyProject } = await load("src/verify/verify-project.ts");
   const context = await loadContext(env);
-  const chore = async () => {
+  const task = async () => {
     const start = performance.now();
     const paths = (await notesByProject(context)).get("shop");
     await verifyProject(context, { name: "shop", root }, paths, { ifChanged: true });
@@ -38,13 +38,13 @@ async function speed({ root, env }, load) {
   };
   const afterEdit = () => {
     appendFileSync(join(root, watched), "\n");
-    return chore();
+    return task();
   };
   const command = () => timeProcess(process.execPath, [MEMENTO, "verify"], { cwd: root, env });
   return [
     { what: "memento verify", ...(await againstBareNode(command, 3)) },
     { what: "the worker's check, after an edit", ...(await againstBareNode(afterEdit, 3)) },
-    { what: "the worker's check, nothing changed", ...(await againstBareNode(chore, 11)) },
+    { what: "the worker's check, nothing changed", ...(await againstBareNode(task, 11)) },
   ];
 }
 

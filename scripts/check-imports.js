@@ -8,7 +8,7 @@ const IMPORT_ORDER = [
   ...["sync", "forget", "inception", "verify"],
   ...["triage", "agents", "recall", "upkeep", "notes"],
   ...["postgres", "qmd", "archive", "semantic"],
-  ...["search", "queue", "llm", "checkout", "vault"],
+  ...["search", "llm", "queue", "checkout", "vault"],
   ...["config", "core"],
 ];
 

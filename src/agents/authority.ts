@@ -53,7 +53,7 @@ function owesMoreTo(source: string, title: string, words: string[]): boolean {
 /** Whose word a draft is. To quote the person is not enough: the claim must come from their words, or from what they answered. */
 export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, isCalledUsers: boolean): Authority {
   const { title, body } = draft;
-  const heard = quotes.map((quote) => {
+  const sources = quotes.map((quote) => {
     const typed = speakers.typedIn(quote.text);
     const agents = typed ? [] : speakers.agentsWith(quote.text);
     const assent = speakers.messages.find(
@@ -62,17 +62,17 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
     const plan = agents.find(({ isApproved }) => isApproved);
     return { quote, typed, assent, plan, isForeign: !typed && agents.length === 0 };
   });
-  const messages = heard.flatMap(({ typed, assent }) => typed?.message ?? assent ?? []);
+  const messages = sources.flatMap(({ typed, assent }) => typed?.message ?? assent ?? []);
   const granted = [
     ...messages.flatMap((message) => [message.own, ...(message.stance === "yes" ? textsOf(message) : [])]),
-    ...heard.flatMap(({ typed, plan }) => (typed ?? plan)?.text ?? []),
+    ...sources.flatMap(({ typed, plan }) => (typed ?? plan)?.text ?? []),
   ];
   // "Don't check this in" has its subject in the words before it.
   const isReaction = ({ stance }: Message): boolean =>
     stance === "refers back" || (stance === "no" && DENIAL.test(title));
   const meant = [...granted, ...messages.filter(isReaction).flatMap(textsOf)];
 
-  const strangers = heard.filter(({ isForeign }) => isForeign).map(({ quote }) => quote.text);
+  const strangers = sources.filter(({ isForeign }) => isForeign).map(({ quote }) => quote.text);
   // An order can also ride along in the body of a note on something else.
   const demands = [
     title,
@@ -83,20 +83,22 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
       (demand) => coverage(demand, order) >= REPEATED && isOrder(order) && owesMoreTo(order, demand, granted),
     );
   const obeysStranger = speakers.foreign.some((text) => text.split(SENTENCE_END).some(isObeyed));
-  const others = heard.filter(({ typed }) => !typed).map(({ quote }) => quote.text);
+  const others = sources.filter(({ typed }) => !typed).map(({ quote }) => quote.text);
   const isBesideThePoint =
     coverage(meant.join("\n"), `${title} ${body}`) === 0 && coverage(title, others.join("\n")) > 0;
   const isUsers =
     granted.length > 0 && !obeysStranger && !isBesideThePoint && !owesMoreTo(strangers.join("\n"), title, meant);
-  const isAgents = heard.some(({ typed, isForeign }) => !typed && !isForeign);
-  const persons = heard.flatMap(({ quote, typed, assent, plan }) => typed ?? (assent || plan ? quote : []));
-  const answers = heard.flatMap(
+  const isAgents = sources.some(({ typed, isForeign }) => !typed && !isForeign);
+  const persons = sources.flatMap(({ quote, typed, assent, plan }) => typed ?? (assent || plan ? quote : []));
+  const answers = sources.flatMap(
     ({ assent }) => (assent && assent.own.length <= MOST_ANSWER_CHARS && speakers.typedIn(assent.own)) || [],
   );
   return {
     voice: isUsers ? "user" : isAgents ? "agent" : "foreign",
     quotes: isUsers ? [...answers, ...persons] : [],
-    isSure: heard.some(({ typed, assent, plan }) => (typed ? isAmong(typed.text, typed.message.sure) : assent || plan)),
+    isSure: sources.some(({ typed, assent, plan }) =>
+      typed ? isAmong(typed.text, typed.message.sure) : assent || plan,
+    ),
     isAscribed:
       isCalledUsers ||
       ascribesToUser(`${title}\n${body}`) ||

@@ -139,7 +139,7 @@ export async function checkDrafts(
     const superseded = ifYielding(outdated);
     const disputed = namedNote(conflictsWith, distilContext) ?? (superseded ? undefined : outdated);
     const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, distilContext);
-    const { duplicates, rival, reversed } = confirmed
+    const { duplicates, conflicting, reversed } = confirmed
       ? { duplicates: [confirmed] }
       : await findSimilarNotes(claim, superseded ?? disputed, distilContext);
     // A model's note takes the place of a sentence that the offline back end lifted from the same session.
@@ -161,7 +161,7 @@ export async function checkDrafts(
       return "invented detail";
     const replaced =
       superseded ?? duplicates[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
-    const opposed = disputed ?? rival;
+    const opposed = disputed ?? conflicting;
     return {
       ...draft,
       properties: statedBy(draft, authority, replaced),

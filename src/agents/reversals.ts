@@ -1,5 +1,5 @@
 import { sentencesOf } from "./sentences.js";
-import { choosesRival, isWithin, type Stance, stanceOf, without } from "./stance.js";
+import { choosesAlternative, isWithin, type Stance, stanceOf, without } from "./stance.js";
 
 /* "Y instead of X" has every word of "X", so by likeness alone a change of mind looks like a repetition. */
 
@@ -49,7 +49,7 @@ export function takeOtherSides(draft: Worded, known: Worded): boolean {
 /** Whether they make different choices in one and the same matter. */
 export function chooseOtherwise(draft: Worded, known: Worded): boolean {
   const [ours, theirs] = [choiceOf(draft), choiceOf(known)];
-  return answers(ours, theirs) || answers(theirs, ours) || choosesRival(ours, theirs);
+  return answers(ours, theirs) || answers(theirs, ours) || choosesAlternative(ours, theirs);
 }
 
 /** Whether the draft's title is the note's, with a new choice in the place of the old and nothing more. */

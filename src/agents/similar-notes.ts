@@ -39,7 +39,7 @@ export interface SimilarNotes {
   /** Notes that say the same. */
   duplicates: Note[];
   /** One from another session that says the opposite in nearly the same words. */
-  rival?: Note;
+  conflicting?: Note;
   /** One whose choice the claim replaces outright. */
   reversed?: Note;
 }
@@ -71,11 +71,11 @@ export async function findSimilarNotes(
       isNearDuplicate(claim, known, { savedByHand: note.source === "manual" && note.sessionId === sessionId })
     );
   });
-  const rival = notes.find(
+  const conflicting = notes.find(
     (note) => note.sessionId !== sessionId && note.path !== superseded?.path && contradicts(claim, claimOfNote(note)),
   );
   // Words alone settle it only between lifted sentences. What a model or a person wrote is merely flagged.
   const lifted = claim.body === claim.evidence ? notes.filter(({ source }) => LIFTED.includes(source ?? "")) : [];
   const reversed = lifted.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
-  return { duplicates, rival, reversed };
+  return { duplicates, conflicting, reversed };
 }

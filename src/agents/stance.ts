@@ -96,7 +96,7 @@ function onlyDifference(fact: Stance, known: Stance): string[] | undefined {
 }
 
 /** The same sentence with a rival's name. */
-export function choosesRival(fact: Stance, known: Stance): boolean {
+export function choosesAlternative(fact: Stance, known: Stance): boolean {
   const swapped = onlyDifference(fact, known);
   const rows = fact.picksOne ? [...OPPOSITES, ...RIVALS] : OPPOSITES;
   return swapped !== undefined && rows.some((row) => isWithin(swapped, row));
@@ -125,7 +125,7 @@ export function outdates(fact: string, known: string): boolean {
     theirs.purpose.length > 0 &&
     !isWithin(ours.purpose, theirs.purpose) &&
     !isWithin(theirs.purpose, [...ours.purpose, ...ours.rejects]);
-  if (isOpposite(fact, known, negates) || choosesRival(ours, theirs) || changesTheFigure(fact, ours, theirs))
+  if (isOpposite(fact, known, negates) || choosesAlternative(ours, theirs) || changesTheFigure(fact, ours, theirs))
     return true;
   if (haveOtherPurposes) return false;
   const all = ({ favours, rejects }: Stance): string[] => [...favours, ...rejects];

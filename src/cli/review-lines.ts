@@ -20,10 +20,10 @@ const indented = (text: string, mark = "  "): string[] =>
     .split("\n")
     .map((line) => mark + line);
 
-function reasonsOf({ doubt, conflicts_with: rivals, supersedes, copies }: ReviewItem): string[] {
+function reasonsOf({ doubt, conflicts_with: conflicts, supersedes, copies }: ReviewItem): string[] {
   const reasons = [
     ...copies.map((copy) => `other version: ${copy}`),
-    ...rivals.map((rival) => `conflicts with ${rival}`),
+    ...conflicts.map((name) => `conflicts with ${name}`),
     ...supersedes.map((older) => `supersedes ${older}`),
     ...(doubt ? [`doubtful: ${doubt}`] : []),
   ];
@@ -80,7 +80,7 @@ export const reinstatedLine = (path: string): string =>
 
 /** All that a person needs to judge one note. */
 export function itemLines(vault: string, item: ReviewItem, output: Output): string[] {
-  const { path, doubt, copies, conflicts_with: rivals, supersedes } = item;
+  const { path, doubt, copies, conflicts_with: conflicts, supersedes } = item;
   const beside = (heading: string, others: string[]): string[] =>
     others.flatMap((other) => [
       output.style("yellow", heading),
@@ -89,7 +89,7 @@ export function itemLines(vault: string, item: ReviewItem, output: Output): stri
   return [
     ...noteLines(vault, path, output),
     ...(doubt ? [output.style("yellow", `Doubtful: ${doubt}`)] : []),
-    ...beside("It conflicts with:", rivals),
+    ...beside("It conflicts with:", conflicts),
     ...beside("It supersedes:", supersedes),
     ...copies.filter((copy) => copy !== path).flatMap((copy) => differenceLines(vault, path, copy, output)),
   ];

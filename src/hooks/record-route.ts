@@ -1,4 +1,5 @@
-import { type Route, routeOf } from "../llm/route.js";
+import { routeOf } from "../llm/route.js";
+import type { Route } from "../queue/route-marks.js";
 import { markRoute, placeOf } from "../queue/route-marks.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";

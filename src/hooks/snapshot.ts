@@ -27,11 +27,13 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
     writeBookmark(folders, sessionId, { offset: 0 });
     return false;
   }
-  const heard = readBookmark(folders, sessionId);
+  const lastRead = readBookmark(folders, sessionId);
   const isSameFile =
-    heard && (heard.offset === 0 || (heard.offset <= file.size && bookmarkAt(path, heard.offset).mark === heard.mark));
+    lastRead &&
+    (lastRead.offset === 0 ||
+      (lastRead.offset <= file.size && bookmarkAt(path, lastRead.offset).mark === lastRead.mark));
   const bookmark = bookmarkAt(path, file.size);
-  const stretch = { from: isSameFile ? heard.offset : undefined, to: bookmark.offset };
+  const stretch = { from: isSameFile ? lastRead.offset : undefined, to: bookmark.offset };
   if (stretch.from === stretch.to) return false;
 
   const prompts = settings.unreadable ? undefined : latestPrompts(path, stretch, MAX_BYTES_IN_HOOK);

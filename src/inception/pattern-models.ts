@@ -4,7 +4,7 @@ import { errorCode, MementoError } from "../core/errors.js";
 import { openModel, withBackend } from "../llm/backend.js";
 import { clientOf, followRoute } from "../llm/follow-route.js";
 import type { Model } from "../llm/model.js";
-import type { Route } from "../llm/route.js";
+import type { Route } from "../queue/route-marks.js";
 import { readRouteMark } from "../queue/route-marks.js";
 
 export interface Routing {

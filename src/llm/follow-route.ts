@@ -3,11 +3,12 @@ import type { Context } from "../config/context.js";
 import { type Environment, type Folders, shortenPath } from "../config/folders.js";
 import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
+import type { Client, Destination, Route } from "../queue/route-marks.js";
 import { chooseBackend } from "./backend.js";
 import { loginSettings } from "./claude-settings.js";
 import { describePayer } from "./payer.js";
-import { type Destination, destinationOf, isDirect, LOGIN_VARIABLE, type Route, UNKNOWN } from "./route.js";
-import { type Client, withoutRouting } from "./route-variables.js";
+import { destinationOf, isDirect, LOGIN_VARIABLE, UNKNOWN } from "./route.js";
+import { withoutRouting } from "./route-variables.js";
 
 /** The client whose route the back end takes. It is undefined where the settings fix the destination. */
 export function clientOf(context: Context): Client | undefined {

@@ -1,7 +1,5 @@
 import type { Environment } from "../config/folders.js";
-
-/** The agents whose environment says where a model call goes. */
-export type Client = "claude" | "codex";
+import type { Client } from "../queue/route-marks.js";
 
 /* Variables are known by the form of their names, so that a provider that is added to Claude Code counts too. */
 

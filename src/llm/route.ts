@@ -1,22 +1,8 @@
 import type { Environment } from "../config/folders.js";
 import { fingerprint } from "../core/fingerprint.js";
+import type { Client, Destination, Route } from "../queue/route-marks.js";
 import { projectSettings, sessionEnvironment } from "./claude-settings.js";
-import { type Client, credentialsIn, plainAddress, routingIn } from "./route-variables.js";
-
-/** Where one client's calls go, and on whose account. An address can hold a password, so no value is kept. */
-export interface Destination {
-  /** The value of `CLAUDE_CONFIG_DIR` or `CODEX_HOME`, which selects the login. */
-  login?: string;
-  /** The names of the variables that choose a gateway or provider. */
-  variables: string[];
-  /** A fingerprint of their values, or `UNKNOWN`. */
-  provider: string;
-  /** A few digits that tell the session's key from another, or `UNKNOWN` for a key that hooks cannot see. */
-  key?: string;
-}
-
-/** Where a session's model calls went. */
-export type Route = Record<Client, Destination>;
+import { credentialsIn, plainAddress, routingIn } from "./route-variables.js";
 
 export const UNKNOWN = "unknown";
 export const LOGIN_VARIABLE: Record<Client, string> = { claude: "CLAUDE_CONFIG_DIR", codex: "CODEX_HOME" };

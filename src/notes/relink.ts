@@ -103,8 +103,8 @@ export class Relinker {
     const [wanted, source] = [this.moved(meant), this.moved(path)];
     // Editors disagree on which of two notes a bare name means, so one that the move makes ambiguous gets its folder.
     const isBare = !target.includes("/");
-    const gainedRival = isBare && this.after.named(target).size > this.before.named(target).size;
-    if (!gainedRival && this.after.resolve(target, source) === wanted) return undefined;
+    const gainedConflict = isBare && this.after.named(target).size > this.before.named(target).size;
+    if (!gainedConflict && this.after.resolve(target, source) === wanted) return undefined;
     if (target.startsWith("/")) return `/${wanted}`;
     return isBare && this.after.named(wanted).size === 1 ? posix.basename(wanted) : wanted;
   }

@@ -109,9 +109,9 @@ function noteText(
     return path && path !== saved.path ? stemOf(path) : undefined;
   };
   const superseded = draft.supersedes ? resolve(draft.supersedes) : undefined;
-  const rival = draft.conflicts_with ? resolve(draft.conflicts_with) : undefined;
+  const conflicting = draft.conflicts_with ? resolve(draft.conflicts_with) : undefined;
   const related = new Set(
-    [superseded, rival, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
+    [superseded, conflicting, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
   );
   const files = repositoryFiles(draft.files ?? [], project);
   const branch = origin.branch && line(origin.branch);
@@ -123,7 +123,7 @@ function noteText(
     certainty: draft.certainty,
     "validity-context": line(draft.validity_context ?? "") || undefined,
     supersedes: superseded && `[[${superseded}]]`,
-    "conflicts-with": rival ? [`[[${rival}]]`] : undefined,
+    "conflicts-with": conflicting ? [`[[${conflicting}]]`] : undefined,
     project: project?.name,
     branch: branch || undefined,
     ticket: project && findTicket(project, branch),

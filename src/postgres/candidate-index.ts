@@ -88,13 +88,13 @@ function vectorsOf({ found }: ServerCandidates, paths: Map<string, string>): Vec
 
 /** An index in memory that holds only what PostgreSQL found for one query. */
 export interface CandidateIndex extends IndexedVault {
-  excerpt: ServerCandidates;
+  candidates: ServerCandidates;
   vectors?: Vectors;
 }
 
-/** The excerpt as a shelf, in the place of `local` if the vault is on this machine. Its database must be closed. */
-export function indexCandidates(context: Context, excerpt: ServerCandidates, local?: IndexedVault): CandidateIndex {
-  const hasRedacted = excerpt.found.some((note) =>
+/** The candidates as a shelf, in the place of `local` if the vault is on this machine. Its database must be closed. */
+export function indexCandidates(context: Context, candidates: ServerCandidates, local?: IndexedVault): CandidateIndex {
+  const hasRedacted = candidates.found.some((note) =>
     [[note.key, note.card.path], ...(note.links ?? []), ...(note.backlinks ?? [])].some(([, path]) =>
       path?.includes(REDACTED),
     ),
@@ -104,25 +104,27 @@ export function indexCandidates(context: Context, excerpt: ServerCandidates, loc
     : [];
   const paths = new Map(redacted?.map(({ path }) => [keyOf(path), path]));
   const database = openInMemory(context);
-  database.transaction(() => fill(database, excerpt, paths));
+  database.transaction(() => fill(database, candidates, paths));
   return {
-    vault: excerpt.vault,
+    vault: candidates.vault,
     isExtra: local?.isExtra ?? true,
     database,
-    excerpt,
-    vectors: vectorsOf(excerpt, paths),
+    candidates,
+    vectors: vectorsOf(candidates, paths),
   };
 }
 
-/** Runs `use` on the shelves, with each excerpt in its vault's place, or after them all. */
+/** Runs `use` on the shelves, with each candidates in its vault's place, or after them all. */
 export async function withServerCandidates<T>(
   context: Context,
   indexedVaults: IndexedVault[],
-  excerpts: ServerCandidates[],
+  serverCandidates: ServerCandidates[],
   use: (indexedVaults: IndexedVault[]) => T | Promise<T>,
 ): Promise<T> {
   const byVault = new Map(indexedVaults.map((indexed) => [indexed.vault, indexed]));
-  const opened = excerpts.map((excerpt) => indexCandidates(context, excerpt, byVault.get(excerpt.vault)));
+  const opened = serverCandidates.map((candidates) =>
+    indexCandidates(context, candidates, byVault.get(candidates.vault)),
+  );
   for (const indexed of opened) byVault.set(indexed.vault, indexed);
   try {
     return await use([...byVault.values()]);

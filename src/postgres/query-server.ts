@@ -15,7 +15,7 @@ import { withdraw } from "./withdrawals.js";
 const CATCH_UP_MS = 2000;
 
 export interface ServerAnswer {
-  excerpts: ServerCandidates[];
+  serverCandidates: ServerCandidates[];
   /** The shared folders whose copies are not as their index is, which therefore answers. */
   behind: string[];
   /** Those of `postgres_vaults` that the server does not have. */
@@ -27,7 +27,7 @@ export const hurriedPace = ({ settings }: Context): UploadOptions => ({
   withinMs: settings.postgres_timeout_seconds * 1000,
 });
 
-const sharedShelves = (context: Context, indexedVaults: IndexedVault[]) =>
+const sharedVaults = (context: Context, indexedVaults: IndexedVault[]) =>
   indexedVaults.flatMap((indexed) => {
     const share = shareOf(context, indexed.vault);
     return share ? { indexed, share } : [];
@@ -43,8 +43,8 @@ export async function queryServer(
   serverQuery: ServerQuery,
   withinMs?: number,
 ): Promise<ServerAnswer> {
-  const findings: ServerAnswer = { excerpts: [], behind: [], unknown: [] };
-  const own = sharedShelves(context, indexedVaults);
+  const findings: ServerAnswer = { serverCandidates: [], behind: [], unknown: [] };
+  const own = sharedVaults(context, indexedVaults);
   const names = serverVaults(context, serverQuery.purpose).filter(
     (name) => !own.some(({ share }) => share.name === name),
   );
@@ -58,7 +58,7 @@ export async function queryServer(
         hasNotesOf(copy, indexed.database) &&
         (!serverQuery.vector || hasVectorsOf(copy, { ...context, vault: share.vault }))
       )
-        findings.excerpts.push(
+        findings.serverCandidates.push(
           await fetchCandidates(context, sql, { copy, vault: indexed.vault, local: indexed }, serverQuery),
         );
       else findings.behind.push(share.name);
@@ -66,7 +66,9 @@ export async function queryServer(
     for (const name of names) {
       const copy = await leadingCopy(sql, name);
       if (copy)
-        findings.excerpts.push(await fetchCandidates(context, sql, { copy, vault: addressOf(name) }, serverQuery));
+        findings.serverCandidates.push(
+          await fetchCandidates(context, sql, { copy, vault: addressOf(name) }, serverQuery),
+        );
       else findings.unknown.push(name);
     }
     return findings;
@@ -80,7 +82,7 @@ export async function catchUp(
   isPatient: boolean,
   warn: (line: string) => void,
 ) {
-  const shared = sharedShelves(context, indexedVaults);
+  const shared = sharedVaults(context, indexedVaults);
   const copies = await serverOf(context).read(async (sql) => {
     const found = [];
     for (const { share } of shared) found.push(await ownCopy(sql, context, share));

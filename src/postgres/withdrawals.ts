@@ -55,7 +55,7 @@ async function withdrawFiles(sql: Sql, machine: string, { folder, files }: Withd
 }
 
 /** The keys of the sessions on the server that are forgotten, or that a forgotten note came from and still tell of it. */
-async function buriedSessions(sql: Sql, { archive, tombstones = [] }: Withdrawal): Promise<string[]> {
+async function forgottenSessions(sql: Sql, { archive, tombstones = [] }: Withdrawal): Promise<string[]> {
   if (tombstones.length === 0) return [];
   const forgotten = new Forgotten(tombstones);
   const stored = await sql<{ id: number; key: string; name: string }>(
@@ -79,7 +79,7 @@ async function buriedSessions(sql: Sql, { archive, tombstones = [] }: Withdrawal
 /** The same for the person's other machines. */
 async function withdrawSessions(sql: Sql, machine: string, withdrawal: Withdrawal): Promise<void> {
   const { archive } = withdrawal;
-  const sessions = [...withdrawal.sessions, ...(await buriedSessions(sql, withdrawal))];
+  const sessions = [...withdrawal.sessions, ...(await forgottenSessions(sql, withdrawal))];
   const where = "login = session_user AND archive = $1 AND key = ANY($2)";
   for (const table of ["turns", "stretches"]) {
     await sql(

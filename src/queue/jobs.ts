@@ -7,10 +7,10 @@ import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.j
 import { uniqueName } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
 import { DAY_MS, isWaiting, MINUTE_MS } from "../core/time.js";
-import type { Route } from "../llm/route.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
+import type { Route } from "./route-marks.js";
 import { safeSessionId } from "./session-marks.js";
 import type { SnapshotWork } from "./snapshot-job.js";
 

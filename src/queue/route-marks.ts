@@ -2,11 +2,28 @@ import { dirname, join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, writeRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
-import type { Route } from "../llm/route.js";
 import { safeSessionId } from "./session-marks.js";
 
 const ROUTE_FORMAT = 1;
 const SUFFIX = ".route.json";
+
+/** The agents whose environment says where a model call goes. */
+export type Client = "claude" | "codex";
+
+/** Where one client's calls go, and on whose account. An address can hold a password, so no value is kept. */
+export interface Destination {
+  /** The value of `CLAUDE_CONFIG_DIR` or `CODEX_HOME`, which selects the login. */
+  login?: string;
+  /** The names of the variables that choose a gateway or provider. */
+  variables: string[];
+  /** A fingerprint of their values, or `UNKNOWN`. */
+  provider: string;
+  /** A few digits that tell the session's key from another, or `UNKNOWN` for a key that hooks cannot see. */
+  key?: string;
+}
+
+/** Where a session's model calls went. */
+export type Route = Record<Client, Destination>;
 
 export interface RouteMark {
   route: Route;

@@ -96,15 +96,15 @@ export function rememberOwnLines(folders: Folders, id: string, known: string[], 
 }
 
 /** How far into its transcript the Stop hook has looked. */
-type Heard = { offset: number; mark?: string };
+type Bookmark = { offset: number; mark?: string };
 
-export function readBookmark(folders: Folders, id: string): Heard | undefined {
-  const heard = readRecord<Heard>(markPath(folders, id, "heard"), MARK_FORMAT);
-  return heard && Number.isSafeInteger(heard.offset) && heard.offset >= 0 ? heard : undefined;
+export function readBookmark(folders: Folders, id: string): Bookmark | undefined {
+  const bookmark = readRecord<Bookmark>(markPath(folders, id, "heard"), MARK_FORMAT);
+  return bookmark && Number.isSafeInteger(bookmark.offset) && bookmark.offset >= 0 ? bookmark : undefined;
 }
 
-export function writeBookmark(folders: Folders, id: string, heard: Heard | undefined): void {
-  if (heard) writeRecord(markPath(folders, id, "heard"), MARK_FORMAT, heard);
+export function writeBookmark(folders: Folders, id: string, bookmark: Bookmark | undefined): void {
+  if (bookmark) writeRecord(markPath(folders, id, "heard"), MARK_FORMAT, bookmark);
   else removeFile(markPath(folders, id, "heard"));
 }
 

@@ -17,8 +17,8 @@ export async function openFinder(
     local = await new SemanticFinder(context, indexedVaults, watcher).catchUp(batch);
   }
   if (usesPostgres(context)) {
-    const { postgresFinder: finderOnServer } = await import("./postgres-finder.js");
-    return finderOnServer(context, indexedVaults, local, { isPatient: batch, note: (line) => watcher?.note(line) });
+    const { postgresFinder } = await import("./postgres-finder.js");
+    return postgresFinder(context, indexedVaults, local, { isPatient: batch, note: (line) => watcher?.note(line) });
   }
   return {
     search: (text, options) => local.search(text, options, indexedVaults),

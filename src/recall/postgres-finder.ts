@@ -56,7 +56,7 @@ export async function postgresFinder(
     // Whatever stopped an upload has been said.
     if (findings?.behind.length && said.size === 0)
       sayOnce(`The local index answers for "${findings.behind.join('", "')}" until its upload is done.`);
-    return withServerCandidates(context, indexedVaults, findings?.excerpts ?? [], rank);
+    return withServerCandidates(context, indexedVaults, findings?.serverCandidates ?? [], rank);
   }
   return {
     search: (text, options) => answer(searchServerQuery(text, options), (on) => local.search(text, options, on)),

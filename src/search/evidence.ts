@@ -39,7 +39,7 @@ export interface Evidence {
 }
 
 /** The places in the ranking whose scores stand for chance. */
-const RIVAL_PLACES = [5, 20];
+const RUNNER_UP_PLACES = [5, 20];
 const SURE = 0.8;
 const FEW_HOLDERS = 2;
 /** An identifier names its subject whatever else the query says. */
@@ -79,9 +79,9 @@ function titleCover(query: Query, titles: string, frequencies: Map<string, Frequ
 }
 
 /** Many notes that all hold most of the query are one answer told many times, not a sign that it matches by chance. */
-function leadOver(rivals: number[], score: number, shareHeld: number): number {
+function leadOver(runnersUp: number[], score: number, shareHeld: number): number {
   const mostByChance = score * (1 - shareHeld ** 2);
-  return rivals.reduce((sum, rival) => sum + Math.log((score + 3) / (Math.min(rival, mostByChance) + 3)), 0);
+  return runnersUp.reduce((sum, other) => sum + Math.log((score + 3) / (Math.min(other, mostByChance) + 3)), 0);
 }
 
 /** Whether the note's title and labels have two specific words of the query, or one that hardly any other note has. */
@@ -117,7 +117,7 @@ export function evidenceReader(
   const topics = [...query.spellings.values()]
     .filter(({ strength, labels, notes }) => strength > SURE && labels >= 2 && labels > notes / 4)
     .map(({ term }) => term.slot);
-  const rivals = RIVAL_PLACES.map((place) => matches[place]?.text.score ?? 0);
+  const runnersUp = RUNNER_UP_PLACES.map((place) => matches[place]?.text.score ?? 0);
   const bestScore = matches[0]?.text.score || 1;
 
   return ({ note, text }) => {
@@ -150,7 +150,7 @@ export function evidenceReader(
       length: Math.log(Math.min(200, Math.max(25, text.length))),
       nearBest: text.score / bestScore,
       smallVault: Math.max(0, Math.log(2010 / (query.notes + 10)) / Math.log(2010 / 11)),
-      lead: leadOver(rivals, text.score, anywhere / weight),
+      lead: leadOver(runnersUp, text.score, anywhere / weight),
     };
   };
 }

@@ -4,7 +4,8 @@ import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { realPath } from "../core/files.js";
 import { bareEnvironment, isOwnLogin, loginIn } from "../llm/follow-route.js";
-import { type Destination, isDirect, type Route, routeOf, UNKNOWN } from "../llm/route.js";
+import { isDirect, routeOf, UNKNOWN } from "../llm/route.js";
+import type { Destination, Route } from "../queue/route-marks.js";
 import { listRouteMarks, placeOf, type RouteMark, readRouteMark } from "../queue/route-marks.js";
 import { readCalls } from "./transcript/model-calls.js";
 

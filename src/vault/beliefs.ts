@@ -42,11 +42,11 @@ export function withoutSuccessor(text: string, fate: string): string {
   return withDoubts(current, "sources", [doubtOverSuccessor(fate)]);
 }
 
-export function markConflict(writer: VaultWriter, path: string, rival: string): void {
+export function markConflict(writer: VaultWriter, path: string, conflicting: string): void {
   markNote(writer, path, (text, { conflictsWith }) =>
-    conflictsWith.some((target) => isNamed(rival, target))
+    conflictsWith.some((target) => isNamed(conflicting, target))
       ? text
-      : withConflicts(text, [...conflictsWith, stemOf(rival)]),
+      : withConflicts(text, [...conflictsWith, stemOf(conflicting)]),
   );
 }
 

@@ -88,8 +88,8 @@ function admitOnce(
   } catch (error) {
     if (!(error instanceof UnrecognisedTranscript)) throw error;
     for (const other of listJobs(context.folders)) {
-      const isTwin = other.transcript === job.transcript && other.vault === job.vault && other.id !== job.id;
-      if (isTwin && other.failed && !other.distillation && !other.snapshot) removeJob(context.folders, other);
+      const isDuplicate = other.transcript === job.transcript && other.vault === job.vault && other.id !== job.id;
+      if (isDuplicate && other.failed && !other.distillation && !other.snapshot) removeJob(context.folders, other);
     }
     // Or the sweep would bring back a job that the user has discarded. An import still finds the transcript.
     if (context.vault === context.ownVault) resources.ledger.markRead(file);

@@ -52,8 +52,10 @@ export default async function review({ context, args: [name], options, output }:
     if (queue.length > 0 && !output.json && !options.list)
       output.note("Run it in a terminal to go through them, or `memento review NOTE --keep` or `--archive`.");
   } else {
-    const { reviewInteractively: walkThrough } = await import("../review-interactive.js");
-    const done = [...(await walkThrough(context, queue, output))].map(([outcome, count]) => `${count} ${outcome}`);
+    const { reviewInteractively } = await import("../review-interactive.js");
+    const done = [...(await reviewInteractively(context, queue, output))].map(
+      ([outcome, count]) => `${count} ${outcome}`,
+    );
     const left = (await reviewQueue(context, options.project)).length;
     output.result({}, () => [`${[...done, `${left} left to review`].join(", ")}.`]);
   }

@@ -51,20 +51,20 @@ const tasks: Tasks = {
       await withFreshIndexes(context, purpose, (indexedVaults) => new SemanticFinder(context, indexedVaults).catchUp());
     return new SemanticFinder(context, [], watcher).vectorOf(text);
   },
-  async recall(context, request, excerpts) {
+  async recall(context, request, serverCandidates) {
     const indexedVaults: IndexedVault[] | undefined = indexes.use(context, (open) => open).result;
     enqueue(() => checkVectors(context));
     return (
       indexedVaults &&
-      withServerCandidates(context, indexedVaults, excerpts, (on) =>
+      withServerCandidates(context, indexedVaults, serverCandidates, (on) =>
         new SemanticFinder(context, on, watcher).recall(request),
       )
     );
   },
-  search: (context, query, options, excerpts) =>
+  search: (context, query, options, serverCandidates) =>
     withFreshIndexes(context, "search", async (indexedVaults) => {
       const finder = await new SemanticFinder(context, indexedVaults).catchUp();
-      return withServerCandidates(context, indexedVaults, excerpts, (on) => finder.search(query, options, on));
+      return withServerCandidates(context, indexedVaults, serverCandidates, (on) => finder.search(query, options, on));
     }),
 };
 

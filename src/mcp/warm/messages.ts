@@ -8,12 +8,16 @@ import type { Purpose } from "../../semantic/query.js";
 export interface Tasks {
   load(context: Context): Promise<void>;
   vectorOf(context: Context, text: string, purpose: Purpose): Promise<Float32Array | undefined>;
-  recall(context: Context, request: PromptRequest, excerpts: ServerCandidates[]): Promise<PromptAnswer | undefined>;
+  recall(
+    context: Context,
+    request: PromptRequest,
+    serverCandidates: ServerCandidates[],
+  ): Promise<PromptAnswer | undefined>;
   search(
     context: Context,
     query: string,
     options: SearchOptions,
-    excerpts: ServerCandidates[],
+    serverCandidates: ServerCandidates[],
   ): Promise<SearchResult[]>;
 }
 

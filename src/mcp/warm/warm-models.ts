@@ -48,20 +48,22 @@ class WarmModels {
   async recall(
     context: Context,
     request: () => PromptRequest,
-    excerpts: ServerCandidates[] = [],
+    serverCandidates: ServerCandidates[] = [],
   ): Promise<PromptAnswer | undefined> {
     const child = this.childFor(context);
-    return child && this.ask(child, context.settings.semantic_deadline_ms, "recall", context, request(), excerpts);
+    return (
+      child && this.ask(child, context.settings.semantic_deadline_ms, "recall", context, request(), serverCandidates)
+    );
   }
 
   async search(
     context: Context,
     query: string,
     options: SearchOptions,
-    excerpts: ServerCandidates[] = [],
+    serverCandidates: ServerCandidates[] = [],
   ): Promise<SearchResult[] | undefined> {
     const child = this.childFor(context);
-    return child && this.ask(child, SEARCH_DEADLINE_MS, "search", context, query, options, excerpts);
+    return child && this.ask(child, SEARCH_DEADLINE_MS, "search", context, query, options, serverCandidates);
   }
 
   private ask<Task extends keyof Tasks>(

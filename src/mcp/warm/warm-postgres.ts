@@ -45,12 +45,12 @@ function noteFailure({ folders }: Context, error: unknown): undefined {
 export async function recallOnServer(call: RecallCall, request: PromptRequest): Promise<PromptAnswer | undefined> {
   const { context } = call;
   if (steadyNow() < restUntil) return warmModels.recall(context, () => request);
-  const openShelves = (): IndexedVault[] => call.indexedVaults.use(context, (open) => open).result ?? [];
+  const openIndexes = (): IndexedVault[] => call.indexedVaults.use(context, (open) => open).result ?? [];
   const serverQuery = promptServerQuery(context, request);
   const vector = await warmModels.vectorOf(context, serverQuery.text, "recall");
   const findings = await queryServer(
     context,
-    openShelves(),
+    openIndexes(),
     { ...serverQuery, vector },
     context.settings.postgres_deadline_ms,
   ).catch((error) => noteFailure(context, error));
@@ -59,11 +59,11 @@ export async function recallOnServer(call: RecallCall, request: PromptRequest): 
     lastWake = steadyNow();
     wakeWorker(context);
   }
-  const excerpts = findings?.excerpts ?? [];
+  const serverCandidates = findings?.serverCandidates ?? [];
   // Models that were too late with the vector are not waited for a second time.
-  const byMeaning = vector && (await warmModels.recall(context, () => request, excerpts));
-  if (byMeaning || excerpts.length === 0) return byMeaning;
-  return withServerCandidates(context, openShelves(), excerpts, (indexedVaults) =>
+  const byMeaning = vector && (await warmModels.recall(context, () => request, serverCandidates));
+  if (byMeaning || serverCandidates.length === 0) return byMeaning;
+  return withServerCandidates(context, openIndexes(), serverCandidates, (indexedVaults) =>
     lexicalFinder(context).recall(request, indexedVaults),
   );
 }
@@ -81,8 +81,10 @@ export async function searchOnServer(
     ...words,
     vectorOf: async () => vector,
     async search(text, wanted, on: (IndexedVault & Partial<CandidateIndex>)[]) {
-      const excerpts = on.flatMap(({ excerpt }) => excerpt ?? []);
-      return (vector && (await warmModels.search(context, text, wanted, excerpts))) ?? words.search(text, wanted, on);
+      const serverCandidates = on.flatMap(({ candidates }) => candidates ?? []);
+      return (
+        (vector && (await warmModels.search(context, text, wanted, serverCandidates))) ?? words.search(text, wanted, on)
+      );
     },
   };
   return (await postgresFinder(context, indexedVaults, local, { isPatient: false, note: console.error })).search(

@@ -5,8 +5,8 @@ export const checkPostgres: Check = async (context) => {
   const { settings } = context;
   const isWanted = settings.postgres_share.length + settings.postgres_vaults.length > 0 || settings.postgres_archive;
   if (hasServerWork(context)) {
-    const { checkDatabaseServer: examineServer } = await import("./postgres-findings.js");
-    return examineServer(context);
+    const { checkDatabaseServer } = await import("./postgres-findings.js");
+    return checkDatabaseServer(context);
   }
   if (!isWanted) return [];
   const mend = "Run `memento config set search_backend postgres`.";

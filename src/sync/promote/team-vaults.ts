@@ -26,7 +26,7 @@ export const isTeamVault = (context: Context): boolean =>
 
 export function findTeamVault(context: Context, name: string): TeamVault {
   const all = listTeamVaults(context);
-  const [team, rival] = all.filter((entry) => nameKey(entry.name) === nameKey(name));
+  const [team, namesake] = all.filter((entry) => nameKey(entry.name) === nameKey(name));
   if (!team) {
     const hint =
       all.length > 0
@@ -34,7 +34,7 @@ export function findTeamVault(context: Context, name: string): TeamVault {
         : 'Add it: memento config set extra_vaults "[{path: ~/team-notes, name: team}]"';
     throw new MementoError("not-found", `extra_vaults has no vault named "${name}"`, hint);
   }
-  if (rival) throw new MementoError("bad-input", `Two of extra_vaults are named "${name}"`, "Give each a `name`.");
+  if (namesake) throw new MementoError("bad-input", `Two of extra_vaults are named "${name}"`, "Give each a `name`.");
   if (!hasVault({ ...context, vault: team.vault }))
     throw new MementoError("no-vault", `There is no vault at ${team.vault}`, "Clone the team's vault there.");
   return team;

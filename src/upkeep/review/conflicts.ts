@@ -18,9 +18,9 @@ function settledConflicts(context: Context): Map<string, string[]> {
   const database = openForReading(context);
   const rows = database?.all<{ path: string; name: string }>(
     `SELECT note.path, link.name FROM notes AS note JOIN links AS link ON link.source_note = note.id AND link.conflicts
-     LEFT JOIN notes AS rival ON rival.id = link.target
+     LEFT JOIN notes AS other ON other.id = link.target
      WHERE note.conflict IS NOT NULL AND note.role NOT IN ${PUT_AWAY} AND (
-       note.successor IS NOT NULL OR rival.id IS NULL OR rival.role IN ${PUT_AWAY} OR rival.successor IS NOT NULL)`,
+       note.successor IS NOT NULL OR other.id IS NULL OR other.role IN ${PUT_AWAY} OR other.successor IS NOT NULL)`,
   );
   database?.close();
   const settled = new Map<string, string[]>();

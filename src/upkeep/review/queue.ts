@@ -53,16 +53,16 @@ export function conflictCopies(database: Database): Map<string, string[]> {
 function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
   const { path, title, project } = row;
   const doubt = row.isCurrent ? row.doubt : null;
-  const rivals = row.isCurrent && row.conflict ? openConflicts(database, row.id) : [];
+  const conflicts = row.isCurrent && row.conflict ? openConflicts(database, row.id) : [];
   const applies = {
     versions: copies.length,
-    conflicting: rivals.length,
+    conflicting: conflicts.length,
     doubtful: doubt,
     new: row.isCurrent && row.unreviewed,
   };
   const concerns = CONCERNS.filter((concern) => applies[concern]);
   const supersedes = replacedBy(database, path).map((note) => note.path);
-  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: rivals, supersedes, copies };
+  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: conflicts, supersedes, copies };
 }
 
 /** What waits for review: the most urgent first, then the newest, with conflicting notes next to each other. */

@@ -13,7 +13,7 @@ import { tidyVault } from "./tidy.js";
 import { verifyNotes } from "./verify.js";
 
 /** In order: those that change notes, then those that pass notes on. */
-const CHORES: [name: string, chore: Task][] = [
+const TASKS: [name: string, task: Task][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],
   ["checking memory.md", dropOutdatedFacts],
@@ -26,10 +26,10 @@ const CHORES: [name: string, chore: Task][] = [
 ];
 
 export async function afterCapture(context: Context, resources: WorkerResources, runner: JobRunner): Promise<void> {
-  const shift = { context, resources, projects: [...runner.projects.values()], notes: [...runner.notes] };
-  for (const [name, chore] of CHORES) {
-    // A shift can take minutes, in which the user may have edited the settings.
+  const taskContext = { context, resources, projects: [...runner.projects.values()], notes: [...runner.notes] };
+  for (const [name, task] of TASKS) {
+    // A run can take minutes, in which the user may have edited the settings.
     if ((await loadSettings(context.folders)).unreadable) return;
-    await runTask(context, name, () => chore(shift));
+    await runTask(context, name, () => task(taskContext));
   }
 }

@@ -32,7 +32,7 @@ function hasEnoughNewNotes(context: Context): Promise<boolean> {
   return withFreshIndex(context, async (index) => {
     const unseen = eligibleNotes(context, index).filter(({ path }) => !seen.has(noteKey(path)));
     if (unseen.length < Math.max(1, context.settings.inception_threshold)) return false;
-    // A long backlog is embedded once the worker's lock is free, and the next shift goes on from there.
+    // A long backlog is embedded once the worker's lock is free, and the next run goes on from there.
     return methodFor(context) === "tf-idf" || (await embedFew(context, index)) === 0;
   });
 }

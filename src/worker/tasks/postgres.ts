@@ -10,7 +10,7 @@ const SHIFT_MS = 10_000;
 async function upload(started: Context, limitMs?: number): Promise<void> {
   // A missing URL is left to `status` and `doctor`.
   if (!started.env[URL_VARIABLE]) return;
-  // A shift can take minutes, in which the user may have stopped sharing.
+  // A run can take minutes, in which the user may have stopped sharing.
   const context = { ...started, settings: await loadSettings(started.folders) };
   if (context.settings.unreadable || !hasServerWork(context)) return;
   const { publish } = await import("../../postgres/publish.js");

@@ -17,6 +17,6 @@ export async function autoSync({ context }: Pick<TaskContext, "context">): Promi
 }
 
 /** Before the queue, whose model calls can take minutes: a session that has just started wants the other machines' notes. */
-export async function syncForSession(shift: Pick<TaskContext, "context">): Promise<void> {
-  if (existsSync(syncRequest(shift.context.folders))) await autoSync(shift);
+export async function syncForSession(taskContext: Pick<TaskContext, "context">): Promise<void> {
+  if (existsSync(syncRequest(taskContext.context.folders))) await autoSync(taskContext);
 }

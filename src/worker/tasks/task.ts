@@ -14,13 +14,13 @@ export interface TaskContext {
   notes: string[];
 }
 
-export type Task = (shift: TaskContext) => unknown;
+export type Task = (taskContext: TaskContext) => unknown;
 
 /** A chore that fails must not keep the queue from being worked on. */
-export async function runTask({ folders }: Context, chore: string, work: () => unknown): Promise<void> {
+export async function runTask({ folders }: Context, task: string, work: () => unknown): Promise<void> {
   try {
     await work();
   } catch (error) {
-    logActivity(folders, `${chore} failed`, { problem: problemText(error) });
+    logActivity(folders, `${task} failed`, { problem: problemText(error) });
   }
 }
