@@ -12,7 +12,7 @@ import { listArchive, readArchive } from "./store.js";
 import type { Turn } from "./turns.js";
 
 /** Raise it with any change to the tables, or to how text becomes terms. */
-export const TURN_INDEX_FORMAT = 2;
+export const TURN_INDEX_FORMAT = 3;
 const LOCK_WAIT_MS = 600_000;
 
 /** The text itself stays in the archive. */

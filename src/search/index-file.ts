@@ -8,7 +8,7 @@ import { isMementoVault, vaultKey } from "../vault/identity.js";
 import { withholdingRules } from "./withheld.js";
 
 /** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 12;
+export const INDEX_FORMAT = 13;
 
 const TABLES = {
   summary:

@@ -56,3 +56,7 @@ test("the terms of two texts are those of each, in order", () => {
     }),
   );
 });
+
+test("a short verb keeps its own double letter", () => {
+  expect(["added", "adding", "erred", "padded"].map(stem)).toEqual(["add", "add", "err", "pad"]);
+});
