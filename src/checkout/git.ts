@@ -17,7 +17,10 @@ const OURS = {
 /** None of these writes, or runs a hook, filter or diff driver. `status` and `diff` would. */
 type Command = "cat-file" | "diff-tree" | "for-each-ref" | "grep" | "ls-files" | "ls-tree" | "merge-base" | "rev-list";
 
-/** Reads a user's repository, whose settings may name programs that must not run. */
+/**
+ * Reads a user's repository, whose settings may name programs that must not run. No other file runs git there.
+ * Its callers are synchronous, which simple-git is not, and loading execa would slow every save.
+ */
 export class ReadOnlyGit {
   private readonly env: Environment;
 

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import type { Context } from "../config/context.js";
 import { isObject, parseJsonObject } from "../core/files.js";
+import { type Run, runInGroup } from "../processes/process-group.js";
 import { isolationFlags } from "./claude-isolation.js";
 import { resolveLogin } from "./claude-login.js";
 import { lacksModel } from "./fallback-models.js";
 import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
-import { type Run, runInGroup } from "./process-group.js";
 
 /** Stands for the model that claude chooses by itself. */
 export const CLAUDE_DEFAULT = "claude-default";

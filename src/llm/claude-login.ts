@@ -3,8 +3,8 @@ import type { Environment } from "../config/folders.js";
 import { parseJsonObject } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
+import { runInGroup } from "../processes/process-group.js";
 import { claudeEnvironment } from "./claude-isolation.js";
-import { runInGroup } from "./process-group.js";
 import { KEYS, routingIn } from "./route-variables.js";
 
 const STATUS_TIMEOUT_MS = 20_000;

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { Context } from "../config/context.js";
 import { isObject, parseJsonObject } from "../core/files.js";
 import { steadyNow } from "../core/time.js";
+import { type Run, runInGroup } from "../processes/process-group.js";
 import { withCodexHome } from "./codex-home.js";
 import { catalogueWithoutTools, ISOLATION, skillsOff } from "./codex-isolation.js";
 import { LOG_IN_TO_CODEX, resolveCodexLogin } from "./codex-login.js";
 import { jsonIn, type Model, type ModelResult, WILL_RETRY } from "./model.js";
 import { CODEX_DEFAULT, priceOf } from "./prices.js";
-import { type Run, runInGroup } from "./process-group.js";
 import { strictSchema, withoutPlaceholders } from "./strict-schema.js";
 
 const EXEC = ["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only"];

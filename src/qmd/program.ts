@@ -4,7 +4,7 @@ import { isObject } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { findOnPath } from "../llm/backend.js";
-import { runInGroup } from "../llm/process-group.js";
+import { runInGroup } from "../processes/process-group.js";
 
 const LONGEST_QUERY = 2000;
 const HINT = "See whether `qmd status` works.";

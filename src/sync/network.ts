@@ -1,13 +1,9 @@
-import { existsSync } from "node:fs";
-import { execa } from "execa";
 import type { Context } from "../config/context.js";
-import { withoutDatabaseUrl } from "../config/database-url.js";
-import type { Environment } from "../config/folders.js";
 import { MementoError } from "../core/errors.js";
 import { cut, oneLine } from "../core/text.js";
 import { MINUTE_MS } from "../core/time.js";
-import { type Run, runInGroup } from "../llm/process-group.js";
-import { gitIn } from "../vault/git.js";
+import type { Run } from "../processes/process-group.js";
+import { runWithRemote } from "../vault/git.js";
 import { type Address, scrubCredentials } from "./address.js";
 
 /** Who waits for a sync: a person who can answer a prompt, a script, or nobody. */
@@ -15,20 +11,6 @@ export type Attendance = "terminal" | "script" | "background";
 
 /** The worker's captures wait meanwhile, so a long first transfer is left to the command. */
 const TIME_LIMIT_MS = { script: 30 * MINUTE_MS, background: MINUTE_MS };
-/** They name another repository. All else may be what an agent, a helper or a proxy needs. */
-const REPOSITORY_VARIABLE =
-  /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|PREFIX|GRAFT_FILE|SHALLOW_FILE|\w*OBJECT_DIRECTOR\w+|QUARANTINE_PATH|CONFIG)$/;
-const SSH_OPTIONS = "-o BatchMode=yes -o ConnectTimeout=15 -o ServerAliveInterval=15";
-const NO_PROMPTS = {
-  GIT_TERMINAL_PROMPT: "0",
-  // Empty, it also keeps git from turning to core.askPass and SSH_ASKPASS.
-  GIT_ASKPASS: "",
-  SSH_ASKPASS: undefined,
-  SSH_ASKPASS_REQUIRE: "never",
-  DISPLAY: undefined,
-  WAYLAND_DISPLAY: undefined,
-  GCM_INTERACTIVE: "never",
-};
 
 const CAUSES: [sign: RegExp, cause: string, hint: string][] = [
   [
@@ -50,15 +32,7 @@ const CAUSES: [sign: RegExp, cause: string, hint: string][] = [
 ];
 const OFFLINE = ["Could not reach", "Nothing is lost: the next sync tries again."] as const;
 
-/** The user's own ssh command stays, with the options that make it fail rather than ask. */
-async function batchSsh({ vault, env }: Context): Promise<Environment> {
-  const configured = (): Promise<string> =>
-    gitIn(existsSync(vault) ? vault : "/", env)(["config", "core.sshCommand"]).catch(() => "");
-  const command = env.GIT_SSH_COMMAND || (await configured()).trim() || (env.GIT_SSH ? "" : "ssh");
-  return /^(?:\S*\/)?ssh(?:\s|$)/.test(command) ? { GIT_SSH_COMMAND: `${command} ${SSH_OPTIONS}` } : {};
-}
-
-/** Runs the git commands that reach a remote. No lock of the vault is held meanwhile. */
+/** Talks to one remote, and explains its failures. No lock of the vault is held meanwhile. */
 export class Network {
   constructor(
     private readonly context: Context,
@@ -66,25 +40,11 @@ export class Network {
     private readonly attendance: Attendance,
   ) {}
 
-  async run(args: string[]): Promise<Run> {
-    const { vault, folders } = this.context;
+  run(args: string[]): Promise<Run> {
     const { url, secret } = this.address;
-    const inherited = Object.entries(this.context.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
-    const env: Environment = { ...Object.fromEntries(inherited), LC_ALL: "C" };
-    const settings = ["http.lowSpeedLimit=1", "http.lowSpeedTime=60", "push.gpgSign=false"];
-    if (this.attendance !== "terminal") settings.push("credential.interactive=false");
-    // In the environment, which other users cannot list, and in the form that every git reads.
-    const rewrite =
-      secret &&
-      `'url.${secret.replaceAll("=", "%3D").replaceAll("'", "%27")}.insteadOf=${url.replaceAll("'", "'\\''")}'`;
-    if (rewrite) env.GIT_CONFIG_PARAMETERS = [env.GIT_CONFIG_PARAMETERS, rewrite].filter(Boolean).join(" ");
-    const command = ["-C", existsSync(vault) ? vault : "/", ...settings.flatMap((setting) => ["-c", setting]), ...args];
-    if (this.attendance === "terminal")
-      return execa("git", command, { env: withoutDatabaseUrl(env), extendEnv: false, input: "", reject: false });
-    // Its own session has no terminal that ssh could ask on.
-    return runInGroup(folders, ["git", ...command], {
-      env: { ...env, ...NO_PROMPTS, ...(await batchSsh(this.context)) },
-      timeoutMs: TIME_LIMIT_MS[this.attendance],
+    return runWithRemote(this.context, args, {
+      secretSetting: secret && `url.${secret.replaceAll("=", "%3D").replaceAll("'", "%27")}.insteadOf=${url}`,
+      unattendedLimitMs: this.attendance === "terminal" ? undefined : TIME_LIMIT_MS[this.attendance],
     });
   }
 

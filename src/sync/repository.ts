@@ -1,12 +1,9 @@
 import { join } from "node:path";
-import { execa } from "execa";
 import type { Context } from "../config/context.js";
 import { removeFile } from "../core/files.js";
 import { commitSettings } from "../vault/commit.js";
-import { type Git, gitEnvironment, gitFailure } from "../vault/git.js";
+import { type Git, runPlumbing } from "../vault/git.js";
 import { vaultStateFolder } from "../vault/identity.js";
-
-const MAX_OUTPUT_BYTES = 1024 * 1024 * 1024;
 
 /** A file as a commit holds it. */
 export interface Entry {
@@ -45,8 +42,7 @@ export class VaultRepository {
 
   /** For a command that answers no by exiting with 1. */
   async ask(args: string[]): Promise<string | undefined> {
-    const { exitCode, stdout, failure } = await this.run(args);
-    if (exitCode !== 0 && exitCode !== 1) throw failure();
+    const { exitCode, stdout } = await runPlumbing(this.context, args, { isQuestion: true });
     return exitCode === 0 ? stdout.toString().trimEnd() : undefined;
   }
 
@@ -109,29 +105,6 @@ export class VaultRepository {
   }
 
   private async bytes(args: string[], input?: string | Buffer, variables?: Record<string, string>): Promise<Buffer> {
-    const { exitCode, stdout, failure } = await this.run(args, input, variables);
-    if (exitCode !== 0) throw failure();
-    return stdout;
-  }
-
-  private async run(args: string[], input: string | Buffer = "", variables: Record<string, string> = {}) {
-    const { vault, env } = this.context;
-    const result = await execa("git", args, {
-      cwd: vault,
-      env: { ...gitEnvironment(env), ...variables },
-      extendEnv: false,
-      input,
-      encoding: "buffer",
-      stripFinalNewline: false,
-      maxBuffer: MAX_OUTPUT_BYTES,
-      reject: false,
-    });
-    const command = args.find((word) => /^[a-z-]+$/.test(word) && word !== "-c");
-    return {
-      exitCode: result.exitCode,
-      stdout: Buffer.from(result.stdout ?? []),
-      failure: () =>
-        gitFailure(vault, command, Buffer.from(result.stderr ?? []).toString() || `${result.shortMessage}`),
-    };
+    return (await runPlumbing(this.context, args, { input, variables })).stdout;
   }
 }

@@ -1,44 +1,31 @@
+import { existsSync } from "node:fs";
 import { simpleGit } from "simple-git";
+import type { Context } from "../config/context.js";
+import { withoutDatabaseUrl } from "../config/database-url.js";
 import type { Environment } from "../config/folders.js";
 import { MementoError } from "../core/errors.js";
+import type { Run } from "../processes/process-group.js";
+import { ALLOWED_VARIABLES, localEnvironment, remoteEnvironment, withoutPrompts } from "./git-environment.js";
+
+/*
+ * Only this file runs git on a vault, and only checkout/git.ts runs it on a user's repository.
+ * execa is loaded on demand: only sync needs it, and it would slow every command that commits.
+ */
 
 const SILENCE_LIMIT_MS = 60_000;
-
-/** Who the user is and where their git settings are. `GIT_DIR` and its kin must not get through: they name another repository. */
-const GIT_VARIABLES = [
-  "GIT_AUTHOR_NAME",
-  "GIT_AUTHOR_EMAIL",
-  "GIT_COMMITTER_NAME",
-  "GIT_COMMITTER_EMAIL",
-  "GIT_CONFIG_GLOBAL",
-  "GIT_CONFIG_SYSTEM",
-  "GIT_CONFIG_NOSYSTEM",
-];
-const PLAIN_VARIABLES = ["PATH", "HOME", "USER", "EMAIL", "XDG_CONFIG_HOME", "TMPDIR", "TZ"];
-const OUR_VARIABLES = { GIT_LITERAL_PATHSPECS: "1", GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0" };
+const MAX_PLUMBING_BYTES = 1024 * 1024 * 1024;
 
 /** Runs one git command and gives its output. Any other exit than 0 throws. */
 export type Git = (args: string[], input?: string) => Promise<string>;
 
-/** All that a git which stays on this machine gets to see. */
-export function gitEnvironment(env: Environment): Record<string, string> {
-  const passed = [...GIT_VARIABLES, ...PLAIN_VARIABLES].flatMap((name) => (env[name] ? [[name, env[name]]] : []));
-  return { ...Object.fromEntries(passed), ...OUR_VARIABLES, LC_ALL: "C" };
-}
-
-export function gitFailure(
-  folder: string,
-  command: string | undefined,
-  message: string,
-  cause?: unknown,
-): MementoError {
+function gitFailure(folder: string, command: string | undefined, message: string, cause?: unknown): MementoError {
   if (/spawn git ENOENT/.test(message)) return new MementoError("git", "git was not found", "Install git.", cause);
   if (message.includes("not a git repository (or any"))
     return new MementoError("git", `${folder} is in no git repository`, "Run `git init` there.", cause);
   return new MementoError("git", `git ${command} failed: ${message.trim()}`, `See \`git status\` in ${folder}.`, cause);
 }
 
-/** `config` holds `key=value` settings for these commands only. */
+/** Gives the git for everyday commands. `config` holds `key=value` settings for these commands only. */
 export function gitIn(folder: string, env: Environment, config: string[] = []): Git {
   return async (args, input) => {
     try {
@@ -46,7 +33,7 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
         baseDir: folder,
         config,
         allowConfig: config.map((setting) => setting.split("=")[0] ?? ""),
-        allowEnvironment: [...GIT_VARIABLES, ...Object.keys(OUR_VARIABLES)],
+        allowEnvironment: ALLOWED_VARIABLES,
         timeout: { block: SILENCE_LIMIT_MS },
         // By default it stops listening 50 ms after the exit, and takes a silent failure for success.
         completion: { onClose: true, onExit: false },
@@ -57,11 +44,84 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
             : new Error(Buffer.concat([...stdErr, ...stdOut]).toString() || `exit ${exitCode}`)),
         input: () => input,
       });
-      return await git.env(gitEnvironment(env)).raw(args);
+      return await git.env(localEnvironment(env)).raw(args);
     } catch (error) {
       throw gitFailure(folder, args[0], (error as Error).message, error);
     }
   };
+}
+
+export interface PlumbingOptions {
+  input?: string | Buffer;
+  /** These are added to git's environment. */
+  variables?: Record<string, string>;
+  /** The command answers no by exiting with 1, which then is no failure. */
+  isQuestion?: boolean;
+}
+
+/**
+ * Runs one plumbing command. simple-git is not up to these: it gives text where a blob is bytes, hides the exit code,
+ * and waits 50 ms after each command that prints nothing, of which a merge runs many.
+ */
+export async function runPlumbing(
+  { vault, env }: Context,
+  args: string[],
+  { input = "", variables, isQuestion }: PlumbingOptions = {},
+): Promise<{ exitCode: number; stdout: Buffer }> {
+  const { execa } = await import("execa");
+  const { exitCode, stdout, stderr, shortMessage } = await execa("git", args, {
+    cwd: vault,
+    env: { ...localEnvironment(env), ...variables },
+    extendEnv: false,
+    input,
+    encoding: "buffer",
+    stripFinalNewline: false,
+    maxBuffer: MAX_PLUMBING_BYTES,
+    reject: false,
+  });
+  if (exitCode === 0 || (exitCode === 1 && isQuestion)) return { exitCode, stdout: Buffer.from(stdout ?? []) };
+  const command = args.find((word) => /^[a-z-]+$/.test(word) && word !== "-c");
+  throw gitFailure(vault, command, Buffer.from(stderr ?? []).toString() || `${shortMessage}`);
+}
+
+export interface RemoteOptions {
+  /** This setting holds a credential, so it goes in the environment, which other users cannot list. */
+  secretSetting?: string;
+  /** With a limit, nobody is there: git may ask nothing, and is ended when the time is up. */
+  unattendedLimitMs?: number;
+}
+
+/**
+ * Runs one command that reaches a remote, and leaves its failure to the caller. simple-git is not up to these: it
+ * refuses variables that credential helpers need, and its time-out ends git but not the ssh that git started.
+ */
+export async function runWithRemote(
+  context: Context,
+  args: string[],
+  { secretSetting, unattendedLimitMs }: RemoteOptions,
+): Promise<Run> {
+  const folder = existsSync(context.vault) ? context.vault : "/";
+  const env = remoteEnvironment(context.env);
+  if (secretSetting) {
+    // Every version of git reads this form.
+    const quoted = `'${secretSetting.replaceAll("'", "'\\''")}'`;
+    env.GIT_CONFIG_PARAMETERS = [env.GIT_CONFIG_PARAMETERS, quoted].filter(Boolean).join(" ");
+  }
+  const settings = ["http.lowSpeedLimit=1", "http.lowSpeedTime=60", "push.gpgSign=false"];
+  if (unattendedLimitMs) settings.push("credential.interactive=false");
+  const command = ["-C", folder, ...settings.flatMap((setting) => ["-c", setting]), ...args];
+  if (!unattendedLimitMs) {
+    const { execa } = await import("execa");
+    return execa("git", command, { env: withoutDatabaseUrl(env), extendEnv: false, input: "", reject: false });
+  }
+  const sshCommand =
+    env.GIT_SSH_COMMAND || (await gitIn(folder, context.env)(["config", "core.sshCommand"]).catch(() => "")).trim();
+  // A process group of its own has no terminal that ssh could ask on.
+  const { runInGroup } = await import("../processes/process-group.js");
+  return runInGroup(context.folders, ["git", ...command], {
+    env: withoutPrompts(env, sshCommand),
+    timeoutMs: unattendedLimitMs,
+  });
 }
 
 /** A file that differs from the last commit, with the two letters of `git status --short`. */

@@ -5,8 +5,9 @@ import { isPaused } from "../config/off-switches.js";
 import { loadSettings } from "../config/settings-cache.js";
 import { errorCode } from "../core/errors.js";
 import { DAY_MS, isRecent, steadyNow } from "../core/time.js";
+import { removeStrayCodexHomes } from "../llm/codex-home.js";
 import { importCapReached } from "../llm/daily-cap.js";
-import { endOrphanModels } from "../llm/orphan-processes.js";
+import { endOrphanGroups } from "../processes/orphan-groups.js";
 import { isDue, type Job, listJobIds, readJob, removeStrayDigests } from "../queue/jobs.js";
 import { clearNotice, raiseNotice, resetNotice } from "../queue/notice.js";
 import { commitPending } from "../vault/commit.js";
@@ -66,7 +67,8 @@ export class JobRunner {
   }
 
   async run(): Promise<void> {
-    endOrphanModels(this.context.folders);
+    endOrphanGroups(this.context.folders);
+    removeStrayCodexHomes(this.context.folders);
     removeStrayDigests(this.context.folders);
     await runTask(this.context, "forgetting", () => finishForgets({ context: this.context }));
     for (let job = await this.next(); job; job = await this.next()) await this.step(job);

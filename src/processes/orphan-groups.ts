@@ -3,7 +3,6 @@ import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
 import { hasStartTime, isAbandoned, isRunning, pidOf, processIdentity } from "../core/process-identity.js";
 import { DAY_MS } from "../core/time.js";
-import { removeStrayCodexHomes } from "./codex-home.js";
 
 const GROUP_FORMAT = 1;
 
@@ -29,8 +28,8 @@ export function forgetGroup(folders: Folders, pid: number): void {
   removeFile(groupPath(folders, pid));
 }
 
-/** Ends the models that a killed worker left running, where their start time proves them to be ours. */
-export function endOrphanModels(folders: Folders): void {
+/** Ends the programs that a killed worker left running, where their start time proves them to be ours. */
+export function endOrphanGroups(folders: Folders): void {
   for (const name of listFolder(groupsFolder(folders))) {
     const path = join(groupsFolder(folders), name);
     const group = readRecord<{ leader: string; owner: string }>(path, GROUP_FORMAT);
@@ -38,5 +37,4 @@ export function endOrphanModels(folders: Folders): void {
     if (group && hasStartTime(group.leader) && isRunning(group.leader)) endGroup(pidOf(group.leader));
     removeFile(path);
   }
-  removeStrayCodexHomes(folders);
 }

@@ -4,7 +4,7 @@ import { withoutDatabaseUrl } from "../config/database-url.js";
 import type { Environment, Folders } from "../config/folders.js";
 import { modelFolder } from "../config/off-switches.js";
 import { makePrivateFolder } from "../core/files.js";
-import { endGroup, forgetGroup, rememberGroup } from "./orphan-processes.js";
+import { endGroup, forgetGroup, rememberGroup } from "./orphan-groups.js";
 
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
