@@ -3,7 +3,8 @@ import { requireReadableSettings } from "../config/unreadable.js";
 import { isLocked, type Lock, waitForLock } from "../core/lock.js";
 import { hasDueHookJobs } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
-import { JobRunner, type JobRunnerOptions } from "./job-runner.js";
+import type { JobOptions } from "./job-run.js";
+import { runJobs } from "./pipeline.js";
 import { WorkerResources } from "./resources.js";
 import { afterCapture } from "./tasks/after-capture.js";
 
@@ -35,12 +36,11 @@ export async function withWorkerLock<T>(
 export function runJobsInForeground(
   context: Context,
   onWait: () => void,
-  begin: (resources: WorkerResources) => JobRunnerOptions,
-): Promise<JobRunner> {
+  begin: (resources: WorkerResources) => JobOptions,
+): Promise<{ commitProblems: Set<string> }> {
   return withWorkerLock(context, onWait, async (resources) => {
-    const runner = new JobRunner(context, resources, begin(resources));
-    await runner.run();
-    await afterCapture(context, resources, runner);
-    return runner;
+    const run = await runJobs(context, resources, begin(resources));
+    await afterCapture(context, resources, run);
+    return { commitProblems: run.failures.commitProblems };
   });
 }

@@ -7,8 +7,10 @@ import { logActivity } from "../queue/activity-log.js";
 import { raiseNotice } from "../queue/notice.js";
 import { workerLock } from "../queue/worker-process.js";
 import { embedAfterJobs } from "./embed.js";
-import { runWorker } from "./loop.js";
+import { runWorker } from "./pipeline.js";
 import { uploadAfterJobs } from "./tasks/postgres.js";
+
+/* A hook starts this program, detached. pipeline.ts holds what it does, which `memento work` does too. */
 
 /** The hook that started us may not have handed over its lock yet. */
 const HANDOVER_WAIT_MS = 3000;

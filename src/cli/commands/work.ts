@@ -4,7 +4,8 @@ import { plural } from "../../core/text.js";
 import { countJobs, listJobs } from "../../queue/jobs.js";
 import { waitForWorker } from "../../worker/foreground.js";
 import { rerouteJobs } from "../../worker/job-models.js";
-import { hasDueJobs, runWorker } from "../../worker/loop.js";
+import { hasDueJobs } from "../../worker/job-order.js";
+import { runWorker } from "../../worker/pipeline.js";
 import { discardFailedJobs, makeDue } from "../../worker/retry.js";
 import type { Invocation } from "../command.js";
 

@@ -1,7 +1,7 @@
 import type { Context } from "../../config/context.js";
 import { loadSettings } from "../../config/settings-cache.js";
 import { refreshQmd } from "../../qmd/refresh.js";
-import type { JobRunner } from "../job-runner.js";
+import type { JobRun } from "../job-run.js";
 import type { WorkerResources } from "../resources.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
@@ -25,8 +25,8 @@ const TASKS: [name: string, task: Task][] = [
   ["updating PostgreSQL", updatePostgres],
 ];
 
-export async function afterCapture(context: Context, resources: WorkerResources, runner: JobRunner): Promise<void> {
-  const taskContext = { context, resources, projects: [...runner.projects.values()], notes: [...runner.notes] };
+export async function afterCapture(context: Context, resources: WorkerResources, run: JobRun): Promise<void> {
+  const taskContext = { context, resources, projects: [...run.projects.values()], notes: [...run.notes] };
   for (const [name, task] of TASKS) {
     // A run can take minutes, in which the user may have edited the settings.
     if ((await loadSettings(context.folders)).unreadable) return;

@@ -5,7 +5,7 @@ import { hasServerWork } from "../../postgres/machine.js";
 import { runTask, type TaskContext } from "./task.js";
 
 /** The worker's lock is held meanwhile, and no capture should wait for a large upload. */
-const SHIFT_MS = 10_000;
+const TASK_LIMIT_MS = 10_000;
 
 async function upload(started: Context, limitMs?: number): Promise<void> {
   // A missing URL is left to `status` and `doctor`.
@@ -17,8 +17,9 @@ async function upload(started: Context, limitMs?: number): Promise<void> {
   await publish(context, { until: Date.now() + (limitMs ?? Infinity), withinMs: limitMs && 3 * limitMs });
 }
 
-export const updatePostgres = ({ context }: Pick<TaskContext, "context">): Promise<void> => upload(context, SHIFT_MS);
+export const updatePostgres = ({ context }: Pick<TaskContext, "context">): Promise<void> =>
+  upload(context, TASK_LIMIT_MS);
 
-/** What the chore had no time for, and the vectors that were made since. The worker's lock has been released. */
+/** What the task had no time for, and the vectors that were made since. The worker's lock has been released. */
 export const uploadAfterJobs = (context: Context): Promise<void> =>
   runTask(context, "updating PostgreSQL", () => upload(context));

@@ -4,7 +4,7 @@ import { logActivity } from "../../queue/activity-log.js";
 import type { Project } from "../../vault/project.js";
 import type { WorkerResources } from "../resources.js";
 
-/** What a chore is told once the due jobs are done. The worker's lock is held. */
+/** What a task is told once the due jobs are done. The worker's lock is held. */
 export interface TaskContext {
   context: Context;
   resources: WorkerResources;
@@ -16,7 +16,7 @@ export interface TaskContext {
 
 export type Task = (taskContext: TaskContext) => unknown;
 
-/** A chore that fails must not keep the queue from being worked on. */
+/** A task that fails must not keep the queue from being worked on. */
 export async function runTask({ folders }: Context, task: string, work: () => unknown): Promise<void> {
   try {
     await work();
