@@ -15,19 +15,23 @@ import { uploadAfterJobs } from "./tasks/postgres.js";
 /** The hook that started us may not have handed over its lock yet. */
 const HANDOVER_WAIT_MS = 3000;
 
-const folders = findFolders(process.env);
-try {
-  const lock = await waitForLock(workerLock(folders), HANDOVER_WAIT_MS, adoptLock);
-  // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
-  const [, , vault, ownVault] = process.argv;
-  const context = await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault);
-  await runWorker(context, lock, { keepToRoute: true });
-  await embedAfterJobs(context);
-  await uploadAfterJobs(context);
-} catch (error) {
-  if (errorCode(error) !== "busy") {
-    logActivity(folders, "worker failed", { problem: problemText(error) });
-    raiseNotice(folders, problemText(error));
-    process.exitCode = 1;
+async function main(): Promise<void> {
+  const folders = findFolders(process.env);
+  try {
+    const lock = await waitForLock(workerLock(folders), HANDOVER_WAIT_MS, adoptLock);
+    // We run in another folder than our starter, so a relative vault path comes resolved, as an argument.
+    const [, , vault, ownVault] = process.argv;
+    const context = await loadContext({ ...process.env, MEMENTO_VAULT_PATH: ownVault }, vault);
+    await runWorker(context, lock, { keepToRoute: true });
+    await embedAfterJobs(context);
+    await uploadAfterJobs(context);
+  } catch (error) {
+    if (errorCode(error) !== "busy") {
+      logActivity(folders, "worker failed", { problem: problemText(error) });
+      raiseNotice(folders, problemText(error));
+      process.exitCode = 1;
+    }
   }
 }
+
+void main();
