@@ -5,7 +5,7 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 
-/** What became of a note that was considered. */
+/** A verdict says what became of a note that was considered. */
 export type Verdict = "injected" | "weak" | "superseded" | "seen" | "copy" | "changed" | "no-room";
 
 export interface Considered extends ShownNote {
@@ -14,11 +14,11 @@ export interface Considered extends ShownNote {
   confidence?: number;
 }
 
-/** What to inject, and why. `text` is empty when the answer is silence. */
+/** An answer says what to inject, and why. `text` is empty when recall stays silent. */
 export interface Answer<Note extends Considered = Considered> {
   text: string;
   reason: string;
-  /** Best first. */
+  /** The best note comes first. */
   considered: Note[];
 }
 
@@ -38,8 +38,8 @@ const isCopyOf = (one: ShownNote, other: ShownNote): boolean =>
   one.vault !== other.vault && one.note.title === other.note.title && one.note.created === other.note.created;
 
 /**
- * Of the notes that deserve it, keeps the first `most` that the session has not seen and whose files are still as the
- * index has them. The others get their verdicts.
+ * The first `most` deserving notes are picked, if the session has not seen them and their files still match the index.
+ * The others get their verdicts.
  */
 export function pickNotes<Note extends Considered>(
   considered: Note[],

@@ -16,7 +16,7 @@ export interface AuditEntry {
   session?: string;
   action: "inject" | "abstain";
   reason: string;
-  /** The start of the prompt, or the file. */
+  /** This is the start of the prompt, or the file's path. */
   about?: string;
   chars: number;
   notes: { path: string; verdict: Verdict; score?: number; confidence?: number }[];
@@ -26,7 +26,7 @@ const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "
 
 export const rounded = (value: number | undefined): number | undefined => value && Math.round(value * 1000) / 1000;
 
-/** Only the start is redacted, for speed; it ends at a space, since half a secret matches no rule. */
+/** Only the start is redacted, for speed. It ends at a space, since half a secret matches no rule. */
 function startOf(text: string): string {
   const start = text.length > REDACTED_CHARS ? text.slice(0, text.lastIndexOf(" ", REDACTED_CHARS) + 1) : text;
   return cut(oneLine(redact(start)), ABOUT_CHARS);
@@ -56,7 +56,7 @@ export function audit(
   appendLog(auditLogPath(folders), entry);
 }
 
-/** Oldest first. */
+/** The oldest entry comes first. */
 export function readAudit(folders: Folders): AuditEntry[] {
   return readLog(auditLogPath(folders)).filter((entry) => Array.isArray(entry.notes)) as unknown as AuditEntry[];
 }

@@ -13,13 +13,13 @@ import { resolveInVault } from "../vault/paths.js";
 import { projectIndexPath } from "../vault/project.js";
 import { escapeTags } from "./frame.js";
 
-/* The parts of a briefing that are read from the files themselves, and so need no index. */
+/* These parts of a briefing are read from the files themselves, so they need no index. */
 
 const MOST_CORE_FILES = 12;
-/** How much more than its cap is redacted of a text, so that the cut never lands inside an unseen secret. */
+/** Redaction reads this far past a text's cap, so that the cut never lands inside an unseen secret. */
 const REDACTION_MARGIN = 12_000;
 
-/** Empty for a file that cannot be read, which leaves the rest of the briefing standing. */
+/** The text is empty when the file cannot be read, so that the rest of the briefing survives. */
 export function fileText(vault: string, path: string): string {
   try {
     if (!statOf(join(vault, path))) return "";
@@ -31,7 +31,7 @@ export function fileText(vault: string, path: string): string {
   }
 }
 
-/** A file without its frontmatter and comments. */
+/** The body leaves out the file's frontmatter and comments. */
 function bodyOf(vault: string, path: string): string {
   const text = fileText(vault, path);
   // Private text goes first: its tags may sit in a comment or a heading, which are dropped.
@@ -42,7 +42,7 @@ function bodyOf(vault: string, path: string): string {
 export const safeText = (text: string, chars: number): string =>
   text && cut(escapeTags(redact(text.slice(0, chars + REDACTION_MARGIN))), chars);
 
-/** Joins lines, without the blank ones and the headings that have nothing under them, as in a starter file. */
+/** The text leaves out blank lines, and headings that have nothing under them, as in a starter file. */
 export function withoutEmptyHeadings(lines: string[]): string {
   const kept: string[] = [];
   let headings: string[] = [];
@@ -56,13 +56,16 @@ export function withoutEmptyHeadings(lines: string[]): string {
   return kept.join("\n");
 }
 
-/** What the person wrote in a file, within `chars`. */
+/** The result is what the user wrote in the file, cut to `chars`. */
 export function writtenText(vault: string, path: string, chars: number): string {
   const opening = bodyOf(vault, path).slice(0, chars + REDACTION_MARGIN);
   return safeText(withoutEmptyHeadings(opening.split(/\r?\n/)), chars);
 }
 
-/** The files of `core/` that say something, each under its name. They share `chars`; a short one leaves more for the rest. */
+/**
+ * Each file of `core/` that says something appears under its name. They share `chars`, and a short one leaves more for
+ * the rest.
+ */
 export function coreText(vault: string, chars: number, isWithheld: (path: string) => unknown): string {
   const files = listFolder(join(vault, "core"))
     .filter((name) => /^[^.].*\.md$/i.test(name) && !isConflictCopy(name) && !isWithheld(`core/${name}`))
@@ -79,7 +82,7 @@ export function coreText(vault: string, chars: number, isWithheld: (path: string
   return files.map(({ text }) => text).join("\n");
 }
 
-/** The newest session lines of a project's index, without their ids. */
+/** The newest session lines of the project's index are shown without their ids. */
 export function lastSessions(vault: string, project: string, count: number, lineChars: number): string {
   const lines = bodyOf(vault, projectIndexPath(project)).match(/^- \d{4}-\d\d-\d\d `[^`\n]*` .*/gm) ?? [];
   const days = lines.map((line) => line.slice(2, 12)).sort();

@@ -12,10 +12,10 @@ import { ageOf, escapeTags, noteLines } from "./frame.js";
 import { notHeld, ofRelatedProjects, type Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
 
-/** In characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
+/** The caps are in characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
 const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
 const SESSIONS = 3;
-/** Room for a "From now on," but not for a reason or an exception. */
+/** This leaves room for a "From now on," but not for a reason or an exception. */
 const LEAD_IN_CHARS = 20;
 const NONE: ReadonlySet<string> = new Set();
 
@@ -26,7 +26,7 @@ export interface Briefing {
 
 type ProjectNote = NoteCard & { type: string | null; branch: string | null; backlinks: number };
 
-/** Sure, recent, on this branch, a decision, or built upon by other notes. */
+/** A note scores higher if it is certain, recent, on this branch, a decision or pattern, or linked from other notes. */
 function usefulness(note: ProjectNote, place: Place, now: number): number {
   const recency = 0.5 ** (Math.max(0, now - note.created) / (30 * DAY_MS));
   const onBranch = note.branch === place.branch && !/^(?:main|master)$/.test(note.branch ?? "");
@@ -86,7 +86,10 @@ const plainWords = (text: string): string => text.toLowerCase().replace(/[`\\]|[
 const section = (heading: string, text: string): string[] =>
   text ? [`[${cut(escapeTags(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
 
-/** What a session in `place` should know from the start. `indexedVaults` may be empty: the rest is read from the files. */
+/**
+ * The briefing holds what a session in `place` should know from the start. `indexedVaults` may be empty, since the rest
+ * is read from the files.
+ */
 export function buildBriefing(context: Context, indexedVaults: IndexedVault[], place: Place, now: number): Briefing {
   const { vault, settings } = context;
   const isWithheld = withholding(context);

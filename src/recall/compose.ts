@@ -3,14 +3,14 @@ import { frame, noteLines } from "./frame.js";
 
 interface Budget {
   most: number;
-  /** For the whole text, frame included. */
+  /** This limit covers the whole text, including the frame. */
   chars: number;
   seen: ReadonlySet<string>;
   vault: string;
   now: number;
 }
 
-/** The framed lines for those of the `considered` notes that deserve one and fit. */
+/** Each of the `considered` notes gets a line in the frame if it deserves one and fits. */
 export function composeAnswer<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
   const picked = pickNotes(considered, budget);
   const [shown, lines] = noteLines(picked, budget.chars - frame(budget.vault, heading).length, budget.now);

@@ -28,7 +28,7 @@ const TURN_CHARS = 2000;
 export interface TurnQuery extends TurnFilter {
   text: string;
   limit: number;
-  /** How many turns to give on each side of a match. */
+  /** This many turns are given on each side of a match. */
   around: number;
 }
 
@@ -42,7 +42,7 @@ export interface TurnResult {
   excerpt: string;
   score: number;
   resume: string;
-  /** The match and its neighbours, in order. */
+  /** The match and its neighbours come in order. */
   turns: { turn: number; date: string; summary: string; text: string }[];
 }
 
@@ -63,7 +63,7 @@ function matchWords(database: Database, query: TurnQuery): TurnMatch[] {
   );
 }
 
-/** The stretch that holds most of the query's words; with none, the turn's opening. */
+/** The excerpt is the piece that holds most of the query's words, or the turn's opening if none holds any. */
 function excerptOf(turn: Turn, query: string): string {
   const wanted = new Set(contentTerms(query));
   let best = { text: "", found: -1 };
@@ -112,7 +112,7 @@ async function widen(context: Context, match: TurnMatch, query: TurnQuery, read:
   ];
 }
 
-/** Reciprocal rank fusion, which needs no common scale. A turn counts once a ranking, though a fork has copied it. */
+/** Reciprocal rank fusion needs no common scale. A turn counts once per ranking, even if a fork has copied it. */
 function fuse(rankings: TurnMatch[][]): TurnMatch[] {
   const fused = new Map<string, TurnMatch>();
   for (const ranking of rankings) {
@@ -127,7 +127,7 @@ function fuse(rankings: TurnMatch[][]): TurnMatch[] {
   return [...fused.values()].sort((a, b) => b.score - a.score);
 }
 
-/** The turns of past sessions that best match, best first: by their words and, given an embedder, their meaning. */
+/** Turns of past sessions match by their words and, given an embedder, by their meaning. The best comes first. */
 export async function searchSessions(
   context: Context,
   query: TurnQuery,

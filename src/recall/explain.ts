@@ -3,7 +3,7 @@ import type { Verdict } from "./answer.js";
 import { rounded } from "./audit-log.js";
 import type { PromptAnswer } from "./notes-for-prompt.js";
 
-/** What the reasons of the audit log and of `recall --explain` mean. */
+/** These phrases explain the reasons in the audit log and in `recall --explain`. */
 const REASONS: Record<string, string> = {
   match: "a note matched",
   briefing: "the briefing",
@@ -41,14 +41,14 @@ export interface ExplainedNote {
   verdict: Verdict;
   confidence?: number;
   score?: number;
-  /** The factor in `score` for the note's project and age. */
+  /** This factor in `score` accounts for the note's project and age. */
   standing?: number;
-  /** The share of its title that the prompt covers. */
+  /** The prompt covers this share of the note's title. */
   title_covered?: number;
-  /** The prompt's terms that it holds, as stems. */
+  /** The note holds these stems of the prompt's terms. */
   matched: string[];
   replaces?: string;
-  /** With semantic search: the cosine of its nearest passage, and the cross-encoder's log odds if it was asked. */
+  /** Semantic search adds the cosine of the nearest passage, and the cross-encoder's log odds if it was asked. */
   similarity?: number;
   reranker_score?: number;
 }

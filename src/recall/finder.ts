@@ -4,7 +4,7 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import type { Watcher } from "../semantic/keep-embedded.js";
 import { type Finder, type LocalFinder, lexicalFinder } from "./local-finder.js";
 
-/** Finds by meaning, and through PostgreSQL, when those are on, and otherwise loads none of their code. A batch waits for both. */
+/** The code for semantic search and PostgreSQL loads only when they are on. A batch waits for both. */
 export async function openFinder(
   context: Context,
   indexedVaults: IndexedVault[],

@@ -10,16 +10,16 @@ const CONFLICT_CHARS = 70;
 const LEAST_PREVIEW_CHARS = 30;
 const LEAST_TITLE_CHARS = 40;
 
-/** A note on its way to the model. */
+/** This note is on its way to the model. */
 export interface ShownNote {
   note: NoteCard;
-  /** The folder, for a note from `extra_vaults`. */
+  /** The vault's folder is set for a note from `extra_vaults`. */
   vault?: string;
-  /** Its project, where that is not the session's. */
+  /** The note's project is set when it is not the session's. */
   origin?: string;
 }
 
-/** Text that can neither close our frame nor open a tag of its own. */
+/** The escaped text can neither close our frame nor open a tag of its own. */
 export function escapeTags(text: string): string {
   return printable(text)
     .replace(/[\u200b\u2060\u00ad]|\udb40[\udc00-\udc7f]/g, "")
@@ -53,7 +53,7 @@ function factsOf(shown: ShownNote, now: number): string {
   return escapeTags(` (${facts.filter(Boolean).join(", ")})`).replaceAll("\n", " ");
 }
 
-/** A line for as many of the notes as fit into `chars`, in order. A short line leaves its room to the next. */
+/** As many notes as fit into `chars` get a line, in order. A short line leaves its room to the next. */
 export function noteLines<Note extends ShownNote>(notes: Note[], chars: number, now: number): [Note[], string] {
   const fitting: { shown: Note; title: string; facts: string }[] = [];
   let spare = chars + 1;

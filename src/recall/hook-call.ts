@@ -6,14 +6,14 @@ import { type Answer, silence } from "./answer.js";
 import type { IndexPool } from "./index-pool.js";
 import { type FileLimits, readSessionMemory, type SessionMemory } from "./session-memory.js";
 
-/** One moment of a session, whether it reaches us through a command hook or the MCP server. */
+/** A call is one moment of a session, whether it comes through a command hook or the MCP server. */
 export interface RecallCall {
   context: Context;
   indexedVaults: IndexPool;
   sessionId?: string;
-  /** Set inside a subagent, which has its own context. */
+  /** The id is set inside a subagent, which has its own context. */
   agentId?: string;
-  /** Where the session was launched. */
+  /** The session was launched in this folder. */
   folder: string;
   now: number;
 }
@@ -26,7 +26,7 @@ export const fileLimits = ({ settings }: Context): FileLimits => ({
 export const memoryOf = ({ context, sessionId, agentId }: RecallCall): SessionMemory =>
   readSessionMemory(context.folders, sessionId, fileLimits(context), agentId);
 
-/** Answers from the index as it is, and has the worker bring it up to date when the files have moved on. */
+/** The index answers as it is, and the worker is woken to update it when the files have changed. */
 export function answerFromIndex(
   { context, indexedVaults }: RecallCall,
   ask: (indexedVaults: IndexedVault[]) => Answer,

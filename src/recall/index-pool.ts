@@ -21,11 +21,14 @@ function mayBeStale({ database, vault }: IndexedVault): boolean {
   return written.length + removed.length > 0;
 }
 
-/** The indexes as they are, for hooks, which neither build nor wait. The MCP server keeps them open between calls. */
+/**
+ * The pool serves the indexes as they are, since hooks neither build nor wait. The MCP server keeps them open between
+ * calls.
+ */
 export class IndexPool {
   private readonly open = new Map<string, { database: Database; inode?: number }>();
 
-  /** Runs `read` unless there is no index to read. Says whether the worker should look at the files. */
+  /** `read` runs unless there is no index. `isStale` says whether the worker should look at the files. */
   use<T>(context: Context, read: (indexedVaults: IndexedVault[]) => T): { result?: T; isStale: boolean } {
     const contexts = vaultContexts(context, "recall");
     try {

@@ -8,11 +8,11 @@ export interface Finder {
   recall(request: PromptRequest): PromptAnswer | Promise<PromptAnswer>;
 }
 
-/** What ranks the notes of open shelves, wherever those came from. */
+/** A local finder ranks the notes of open indexed vaults, wherever those came from. */
 export interface LocalFinder {
   search(text: string, options: SearchOptions, indexedVaults: IndexedVault[]): SearchResult[] | Promise<SearchResult[]>;
   recall(request: PromptRequest, indexedVaults: IndexedVault[]): PromptAnswer | Promise<PromptAnswer>;
-  /** Undefined when words alone will answer. */
+  /** The vector is undefined when words alone will answer. */
   vectorOf(text: string): Promise<Float32Array | undefined>;
 }
 

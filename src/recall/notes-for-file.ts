@@ -16,19 +16,21 @@ const EFFORT = { postings: 4000, lists: 12, pool: 24, weighed: 6, bodyChars: 20_
 /** A path has few words. That is enough among this project's notes, but not among notes about anything. */
 const SURE_WITHOUT_PROJECT = 0.3;
 const HEADING = "About the file just read:\n";
-/** Names of folders and files that say where code lies, not what it is about. */
+/** These names of folders and files say where code lies, not what it is about. */
 const LAYOUT =
   /^(?:src|source|lib|libs|app|apps|pkg|packages?|internal|cmd|bin|core|common|shared|utils?|helpers?|components?|services?|controllers?|models?|views?|pages?|tests?|specs?|index|main|mod|init|types?|java|com|org|docs?|scripts?|readme)$/i;
 
 export interface FileRequest {
-  /** Relative to the top of the project. */
+  /** The path is relative to the top of the project. */
   path: string;
   place: Place;
   seen: ReadonlySet<string>;
   now: number;
 }
 
-/** The file, then its folders from the inside out. A top folder such as `src` counts only for its own files. */
+/**
+ * The file comes first, then its folders from the inside out. A top folder such as `src` counts only for its own files.
+ */
 function placesOf(path: string): string[] {
   const parts = path.split("/");
   const folders = parts.map((_, depth) => parts.slice(0, parts.length - depth).join("/"));
@@ -65,7 +67,7 @@ function notesOnArea(context: Context, indexed: IndexedVault, { path, place, now
   });
 }
 
-/** The notes for a file that the agent reads: those that name it or its folder, then those about its area. */
+/** Notes that name the file or its folder come first, then those about its area. */
 export function recallForFile(context: Context, indexedVaults: IndexedVault[], request: FileRequest): Answer {
   const { path, place, seen, now } = request;
   const most = context.settings.tool_context_max_notes;

@@ -16,10 +16,10 @@ export const PROMPT_EFFORT = { postings: 5000, lists: 24, pool: 24, weighed: 8, 
 export interface PromptRequest {
   prompt: string;
   place: Place;
-  /** The names of the notes that the session has had. */
+  /** The session has already had the notes with these names. */
   seen: ReadonlySet<string>;
   now: number;
-  /** One for each shelf, from semantic search. */
+  /** Semantic search supplies one ranking for each indexed vault. */
   rankings?: Ranking[];
 }
 
@@ -37,7 +37,10 @@ export interface PromptAnswer extends Answer<WeighedNote> {
   path?: Ranking["path"];
 }
 
-/** The notes for a prompt, or silence. Hooks, the MCP server and `memento recall` all answer through this. */
+/**
+ * The answer holds the notes for a prompt, or is silent. Hooks, the MCP server and `memento recall` all answer through
+ * this.
+ */
 export function recallForPrompt(context: Context, indexedVaults: IndexedVault[], request: PromptRequest): PromptAnswer {
   const { prompt, place, seen, now } = request;
   const { settings, vault } = context;

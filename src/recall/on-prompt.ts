@@ -11,7 +11,10 @@ export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   return { prompt, place: findPlace(call.context, call.folder), seen: memoryOf(call).seen, now: call.now };
 }
 
-/** The text to add to a prompt, which is empty for silence. `warm` is the models' or PostgreSQL's answer, if it came in time. */
+/**
+ * The text to add to the prompt is empty when recall stays silent. `warm` is the models' or PostgreSQL's answer, if it
+ * came in time.
+ */
 export function onPrompt(call: RecallCall, prompt: string, warm?: PromptAnswer): string {
   const { context, sessionId } = call;
   if (!context.settings.prompt_recall) return "";

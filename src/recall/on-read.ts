@@ -45,11 +45,11 @@ function answerRead(call: RecallCall, file: string): Answer {
   return claim && sessionId && !memoryOf(call).claims.includes(claim) ? silence("cooldown") : answer;
 }
 
-/** The text to add to the agent's reading of a file, which is empty for silence. */
+/** The text to add to the agent's file read is empty when recall stays silent. */
 export function onRead(call: RecallCall, filePath: string): string {
   const { context, sessionId, folder } = call;
   const file = resolve(folder, filePath);
-  // The worker must know whose a worktree was, though it is gone by then.
+  // The worker must know which project a worktree belonged to, even if it is gone by then.
   noteCheckouts(context.folders, sessionId, [dirname(file)]);
   if (!context.settings.tool_context || isExcluded(context, file)) return "";
   const answer = answerRead(call, realPath(file));

@@ -42,7 +42,10 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
   return answer;
 }
 
-/** The briefing for a session that starts, resumes or was cleared or compacted. Empty when there is nothing to tell. */
+/**
+ * A session is briefed when it starts, resumes, or was cleared or compacted. The text is empty when there is nothing to
+ * tell.
+ */
 export function onStart(call: RecallCall, source: string | undefined): string {
   const { context, sessionId } = call;
   if (source === "compact" || source === "clear")

@@ -10,23 +10,23 @@ import { type NoteFilter, recallableIn } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
 
-/** Where a session works. */
+/** A place is where a session works. */
 export interface Place {
-  /** The project's name, as the vault's files have it. */
+  /** This is the project's name as the vault's files spell it. */
   name: string;
-  /** The same, as the index has it. */
+  /** This is the project's name as the index spells it. */
   project: string;
   root: string;
   branch?: string;
-  /** False in a folder that is no repository and that the vault has never heard of. */
+  /** This is false in a folder that is not a repository and that the vault does not know. */
   isProject: boolean;
-  /** Whether automatic notes wait for review. */
+  /** When this is true, automatic notes wait for review. */
   holdsNew: boolean;
   /** Every project applies in the home folder, which is not ours to search, and in a folder of many repositories. */
   holdsAll?: boolean;
-  /** The names of the projects inside it: its submodules, or the repositories of a parent folder. */
+  /** These projects lie inside the place, as submodules or as the repositories of a parent folder. */
   inner?: string[];
-  /** The projects around it, as the index names them, each with the path from its top to here. */
+  /** These projects lie around the place. Each has its name in the index and the path from its top to here. */
   outer?: { project: string; path: string }[];
 }
 
@@ -69,11 +69,11 @@ export function findPlace(context: Context, folder: string): Place {
   };
 }
 
-/** The notes of an outer project that name this folder or a file in it. A "0" sorts just after a slash. */
+/** This selects the notes of an outer project that name this folder or a file in it. A "0" sorts just after a slash. */
 const NAMES_FOLDER =
   "project = ? AND id IN (SELECT note FROM files WHERE file = ? OR (file > ? || '/' AND file < ? || '0'))";
 
-/** The notes of other projects that apply here, as a condition that is never true if there are none. */
+/** The condition selects the notes of other projects that apply here. It is never true if there are none. */
 export function ofRelatedProjects({ inner = [], outer = [] }: Place): NoteFilter {
   return {
     where: [
@@ -91,7 +91,7 @@ export function ofRelatedProjects({ inner = [], outer = [] }: Place): NoteFilter
 export const hasRelatedProjects = ({ inner = [], outer = [], holdsAll }: Place): boolean =>
   holdsAll === true || inner.length + outer.length > 0;
 
-/** A condition on the table `notes`. Another vault's notes are not this person's to review. */
+/** The condition applies to the table `notes`. Another vault's notes are not this user's to review. */
 export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<IndexedVault, "isExtra">): string =>
   holdsNew && !isExtra ? "NOT unreviewed" : "1";
 

@@ -25,7 +25,10 @@ export const promptServerQuery = (context: Context, request: PromptRequest): Ser
   optionsFor: (indexed) => promptRankOptions(context, indexed, request),
 });
 
-/** Has PostgreSQL find the notes of the shared vaults, and `local` rank them. Once the server fails, `local` answers alone. */
+/**
+ * PostgreSQL finds the notes of the shared vaults, and `local` ranks them. Once the server fails, `local` answers
+ * alone.
+ */
 export async function postgresFinder(
   context: Context,
   indexedVaults: IndexedVault[],
@@ -53,7 +56,7 @@ export async function postgresFinder(
     const vector = await local.vectorOf(serverQuery.text);
     const findings = await queryServer(context, indexedVaults, { ...serverQuery, vector }).catch(fallBack);
     for (const name of findings?.unknown ?? []) sayOnce(`PostgreSQL has no vault "${name}". See \`memento doctor\`.`);
-    // Whatever stopped an upload has been said.
+    // Whatever stopped an upload has already been reported.
     if (findings?.behind.length && said.size === 0)
       sayOnce(`The local index answers for "${findings.behind.join('", "')}" until its upload is done.`);
     return withServerCandidates(context, indexedVaults, findings?.serverCandidates ?? [], rank);

@@ -13,7 +13,7 @@ const TROUBLE = /error|exception|fatal|panic|fail|warning|cannot|can't|denied|re
 
 export type SkipReason = "empty" | "confirmation" | "slash-command" | "notification";
 
-/** Why this prompt asks for no notes, if it does not. */
+/** The result is undefined when the prompt should get notes. */
 export function whySkipped(prompt: string): SkipReason | undefined {
   const text = prompt.trim();
   if (text === "") return "empty";
@@ -48,7 +48,7 @@ function errorLines(prompt: string): string[] {
   return [...lines.values()].sort((a, b) => isWarning(a) - isWarning(b)).slice(0, KEPT.errorLines);
 }
 
-/** What a long prompt is about: the person's words at either end and the errors in between, without the stack frames. */
+/** A long prompt shrinks to the user's words at either end and the errors in between, without the stack frames. */
 export function condensePrompt(prompt: string): string {
   if (prompt.length <= WHOLE_CHARS) return prompt;
   const opening = prompt.slice(0, EDGE.chars).split("\n", EDGE.lines);

@@ -4,7 +4,7 @@ import { listFolder, parseJsonObject, readText, statOf } from "../core/files.js"
 import { recallFolder } from "../queue/recall-files.js";
 import { readAudit } from "./audit-log.js";
 
-/** When recall last gave each note to a session on this machine, by the note's path. */
+/** The map gives, by path, the time when recall last gave each note to a session on this machine. */
 export function lastRecalls(folders: Folders): Map<string, number> {
   const times = new Map<string, number>();
   for (const { at, notes } of readAudit(folders)) {

@@ -19,7 +19,7 @@ import type { LocalFinder } from "./local-finder.js";
 import { type PromptAnswer, type PromptRequest, promptRankOptions, recallForPrompt } from "./notes-for-prompt.js";
 import { condensePrompt, whySkipped } from "./prompt-text.js";
 
-/** With PostgreSQL a query is read twice running: to find notes, then to rank them. */
+/** With PostgreSQL a query is read twice in a row: to find notes, then to rank them. */
 let lastRead: Pick<SemanticQuery, "gist" | "embedder" | "reading"> | undefined;
 
 async function readQuery(context: Context, text: string): Promise<typeof lastRead> {
@@ -32,7 +32,7 @@ async function readQuery(context: Context, text: string): Promise<typeof lastRea
   return lastRead;
 }
 
-/** Search and recall by words and meaning together, on shelves that are open. When a model fails, words alone answer. */
+/** This finder searches open indexed vaults by words and meaning together. When a model fails, words alone answer. */
 export class SemanticFinder implements LocalFinder {
   private hasFailed = false;
 
@@ -42,7 +42,7 @@ export class SemanticFinder implements LocalFinder {
     private readonly watcher?: Watcher,
   ) {}
 
-  /** Brings the vectors up to date. Unless `isPatient`, it leaves a large backlog to the worker. */
+  /** The vectors are brought up to date. Unless `isPatient` is set, a large backlog is left to the worker. */
   async catchUp(isPatient = false): Promise<this> {
     await this.unlessFailing(async () => {
       if (!isSemanticOn(this.context)) throw new Error("its runtime or model is missing");

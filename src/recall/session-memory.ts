@@ -7,17 +7,18 @@ import { readClock } from "../queue/clock.js";
 import { recallFolder, recallPath } from "../queue/recall-files.js";
 
 /*
- * What recall has told one session, a JSON line for each event. Hooks of one session run at the same time, so the file
- * is only ever appended to, and of two events that claim the same note or the same turn the earlier line wins.
+ * A file records what recall has told one session, with a JSON line for each event. Hooks of one session run at the
+ * same time, so the file is only appended to. When two events claim the same note or the same turn, the earlier line
+ * wins.
  */
 
 const MEMORY_FORMAT = 1;
 const KEEP_MS = 30 * DAY_MS;
 
 export interface Briefed {
-  /** Without the date and the frame. */
+  /** The body leaves out the date and the frame. */
   body: string;
-  /** Its notes, by name, and their files with the stamps that they had. */
+  /** These list the briefing's notes by name, and their files with the stamps that they had. */
   names: string[];
   notes: [file: string, stamp: string][];
 }
@@ -35,15 +36,15 @@ export interface FileLimits {
 }
 
 export interface SessionMemory {
-  /** The notes that this agent has had since the last compaction. A subagent starts with none. */
+  /** This agent has had these notes since the last compaction. A subagent starts with none. */
   seen: Set<string>;
-  /** Fingerprints of the files that it has read since. */
+  /** These are fingerprints of the files that the agent has read since then. */
   files: Set<string>;
-  /** The claims of the file reads that got notes, and the time of the last. */
+  /** Each file read that got notes has a claim. `lastClaimAt` is the time of the last. */
   claims: string[];
   lastClaimAt: number;
   briefed?: Briefed;
-  /** Whether `skip_unattended` applies. Claude Code tells that to hooks, but not to the MCP server. */
+  /** This says whether `skip_unattended` applies. Claude Code tells that to hooks, but not to the MCP server. */
   isSkipped?: boolean;
 }
 
@@ -103,7 +104,7 @@ export function readSessionMemory(
   return memory;
 }
 
-/** Every note that the session or its subagents were given, compacted away since or not. */
+/** The result holds every note that the session or its subagents were given, even before a compaction. */
 export function everRecalled(folders: Folders, sessionId: string): Set<string> {
   const lines = readText(recallPath(folders, sessionId))?.split("\n") ?? [];
   return new Set(lines.flatMap((line) => (parseJsonObject(line)?.names as string[] | undefined) ?? []));

@@ -5,17 +5,19 @@ import { COMMENTS } from "../search/preview.js";
 import { isOurLine, type OurLine, projectsOf, readSnapshot, type SnapshotLine } from "../vault/snapshot-facts.js";
 import { safeText, withoutEmptyHeadings } from "./briefing-text.js";
 
-/* What one session is given of memory.md. The worker and `doctor` measure with the same rule. */
+/*
+ * This module decides how much of memory.md one session is given. The worker and `doctor` measure with the same rule.
+ */
 
 export const SNAPSHOT_CHARS = 2500;
-/** Left unsaid for this long, a fact counts one step less. */
+/** A fact that goes unsaid for this long counts one step less. */
 const AGE_OF_ONE_STEP = 180 * DAY_MS;
 
 export type ShownLine = SnapshotLine & { shown: string };
 
 const lineBreaksOf = (text: string): string => text.replace(/[^\n]/g, "");
 
-/** The lines that a session may see: without comments and private text, but not yet redacted. */
+/** A session may see these lines. They hold no comments or private text, but are not yet redacted. */
 export function shownLines(vault: string, file: string): ShownLine[] {
   const open = /<\/?private/i.test(file) ? replaceSpans(file, privateSpans(file), lineBreaksOf) : file;
   const rows = open.replace(COMMENTS, lineBreaksOf).split("\n");
@@ -30,7 +32,7 @@ export function shownLines(vault: string, file: string): ShownLine[] {
   });
 }
 
-/** The general lines, and those of `project`. */
+/** A project gets the general lines as well as its own. */
 export const linesFor = <Line extends SnapshotLine>(lines: Line[], project: string | undefined): Line[] =>
   lines.filter((line) => !line.project || line.project.toLowerCase() === project?.toLowerCase());
 
@@ -40,7 +42,7 @@ export const textOfLines = (lines: ShownLine[]): string => withoutEmptyHeadings(
 const usefulness = ({ weight, time, project }: OurLine): number =>
   weight + (project ? 0 : 0.5) + time / AGE_OF_ONE_STEP;
 
-/** The facts of ours that must go for `lines` to fit, least useful first. */
+/** These facts of ours must go for `lines` to fit. The least useful comes first. */
 export function overflowOf(lines: ShownLine[], mayGo = (_line: OurLine): boolean => true): (ShownLine & OurLine)[] {
   let excess = textOfLines(lines).length - SNAPSHOT_CHARS;
   return lines

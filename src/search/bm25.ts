@@ -12,18 +12,18 @@ const BM25 = {
   phrase: 0.25,
 };
 
-/** How a note's text meets a query. */
+/** A match describes how well a note's text meets a query. */
 export interface TextMatch {
   score: number;
-  /** The score of the note's best passage alone. */
+  /** This scores the note's best passage alone. */
   passage: number;
-  /** By the slot of each query term: how surely the note holds it anywhere, from 0 to 1. */
+  /** Each query term's slot says how surely the note holds the term anywhere, from 0 to 1. */
   held: number[];
-  /** The same for its titles and labels. */
+  /** This is like `held`, but covers only the titles and labels. */
   heldInHead: number[];
-  /** The same for those and the opening of its body, where a note says what it is about. */
+  /** This covers the titles, the labels and the opening of the body, where a note says what it is about. */
   heldUpFront: number[];
-  /** The terms in its body. */
+  /** This counts the terms in the body. */
   length: number;
 }
 
@@ -45,7 +45,7 @@ function hitsIn(terms: string[], query: Query): Hit[] {
 const saturated = (count: number, lengthFactor: number): number =>
   Math.min(count * 1.5, (count * (BM25.k1 + 1)) / (count + BM25.k1 * lengthFactor));
 
-/** The best score of any run of `passageTerms` terms. */
+/** A passage is any run of `passageTerms` terms, and the result is the best one's score. */
 function bestPassage(hits: Hit[], slots: number): number {
   const counts = new Array<number>(slots).fill(0);
   let [first, score, best] = [0, 0, 0];
@@ -63,7 +63,7 @@ function bestPassage(hits: Hit[], slots: number): number {
   return best;
 }
 
-/** The weight of the pairs of terms that follow each other in the query and in the note. */
+/** A pair of terms adds weight if they follow each other in both the query and the note. */
 function phraseWeight(query: Query, hitLists: Hit[][]): number {
   const weights = new Map<number, number>();
   for (const hits of hitLists) {
@@ -80,7 +80,7 @@ function phraseWeight(query: Query, hitLists: Hit[][]): number {
   return sum;
 }
 
-/** Marks the terms of `hits` as held, and answers the weight that this adds. */
+/** The terms of `hits` are marked as held, and the result is the weight that this adds. */
 function hold(held: number[], hits: Hit[], before = Infinity): number {
   let added = 0;
   for (let index = 0; index < hits.length; index++) {
@@ -93,7 +93,7 @@ function hold(held: number[], hits: Hit[], before = Infinity): number {
   return added;
 }
 
-/** BM25 over a note's text and over its best passage, plus a bonus for its titles, labels and shared phrases. */
+/** The score is BM25 over the note's text and its best passage, plus a bonus for titles, labels and shared phrases. */
 export function matchText(query: Query, note: NoteTerms): TextMatch {
   const body = note.body.split(" ");
   const inBody = hitsIn(body, query);

@@ -3,11 +3,11 @@ import type { NoteRole } from "./note-role.js";
 import { headToken, type NoteTerms, notesWith, SIZE_CLASSES } from "./postings.js";
 import type { Query } from "./query.js";
 
-/** What ranking and recall need to know of a note. */
+/** A card holds what ranking and recall need to know of a note. */
 export interface NoteCard {
   id: number;
   path: string;
-  /** The path as it may be shown to a model or logged. */
+  /** This form of the path may be shown to a model or logged. */
   shownPath: string;
   stamp: string;
   role: NoteRole;
@@ -17,7 +17,7 @@ export interface NoteCard {
   certainty: number | null;
   created: number;
   successor: number | null;
-  /** Why it may be wrong, and the notes that say otherwise. */
+  /** `doubt` says why the note may be wrong, and `conflict` names the notes that say otherwise. */
   doubt: string | null;
   conflict: string | null;
 }
@@ -27,13 +27,13 @@ export const CARD_COLUMNS = `id, path, coalesce(redacted_path, path) AS shownPat
 
 export type Candidate = NoteCard & NoteTerms;
 
-/** A condition on the table `notes`, with a `?` for each value. */
+/** A filter is a condition on the table `notes`, with a `?` for each value. */
 export interface NoteFilter {
   where: string;
   values: SqlValue[];
 }
 
-/** Real notes that apply in `project`. With none, every project's. */
+/** The filter passes real notes that apply in `project`. Without a project, it passes those of every project. */
 export function recallableIn(project: string | undefined): NoteFilter {
   return project === undefined
     ? { where: "role = 'note'", values: [] }
@@ -41,16 +41,16 @@ export function recallableIn(project: string | undefined): NoteFilter {
 }
 
 export interface Effort {
-  /** How many entries of the terms' lists are read, the most telling lists first. */
+  /** This many entries of the terms' lists are read, starting with the most telling lists. */
   postings: number;
   lists: number;
-  /** How many notes are then scored in full. */
+  /** This many notes are then scored in full. */
   pool: number;
-  /** How many characters of each one's terms. */
+  /** This many characters of each note's terms are scored. */
   bodyChars: number;
 }
 
-/** The first `effort.pool` of these notes that pass the filter, in the order given. */
+/** The first `effort.pool` notes that pass the filter are loaded, in the order given. */
 export function loadCandidates(database: Database, ids: number[], filter: NoteFilter, effort: Effort): Candidate[] {
   return database.all<Candidate>(
     `SELECT ${CARD_COLUMNS}, titles, labels, substr(body, 1, ?) AS body
@@ -89,7 +89,7 @@ function addGains(scores: Float32Array, touched: number[], ids: number[], gainsB
   }
 }
 
-/** Each note as one number that sorts by its score, and leaves its id as the remainder by `idLimit`. */
+/** Each note becomes one number that sorts by its score and leaves its id as the remainder by `idLimit`. */
 function sortKeys(scores: Float32Array, ids: number[], idLimit: number): Float64Array {
   const keys = new Float64Array(ids.length);
   for (let at = 0; at < ids.length; at++) {
@@ -99,7 +99,7 @@ function sortKeys(scores: Float32Array, ids: number[], idLimit: number): Float64
   return keys;
 }
 
-/** The notes most likely to match, by a rough score that needs only the lists of the query's terms. */
+/** Candidates are picked by a rough score that needs only the lists of the query's terms. */
 export function findCandidates(database: Database, query: Query, filter: NoteFilter, effort: Effort): Candidate[] {
   const brevity = Array.from(
     { length: SIZE_CLASSES },

@@ -24,7 +24,7 @@ export interface Changes {
   removed: string[];
 }
 
-/** How the files differ from the index. It reads no note. */
+/** The files are compared with the index, and no note is read. */
 export function findChanges(database: Database, vault: string): Changes {
   // One JSON text crosses from SQLite several times faster than a row for each note.
   const row = database.get<{ pairs: string }>("SELECT json_group_array(json_array(path, stamp)) AS pairs FROM notes");

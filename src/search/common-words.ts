@@ -1,6 +1,9 @@
-/* Stems, as `contentTerms` gives them. Stemming them at every start would cost a hook too much. */
+/* The lists hold stems, as `contentTerms` gives them. Stemming them at every start would cost a hook too much. */
 
-/** Words of any talk about software. A small vault cannot tell from its own counts that "file" says less than "webhook". */
+/**
+ * These words occur in any talk about software. A small vault cannot tell from its own counts that "file" says less
+ * than "webhook".
+ */
 export const COMMON_STEMS: ReadonlySet<string> = new Set(
   `10 abl actual add alreadi alwai anoth anyth app around ask avail awai back bad base best better big bit break bug
   build call case chang check class clean code come command commit continu correct creat current data day default
@@ -13,7 +16,7 @@ export const COMMON_STEMS: ReadonlySet<string> = new Set(
   two type updat use user valu version want way well whole work write wrong yeah yes`.split(/\s+/),
 );
 
-/** Ordinary words of the trade: they narrow a subject down, but do not name one. */
+/** These ordinary words of the trade narrow a subject down, but do not name one. */
 export const FAMILIAR_STEMS: ReadonlySet<string> = new Set(
   `accept access account action activ address admin allow api append appli area argument arrai assign attribut
   automat avoid background bar basic block bodi bottom box branch browser button card charact child choos clear cli
@@ -32,7 +35,7 @@ export const FAMILIAR_STEMS: ReadonlySet<string> = new Set(
   view warn web width window word wrap`.split(/\s+/),
 );
 
-/** Words of conversation. They are rare in notes, and still say little about what a prompt is after. */
+/** These words of conversation are rare in notes, yet say little about what a prompt is after. */
 export const CHATTY_STEMS: ReadonlySet<string> = new Set(
   `absolut across afternoon afterward ago agre ahead almost alon along alright although amaz among annoi anybodi
   anymor anyon anywai anywher apart appar approach assum attempt aw awesom bare basic beauti becom begin behind
@@ -53,7 +56,10 @@ export const CHATTY_STEMS: ReadonlySet<string> = new Set(
   whenev wherev wish wonder worri wors worth wow year yep yesterdai`.split(/\s+/),
 );
 
-/** The grammar of other languages that notes are written in. They stay terms, since some are English words too. */
+/**
+ * These are the function words of other languages that notes are written in. They stay terms, since some are English
+ * words too.
+ */
 export const FOREIGN_STOP_STEMS: ReadonlySet<string> = new Set(
   `aber al ao au auch auf aus aux avec bei bitt ce ces cett che como con cuando dan das dass dat de del della dem
   den der des die dond een ein einem einen einer ell em en es est esta estan esto et fur gli haben hay het ich il

@@ -1,6 +1,8 @@
 import type { Evidence } from "./evidence.js";
 
-/** A logistic model. `node bench/support/fit-confidence.js` fits it again, on the tuning prompts only. */
+/**
+ * These weights form a logistic model. `node bench/support/fit-confidence.js` refits it, on the tuning prompts only.
+ */
 const WEIGHTS: Omit<Evidence, "plainShare"> = {
   upFront: 1.89,
   words: 2.42,
@@ -20,7 +22,7 @@ const PLAIN_SHARE_NEEDED = 0.7;
 /** From here up a match is sure enough to speak of. A query with no such match is unsure, and takes the deep path. */
 export const CONFIDENT = 0.5;
 
-/** From 0 to 1, and the same scale in any vault. `support` adds to the log of the odds. */
+/** Confidence runs from 0 to 1, on the same scale in any vault. `support` adds to the log odds. */
 export function confidenceOf(evidence: Evidence, support = 0): number {
   let logOdds = BIAS + support;
   for (const sign of Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[]) logOdds += WEIGHTS[sign] * evidence[sign];

@@ -13,7 +13,7 @@ const SEEDS = 8;
 export const hasDeepPath = (settings: Settings): boolean =>
   settings.prf_enabled || settings.rrf_enabled || settings.ppr_enabled || settings.multi_hop_enabled;
 
-/** The mean of the rankings, by rank or by score, scaled so that a note that leads them all gets 1. */
+/** The rankings are averaged by rank or by score, and scaled so that a note that leads them all gets 1. */
 function fuse(rankings: Scores[], byRank: boolean): Scores {
   const fused: Scores = new Map();
   for (const ranking of rankings) {
@@ -27,7 +27,9 @@ function fuse(rankings: Scores[], byRank: boolean): Scores {
   return fused;
 }
 
-/** Second opinions on an unsure query, fused with the first: `scores`, which ranks `matches`. */
+/**
+ * An unsure query gets further rankings, which are fused with the first. That one is `scores`, which ranks `matches`.
+ */
 export function deepScores(
   database: Database,
   query: Query,

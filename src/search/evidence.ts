@@ -10,41 +10,43 @@ export interface Match {
   text: TextMatch;
 }
 
-/** The signs that a note answers a query. They mean the same in any vault, and none is the query's length. */
+/** These signs show that a note answers a query. They mean the same in any vault, and none is the query's length. */
 export interface Evidence {
-  /** The weight of the query that the note's titles, labels and opening hold, over the root of the whole. */
+  /**
+   * This is the query weight that the note's titles, labels and opening hold, over the square root of the whole weight.
+   */
   upFront: number;
-  /** The log of how many of the query's words the note holds. */
+  /** This is the log of the number of query words that the note holds. */
   words: number;
-  /** The log of the weight that its titles and labels hold. */
+  /** This is the log of the weight that the note's titles and labels hold. */
   head: number;
-  /** The share of its title, or of an alias, that the query covers. */
+  /** The query covers this share of the note's title, or of an alias. */
   titleCovered: number;
-  /** The log of the weight of that title that the query leaves out. */
+  /** This is the log of the title's weight that the query leaves out. */
   titleMissed: number;
-  /** 1 when the query names tags or folders and the note mentions none; half when only its body does. */
+  /** This is 1 when the query names tags or folders and the note mentions none, and 0.5 when only its body does. */
   offTopic: number;
-  /** The share of the query that no note holds. */
+  /** No note holds this share of the query. */
   unknown: number;
-  /** The log of its length: a long note holds more words by chance. */
+  /** This is the log of the note's length, since a long note holds more words by chance. */
   length: number;
-  /** Its score over the best. */
+  /** This is the note's score divided by the best score. */
   nearBest: number;
-  /** How far it stands above the notes that match by chance. */
+  /** The note stands this far above the notes that match by chance. */
   lead: number;
-  /** From 1 at one note to 0 at 2,000 and more: among fewer notes, less matches by chance. */
+  /** This falls from 1 at one note to 0 at 2,000 and more, since a smaller vault has fewer chance matches. */
   smallVault: number;
-  /** The share of the query that it holds up front, if the query names the note, else 0. */
+  /** The note holds this share of the query up front. It is 0 unless the query names the note. */
   plainShare: number;
 }
 
-/** The places in the ranking whose scores stand for chance. */
+/** The scores at these places in the ranking stand for chance. */
 const RUNNER_UP_PLACES = [5, 20];
 const SURE = 0.8;
 const FEW_HOLDERS = 2;
 /** An identifier names its subject whatever else the query says. */
 const IDENTIFIER_SHARE = 0.75;
-/** The weight of a word that every query is taken to have besides, so that one matching word is not a full match. */
+/** Every query is taken to have an extra word of this weight, so that one matching word is not a full match. */
 const SMOOTHING = 4;
 
 /** An identifier counts in full when it is there whole, and otherwise by its parts. */
@@ -84,7 +86,9 @@ function leadOver(runnersUp: number[], score: number, shareHeld: number): number
   return runnersUp.reduce((sum, other) => sum + Math.log((score + 3) / (Math.min(other, mostByChance) + 3)), 0);
 }
 
-/** Whether the note's title and labels have two specific words of the query, or one that hardly any other note has. */
+/**
+ * A note is named if its title and labels have two specific words of the query, or one that hardly any other note has.
+ */
 function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number): boolean {
   const named = query.words.flatMap(([whole]) =>
     whole && (heldInHead[whole.slot] as number) > SURE && isSpecific(whole.text) ? whole : [],
@@ -93,7 +97,7 @@ function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number):
   return titleCovered > 0 && named.some((term) => term.holders <= FEW_HOLDERS);
 }
 
-/** Whether the query has, whole, an identifier of the note's title that hardly any other note has. */
+/** The query must hold a whole identifier from the note's title, and one that hardly any other note has. */
 function namesIdentifier(query: Query, { titles }: Candidate): boolean {
   const isRare = (whole: QueryTerm): boolean => whole.holders <= FEW_HOLDERS && query.identifiers.has(whole.text);
   return query.words.some(
@@ -101,7 +105,10 @@ function namesIdentifier(query: Query, { titles }: Candidate): boolean {
   );
 }
 
-/** A function that weighs any note, given the query's best `matches` in order and the frequencies of title terms. */
+/**
+ * The returned function weighs any note. It needs the query's best `matches` in order, and the frequencies of title
+ * terms.
+ */
 export function evidenceReader(
   query: Query,
   matches: Match[],

@@ -48,7 +48,9 @@ export function requireFolder(context: Context): void {
   );
 }
 
-/** Runs `read` on the up-to-date index of `context.vault`. A damaged index is built again, and `read` repeated. */
+/**
+ * `read` runs on the up-to-date index of `context.vault`. If the index is damaged, it is rebuilt and `read` runs again.
+ */
 export async function withFreshIndex<T>(context: Context, read: (database: Database) => T | Promise<T>): Promise<T> {
   requireFolder(context);
   for (let isRetry = false; ; isRetry = true) {
@@ -70,7 +72,7 @@ export async function withFreshIndex<T>(context: Context, read: (database: Datab
   }
 }
 
-/** As `withFreshIndex`, on the vault and its `extra_vaults`. */
+/** This works like `withFreshIndex`, on the vault and its `extra_vaults`. */
 export function withFreshIndexes<T>(
   context: Context,
   purpose: "search" | "recall",

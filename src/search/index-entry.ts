@@ -14,9 +14,9 @@ import { readForIndex } from "./read-for-index.js";
 import { contentTerms, termsByWords } from "./terms.js";
 import { withholding } from "./withheld.js";
 
-/** All that the index keeps of one file. Every text in it but the path is redacted. */
+/** An entry is all that the index keeps of one file. Every text in it but the path is redacted. */
 export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validityContext"> {
-  /** Only where the path itself holds a secret. */
+  /** This is set only when the path itself holds a secret. */
   redactedPath?: string;
   stamp: string;
   role: NoteRole;
@@ -26,7 +26,7 @@ export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validit
   terms: NoteTerms;
 }
 
-/** The words of a note's own: no list of related notes, and no addresses behind link texts. */
+/** Only a note's own words are searched, not its list of related notes or the addresses behind its links. */
 function searchableText(body: string, title: string): string {
   const text = withoutComments(body).trimStart();
   return (text.startsWith(`# ${title}`) ? text.slice(title.length + 2) : text)
@@ -39,7 +39,7 @@ export const MONTHS = "January February March April May June July August Septemb
   " ",
 );
 
-/** So that "the outage in March 2026" finds a note of that month. */
+/** The month is indexed so that "the outage in March 2026" finds a note of that month. */
 function monthOf(time: number | undefined): string {
   return time === undefined ? "" : `${MONTHS[new Date(time).getMonth()]} ${new Date(time).getFullYear()}`;
 }
@@ -64,7 +64,7 @@ function termsOf(note: Note): NoteTerms {
   };
 }
 
-/** The note without the links and inline tags that only its private passages hold. */
+/** The note loses the links and inline tags that only its private passages hold. */
 function withoutPrivateParts(note: Note, publicBody: string): Note {
   if (publicBody === note.body) return note;
   const [whole, shown] = [parseNote(note.path, `\n${note.body}`, true), parseNote(note.path, `\n${publicBody}`, true)];
@@ -112,7 +112,7 @@ function remembering(compute: (text: string) => string): (text: string) => strin
   };
 }
 
-/** A function that reads a file of the vault for the index, and answers undefined when it is gone. */
+/** The returned function reads a file of the vault for the index, and gives undefined when the file is gone. */
 export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
   const inMementoVault = isMementoVault(context);
   const whyWithheld = withholding(context);
@@ -125,7 +125,7 @@ export function entryReader(context: Context): (path: string) => IndexEntry | un
     }
   });
   return (path) => {
-    // Before the read, so that an edit in between shows as a change next time.
+    // The stat comes before the read, so that an edit in between shows as a change next time.
     const stats = statNote(context.vault, path);
     if (!stats?.isFile() || isLogseqBackup(path)) return undefined;
     const note = redacted(readForIndex(context.vault, path), redactShort);

@@ -7,7 +7,7 @@ import { Database } from "../core/sqlite.js";
 import { isMementoVault, vaultKey } from "../vault/identity.js";
 import { withholdingRules } from "./withheld.js";
 
-/** Raise it with any change to the tables, or to what is put into them (terms, previews, redaction). */
+/** The format must rise with any change to the tables, or to what is put into them (terms, previews, redaction). */
 export const INDEX_FORMAT = 13;
 
 const TABLES = {
@@ -46,18 +46,18 @@ const LOOKUPS = [
 export interface IndexSummary {
   recipe: string;
   notes: number;
-  /** The terms in all the notes' bodies. */
+  /** This counts the terms in all the notes' bodies. */
   length: number;
-  /** When the last full refresh began, or 0 while the first is under way. */
+  /** The last full refresh began at this time, which is 0 while the first is under way. */
   refreshed: number;
-  /** Random, and new with every change to the notes. */
+  /** This random value changes whenever the notes do. */
   revision: string;
 }
 
 export const indexPath = ({ folders, vault }: Context): string =>
   join(folders.cache, "index", `${vaultKey(vault)}.sqlite`);
 
-/** All that the rows depend on, apart from the files. */
+/** The recipe covers all that the rows depend on, apart from the files. */
 const recipeOf = (context: Context): string =>
   fingerprint(JSON.stringify([isMementoVault(context), context.settings.project_rules, withholdingRules(context)]));
 
@@ -85,7 +85,7 @@ function createTables(database: Database, context: Context): void {
   database.exec(`PRAGMA user_version = ${INDEX_FORMAT}`);
 }
 
-/** Opens the index to change it. One that is missing or outdated starts empty. */
+/** An index that is missing or outdated starts empty. */
 export function openForWriting(context: Context): Database {
   const path = indexPath(context);
   createDatabaseFile(path);
@@ -102,14 +102,14 @@ export function openForWriting(context: Context): Database {
   }
 }
 
-/** An empty index that lasts as long as its connection. */
+/** The index starts empty and lasts as long as its connection. */
 export function openInMemory(context: Context): Database {
   const database = new Database(":memory:");
   createTables(database, context);
   return database;
 }
 
-/** Opens the index as it is, for a caller that cannot wait. Undefined when it is missing or outdated. */
+/** The index opens as it is, for a caller that cannot wait. The result is undefined when it is missing or outdated. */
 export function openForReading(context: Context): Database | undefined {
   const path = indexPath(context);
   if (!statOf(path)) return undefined;
@@ -127,7 +127,7 @@ export function discardIndex(context: Context): void {
   removeDatabaseFiles(indexPath(context));
 }
 
-/** Whether only a rebuild can mend what went wrong. */
+/** An error counts as damage if only a rebuild can mend it. */
 export function isDamage(error: unknown): boolean {
   return /malformed|not a database|corrupt|no such (?:table|column)|vtable constructor|file format/i.test(
     String(error),

@@ -17,10 +17,10 @@ import {
   splitTerms,
 } from "./postings.js";
 
-/** Bounds the memory, and the time for which another writer has to wait. */
+/** The batch size bounds the memory, and the time for which another writer has to wait. */
 const BATCH = { notes: 2000, termChars: 4_000_000 };
 
-/** One transaction's changes. */
+/** A batch holds one transaction's changes. */
 class Batch {
   private readonly frequencies = new Map<string, Frequency>();
   private readonly names = new Set<string>();
@@ -29,7 +29,7 @@ class Batch {
 
   constructor(private readonly database: Database) {}
 
-  /** Answers the slot that the note had, which is its id without the size. */
+  /** The result is the slot that the note had, which is its id without the size class. */
   remove(path: string): number | undefined {
     const { database } = this;
     const old = database.get<NoteTerms & { id: number }>(
@@ -101,7 +101,7 @@ class Batch {
     return Math.floor(last / SIZE_CLASSES) + 1;
   }
 
-  /** Counts a note in or out, and answers its tokens. */
+  /** The note is added to the counts or taken from them, and its tokens are returned. */
   private tally(terms: NoteTerms, sign: 1 | -1): string {
     const { all, head, label } = distinctTerms(terms);
     for (const term of all) {

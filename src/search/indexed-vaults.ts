@@ -4,14 +4,17 @@ import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { hasVault } from "../vault/presence.js";
 
-/** A folder of notes with its open index: the vault, or one of `extra_vaults`. */
+/** An indexed vault is a folder of notes with its open index. It is the vault or one of `extra_vaults`. */
 export interface IndexedVault {
   vault: string;
   isExtra: boolean;
   database: Database;
 }
 
-/** The vault, then those of `extra_vaults` that exist and may be used for this. Another `--dir` folder stands alone. */
+/**
+ * The vault comes first, then those of `extra_vaults` that exist and may serve this purpose. Another `--dir` folder
+ * stands alone.
+ */
 export function vaultContexts(context: Context, purpose: "search" | "recall"): Context[] {
   const { settings, folders } = context;
   if (settings.extra_vaults.length === 0 || realPath(context.vault) !== realPath(context.ownVault)) return [context];

@@ -3,7 +3,7 @@ import type { Database } from "../core/sqlite.js";
 import { idOf, nameKey, stemOf } from "../vault/paths.js";
 import { PUT_AWAY } from "./note-role.js";
 
-/** The name under which a link looks for its note. */
+/** A link looks for its note under this name. */
 export const linkName = (written: string): string => nameKey(stemOf(written));
 
 interface Named {
@@ -11,7 +11,7 @@ interface Named {
   path: string;
 }
 
-/** As Obsidian does: the exact path, then the one beside the linking note, then the shortest that fits. */
+/** As in Obsidian, the exact path wins, then the one beside the linking note, then the shortest that fits. */
 export function chooseTarget<T>(written: string, from: string, named: Map<string, T>): T | null {
   const wanted = nameKey(idOf(written));
   const exact = named.get(wanted) ?? named.get(posix.join(nameKey(posix.dirname(from)), wanted));
@@ -20,7 +20,7 @@ export function chooseTarget<T>(written: string, from: string, named: Map<string
   return null;
 }
 
-/** Points the links that use one of `names` at whichever note now answers to it, by file name, title or alias. */
+/** Each link that uses one of `names` is pointed at the note that has that file name, title or alias. */
 export function resolveLinks(database: Database, names: Iterable<string>): void {
   for (const name of names) {
     const links = database.all<{ link: number; written: string; path: string; target: number | null }>(
@@ -42,13 +42,13 @@ export function resolveLinks(database: Database, names: Iterable<string>): void 
   }
 }
 
-/** The pairs of notes of which one replaces the other, whichever of the two says so. */
+/** The table pairs a note with one that replaces it, whichever of the two says so. */
 export const SUCCESSIONS = `successions (older, newer) AS MATERIALIZED (
   SELECT target, source_note FROM links WHERE supersedes AND target != source_note
   UNION SELECT source_note, target FROM links WHERE gives_way AND target != source_note)`;
 
 /**
- * Gives each superseded note its newest successor. Of two notes that supersede each other, the newer stands. A withheld
+ * Each superseded note gets its newest successor. Of two notes that supersede each other, the newer stands. A withheld
  * successor, such as a conflict copy of the real one, comes last.
  */
 export function markSuccessors(database: Database): void {

@@ -1,6 +1,6 @@
 import type { Database } from "../core/sqlite.js";
 
-/** Scores by note id. */
+/** The keys are note ids. */
 export type Scores = Map<number, number>;
 
 const PAGE_RANK = { follow: 0.5, steps: 3, walkers: 24 };
@@ -22,7 +22,7 @@ function add(scores: Scores, id: number, amount: number): void {
   scores.set(id, (scores.get(id) ?? 0) + amount);
 }
 
-/** Personalised PageRank: where walkers that start at the seeds, and follow links either way, come to rest. */
+/** Walkers start at the seeds and follow links either way. The scores say where they come to rest. */
 export function personalisedPageRank(database: Database, seeds: Scores): Scores {
   const resting: Scores = new Map();
   let walking = seeds;
@@ -38,7 +38,7 @@ export function personalisedPageRank(database: Database, seeds: Scores): Scores 
   return resting;
 }
 
-/** Multi-hop: the seeds, and the notes that they lead to, each with a share of the score of the one before. */
+/** The result holds the seeds and the notes that they lead to. Each hop inherits a share of the score before it. */
 export function followLinks(database: Database, seeds: Scores): Scores {
   const reached = new Map(seeds);
   let frontier = bestFirst(seeds).slice(0, 3);

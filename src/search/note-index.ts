@@ -13,11 +13,14 @@ import { distinctTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
 
 export interface NoteIndex {
-  /** Brings the index up to date with all the files, and with it those of the `extra_vaults` that hooks read. */
+  /** The index catches up with all the files, and so do the indexes of the `extra_vaults` that hooks read. */
   refresh(): void;
-  /** Brings it up to date with these files only. */
+  /** The index catches up with these files only. */
   update(paths: string[]): void;
-  /** The paths of the current notes most like `text`, best first. With `project`, only the notes that apply there. */
+  /**
+   * The result holds the paths of the current notes most like `text`, best first. With `project`, only notes that apply
+   * there count.
+   */
   nearest(text: string, options: { project?: string; limit: number }): string[];
   pathsOfSession(sessionId: string): string[];
   commonTags(limit: number): string[];
@@ -50,7 +53,7 @@ function likeness(query: Query, note: Candidate): number {
   return (matchText(query, note).score * shared) / (all.size + 5);
 }
 
-/** The index of `context.vault`. Whenever it turns out to be damaged, it is built again and the call repeated. */
+/** Whenever the index of `context.vault` turns out to be damaged, it is rebuilt and the call is repeated. */
 export function openIndex(context: Context): NoteIndex {
   let database: Database | undefined;
   const close = (): void => {

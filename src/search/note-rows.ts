@@ -1,6 +1,6 @@
 import type { Database } from "../core/sqlite.js";
 
-/** A note as commands and tools list it. People script against these names. */
+/** Commands and tools list a note in this form. People script against these names. */
 export interface NoteRow {
   id: string;
   path: string;
@@ -10,7 +10,7 @@ export interface NoteRow {
   type: string | null;
   project: string | null;
   source: string | null;
-  /** The ids of the notes that it links to, and that link to it. */
+  /** These are the ids of the notes that this one links to, and of those that link to it. */
   links: string[];
   backlinks: string[];
   created: string;
@@ -25,7 +25,7 @@ const linked = (from: string, to: string): string => `json((
   SELECT json_group_array(DISTINCT ${idIn("other")} ORDER BY ${idIn("other")})
   FROM links JOIN notes AS other ON other.id = links.${to} WHERE links.${from} = notes.id AND other.id != notes.id))`;
 
-/** The rows of these notes of the index, in the order given, as a JSON array with a line for each. */
+/** The rows form a JSON array in the order given, with a line for each. */
 export function noteRowsJson(database: Database, ids: number[]): string {
   const found = database.get<{ rows: string | null }>(
     `SELECT group_concat(json_object('id', ${idIn("notes")}, 'path', path, 'title', title, 'folder', folder,

@@ -10,11 +10,11 @@ export const SIZE_CLASSES = 16;
 
 export const sizeClassOf = (length: number): number => Math.min(SIZE_CLASSES - 1, Math.round(Math.log2(length + 1)));
 
-/** A note's terms, joined by spaces. */
+/** Each field holds a note's terms, joined by spaces. */
 export interface NoteTerms {
-  /** A line for the title and one for each alias. Underscores join the terms of one word. */
+  /** The title and each alias have a line. Underscores join the terms of one word. */
   titles: string;
-  /** Tags, folders and files. */
+  /** Labels come from the note's tags and folders. */
   labels: string;
   body: string;
 }
@@ -37,11 +37,11 @@ export function notesWith(database: Database, token: string): number[] {
 }
 
 export interface Frequency {
-  /** How many notes hold the term. */
+  /** This many notes hold the term. */
   notes: number;
-  /** How many of them hold it in a title or a label. */
+  /** This many of them hold it in a title or a label. */
   heads: number;
-  /** How many of those hold it in a label. */
+  /** This many of those hold it in a label. */
   labels: number;
 }
 

@@ -3,7 +3,7 @@ import { cut, oneLine } from "../core/text.js";
 const PREVIEW_CHARS = 240;
 const OPENING_CHARS = 4000;
 
-/** HTML comments and Obsidian's. One that is never closed hides the rest, as it does on screen. */
+/** The pattern matches HTML and Obsidian comments. One that is never closed hides the rest, as it does on screen. */
 export const COMMENTS = /<!--[\s\S]*?(?:-->|(?![\s\S]))|^%%[\s\S]*?(?:%%|(?![\s\S]))|%%[^%\n]{1,500}%%/gm;
 
 export const withoutComments = (text: string): string => text.replace(COMMENTS, "");
@@ -18,7 +18,7 @@ function withoutMarkup(text: string): string {
     .replace(/\*\*([^*\n]{1,300})\*\*/g, "$1");
 }
 
-/** The opening of a note's prose as one plain line; of its code, when it has no prose. */
+/** The preview is the opening of a note's prose as one plain line. A note without prose shows its code instead. */
 export function previewOf(body: string): string {
   const opening = withoutComments(body)
     .slice(0, OPENING_CHARS)

@@ -18,7 +18,7 @@ const BY_PROJECT = { here: 1.25, everywhere: 1, elsewhere: 0.7 };
 
 export interface PriorContext {
   settings: Settings;
-  /** Lower-cased, as the index has it. */
+  /** The name is in lower case, as the index has it. */
   project?: string;
   now: number;
 }
@@ -29,7 +29,7 @@ function freshness({ certainty, created }: NoteCard, { settings, now }: PriorCon
   return OLDEST + (1 - OLDEST) * 0.5 ** (days / settings.temporal_decay_half_life);
 }
 
-/** The factor by which a note's score counts here and now, whatever the query. */
+/** The prior scales a note's score for the current place and time, whatever the query. */
 export function priorOf(note: NoteCard, viewpoint: PriorContext): number {
   const { project } = viewpoint;
   const place = !project || !note.project ? "everywhere" : note.project === project ? "here" : "elsewhere";

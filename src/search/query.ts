@@ -9,39 +9,44 @@ import { formsIn } from "./word-forms.js";
 
 const EMPHASIS = { pasted: 0.7, part: 0.5, repeat: 0.15, chatty: 0.5, subject: 0.12 };
 
-/** How much of a match another grammatical form of a word is. */
+/** Another grammatical form of a word counts as this much of a match. */
 const FORM_STRENGTH = 0.9;
 
 const FENCE = /^ {0,3}```.*$/m;
 
 export interface QueryTerm {
   text: string;
-  /** Its place in `Query.terms`. */
+  /** This is the term's place in `Query.terms`. */
   slot: number;
   rarity: number;
-  /** Its rarity, less for pasted text and for a part of an identifier, more when it is repeated. */
+  /**
+   * The weight is the rarity, lowered for pasted text and for a part of an identifier, and raised for a repeated term.
+   */
   weight: number;
-  /** How many notes hold it, or its commonest synonym. */
+  /** This many notes hold the term, or its commonest synonym. */
   holders: number;
 }
 
-/** A term of the index that answers to a term of the query. */
+/** A spelling is a term of the index that matches a term of the query. */
 export interface Spelling extends Frequency {
   term: QueryTerm;
-  /** 1 for the term itself, less for a synonym or another form. */
+  /** The strength is 1 for the term itself, and less for a synonym or another form. */
   strength: number;
 }
 
 export interface Query {
   terms: QueryTerm[];
   spellings: Map<string, Spelling>;
-  /** The distinct words, each as its terms. */
+  /** Each distinct word is listed as its terms. */
   words: QueryTerm[][];
-  /** The pairs of terms that follow each other, as `first.slot * terms.length + second.slot`. */
+  /** Two terms that follow each other are stored as `first.slot * terms.length + second.slot`. */
   pairs: Set<number>;
-  /** The terms of the words outside pasted text that are spelled as code: `getUserById`, `apply_secrets`, `DEC-0054`. */
+  /**
+   * These terms come from words outside pasted text that are spelled as code: `getUserById`, `apply_secrets`,
+   * `DEC-0054`.
+   */
   identifiers: Set<string>;
-  /** The size of the vault. */
+  /** The vault holds this many notes. */
   notes: number;
   averageLength: number;
 }
@@ -92,7 +97,7 @@ function subjectFactor(frequency: Frequency | undefined): number {
   return ((10 * ((frequency?.heads ?? 0) + 0.3)) / ((frequency?.notes ?? 0) + 3)) ** EMPHASIS.subject;
 }
 
-/** Reads any text as a query. Nothing in it is syntax. */
+/** Any text can be a query, since nothing in it is syntax. */
 export function parseQuery(database: Database, text: string): Query {
   const { notes, length } = readSummary(database);
   const { terms, words, pairs } = readWords(text);
@@ -126,7 +131,7 @@ export function parseQuery(database: Database, text: string): Query {
   };
 }
 
-/** The query with more terms of the index, at a share of their full weight. */
+/** The added terms of the index count at a share of their full weight. */
 export function expandQuery(query: Query, added: [string, Frequency][], share: number): Query {
   const [terms, spellings] = [[...query.terms], new Map(query.spellings)];
   for (const [text, frequency] of added) {

@@ -22,30 +22,30 @@ export const LONGEST_SUCCESSION = 50;
 export interface RankOptions extends PriorContext {
   filter: NoteFilter;
   effort: Effort & {
-    /** How many of the best matches are weighed and returned. */
+    /** This many of the best matches are weighed and returned. */
     weighed: number;
   };
 }
 
 export interface RankedNote {
   note: Candidate;
-  /** Orders the notes of one query. */
+  /** The score orders the notes of one query. */
   score: number;
-  /** How sure it is that the note answers the query, from 0 to 1 in any vault. */
+  /** This says how surely the note answers the query, from 0 to 1 in any vault. */
   confidence: number;
-  /** The part of `score` that is due to the note's project, age and role. */
+  /** This part of `score` is due to the note's project, age and role. */
   standing: number;
   evidence: Evidence;
-  /** The terms of the query that it holds. */
+  /** The note holds these terms of the query. */
   matched: string[];
-  /** The superseded note whose match it took over. */
+  /** The note took over the match of this superseded note. */
   replaces?: string;
-  /** What semantic search made of it. */
+  /** Semantic search gave the note these scores. */
   meaning?: { cosine: number; judged?: number };
 }
 
 export interface Ranking {
-  /** Best first. */
+  /** The best note comes first. */
   notes: RankedNote[];
   path: "fast" | "deep";
   query: Query;
@@ -93,7 +93,9 @@ function deepen(database: Database, query: Query, pool: Match[], ranked: RankedN
   });
 }
 
-/** The last of a chain of notes that supersede each other, if it passes the filter. */
+/**
+ * The current version ends a chain of notes that supersede each other. The result is undefined if it fails the filter.
+ */
 export function currentVersion(
   database: Database,
   old: NoteCard,
@@ -134,7 +136,7 @@ function giveWay(database: Database, ranked: RankedNote[], options: RankOptions)
   return [...byId.values()];
 }
 
-/** Weighs the best matches of `text`, and with them `others`, however little they match. */
+/** The best matches of `text` are weighed, and so are `others`, however little they match. */
 export function weighMatches(database: Database, text: string, options: RankOptions, others: Candidate[] = []) {
   const query = parseQuery(database, text);
   const pool = findCandidates(database, query, options.filter, options.effort)
@@ -151,12 +153,11 @@ export function weighMatches(database: Database, text: string, options: RankOpti
   return { query, pool, ranked: weigh(database, query, pool, chosen, options) };
 }
 
-/** Best first, once superseded notes have given way. */
+/** The best note comes first, once superseded notes have given way. */
 export function inFinalOrder(database: Database, ranked: RankedNote[], options: RankOptions): RankedNote[] {
   return giveWay(database, ranked, options).sort((a, b) => b.score - a.score || (a.note.path < b.note.path ? -1 : 1));
 }
 
-/** The notes that best match `text`. */
 export function rankNotes(database: Database, text: string, options: RankOptions): Ranking {
   const { query, pool, ranked } = weighMatches(database, text, options);
   const surest = ranked.reduce((best, { confidence }) => Math.max(best, confidence), 0);

@@ -1,6 +1,6 @@
 import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "./common-words.js";
 
-/** What we assume before counting: as if the vault had this many more notes, with words at their usual rates. */
+/** The prior acts as if the vault had this many more notes, with words at their usual rates. */
 const PRIOR = { notes: 400, stopRate: 0.7, commonRate: 0.15, familiarRate: 0.04, otherRate: 0.003, rarestRate: 0.002 };
 
 function usualRate(term: string): number {
@@ -9,12 +9,12 @@ function usualRate(term: string): number {
   return FAMILIAR_STEMS.has(term) ? PRIOR.familiarRate : PRIOR.otherRate;
 }
 
-/** Whether a term names something in particular, however often this vault uses it. */
+/** A specific term names something in particular, however often this vault uses it. */
 export const isSpecific = (term: string): boolean => usualRate(term) === PRIOR.otherRate && !CHATTY_STEMS.has(term);
 
 /**
- * How much it says that a note holds `term`: its inverse document frequency, steadied by a prior and capped, so that the
- * same word weighs about the same among five notes and among 50,000.
+ * Rarity is the term's inverse document frequency. It is steadied by a prior and capped, so that a word weighs about
+ * the same among five notes and among 50,000.
  */
 export function rarity(term: string, holders: number, notes: number): number {
   const rate = (holders + PRIOR.notes * usualRate(term)) / (notes + PRIOR.notes);

@@ -13,7 +13,9 @@ function withoutPrivateProperties(text: string): string {
   return replaceSpans(text, closed, "");
 }
 
-/** A note as the index and the vectors read it, before they redact it. A file that cannot be read stands for its name. */
+/**
+ * The index and the vectors read a note this way before they redact it. A file that cannot be read has only its name.
+ */
 export function readForIndex(vault: string, path: string): Note {
   try {
     return parseNote(path, withoutPrivateProperties(readNoteText(vault, path)), isLogseqPage(vault, path));

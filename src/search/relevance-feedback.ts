@@ -6,7 +6,7 @@ import { rarity } from "./rarity.js";
 
 const FEEDBACK = { notes: 3, termsRead: 200, termsAdded: 5, share: 0.3 };
 
-/** Pseudo-relevance feedback: the query with the most telling other terms of its best matches. */
+/** Pseudo-relevance feedback adds the most telling other terms of the best matches to the query. */
 export function withRelevanceFeedback(database: Database, query: Query, matches: Match[]): Query {
   const votes = new Map<string, number>();
   for (const { note, text } of matches.slice(0, FEEDBACK.notes)) {

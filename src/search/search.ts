@@ -7,9 +7,9 @@ import { type Ranking, type RankOptions, rankNotes } from "./rank.js";
 
 export interface SearchResult extends NoteRow {
   score: number;
-  /** The folder, for a note from `extra_vaults`. */
+  /** The vault's folder is set for a note from `extra_vaults`. */
   vault?: string;
-  /** The collection, for a note that QMD added. */
+  /** The collection is set for a note that QMD added. */
   qmd?: string;
 }
 
@@ -20,7 +20,10 @@ export interface SearchOptions extends PriorContext {
 
 const EVERY_NOTE: NoteFilter = { where: "1", values: [] };
 
-/** For what no term covers: stop words or signs alone (`where`, `<=>`), part of a word, one Chinese character. */
+/**
+ * A literal search finds what no term covers: stop words or signs alone (`where`, `<=>`), part of a word, or one
+ * Chinese character.
+ */
 function literalMatches({ database }: IndexedVault, text: string, filter: NoteFilter, limit: number) {
   const needle = oneLine(text).toLowerCase();
   if (needle === "") return [];
@@ -39,7 +42,10 @@ export function searchRankOptions({ limit, filter = EVERY_NOTE, ...viewpoint }: 
   return { ...viewpoint, filter, effort };
 }
 
-/** The best `limit` notes of all the shelves for `text`, best first. Semantic search brings each shelf's ranking. */
+/**
+ * The best `limit` notes of all the indexed vaults are returned, best first. Semantic search supplies each vault's
+ * ranking in `given`.
+ */
 export function searchNotes(
   indexedVaults: IndexedVault[],
   text: string,

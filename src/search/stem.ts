@@ -1,6 +1,6 @@
 import { stemmer } from "stemmer";
 
-/** Forms that no suffix rule reaches. Those that are words of their own too (left, saw, bit) are not here. */
+/** No suffix rule reaches these forms. Those that are also words of their own (left, saw, bit) are left out. */
 const IRREGULAR = new Map(
   `began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come caught:catch
   children:child chose:choose chosen:choose drew:draw drawn:draw drove:drive ate:eat felt:feel flew:fly forgot:forget

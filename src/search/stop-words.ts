@@ -1,4 +1,4 @@
-/** English words that carry grammar rather than a subject. Contractions appear without their apostrophe. */
+/** These English words carry grammar rather than a subject. Contractions appear without their apostrophe. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(
   `a about above after again against all also am an and any are arent as at be because been before being below between
   both but by can cannot cant could couldnt did didnt do does doesnt doing dont down during each either else etc ever few

@@ -1,6 +1,6 @@
-/* Groups of stems, as `contentTerms` gives them. Stemming them at every start would cost a hook too much. */
+/* The groups hold stems, as `contentTerms` gives them. Stemming them at every start would cost a hook too much. */
 
-/** Names of one thing. */
+/** The words of each group name one thing. */
 const SAME = `postgr postgresql pg psql, javascript js, typescript ts, python py, rubi rb, kubernet k8s, mongodb mongo,
   databas db, repositori repo, directori folder dir, configur config, environ env, applic app, document doc,
   authent auth, depend dep, product prod, develop dev, paramet param, argument arg, variabl var, function func fn,
@@ -13,7 +13,7 @@ const SAME = `postgr postgresql pg psql, javascript js, typescript ts, python py
   second sec, previou prev, sourc src, asynchron async, local i18n internation, access a11y, tailwind tailwindcss,
   node nodej, react reactj, sqlite sqlite3, email mail, yaml yml, jpg jpeg, markdown md, analyz analys analysi`;
 
-/** Words that often stand in for each other. */
+/** The words of each group often stand in for each other. */
 const NEAR = `delet remov drop eras rid, show displai print view list, creat make gener, find search locat,
   check verifi valid determin, chang modifi edit updat alter, convert turn transform cast, run execut invok,
   start launch boot startup, stop kill termin quit exit, undo revert rollback restor, disabl silenc suppress,
@@ -49,7 +49,7 @@ const TABLES = [
   { groups: padded(NEAR), strength: STRENGTH.near },
 ];
 
-/** The other terms that may mean `term`, each with how much of a match it is. A hook has no time to build a map. */
+/** Each synonym comes with the strength of its match. The text is scanned, since a hook has no time to build a map. */
 export function synonymsOf(term: string): [string, number][] {
   const synonyms: [string, number][] = [];
   for (const { groups, strength } of TABLES) {

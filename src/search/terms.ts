@@ -3,13 +3,13 @@ import { STOP_WORDS } from "./stop-words.js";
 
 const LONGEST_TERM = 64;
 const REMEMBERED_WORDS = 50_000;
-/** Scripts that are written without spaces, or that glue particles to their words. */
+/** These scripts are written without spaces, or glue particles to their words. */
 const UNSPACED = /([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+)/;
-/** A word or an identifier: `cart`, `apply_secrets`, `DEC-0054`, `i18n.ts`, `C++`. */
+/** The pattern matches a word or an identifier: `cart`, `apply_secrets`, `DEC-0054`, `i18n.ts`, `C++`. */
 const WORD = /[A-Za-z0-9\u0080-\uffff]+(?:[-_.]{1,2}[A-Za-z0-9\u0080-\uffff]+){0,16}(?:\+\+|#(?!\w))?/g;
 const CASE_CHANGE = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
-/** The letters that Unicode does not take apart into a plain one and an accent. */
+/** Unicode does not split these letters into a plain one and an accent. */
 const PLAIN_LETTERS: Record<string, string> = {
   ...{ ß: "ss", ẞ: "SS", æ: "ae", Æ: "Ae", œ: "oe", Œ: "Oe", þ: "th", Þ: "Th" },
   ...{ ı: "i", ł: "l", Ł: "L", ø: "o", Ø: "O", đ: "d", Đ: "D", ð: "d", Ð: "D" },
@@ -19,7 +19,10 @@ const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g
 
 const termsByWord = new Map<string, string[]>();
 
-/** Drops accents and all that is not a letter or digit. Unicode classes are slow to compile, so ASCII never meets them. */
+/**
+ * Folding drops accents and all that is not a letter or digit. Unicode classes are slow to compile, so ASCII never
+ * meets them.
+ */
 function fold(text: string): string {
   return text
     .replace(/['\u2019](?:s|d|ll|ve|re|m)\b|(?<=n)['\u2019](?=t\b)/gi, "")
@@ -58,7 +61,7 @@ function splitWord(word: string): string[] {
   return humps.length > 1 ? [word, ...humps].flatMap(termOf) : termOf(word);
 }
 
-/** The terms of each word that has any, in order. A word's first term stands for the whole of it. */
+/** Each word that has terms gives a list of them, in order. A word's first term stands for the whole of it. */
 export function termsByWords(text: string): string[][] {
   const words: string[][] = [];
   for (const word of fold(text).match(WORD) ?? []) {
@@ -75,7 +78,7 @@ export function termsByWords(text: string): string[][] {
   return words;
 }
 
-/** What a text is about: lower-cased, stemmed, without stop words, CJK as bigrams, numbers kept. */
+/** Terms are lower-cased and stemmed. Stop words are dropped, CJK becomes bigrams, and numbers are kept. */
 export function contentTerms(text: string): string[] {
   const terms: string[] = [];
   for (const word of termsByWords(text)) for (const term of word) terms.push(term);

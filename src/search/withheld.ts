@@ -7,10 +7,10 @@ import { heldBackIn, holdRecipe } from "../vault/held-back.js";
 
 export type WithheldReason = "held-back" | "excluded" | "template" | "sync-copy";
 
-/** All that decides it apart from the notes themselves. The index is built again when this changes. */
+/** Only these rules and the notes themselves decide what is withheld. The index is rebuilt when the rules change. */
 export const withholdingRules = (context: Context): unknown => [readEditorSettings(context.vault), holdRecipe(context)];
 
-/** A function that says why a file of the vault is withheld, if it is. */
+/** The returned function says why a file of the vault is withheld, or gives undefined if it is not. */
 export function withholding(context: Context): (path: string) => WithheldReason | undefined {
   const { vault } = context;
   const settings = readEditorSettings(vault);

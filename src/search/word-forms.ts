@@ -19,7 +19,7 @@ const ENGLISH = /\b(?:the|and|with|that|this|from|what|how|why|when|which|does|s
 export interface InflectedWord {
   term: string;
   roots: Map<string, number>;
-  /** What its other forms may begin with. */
+  /** The word's other forms may begin with these. */
   beginnings: string[];
 }
 
@@ -34,7 +34,9 @@ function spellingsOf(word: string): string[] {
   ];
 }
 
-/** The words of a text that may be of another language. In English prose those are the ones with special letters. */
+/**
+ * Only words that may be of another language are returned. In English prose those are the ones with special letters.
+ */
 export function inflectedWords(text: string): InflectedWord[] {
   const isEnglish = ENGLISH.test(text);
   if (isEnglish && !NOT_ASCII.test(text)) return [];
@@ -55,7 +57,7 @@ export function inflectedWords(text: string): InflectedWord[] {
   return [...words.values()];
 }
 
-/** Those of `terms` that are other forms of `word`. */
+/** A term passes if it is another form of `word`. */
 export const formsAmong = (word: InflectedWord, terms: string[]): string[] =>
   terms.filter(
     (term) =>
@@ -75,7 +77,7 @@ function isEnglishHere(database: Database, term: string): boolean {
   return openings.length > 0 && openings.every(({ text }) => ENGLISH.test(text) && !NOT_ASCII.test(text));
 }
 
-/** For each term of `text` that may be of another language, the other forms of it that the index holds. */
+/** Each term of `text` that may be of another language maps to its other forms in the index. */
 export function formsIn(database: Database, text: string): Map<string, string[]> {
   const sql = `SELECT json_group_array(term) AS terms FROM (
     SELECT term FROM terms WHERE term >= ?1 AND term < ?1 || char(0xffff) AND term NOT GLOB '*[0-9]*' LIMIT ${MOST_TERMS_A_BEGINNING})`;

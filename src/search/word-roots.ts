@@ -1,38 +1,39 @@
 import { stem } from "./stem.js";
 
 /*
- * Inflection in the European languages other than English. The endings are spelled as they are in a term: without
- * accents, and after English stemming, which may have taken a last "e" or "s" and turned a last "y" into "i".
+ * This module handles inflection in the European languages other than English. The endings are spelled as they are in a
+ * term: without accents, and after English stemming, which may have taken a last "e" or "s" and turned a last "y" into
+ * "i".
  */
 
 const SHORTEST_ROOT = 3;
 const LONGEST_ENDING = 11;
 
 const LATIN = [
-  // German and Dutch.
+  // These endings are German and Dutch.
   /^(?:e[mnrst]?|ern|ere?[mnrs]?|e?s?t(?:e[mnr]?)?|de?n?|n|nen|s|t?j)$/,
-  // Swedish, Danish, Norwegian and Icelandic.
+  // These are Swedish, Danish, Norwegian and Icelandic.
   /^(?:[aeo]r(?:n[ae]?)?|[ae]?[nt]|en[ae]?|n?a|e|[ae]?de?|te|[iu](?:[mr]|n[ua]?m?|nn(?:ar|i)?|d)?|[iu]rn[ai]r|anna)s?$/,
-  // Finnish.
+  // These are Finnish.
   /^(?:ks)?(?:[aeiou]{0,2}|[aeiou]?j[ae]?|[eiou]{1,2}de)(?:n|t|s[st]a|l[lt]a|lle?|ksi|[nt]a)?$/,
-  // Nouns and adjectives of French, Spanish, Italian and Portuguese.
+  // These end French, Spanish, Italian and Portuguese nouns and adjectives.
   /^(?:[aeio]{1,2}|h[ei]?|x|a[il]|aux|eux|eus|[mn])s?$/,
-  // Their verbs.
+  // These end the verbs of the same languages.
   /^(?:[aeio]{1,2}|[aei]r(?:[aeo]n?|a?ia|emo|ont?|am|ez)?|[aeiu][dt][aeio]?|(?:[aei]|ia)(?:mo?|n|nd[oa]|n[ot]|z)|on[os]?|ou|ai(?:en)?t|a[bv][ao]n?)$/,
-  // Nouns and adjectives of Polish and Czech.
+  // These end Polish and Czech nouns and adjectives.
   /^(?:z?i?[aeiouy]{1,2}(?:m[aiu]?|ch|[vw][ai]?|[gh]o|j)?|mi|z)$/,
-  // Their verbs.
+  // These end Polish and Czech verbs.
   /^(?:o[vw]|uj)?(?:[aeiuy]{1,2}(?:c|ci|t|sz?|m|mi|l[aoi]?|j[aei]?)?)?$/,
   // Turkish nouns take a plural, an owner and a case, in that order.
   /^(?:l|(?:l[ae]r)?(?:[iu]?[mn](?:[iu]z)?|s?[iu])?(?:[ny]?[aeiu]?|n?[dt](?:[ae](?:n|ki)?)?|n?[iu]n|y?la?))$/,
-  // Turkish verbs.
+  // These end Turkish verbs.
   /^(?:[iu]?[ln])?(?:m[ae]k?|[iu]yor(?:u[mz]|lar)?|[dt][iu][kmn]?|y?[ae]c[ae]k|m[iu]s?|[aeiu]r)$/,
 ];
 
 const CYRILLIC = [
-  // Nouns and adjectives of Russian and Ukrainian.
+  // These end Russian and Ukrainian nouns and adjectives.
   /^(?:ь|ь?[аеиоуыюяіє]{1,2}(?:м[иу]?|х|ві?|го)?)$/,
-  // Their verbs.
+  // These end Russian and Ukrainian verbs.
   /^(?:[оеую]в)?[аеиоуыюяіє]{1,2}(?:т[ьие]?|шь?|л[аио]?|в|мо?)?(?:с[яь])?$/,
 ];
 
@@ -44,7 +45,7 @@ const endingsFor = (term: string): RegExp[] =>
 /** The last consonant of a root softens before some endings: "yedek" and "yedeği", "luz" and "luces". */
 const HARDENED: Record<string, string> = { g: "k", b: "p", v: "f", z: "c", ц: "к" };
 
-/** A root without what changes from form to form near its end. */
+/** The root loses what changes from form to form near its end. */
 function evenedOut(root: string): string {
   return (
     root
@@ -56,7 +57,7 @@ function evenedOut(root: string): string {
   );
 }
 
-/** Each root that a term could have, with a bit for each family of endings that would explain it. */
+/** Each root that a term could have maps to a bit for each family of endings that would explain it. */
 export function rootsOf(term: string): Map<string, number> {
   const roots = new Map<string, number>();
   const families = term.length >= SHORTEST_ROOT ? endingsFor(term) : [];
@@ -78,11 +79,11 @@ export function rootsOf(term: string): Map<string, number> {
   return roots;
 }
 
-/** Whether the endings of one family lead from one root to both words. */
+/** Two words share a root if the endings of one family lead from it to both. */
 export const shareRoot = (ours: Map<string, number>, theirs: Map<string, number>): boolean =>
   [...ours].some(([root, families]) => (families & (theirs.get(root) ?? 0)) !== 0);
 
-/** Every term that has one of these roots begins with one of the answers. */
+/** Every term that has one of these roots begins with one of the results. */
 export function beginningsOf(roots: Map<string, number>): string[] {
   const beginnings = [...roots.keys()].flatMap((root) => {
     const [start, last] = [root.slice(0, -1), root.slice(-1)];
