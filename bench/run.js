@@ -3,7 +3,11 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { load } from "./support/load.js";
 
-const { values, positionals } = parseArgs({ options: { data: { type: "string" } }, allowPositionals: true });
+const [text, flag] = [{ type: "string" }, { type: "boolean" }];
+const { values, positionals } = parseArgs({
+  options: { data: text, history: text, triggers: text, program: text, warm: flag, list: flag },
+  allowPositionals: true,
+});
 const data = values.data ?? process.env.MEMENTO_TEST_DATA;
 const all = readdirSync(import.meta.dirname)
   .filter((file) => file.endsWith(".js") && file !== "run.js")
@@ -31,5 +35,5 @@ console.log(
 );
 for (const name of positionals.length > 0 ? positionals : all) {
   const { default: benchmark } = await import(`./${name}.js`);
-  await benchmark({ data, load, table });
+  await benchmark({ data, load, table, options: values });
 }

@@ -6,14 +6,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const dist = (file) => join(import.meta.dirname, "../../dist", file);
 export const list = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
 
-export function installedHome(root) {
+export function installedHome(root, { program = dist("memento.cjs"), install, settings = "" } = {}) {
   const home = mkdtempSync(join(root, "home-"));
   const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
   mkdirSync(join(home, ".config/memento-vault"), { recursive: true });
-  writeFileSync(join(home, ".config/memento-vault/memento.yml"), "llm_backend: offline\n");
-  const run = (...args) =>
-    JSON.parse(execFileSync(process.execPath, [dist("memento.cjs"), ...args, "--json"], { env }));
-  run("install", "--yes");
+  writeFileSync(join(home, ".config/memento-vault/memento.yml"), `llm_backend: offline\n${settings}`);
+  const run = (...args) => JSON.parse(execFileSync(process.execPath, [program, ...args, "--json"], { env }));
+  run("install", "--yes", ...(install ? [install] : []));
   return { home, env, run, state: join(home, ".local/state/memento") };
 }
 
