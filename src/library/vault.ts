@@ -8,6 +8,7 @@ import { injected } from "../recall/answer.js";
 import { buildBriefing } from "../recall/briefing.js";
 import { openFinder } from "../recall/finder.js";
 import { frame } from "../recall/frame.js";
+import { promptRequestFor, withTopic } from "../recall/notes-for-prompt.js";
 import { findPlace, type Place } from "../recall/place.js";
 import { requireFolder, withFreshIndexes } from "../search/fresh-index.js";
 import { ensureVault } from "../vault/create.js";
@@ -66,10 +67,12 @@ export async function vaultOver(context: Context, project: string | undefined): 
     async recall(words) {
       const { prompt } = validateInput(z.object({ prompt: z.string() }), { prompt: words });
       if (isOff()) return { text: "", notes: [] };
-      const request = { prompt, place: placeOf(context, project), seen: new Set<string>(), now: Date.now() };
-      const answer = await withFreshIndexes(context, "recall", async (indexedVaults) =>
-        (await openFinder(context, indexedVaults)).recall(request),
-      );
+      const asked = { prompt, place: placeOf(context, project), seen: new Set<string>(), now: Date.now() };
+      const answer = await withFreshIndexes(context, "recall", async (indexedVaults) => {
+        const request = promptRequestFor(indexedVaults, asked);
+        const finder = await openFinder(context, indexedVaults);
+        return withTopic(context, indexedVaults, request, await finder.recall(request));
+      });
       const notes = injected(answer).map(({ note: { path, title }, vault }) => ({
         id: idOf(path),
         path,

@@ -6,7 +6,7 @@ import { cut, nearestSpelling, oneLine } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { isCopyByName, possibleOriginals } from "../vault/conflict-copies.js";
 import { linkTarget } from "../vault/links.js";
-import { idOf, resolveInVault, stemOf, titleKey } from "../vault/paths.js";
+import { idOf, resolveInVault, shortName, stemOf, titleKey } from "../vault/paths.js";
 
 const LISTED_CANDIDATES = 10;
 /** Comparing spellings takes time in proportion to their length. */
@@ -51,6 +51,7 @@ function waysToName(reference: string): ((note: NamedNote) => boolean)[] {
     ({ path }) => titleKey(idOf(path)).endsWith(`/${id}`),
     (note) => titleKey(note.title) === title && !isConflictCopy(note.path),
     ({ path, aliases }) => aliases.some((alias) => titleKey(alias) === title) && !isConflictCopy(path),
+    ({ path }) => reference.length === 5 && shortName(path) === reference,
   ];
 }
 

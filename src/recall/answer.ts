@@ -2,6 +2,7 @@ import { isServerAddress } from "../postgres/settings.js";
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
+import { areNearCopies } from "../search/near-copies.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 
@@ -12,6 +13,10 @@ export interface Considered extends ShownNote {
   verdict: Verdict;
   score?: number;
   confidence?: number;
+  /** This says how close the note is to the session's topic, if the two were compared. */
+  closeness?: number;
+  /** The briefing gave only its title, so the note itself may still follow. */
+  isTitleOnly?: boolean;
 }
 
 /** An answer says what to inject, and why. `text` is empty when recall stays silent. */
@@ -34,8 +39,9 @@ export const toShownNote = (note: NoteCard, { vault, isExtra }: IndexedVault, { 
 });
 
 /** A promoted note is in two vaults, with one title and one date. */
-const isCopyOf = (one: ShownNote, other: ShownNote): boolean =>
-  one.vault !== other.vault && one.note.title === other.note.title && one.note.created === other.note.created;
+const isCopyOf = ({ note, vault }: ShownNote, other: ShownNote): boolean =>
+  (vault !== other.vault && note.title === other.note.title && note.created === other.note.created) ||
+  areNearCopies(note, other.note);
 
 /**
  * The first `most` deserving notes are picked, if the session has not seen them and their files still match the index.
@@ -50,8 +56,8 @@ export function pickNotes<Note extends Considered>(
   for (const entry of considered) {
     if (entry.verdict !== "injected") continue;
     if (seen.has(nameOf(entry))) entry.verdict = "seen";
-    else if ([...had, ...picked].some((other) => isCopyOf(entry, other))) entry.verdict = "copy";
     else if (picked.length >= most) entry.verdict = "no-room";
+    else if ([...had, ...picked].some((other) => isCopyOf(entry, other))) entry.verdict = "copy";
     else if (!isServerAddress(entry.vault) && !isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp))
       entry.verdict = "changed";
     else picked.push(entry);

@@ -19,7 +19,7 @@ export interface AuditEntry {
   /** This is the start of the prompt, or the file's path. */
   about?: string;
   chars: number;
-  notes: { path: string; verdict: Verdict; score?: number; confidence?: number }[];
+  notes: { path: string; verdict: Verdict; score?: number; confidence?: number; closeness?: number }[];
 }
 
 const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "recall.jsonl");
@@ -51,6 +51,7 @@ export function audit(
         verdict: note.verdict,
         score: rounded(note.score),
         confidence: rounded(note.confidence),
+        closeness: rounded(note.closeness),
       })),
   };
   appendLog(auditLogPath(folders), entry);

@@ -10,7 +10,6 @@ import { isConflictCopy } from "../search/note-role.js";
 import { withoutComments } from "../search/preview.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { resolveInVault } from "../vault/paths.js";
-import { projectIndexPath } from "../vault/project.js";
 import { escapeTags } from "./frame.js";
 
 /* These parts of a briefing are read from the files themselves, so they need no index. */
@@ -32,7 +31,7 @@ export function fileText(vault: string, path: string): string {
 }
 
 /** The body leaves out the file's frontmatter and comments. */
-function bodyOf(vault: string, path: string): string {
+export function bodyOf(vault: string, path: string): string {
   const text = fileText(vault, path);
   // Private text goes first: its tags may sit in a comment or a heading, which are dropped.
   const shown = /<\/?private/i.test(text) ? replaceSpans(text, privateSpans(text), "") : text;
@@ -80,19 +79,4 @@ export function coreText(vault: string, chars: number, isWithheld: (path: string
     left -= file.text.length + 1;
   }
   return files.map(({ text }) => text).join("\n");
-}
-
-/** The newest session lines of the project's index are shown without their ids. */
-export function lastSessions(vault: string, project: string, count: number, lineChars: number): string {
-  const lines = bodyOf(vault, projectIndexPath(project)).match(/^- \d{4}-\d\d-\d\d `[^`\n]*` .*/gm) ?? [];
-  const days = lines.map((line) => line.slice(2, 12)).sort();
-  const since = days.at(-count) ?? "";
-  // Ticket sections put the lines out of order; within a day, the later line is the later session.
-  return lines
-    .filter((line) => line.slice(2, 12) >= since)
-    .sort((a, b) => Number(a.slice(2, 12) > b.slice(2, 12)) - Number(a.slice(2, 12) < b.slice(2, 12)))
-    .slice(-count)
-    .reverse()
-    .map((line) => safeText(line.replace(/ `[^`]*`/, "").replace(/\\(?=[!-/:-@[-`{-~])/g, ""), lineChars))
-    .join("\n");
 }

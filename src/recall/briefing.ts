@@ -1,128 +1,107 @@
 import type { Context } from "../config/context.js";
 import { cut, oneLine } from "../core/text.js";
-import { DAY_MS } from "../core/time.js";
-import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
+import { contentTerms } from "../search/terms.js";
 import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
-import { type Considered, pickNotes, toShownNote } from "./answer.js";
-import { coreText, fileText, lastSessions, writtenText } from "./briefing-text.js";
-import { ageOf, escapeTags, noteLines } from "./frame.js";
-import { notHeld, ofRelatedProjects, type Place } from "./place.js";
+import { type Considered, pickNotes } from "./answer.js";
+import { likelyNotes, notesOfBranch, openWork, standingRules } from "./briefing-notes.js";
+import { lastSessions } from "./briefing-sessions.js";
+import { coreText, fileText, writtenText } from "./briefing-text.js";
+import { ageOf, escapeTags, nameOf, noteLines, titleLines } from "./frame.js";
+import type { Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
 
-/** The caps are in characters. With the snapshot they stay under the 10,000 that Claude Code takes from a hook. */
-const BRIEFING_CAPS = { core: 3000, openWork: 1200, sessionLine: 220, notes: 1200, heading: 240 };
-const SESSIONS = 3;
-/** This leaves room for a "From now on," but not for a reason or an exception. */
-const LEAD_IN_CHARS = 20;
-const NONE: ReadonlySet<string> = new Set();
+/** These are characters. The titles get what is left of the total, which is under the 10,000 that a hook may give. */
+const CAPS = { core: 3000, rules: 1200, openWork: 1200, branchNotes: 600, heading: 240, total: 9400 };
+const BRANCH_NOTES = 2;
+const HOW_TO_OPEN = "open one by its id with memento_get or `memento cat`";
 
 export interface Briefing {
   body: string;
   considered: Considered[];
 }
 
-type ProjectNote = NoteCard & { type: string | null; branch: string | null; backlinks: number };
-
-/** A note scores higher if it is certain, recent, on this branch, a decision or pattern, or linked from other notes. */
-function usefulness(note: ProjectNote, place: Place, now: number): number {
-  const recency = 0.5 ** (Math.max(0, now - note.created) / (30 * DAY_MS));
-  const onBranch = note.branch === place.branch && !/^(?:main|master)$/.test(note.branch ?? "");
-  const lasting = note.type === "decision" || note.type === "pattern";
-  const standing = (note.certainty ?? 3) / 2 - (note.doubt ? 1.5 : 0);
-  return standing + 1.5 * recency + Number(onBranch) + Number(lasting) / 2 + Math.log1p(note.backlinks) / 2;
-}
-
-function usefulNotes(indexed: IndexedVault, place: Place, now: number, most: number): Considered[] {
-  const scopes = [{ where: "project = ?", values: [place.project] }, ofRelatedProjects(place)];
-  const newest = scopes.flatMap(({ where, values }) =>
-    ["1", "certainty >= 4"].map((condition) => ({
-      sql: `SELECT * FROM (SELECT id FROM notes
-        WHERE (${where}) AND ${condition} AND role = 'note' AND successor IS NULL AND ${notHeld(place, indexed)}
-        ORDER BY created DESC LIMIT ?)`,
-      values: [...values, 7 + most],
-    })),
-  );
-  const notes = indexed.database.all<ProjectNote>(
-    `SELECT ${CARD_COLUMNS}, type, branch,
-       (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = notes.id LIMIT 20)) AS backlinks
-     FROM notes WHERE id IN (${newest.map(({ sql }) => sql).join(" UNION ")})`,
-    ...newest.flatMap(({ values }) => values),
-  );
-  return notes.map((note) => ({
-    ...toShownNote(note, indexed, place),
-    score: usefulness(note, place, now),
-    verdict: "injected",
-  }));
-}
-
-function openWork({ database }: IndexedVault, { project, branch }: Place): (Considered & { branch: string | null })[] {
-  const sql = `SELECT ${CARD_COLUMNS}, branch FROM notes WHERE role = 'open-work' AND project = ? AND successor IS NULL
-    ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
-  return database
-    .all<ProjectNote>(sql, project, branch ?? null)
-    .map((note) => ({ note, branch: note.branch, verdict: "injected" }));
-}
-
-/** A session is logged in the project that it worked on, which may lie inside the one that it began in. */
-function sessionLines(vault: string, { name, inner = [] }: Place): string {
-  const dayOf = (line: string): string => line.slice(2, 12);
-  return [name, ...inner]
-    .flatMap((project) =>
-      lastSessions(vault, project, SESSIONS, BRIEFING_CAPS.sessionLine)
-        .split("\n")
-        .filter(Boolean)
-        .map((line) => (project === name ? line : `- ${dayOf(line)} in ${cut(project, 40)}${line.slice(12)}`)),
-    )
-    .sort((a, b) => Number(dayOf(a) < dayOf(b)) - Number(dayOf(a) > dayOf(b)))
-    .slice(0, SESSIONS)
-    .join("\n");
-}
-
-const plainWords = (text: string): string => text.toLowerCase().replace(/[`\\]|[.!]$/g, "");
-
 const section = (heading: string, text: string): string[] =>
-  text ? [`[${cut(escapeTags(oneLine(heading)), BRIEFING_CAPS.heading)}]\n${text}`] : [];
+  text ? [`[${cut(escapeTags(oneLine(heading)), CAPS.heading)}]\n${text}`] : [];
 
-/**
- * The briefing holds what a session in `place` should know from the start. `indexedVaults` may be empty, since the rest
- * is read from the files.
- */
-export function buildBriefing(context: Context, indexedVaults: IndexedVault[], place: Place, now: number): Briefing {
-  const { vault, settings } = context;
+/** A standing fact often has a note too, from the end of the same session. Its title then adds no term to the fact. */
+function markRepeats(snapshot: string, notes: Considered[]): void {
+  if (!snapshot) return;
+  const wording = (text: string): string[] => [
+    ...contentTerms(text),
+    ...(text.match(/\b(?:not?|never)\b|n't\b/gi) ?? []).map(() => "!"),
+  ];
+  const facts = snapshot.split("\n").map((line) => new Set(wording(line)));
+  for (const entry of notes) {
+    const terms = new Set(wording(entry.note.title));
+    const isSaid = (fact: Set<string>): boolean =>
+      terms.size > 0 && fact.has("!") === terms.has("!") && [...terms].every((term) => fact.has(term));
+    if (facts.some(isSaid)) entry.verdict = "copy";
+  }
+}
+
+/** The standing rules are one list: memory.md, then the `always` notes. */
+export function buildRules(
+  context: Context,
+  indexedVaults: IndexedVault[],
+  place: Place,
+): Briefing & { snapshot: string } {
+  const { vault } = context;
   const isWithheld = withholding(context);
   const isOurs = isMementoVault(context);
-  const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place));
-  const workSections = pickNotes(work, { most: 1, seen: NONE, vault }).flatMap(({ note, branch }) =>
-    section(
-      `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(note.title, 80)} (${ageOf(note.created, now)}, ${note.shownPath})`,
-      writtenText(vault, note.path, BRIEFING_CAPS.openWork),
-    ),
-  );
-
-  const most = settings.briefing_max_notes;
-  const notes = indexedVaults.flatMap((indexed) => usefulNotes(indexed, place, now, most));
-  notes.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
   const snapshot =
     isOurs && !isWithheld(SNAPSHOT_PATH) ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
-  // A standing fact often has a note too, from the end of the same session.
-  const facts = new Set(snapshot.split("\n").map((line) => plainWords(line.replace(/^- /, ""))));
-  for (const entry of notes) {
-    const { title, preview } = entry.note;
-    if (facts.has(plainWords(title)) && preview.length <= title.length + LEAD_IN_CHARS) entry.verdict = "copy";
-  }
-  const picked = pickNotes(notes, { most, seen: NONE, vault });
-  const [shown, lines] = noteLines(picked, BRIEFING_CAPS.notes, now);
-  for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
-
+  const considered = indexedVaults.flatMap((indexed) => standingRules(indexed, place));
+  markRepeats(snapshot, considered);
+  const lines = titleLines(pickNotes(considered, { most: Infinity, seen: new Set(), vault }), CAPS.rules);
   const sections = [
-    isOurs ? coreText(vault, BRIEFING_CAPS.core, isWithheld) : "",
-    ...section(SNAPSHOT_PATH, snapshot),
-    ...section(`Last sessions in ${place.name}`, sessionLines(vault, place)),
-    ...workSections,
-    ...section(`Notes on ${place.name}`, lines),
+    isOurs ? coreText(vault, CAPS.core, isWithheld) : "",
+    ...section("Standing rules", [snapshot, lines].filter(Boolean).join("\n")),
   ];
-  return { body: sections.filter(Boolean).join("\n\n"), considered: [...work, ...notes] };
+  return { body: sections.filter(Boolean).join("\n\n"), considered, snapshot };
+}
+
+/** A session in `place` should know this from the start. `indexedVaults` may be empty: the rest comes from the files. */
+export function buildBriefing(context: Context, indexedVaults: IndexedVault[], place: Place, now: number): Briefing {
+  const { vault, settings } = context;
+  const most = settings.briefing_max_notes;
+  const rules = buildRules(context, indexedVaults, place);
+  const seen = new Set(rules.considered.filter(({ verdict }) => verdict === "injected").map(nameOf));
+
+  const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place));
+  const [open] = pickNotes(work, { most: 1, seen, vault });
+  const workSection = ({ title, created, path, shownPath, branch }) =>
+    section(
+      `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(title, 80)} (${ageOf(created, now)}, ${shownPath})`,
+      writtenText(vault, path, CAPS.openWork),
+    );
+  const isOwnWork = open?.note.branch === (place.branch ?? null);
+
+  const ofBranch = indexedVaults.flatMap((indexed) => notesOfBranch(indexed, place, most));
+  const likely = indexedVaults.flatMap((indexed) => likelyNotes(indexed, place, most));
+  likely.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const notes = [...ofBranch, ...likely.filter((entry) => !ofBranch.some((other) => nameOf(other) === nameOf(entry)))];
+  markRepeats(rules.snapshot, notes);
+  const picked = pickNotes(notes, { most, seen, vault });
+  const newestOfBranch = picked.filter((entry) => ofBranch.includes(entry)).slice(0, BRANCH_NOTES);
+  const [told, branchLines] = noteLines(newestOfBranch, CAPS.branchNotes, now);
+
+  const sessions = lastSessions(vault, place);
+  const story = [
+    rules.body,
+    ...(open && isOwnWork ? workSection(open.note) : []),
+    ...section(`Last sessions on ${place.branch}`, sessions.own),
+    ...section(`Notes from ${place.branch}`, branchLines),
+    ...section(`${sessions.own ? "Other" : "Last"} sessions in ${place.name}`, sessions.others),
+    ...(open && !isOwnWork ? workSection(open.note) : []),
+  ].filter(Boolean);
+  const titled = picked.filter((entry) => !told.includes(entry));
+  const titles = titleLines(titled, CAPS.total - CAPS.heading - story.join("\n\n").length);
+  for (const entry of titled) if (entry.verdict === "injected") entry.isTitleOnly = true;
+  return {
+    body: [...story, ...section(`Notes on ${place.name}; ${HOW_TO_OPEN}`, titles)].join("\n\n"),
+    considered: [...rules.considered, ...work, ...notes],
+  };
 }

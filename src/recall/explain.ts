@@ -15,7 +15,7 @@ const REASONS: Record<string, string> = {
   "no-match": "no note matched",
   weak: `no match reached a confidence of ${CONFIDENT}`,
   seen: "the session has had it already",
-  copy: "another vault's copy of it was given",
+  copy: "a copy of it was given",
   changed: "the note changed since it was indexed",
   "no-room": "no room within the caps",
   "no-vault": "the vault is missing",
@@ -47,6 +47,8 @@ export interface ExplainedNote {
   title_covered?: number;
   /** The note holds these stems of the prompt's terms. */
   matched: string[];
+  /** This says how close the note is to the session's topic. */
+  closeness?: number;
   replaces?: string;
   /** Semantic search adds the cosine of the nearest passage, and the cross-encoder's log odds if it was asked. */
   similarity?: number;
@@ -68,8 +70,9 @@ export function explain({ reason, path, considered }: PromptAnswer): Explanation
     confidence: rounded(entry.confidence),
     score: rounded(entry.score),
     standing: rounded(entry.standing),
-    title_covered: rounded(entry.evidence.titleCovered),
-    matched: entry.matched,
+    title_covered: rounded(entry.evidence?.titleCovered),
+    closeness: rounded(entry.closeness),
+    matched: entry.matched ?? [],
     replaces: entry.replaces,
     similarity: rounded(entry.meaning?.cosine),
     reranker_score: rounded(entry.meaning?.judged),

@@ -1,6 +1,7 @@
 import { cut, oneLine, plural, printable } from "../core/text.js";
 import { DAY_MS } from "../core/time.js";
 import type { NoteCard } from "../search/candidates.js";
+import { shortName } from "../vault/paths.js";
 
 const TAG = "memento-notes";
 const TITLE_CHARS = 110;
@@ -75,4 +76,26 @@ export function noteLines<Note extends ShownNote>(notes: Note[], chars: number, 
     return `- ${title}${point}${facts}`;
   });
   return [fitting.map(({ shown }) => shown), lines.join("\n")];
+}
+
+/** A title is the claim, so it is given bare. A note that does not fit into `chars` gets the verdict `no-room`. */
+export function titleLines(notes: (ShownNote & { verdict: string })[], chars: number): string {
+  const lines: string[] = [];
+  let spare = chars;
+  for (const shown of notes) {
+    const { title, path, doubt, conflict } = shown.note;
+    const facts = [doubt && "doubtful", conflict && "disputed", shown.origin && `from ${cut(shown.origin, 40)}`];
+    // Only the user's own vault is searched for a short name.
+    const name = shown.vault ? nameOf(shown) : shortName(path);
+    const line = escapeTags(
+      oneLine(`- ${cut(oneLine(title), TITLE_CHARS)} (${[...facts, name].filter(Boolean).join(", ")})`),
+    );
+    if (line.length >= spare) {
+      shown.verdict = "no-room";
+      continue;
+    }
+    lines.push(line);
+    spare -= line.length + 1;
+  }
+  return lines.join("\n");
 }

@@ -2,33 +2,44 @@ import { injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
-import { type PromptAnswer, type PromptRequest, recallForPrompt } from "./notes-for-prompt.js";
+import {
+  type PromptAnswer,
+  type PromptRequest,
+  promptRequestFor,
+  recallForPrompt,
+  withTopic,
+} from "./notes-for-prompt.js";
 import { findPlace } from "./place.js";
-import { whySkipped } from "./prompt-text.js";
+import { isForRecall, whySkipped } from "./prompt-text.js";
 import { recordSessionEvent } from "./session-memory.js";
+import type { LastTurn } from "./session-topic.js";
 
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
-  return { prompt, place: findPlace(call.context, call.folder), seen: memoryOf(call).seen, now: call.now };
+  const { context, folder, now } = call;
+  const request = { prompt, place: findPlace(context, folder), seen: memoryOf(call).seen, now };
+  return call.indexedVaults.use(context, (open) => promptRequestFor(open, request)).result ?? request;
 }
 
-/**
- * The text to add to the prompt is empty when recall stays silent. `warm` is the models' or PostgreSQL's answer, if it
- * came in time.
- */
-export function onPrompt(call: RecallCall, prompt: string, warm?: PromptAnswer): string {
-  const { context, sessionId } = call;
+/** The text is empty for silence. `warm` is the models' or PostgreSQL's answer, if it came in time. */
+export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastTurn, warm?: PromptAnswer): string {
+  const { context, sessionId, folder, now } = call;
   if (!context.settings.prompt_recall) return "";
-  const skipped = whySkipped(prompt);
-  const local = skipped
-    ? silence(skipped)
-    : answerFromIndex(
-        call,
-        (indexedVaults) => warm ?? recallForPrompt(context, indexedVaults, promptRequest(call, prompt)),
-      );
+  const local: PromptAnswer = isForRecall(prompt)
+    ? answerFromIndex(call, (indexedVaults) => {
+        const { seen, listed, earlier } = memoryOf(call);
+        const request = promptRequestFor(indexedVaults, { prompt, place: findPlace(context, folder), seen, now });
+        const byPrompt = warm ?? recallForPrompt(context, indexedVaults, request);
+        return withTopic(context, indexedVaults, request, byPrompt, { ...lastTurn(), earlier, listed });
+      })
+    : silence(whySkipped(prompt) ?? "empty");
   // A vault on the server has its say even where there is no index yet.
-  const answer = warm ?? local;
-  if (answer.text)
-    recordSessionEvent(context.folders, sessionId, { event: "prompt", names: injected(answer).map(nameOf) });
+  const answer = local.topic ? local : (warm ?? local);
+  if (answer.text || answer.topic)
+    recordSessionEvent(context.folders, sessionId, {
+      event: "prompt",
+      names: injected(answer).map(nameOf),
+      ...answer.topic,
+    });
   audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
   return answer.text;
 }

@@ -36,7 +36,8 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
   recordSessionEvent(folders, sessionId, {
     event: "briefing",
     body,
-    names: notes.map(nameOf),
+    names: notes.filter((entry) => !entry.isTitleOnly).map(nameOf),
+    listed: notes.filter((entry) => entry.isTitleOnly).map(nameOf),
     notes: notes.map((entry) => [`${entry.vault ?? vault}/${entry.note.shownPath}`, entry.note.stamp]),
   });
   return answer;

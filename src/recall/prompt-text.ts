@@ -10,17 +10,25 @@ const CONFIRMATIONS = new Set(
   retry try again lgtm looks sounds works ship let s lets and now then all both the first second one`.split(/\s+/),
 );
 const TROUBLE = /error|exception|fatal|panic|fail|warning|cannot|can't|denied|refused|not found|undefined|invalid/gi;
+/** These skills search the vault themselves. */
+const OWN_COMMAND = /^\/(?:memento:)?(?:memento|memento-defrag|inception|start-fresh|continue-work)(?:\s|$)/;
 
 export type SkipReason = "empty" | "confirmation" | "slash-command" | "notification";
 
-/** The result is undefined when the prompt should get notes. */
+/** The result says why the prompt's own words are not searched for, if they are not. */
 export function whySkipped(prompt: string): SkipReason | undefined {
   const text = prompt.trim();
   if (text === "") return "empty";
   if (/^<(?:task-notification|command-name|command-message|local-command-)/.test(text)) return "notification";
-  if (/^\/(?!(?:tmp|etc|usr|var|opt|home|bin|mnt|srv|proc)\s)[\w:-]+(?:\s|$)/.test(text)) return "slash-command";
+  if (/^\/[\w:-]+$/.test(text) || OWN_COMMAND.test(text)) return "slash-command";
   const words = text.length <= 60 ? text.toLowerCase().split(/[\s,.!?'’]+/) : undefined;
   return words?.every((word) => CONFIRMATIONS.has(word) || /^\d{0,2}$/.test(word)) ? "confirmation" : undefined;
+}
+
+/** A "yes" or a bare slash command names no subject, but it goes on with the session's. */
+export function isForRecall(prompt: string): boolean {
+  const skipped = whySkipped(prompt);
+  return skipped !== "empty" && skipped !== "notification" && !OWN_COMMAND.test(prompt.trim());
 }
 
 /** Lines of a log that differ only in their numbers say the same. */

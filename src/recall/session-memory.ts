@@ -5,6 +5,7 @@ import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, s
 import { DAY_MS } from "../core/time.js";
 import { readClock } from "../queue/clock.js";
 import { recallFolder, recallPath } from "../queue/recall-files.js";
+import type { Topic } from "../search/topic.js";
 
 /*
  * A file records what recall has told one session, with a JSON line for each event. Hooks of one session run at the
@@ -21,13 +22,15 @@ export interface Briefed {
   /** These list the briefing's notes by name, and their files with the stamps that they had. */
   names: string[];
   notes: [file: string, stamp: string][];
+  /** The briefing gave only the titles of these notes. */
+  listed?: string[];
 }
 
 export type SessionEvent =
   | { event: "compacted" }
   | { event: "attendance"; isSkipped: boolean }
   | ({ event: "briefing" } & Briefed)
-  | { event: "prompt"; names: string[] }
+  | { event: "prompt"; names: string[]; topic?: Topic; memory?: Topic }
   | { event: "file"; names: string[]; file: string; agent?: string; at: number; claim?: string };
 
 export interface FileLimits {
@@ -44,6 +47,10 @@ export interface SessionMemory {
   claims: string[];
   lastClaimAt: number;
   briefed?: Briefed;
+  listed: Set<string>;
+  /** The topic is what the session was about at its last prompt, and `earlier` is what the next one builds on. */
+  topic: Topic;
+  earlier: Topic;
   /** This says whether `skip_unattended` applies. Claude Code tells that to hooks, but not to the MCP server. */
   isSkipped?: boolean;
 }
@@ -71,7 +78,15 @@ export function readSessionMemory(
   limits: FileLimits,
   agent = "",
 ): SessionMemory {
-  const memory: SessionMemory = { seen: new Set(), files: new Set(), claims: [], lastClaimAt: 0 };
+  const memory: SessionMemory = {
+    seen: new Set(),
+    files: new Set(),
+    claims: [],
+    lastClaimAt: 0,
+    listed: new Set(),
+    topic: [],
+    earlier: [],
+  };
   const seenByAgent = new Map([[agent, memory.seen]]);
   for (const line of (sessionId && readText(recallPath(folders, sessionId)))?.split("\n") ?? []) {
     const record = line && parseJsonObject(line);
@@ -90,7 +105,9 @@ export function readSessionMemory(
     const reader = (entry.event === "file" && entry.agent) || "";
     const seen = seenByAgent.get(reader) ?? new Set();
     seenByAgent.set(reader, seen);
-    if (entry.event === "briefing") memory.briefed = entry;
+    if (entry.event === "briefing")
+      Object.assign(memory, { briefed: entry, listed: new Set(agent ? [] : entry.listed) });
+    if (entry.event === "prompt") Object.assign(memory, { topic: entry.topic ?? [], earlier: entry.memory ?? [] });
     if (entry.event === "file") {
       if (entry.claim) {
         if (whyLimited(memory, limits, entry.at) || entry.names.some((name) => seen.has(name))) continue;
@@ -107,7 +124,8 @@ export function readSessionMemory(
 /** The result holds every note that the session or its subagents were given, even before a compaction. */
 export function everRecalled(folders: Folders, sessionId: string): Set<string> {
   const lines = readText(recallPath(folders, sessionId))?.split("\n") ?? [];
-  return new Set(lines.flatMap((line) => (parseJsonObject(line)?.names as string[] | undefined) ?? []));
+  const events = lines.map((line) => (parseJsonObject(line) ?? {}) as Partial<Briefed>);
+  return new Set(events.flatMap(({ names = [], listed = [] }) => [...names, ...listed]));
 }
 
 export function forgetOldSessions(folders: Folders): void {

@@ -1,6 +1,7 @@
 import type { TextMatch } from "./bm25.js";
 import type { Candidate } from "./candidates.js";
 import { FOREIGN_STOP_STEMS } from "./common-words.js";
+import { areNearCopies } from "./near-copies.js";
 import type { Frequency } from "./postings.js";
 import type { Query, QueryTerm } from "./query.js";
 import { isSpecific, rarity } from "./rarity.js";
@@ -89,12 +90,12 @@ function leadOver(runnersUp: number[], score: number, shareHeld: number): number
 /**
  * A note is named if its title and labels have two specific words of the query, or one that hardly any other note has.
  */
-function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number): boolean {
+function isNamed(query: Query, { heldInHead }: TextMatch, titleCovered: number, copies: number): boolean {
   const named = query.words.flatMap(([whole]) =>
     whole && (heldInHead[whole.slot] as number) > SURE && isSpecific(whole.text) ? whole : [],
   );
   if (named.length >= 2 && titleCovered >= 1 / 3) return true;
-  return titleCovered > 0 && named.some((term) => term.holders <= FEW_HOLDERS);
+  return titleCovered > 0 && named.some((term) => term.holders <= FEW_HOLDERS * copies);
 }
 
 /** The query must hold a whole identifier from the note's title, and one that hardly any other note has. */
@@ -124,7 +125,10 @@ export function evidenceReader(
   const topics = [...query.spellings.values()]
     .filter(({ strength, labels, notes }) => strength > SURE && labels >= 2 && labels > notes / 4)
     .map(({ term }) => term.slot);
-  const runnersUp = RUNNER_UP_PLACES.map((place) => matches[place]?.text.score ?? 0);
+  // Near-copies are one answer, so only the first of them takes a place in the ranking.
+  const distinct: Match[] = [];
+  for (const match of matches) if (!distinct.some(({ note }) => areNearCopies(note, match.note))) distinct.push(match);
+  const runnersUp = RUNNER_UP_PLACES.map((place) => distinct[place]?.text.score ?? 0);
   const bestScore = matches[0]?.text.score || 1;
 
   return ({ note, text }) => {
@@ -142,13 +146,15 @@ export function evidenceReader(
     const lacksTopic = (held: number[]): number =>
       topics.length > 0 && !topics.some((slot) => (held[slot] as number) > SURE) ? 0.5 : 0;
     const [titleCovered, missed] = titleCover(query, note.titles, frequencies);
+    const hasCopies = distinct.length < matches.length;
+    const copies = (hasCopies && matches.filter((other) => areNearCopies(note, other.note)).length) || 1;
     return {
       upFront: upFront / Math.sqrt(weight),
       words: Math.log1p(words),
       head: Math.log(head + 2),
       titleCovered,
       plainShare: Math.max(
-        isNamed(query, text, titleCovered) ? upFront / (weight - SMOOTHING) : 0,
+        isNamed(query, text, titleCovered, copies) ? upFront / (weight - SMOOTHING) : 0,
         namesIdentifier(query, note) ? IDENTIFIER_SHARE : 0,
       ),
       titleMissed: Math.log(missed + 3),

@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
+import { isTrunk, ticketsIn } from "../vault/branch-names.js";
 import { readDate } from "../vault/dates.js";
 import { isMementoVault } from "../vault/identity.js";
 import { isLogseqBackup } from "../vault/logseq.js";
@@ -45,7 +46,7 @@ function monthOf(time: number | undefined): string {
 }
 
 function termsOf(note: Note): NoteTerms {
-  const titles = [note.title, ...note.aliases].map((title) =>
+  const titles = [note.title, ...note.aliases, ...note.triggers.cues].map((title) =>
     termsByWords(title)
       .map((word) => word.join("_"))
       .join(" "),
@@ -54,9 +55,9 @@ function termsOf(note: Note): NoteTerms {
   const labels = contentTerms([...note.tags, folder].join(" "));
   const titleTerms = new Set(contentTerms(note.title));
   const nameTerms = contentTerms(stemOf(note.path).replaceAll("-", " ")).filter((term) => !titleTerms.has(term));
-  const text = [searchableText(note.body, note.title), note.validityContext, ...note.files, monthOf(note.date)].join(
-    "\n",
-  );
+  const branch = note.branch && !isTrunk(note.branch) ? [note.branch, ...ticketsIn(note.branch)] : [];
+  const about = [note.validityContext, ...note.files, ...branch, note.ticket, monthOf(note.date)];
+  const text = [searchableText(note.body, note.title), ...about].join("\n");
   return {
     titles: titles.join("\n"),
     labels: [...new Set(labels)].join(" "),
@@ -78,6 +79,7 @@ function withoutPrivateParts(note: Note, publicBody: string): Note {
 function redacted(note: Note, redactShort: (text: string) => string): Note {
   const one = (text: string | undefined): string | undefined => text && redactShort(text);
   const each = (texts: string[]): string[] => texts.map(redactShort);
+  const { cues, onCommand, onEdit, onError } = note.triggers;
   const body = redact(note.body);
   const { links, tags } = withoutPrivateParts(note, body);
   return {
@@ -87,6 +89,14 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     type: one(note.type),
     source: one(note.source),
     branch: one(note.branch),
+    ticket: one(note.ticket),
+    triggers: {
+      ...note.triggers,
+      cues: each(cues),
+      onCommand: each(onCommand),
+      onEdit: each(onEdit),
+      onError: each(onError),
+    },
     sessionId: one(note.sessionId),
     problem: one(note.problem),
     tags: each(tags),

@@ -8,7 +8,7 @@ import { isMementoVault, vaultKey } from "../vault/identity.js";
 import { withholdingRules } from "./withheld.js";
 
 /** The format must rise with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 13;
+export const INDEX_FORMAT = 14;
 
 const TABLES = {
   summary:
@@ -24,6 +24,9 @@ const TABLES = {
   links: `(source_note INTEGER, written TEXT NOT NULL, name TEXT NOT NULL, supersedes INTEGER, gives_way INTEGER,
     conflicts INTEGER, target INTEGER)`,
   files: "(file TEXT, note INTEGER, PRIMARY KEY (file, note)) WITHOUT ROWID",
+  // The kind is always, command, edit or error. The project is empty for a note that applies everywhere.
+  triggers:
+    "(project TEXT, kind TEXT, note INTEGER, pattern TEXT, PRIMARY KEY (project, kind, note, pattern)) WITHOUT ROWID",
 };
 
 const LOOKUPS = [
@@ -41,6 +44,8 @@ const LOOKUPS = [
   "links (name)",
   "links (target)",
   "files (note)",
+  "triggers (note)",
+  "notes (project, branch, created) WHERE branch IS NOT NULL",
 ];
 
 export interface IndexSummary {

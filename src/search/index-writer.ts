@@ -12,6 +12,7 @@ import {
   type Frequency,
   headToken,
   type NoteTerms,
+  projectToken,
   SIZE_CLASSES,
   sizeClassOf,
   splitTerms,
@@ -32,16 +33,18 @@ class Batch {
   /** The result is the slot that the note had, which is its id without the size class. */
   remove(path: string): number | undefined {
     const { database } = this;
-    const old = database.get<NoteTerms & { id: number }>(
-      "SELECT id, titles, labels, body FROM notes JOIN note_terms ON note = id WHERE path = ?",
+    const old = database.get<NoteTerms & { id: number; project: string | null }>(
+      "SELECT id, project, titles, labels, body FROM notes JOIN note_terms ON note = id WHERE path = ?",
       path,
     );
     if (!old) return undefined;
-    database.run("INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)", old.id, this.tally(old, -1));
+    const tokens = `${this.tally(old, -1)} ${projectToken(old.project)}`;
+    database.run("INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)", old.id, tokens);
     for (const { name } of database.all<{ name: string }>("SELECT name FROM names WHERE note = ?", old.id)) {
       this.names.add(name);
     }
-    for (const table of ["note_terms", "names", "files"]) database.run(`DELETE FROM ${table} WHERE note = ?`, old.id);
+    for (const table of ["note_terms", "names", "files", "triggers"])
+      database.run(`DELETE FROM ${table} WHERE note = ?`, old.id);
     database.run("DELETE FROM links WHERE source_note = ?", old.id);
     database.run("DELETE FROM notes WHERE id = ?", old.id);
     return Math.floor(old.id / SIZE_CLASSES);
@@ -52,7 +55,7 @@ class Batch {
     const { path, terms } = entry;
     const slot = this.remove(path) ?? this.nextSlot();
     const lengthBefore = this.length;
-    const tokens = this.tally(terms, 1);
+    const tokens = `${this.tally(terms, 1)} ${projectToken(entry.project)}`;
     const id = slot * SIZE_CLASSES + sizeClassOf(this.length - lengthBefore);
     database.run(
       "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
@@ -77,6 +80,10 @@ class Batch {
     for (const file of entry.files) {
       database.run("INSERT OR IGNORE INTO files VALUES (?, ?)", posix.normalize(file).replace(/\/$/, ""), id);
     }
+    const { always, onCommand: command, onEdit: edit, onError: error } = entry.triggers;
+    for (const [kind, patterns] of Object.entries({ always: always ? [""] : [], command, edit, error }))
+      for (const pattern of patterns)
+        database.run("INSERT OR IGNORE INTO triggers VALUES (?, ?, ?, ?)", entry.project ?? "", kind, id, pattern);
   }
 
   finish(): void {

@@ -1,3 +1,4 @@
+import { fingerprint } from "../core/fingerprint.js";
 import type { Database } from "../core/sqlite.js";
 
 /*
@@ -23,6 +24,9 @@ export const splitTerms = (joined: string): string[] => joined.match(/[^ \n_]+/g
 
 /** A term of a title or a label is listed a second time, under this name. */
 export const headToken = (term: string): string => `_${term}`;
+
+/** Each note is also listed under its project, so that a term's list can be narrowed to one. */
+export const projectToken = (project: string | null | undefined): string => `__${fingerprint(project ?? "")}`;
 
 export function distinctTerms({ titles, labels, body }: NoteTerms): Record<"all" | "head" | "label", Set<string>> {
   const head = new Set(splitTerms(`${titles} ${labels}`));

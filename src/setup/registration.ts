@@ -37,7 +37,10 @@ export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): 
   if (recall === "off") return forCapture;
   const [prompt, read] =
     recall === "warm"
-      ? [warmHandler({ prompt: "prompt" }), warmHandler({ file_path: "tool_input.file_path", agent_id: "agent_id" })]
+      ? [
+          warmHandler({ prompt: "prompt", transcript_path: "transcript_path" }),
+          warmHandler({ file_path: "tool_input.file_path", agent_id: "agent_id" }),
+        ]
       : [command("prompt"), command("tool")];
   return [
     ...forCapture,

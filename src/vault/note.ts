@@ -9,6 +9,7 @@ import { bracketedTags, isLogseqPage, pageName, pageProperties } from "./logseq.
 import { maskCode } from "./markdown-code.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
+import { readTriggers, type Triggers } from "./triggers.js";
 
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
 const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture", "mcp-proposal"];
@@ -34,6 +35,8 @@ export interface Note {
   /** As written: a project's name or, from memento-vault, a folder. `projectOfNote` gives the name. */
   project?: string;
   branch?: string;
+  ticket?: string;
+  triggers: Triggers;
   files: string[];
   date?: number;
   sessionId?: string;
@@ -145,6 +148,8 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     supersedes: linksOf(properties.supersedes),
     project: linksOf(properties.project)[0],
     branch: textOf(properties.branch),
+    ticket: textOf(properties.ticket),
+    triggers: readTriggers(properties),
     files: listOf(properties.files, /,/),
     date: dated.date,
     sessionId: textOf(properties.session_id),

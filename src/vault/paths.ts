@@ -2,6 +2,7 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { MementoError } from "../core/errors.js";
 import { isInside, realPath, statOf } from "../core/files.js";
+import { fingerprint } from "../core/fingerprint.js";
 
 /** The real location of `path`, given relative to the vault. Refuses what leads out of it or into git's own files. */
 export function resolveInVault(vault: string, path: string): string {
@@ -22,6 +23,10 @@ export const ARCHIVE = "archive/";
 export const TRASH = ".trash";
 
 export const isTrashed = (path: string): boolean => path.startsWith(`${TRASH}/`);
+
+/** A briefing names a note by these five characters, which cost less than its path. */
+export const shortName = (path: string): string =>
+  (Number.parseInt(fingerprint(path).slice(0, 12), 16) % 36 ** 5).toString(36).padStart(5, "0");
 
 export const idOf = (path: string): string => path.replace(/\.md$/i, "");
 

@@ -4,7 +4,7 @@ import { injected, silence } from "../../recall/answer.js";
 import { rounded } from "../../recall/audit-log.js";
 import { describeReason, type Explanation, explain } from "../../recall/explain.js";
 import { openFinder } from "../../recall/finder.js";
-import type { PromptAnswer } from "../../recall/notes-for-prompt.js";
+import { type PromptAnswer, promptRequestFor, withTopic } from "../../recall/notes-for-prompt.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshIndexes } from "../../search/fresh-index.js";
 import { idOf } from "../../vault/paths.js";
@@ -24,6 +24,7 @@ function explanationLines({ reason, path, candidates }: Explanation): string[] {
       `  ${verdict.padEnd(10)} ${confidence.toFixed(2)}  ${oneLine(note.vault ? `${note.vault}/${note.path}` : note.path)}`,
       `${" ".repeat(19)}score ${score.toFixed(1)}, standing ${standing.toFixed(2)}, ` +
         `title ${Math.round(title_covered * 100)}% covered, matched ${note.matched.join(" ") || "no word"}` +
+        (note.closeness === undefined ? "" : `, closeness ${note.closeness.toFixed(2)}`) +
         (note.similarity === undefined ? "" : `, similarity ${note.similarity.toFixed(2)}`) +
         (note.reranker_score === undefined ? "" : `, re-ranker ${note.reranker_score.toFixed(1)}`) +
         (note.replaces ? ` in ${oneLine(note.replaces)}, which it supersedes` : ""),
@@ -37,7 +38,7 @@ export default async function recall({ context, args, options, output }: Invocat
   const place = findPlace(context, folder);
   const off = whyOff(context, folder) ?? (context.settings.prompt_recall ? undefined : "switched-off");
   const resultOf = (answer: PromptAnswer) => ({
-    notes: injected(answer).map(({ note: { path, title }, vault, confidence }) => ({
+    notes: injected(answer).map(({ note: { path, title }, vault, confidence = 0 }) => ({
       id: idOf(path),
       path,
       title,
@@ -50,8 +51,11 @@ export default async function recall({ context, args, options, output }: Invocat
 
   await withFreshIndexes(context, "recall", async (indexedVaults) => {
     const finder = await openFinder(context, indexedVaults, options, output);
-    const answerTo = async (text: string): Promise<PromptAnswer> =>
-      off ? silence(off) : finder.recall({ prompt: text, place, seen: new Set(), now: Date.now() });
+    const answerTo = async (text: string): Promise<PromptAnswer> => {
+      if (off) return silence(off);
+      const request = promptRequestFor(indexedVaults, { prompt: text, place, seen: new Set(), now: Date.now() });
+      return withTopic(context, indexedVaults, request, await finder.recall(request));
+    };
     if (options.batch) return answerLines("prompt", output, async (text) => resultOf(await answerTo(text)));
     const answer = await answerTo(prompt);
     const result = resultOf(answer);

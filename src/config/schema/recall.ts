@@ -11,7 +11,11 @@ const extraVault = z.preprocess(
 
 export const recallSettings = {
   session_briefing: flag().default(true).describe("Brief the agent when a session starts."),
-  briefing_max_notes: count().default(5).describe("The most notes of the project in a briefing."),
+  briefing_max_notes: count()
+    .default(26)
+    .describe(
+      "The most notes of the project in a briefing, besides its standing rules. Most are given by title alone.",
+    ),
   prompt_recall: flag().default(true).describe("Add the notes that clearly match a prompt."),
   recall_max_notes: count().default(4).describe("The most notes added to one prompt. More than 4 do not fit."),
   tool_context: flag().default(true).describe("Add the notes about a file when the agent reads it."),

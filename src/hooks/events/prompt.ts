@@ -1,10 +1,12 @@
 import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt } from "../../recall/on-prompt.js";
+import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
 
 runHook("UserPromptSubmit", (hook) => {
   const call = recallCall(hook, new IndexPool());
-  return call && { context: onPrompt(call, field(hook.payload, "prompt") ?? "") };
+  const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
+  return call && { context: onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn) };
 });

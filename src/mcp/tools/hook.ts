@@ -7,20 +7,22 @@ import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { onRead } from "../../recall/on-read.js";
 import { whySkipped } from "../../recall/prompt-text.js";
+import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { whyOffHere } from "../access.js";
 import { type ToolSet, textResult } from "../tool.js";
 import { warmModels } from "../warm/warm-models.js";
 
 const optional = z.string().optional();
 
-async function onWarmPrompt(call: RecallCall, prompt: string): Promise<string> {
+async function onWarmPrompt(call: RecallCall, prompt: string, transcript?: string): Promise<string> {
   const { context } = call;
-  if (!context.settings.prompt_recall || whySkipped(prompt)) return onPrompt(call, prompt);
+  const lastTurn = () => readLastTurn(transcript);
+  if (!context.settings.prompt_recall || whySkipped(prompt)) return onPrompt(call, prompt, lastTurn);
   const request = () => promptRequest(call, prompt);
   const answer = usesPostgres(context)
     ? await (await import("../warm/warm-postgres.js")).recallOnServer(call, request())
     : await warmModels.recall(context, request);
-  return onPrompt(call, prompt, answer);
+  return onPrompt(call, prompt, lastTurn, answer);
 }
 
 /** The warm path: the prompt and file hooks, answered by a process that is already running. */
@@ -30,7 +32,14 @@ export const addHookTool: ToolSet = (server, loadContext) => {
     "memento_hook",
     {
       description: "For Claude Code's hooks only. To find notes, use memento_search.",
-      inputSchema: { prompt: optional, file_path: optional, session_id: optional, agent_id: optional, cwd: optional },
+      inputSchema: {
+        prompt: optional,
+        file_path: optional,
+        session_id: optional,
+        agent_id: optional,
+        cwd: optional,
+        transcript_path: optional,
+      },
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     async (payload) => {
@@ -41,7 +50,7 @@ export const addHookTool: ToolSet = (server, loadContext) => {
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
         const context = payload.file_path
           ? onRead(call, payload.file_path)
-          : await onWarmPrompt(call, payload.prompt ?? "");
+          : await onWarmPrompt(call, payload.prompt ?? "", payload.transcript_path);
         return textResult(hookOutput(event, { context }));
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.

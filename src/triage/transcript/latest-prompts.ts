@@ -1,15 +1,13 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { isObject, parseJsonObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
-import { LIMITS } from "../../core/limits.js";
 import { type Entry, textOf, timeOf } from "./events.js";
+import { linesBackwards, readBytes } from "./lines-backwards.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
 /* A transcript read from its end, so that the cost is that of the last turn and not of the session. */
 
-const CHUNK_BYTES = 128 * 1024;
 const HEAD_BYTES = 700;
-const NEWLINE = 10;
 /** Inside a JSON string these quotes would be escaped, so nobody's text can look like this. */
 const NEVER_TYPED = /"type": ?"(?:tool_result|tool_use|thinking|api-request[\w-]*|progress)"/;
 const ASSISTANT = /"role": ?"assistant"/;
@@ -27,28 +25,6 @@ export interface Prompt {
 export interface Stretch {
   from?: number;
   to: number;
-}
-
-function read(file: number, from: number, to: number): Buffer {
-  const buffer = Buffer.allocUnsafe(to - from);
-  return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, from));
-}
-
-function* linesBackwards(file: number, from: number, to: number): Generator<Buffer> {
-  let carried: Buffer[] = [];
-  for (let position = to; position > from; position -= CHUNK_BYTES) {
-    const chunk = read(file, Math.max(from, position - CHUNK_BYTES), position);
-    let end = chunk.length;
-    for (let at = chunk.lastIndexOf(NEWLINE); at >= 0; at = at > 0 ? chunk.lastIndexOf(NEWLINE, at - 1) : -1) {
-      const start = chunk.subarray(at + 1, end);
-      yield carried.length > 0 ? Buffer.concat([start, ...carried]) : start;
-      carried = [];
-      end = at;
-    }
-    // A line over the limit loses its start, and so is no entry.
-    if (carried.length * CHUNK_BYTES < LIMITS.transcriptLineBytes) carried.unshift(chunk.subarray(0, end));
-  }
-  yield Buffer.concat(carried);
 }
 
 /** The message in the person's role that an entry holds, if it holds one. */
@@ -115,7 +91,7 @@ export function bookmarkAt(path: string, size: number): { offset: number; mark: 
     const [unfinished = Buffer.alloc(0)] = linesBackwards(file, 0, size);
     const isWhole = unfinished.at(-1) === "}".charCodeAt(0) && parseJsonObject(unfinished.toString()) !== undefined;
     const offset = isWhole ? size : size - unfinished.length;
-    return { offset, mark: fingerprint(read(file, Math.max(0, offset - HEAD_BYTES), offset).toString("latin1")) };
+    return { offset, mark: fingerprint(readBytes(file, Math.max(0, offset - HEAD_BYTES), offset).toString("latin1")) };
   } finally {
     closeSync(file);
   }
