@@ -16,6 +16,7 @@ const shared = {
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
+  alias: { "js-yaml": "./scripts/no-js-yaml.cjs" },
   external: ["@photostructure/sqlite", "pg-native"],
   logLevel: "warning",
   define: { MEMENTO_VERSION: JSON.stringify(version), SECRETLINT_RULES_FILE: '"./secretlint-rules.cjs"' },
@@ -73,7 +74,7 @@ const quickCommandsOnly = {
   },
 };
 
-/** One file, where the split build would load over thirty. */
+/** This bundle is a fraction of the one that holds every command. */
 function buildQuickCommands() {
   const plugins = [loadOnDemand, quickCommandsOnly];
   return build({ ...shared, ...lazyCommonJs, entryPoints: { quick: "src/cli/main.ts" }, plugins });
@@ -103,13 +104,30 @@ const esModules = {
   banner: { js: 'import{createRequire as _cr}from"node:module";const require=_cr(import.meta.url);' },
 };
 
-/** Split at each dynamic import, so that a command loads only what it uses. */
+/** These packages are large and seldom used, so each is a bundle of its own. */
+const LARGE_PACKAGES = { undici: "undici", "anthropic-sdk": "@anthropic-ai/sdk" };
+
+const loadLargePackagesApart = {
+  name: "load-large-packages-apart",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, ({ kind, path }) => {
+      const name = Object.keys(LARGE_PACKAGES).find((bundle) => LARGE_PACKAGES[bundle] === path);
+      return name && kind !== "entry-point" ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+/** Each program is one file, which loads faster than many. A module in it still runs only once it is imported. */
 function buildPrograms() {
-  const entryPoints = { cli: "src/cli/main.ts", worker: "src/worker/main.ts", "warm-models": "src/mcp/warm/child.ts" };
+  const entryPoints = { cli: "src/cli/main.ts", "worker-main": "src/worker/main.ts", ...LARGE_PACKAGES };
+  return build({ ...shared, ...lazyCommonJs, entryPoints, plugins: [loadLargePackagesApart] });
+}
+
+function buildChildProcesses() {
+  const entryPoints = { worker: "src/cli/start-worker.ts", "warm-models": "src/mcp/warm/child.ts" };
   return build({ ...shared, ...esModules, entryPoints, splitting: true });
 }
 
-/** Built apart, since every file that it shared with the commands would be one more for them to load. */
 function buildLibrary() {
   return build({ ...shared, ...esModules, entryPoints: { index: "src/index.ts" }, keepNames: true });
 }
@@ -122,10 +140,15 @@ function writeDeclarations() {
   execFileSync(process.execPath, args, { stdio: ["ignore", 2, 2] });
 }
 
-/** Compiling is a fifth of a hook's own time. The wrapper and the name must be those in src/cli/dispatch.ts. */
+/**
+ * Compiling is a fifth of a hook's own time, and a third of a command's. A hook runs most of its bundle, so all of that
+ * is compiled. A program runs little of its own, so only its outline is. The wrapper and the name must be those in
+ * src/cli/bytecode.ts.
+ */
 function writeBytecode() {
-  for (const name of readdirSync("dist").filter((file) => file.startsWith("hook-"))) {
-    setFlagsFromString("--no-lazy");
+  const hooks = readdirSync("dist").filter((file) => file.startsWith("hook-"));
+  for (const name of [...hooks, "quick.cjs", "cli.cjs", "worker-main.cjs"]) {
+    if (hooks.includes(name)) setFlagsFromString("--no-lazy");
     const script = new Script(`(function(require,__filename){${readFileSync(`dist/${name}`, "utf8")}\n})`);
     // The bytecode is accepted only under the flags in force when it is saved.
     setFlagsFromString("--lazy");
@@ -160,7 +183,7 @@ function writeLicences(results) {
 }
 
 if (existsSync("dist")) rmSync("dist", { recursive: true });
-const builds = [buildDispatcher, buildHooks, buildQuickCommands, buildPrograms, buildLibrary];
+const builds = [buildDispatcher, buildHooks, buildQuickCommands, buildPrograms, buildChildProcesses, buildLibrary];
 const results = await Promise.all(builds.map((start) => start()));
 writeLicences(results);
 writeBundleContents(results);
