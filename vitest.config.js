@@ -1,8 +1,15 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+const shared = {
+  setupFiles: ["test/support/seed.js"],
+  // Each test has a sandbox of its own, so the files can share a process, and load each module once.
+  isolate: false,
+  tags: [{ name: "slow", description: "A long run or a further variant, which `npm test` leaves to `test:full`." }],
+};
+
 // Most tests start real processes, so the limits only catch a hang.
-const patient = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/support/seed.js"] };
+const limit = (ms) => ({ testTimeout: ms, hookTimeout: ms });
 
 export default defineConfig({
   test: {
@@ -10,16 +17,16 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     globalSetup: ["test/support/build.js"],
     projects: [
-      { test: { ...patient, name: "quick", include: ["test/**/*.test.js"], exclude: ["test/full/**"] } },
       {
         test: {
-          ...patient,
-          name: "full",
-          include: ["test/full/**/*.test.js"],
-          testTimeout: 900_000,
-          hookTimeout: 900_000,
+          ...shared,
+          ...limit(120_000),
+          name: "quick",
+          include: ["test/**/*.test.js"],
+          exclude: ["test/full/**"],
         },
       },
+      { test: { ...shared, ...limit(900_000), name: "full", include: ["test/full/**/*.test.js"], isolate: true } },
     ],
   },
 });
