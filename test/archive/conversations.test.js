@@ -44,7 +44,10 @@ test("why shows the quote in its dialogue, the session, how to resume it and the
     session_id: session.id,
     archived: true,
     resume: `cd '/srv/my shop' && claude --resume ${session.id}`,
-    evidence: [{ quote, turn: 2 }],
+    evidence: [
+      { quote, turn: 2 },
+      { quote: "Good, ship it.", turn: 3 },
+    ],
   });
   expect(found.evidence[0].dialogue.slice(1)).toMatchObject([
     { speaker: "user", text: "And why?", cited: false },
