@@ -5,7 +5,10 @@ const shared = {
   setupFiles: ["test/support/seed.js"],
   // Each test has a sandbox of its own, so the files can share a process, and load each module once.
   isolate: false,
-  tags: [{ name: "slow", description: "A long run or a further variant, which `npm test` leaves to `test:full`." }],
+  tags: [
+    { name: "slow", description: "`npm test` leaves this file to `npm run test:full`." },
+    { name: "quick", description: "`npm test` runs this test although its file is slow." },
+  ],
 };
 
 // Most tests start real processes, so the limits only catch a hang.

@@ -8,6 +8,8 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { GITHUB_TOKEN, SECRET_TRACE } from "../support/secrets.js";
 import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const daysAgo = (days) => Date.now() - days * 86_400_000;
 const archiveFiles = (box) =>
   filesUnder(join(box.state, "conversations")).map((path) => join(box.state, "conversations", path));
@@ -22,7 +24,9 @@ const chat = (options) =>
     .user("How long do tokens last?")
     .assistant("One hour.");
 
-test("why shows the quote in its dialogue, the session, how to resume it and the chain, after the transcript is gone", async () => {
+test("why shows the quote in its dialogue, the session, how to resume it and the chain, after the transcript is gone", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   box.write("notes/use-decimals.md", "---\ntitle: Use decimals\ndate: 2026-01-01\n---\nOld.");
   box.write(
@@ -65,7 +69,9 @@ test("why shows the quote in its dialogue, the session, how to resume it and the
   ]);
 });
 
-test("search finds a session that left no note, cites it, and widens to its neighbours", async () => {
+test("search finds a session that left no note, cites it, and widens to its neighbours", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const session = chat({ time: daysAgo(3) });
   await box.endSession(session);

@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 async function installed(settings) {
   const box = new Sandbox({ sweep_idle_minutes: 0, ...settings });
   const calls = scriptClaude(box, { notes: [] });
@@ -63,7 +65,7 @@ test("a session under MEMENTO_DISABLE stays out for good, whether it ended or wa
   expect(calls()[0].prompt).not.toContain("off by a cent");
 });
 
-test("what is said during a pause stays out after it", async () => {
+test("what is said during a pause stays out after it", { tags: "quick" }, async () => {
   const { box, calls } = await installed();
   const straddling = cartSession();
   await box.json(["pause"]);

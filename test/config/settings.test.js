@@ -6,7 +6,11 @@ import { writeSetting } from "../../src/config/write-setting.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
-test("a mistyped key or value is named with its line, and stops neither the other settings nor capture", async () => {
+// @module-tag slow
+
+test("a mistyped key or value is named with its line, and stops neither the other settings nor capture", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   box.write(
     box.settingsFile,
@@ -25,7 +29,7 @@ test("a mistyped key or value is named with its line, and stops neither the othe
   expect(box.notes()).toHaveLength(1);
 });
 
-test("set and unset change one setting's lines and no other byte", async () => {
+test("set and unset change one setting's lines and no other byte", { tags: "quick" }, async () => {
   const box = new Sandbox();
   box.write(
     box.settingsFile,
@@ -54,7 +58,7 @@ test.each([
   expect([code, stderr.trim().split("\n")]).toEqual([1, [expect.stringMatching(message)]]);
 });
 
-test("a hook sees a changed setting at once", async () => {
+test("a hook sees a changed setting at once", { tags: "quick" }, async () => {
   const box = new Sandbox({ exclude: ["/srv/shop-api"] });
   await box.endSession(cartSession());
   box.configure({ exclude: ["/srv/shop-web"] });
@@ -62,7 +66,7 @@ test("a hook sees a changed setting at once", async () => {
   expect(box.lines()).toHaveLength(1);
 });
 
-test("property: any text that is set is read back", () => {
+test("property: any text that is set is read back", { tags: "quick" }, () => {
   const file = join(new Sandbox().home, "memento.yml");
   fc.assert(
     fc.property(

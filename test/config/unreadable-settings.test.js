@@ -7,13 +7,15 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 function reader() {
   const box = new Sandbox();
   const write = (text, number) => box.write(join(box.home, `${number}.yml`), text);
   return (...texts) => usableSettings(texts.map(write), box.home);
 }
 
-test("keys and choices are understood in any letter case, with hyphens or without", () => {
+test("keys and choices are understood in any letter case, with hyphens or without", { tags: "quick" }, () => {
   const read = reader();
   const text = `Exclude: [~/clients]\nLLM-Backend: Offline\ninceptionBackend: Anthropic_API\nsearch backend: QMD
 Extra_Vaults: [{Path: ~/Team, Recall: Yes}]\nAgent-Model: Opus\n`;
@@ -30,7 +32,9 @@ Extra_Vaults: [{Path: ~/Team, Recall: Yes}]\nAgent-Model: Opus\n`;
   expect(read("# Mine\rllm_backend: offline\r").llm_backend).toBe("offline");
 });
 
-test("a mistake makes jobs wait if it may concern a setting that keeps data back, and only then", () => {
+test("a mistake makes jobs wait if it may concern a setting that keeps data back, and only then", {
+  tags: "quick",
+}, () => {
   const read = reader();
   const cases = {
     llm_backend: [
@@ -84,7 +88,7 @@ test("a mistake makes jobs wait if it may concern a setting that keeps data back
   expect(read("llm_backend: claude", "llm_backend: ofline").unreadable.keys).toEqual(["llm_backend"]);
 });
 
-test("a file that cannot be read is not taken for a missing one", () => {
+test("a file that cannot be read is not taken for a missing one", { tags: "quick" }, () => {
   const { home } = new Sandbox();
   mkdirSync(join(home, "folder.yml"));
   symlinkSync("/not/mounted", join(home, "link.yml"));
@@ -93,7 +97,7 @@ test("a file that cannot be read is not taken for a missing one", () => {
   expect(keysOf("missing.yml")).toEqual([]);
 });
 
-test("property: no slip of one key in the line for the back end sends a session", () => {
+test("property: no slip of one key in the line for the back end sends a session", { tags: "quick" }, () => {
   const read = reader();
   const line = "llm_backend: offline";
   const typed = fc.constantFrom("", ..."aZ_- \t:,[]{\"'*&!|>%@");
@@ -108,7 +112,7 @@ test("property: no slip of one key in the line for the back end sends a session"
   );
 });
 
-test("config set takes any spelling, and replaces the line that was meant", async () => {
+test("config set takes any spelling, and replaces the line that was meant", { tags: "quick" }, async () => {
   const box = new Sandbox();
   box.write(box.settingsFile, "LLM-Backend: ofline # mine\n");
   expect((await box.json(["config", "set", "LLM_BACKEND", "Offline"])).value).toBe("offline");

@@ -8,6 +8,8 @@ import { findTool, MEMENTO, Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const UNSHARE = findTool("unshare");
 const NEW_NAMESPACE = ["--user", "--map-root-user", "--pid", "--fork", "--kill-child"];
 const canUnshare = UNSHARE && spawnSync(UNSHARE, [...NEW_NAMESPACE, "--mount-proc", "true"]).status === 0;
@@ -72,7 +74,9 @@ describe.skipIf(!canUnshare)("with a real PID namespace", () => {
   });
 });
 
-test("an owner out of sight that took no lock of the kernel's counts as alive while it touches its file", () => {
+test("an owner out of sight that took no lock of the kernel's counts as alive while it touches its file", {
+  tags: "quick",
+}, () => {
   const box = new Sandbox();
   const stranger = `${process.pid}-1-ns1.0`;
   const lock = join(box.root, "a.lock");
@@ -89,7 +93,7 @@ test("an owner out of sight that took no lock of the kernel's counts as alive wh
   expect(isLocked(lock)).toBe(false);
 });
 
-test("an identity from 0.2.0 is judged by its pid", () => {
+test("an identity from 0.2.0 is judged by its pid", { tags: "quick" }, () => {
   const earlier = processIdentity(process.pid).replace(/-ns.*/, "");
   expect([earlier, `${earlier}-Ab3xYz`, `${spawnSync("true").pid}-1`].map(isRunning)).toEqual([true, true, false]);
 });

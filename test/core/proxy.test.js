@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 async function apiBehindProxy(options) {
   const api = await startMessagesApi(() => say(JSON.stringify({ notes: [cartDraft()] })));
   onTestFinished(api.close);
@@ -12,7 +14,7 @@ async function apiBehindProxy(options) {
   return { api, box, proxy: await startProxy(new URL(api.url).port, options) };
 }
 
-test("the worker calls the API through the proxy of the session that ended", async () => {
+test("the worker calls the API through the proxy of the session that ended", { tags: "quick" }, async () => {
   const { api, box, proxy } = await apiBehindProxy();
   await box.endSession(cartSession(), { env: { http_proxy: proxy.url } });
   expect([proxy.seen, box.notes().length]).toEqual([[`POST ${api.url}/v1/messages`], 1]);

@@ -3,6 +3,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 test("50 sessions that end at once leave 50 lines and notes and a clean tree, a model call at a time", async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, async ({ require, folder, prompt }) => {

@@ -6,6 +6,8 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { ANTHROPIC_KEY, GITHUB_TOKEN, SECRET_TRACE } from "../support/secrets.js";
 import { cartDraft, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const LEAK = new RegExp(`${SECRET_TRACE.source}|hunter2|my-salary`, "i");
 
 /** Every file that Memento wrote, by name and content, and all of the vault's history. */
@@ -15,7 +17,7 @@ function leaks(box) {
   return LEAK.test(box.git(["log", "-p", "--all"])) ? [...places, "git history"] : places;
 }
 
-test("no secret is sent, printed or stored, wherever it was put", async () => {
+test("no secret is sent, printed or stored, wherever it was put", { tags: "quick" }, async () => {
   const box = new Sandbox({ llm_api_key: ANTHROPIC_KEY });
   const calls = scriptClaude(box, { code: 1, stdout: `Invalid key ${ANTHROPIC_KEY}` });
   await box.install();
@@ -72,7 +74,7 @@ test("the state folder is for its owner alone", async () => {
   expect(paths.filter((path) => statSync(join(box.state, path)).mode & 0o077)).toEqual([]);
 });
 
-test("frontmatter is never executed", async () => {
+test("frontmatter is never executed", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, { notes: [] });
   const code = `{ title: require("node:fs").writeFileSync(${JSON.stringify(join(box.root, "ran"))}, "") }`;

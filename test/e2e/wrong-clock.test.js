@@ -10,6 +10,8 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE } from "../support/transcript.js";
 
+// @module-tag slow
+
 async function installed(shiftMs = 0) {
   const box = new Sandbox({ sweep_idle_minutes: 0 });
   const calls = scriptClaude(box, { notes: [] });
@@ -25,7 +27,7 @@ async function startSession(box) {
 
 const sessionAt = (shiftMs, options) => cartSession({ time: Date.now() + shiftMs, ...options });
 
-describe("the clock that ages things", () => {
+describe("the clock that ages things", { tags: "quick" }, () => {
   const START = Date.UTC(2030, 0, 1);
   afterEach(() => vi.useRealTimers());
 
@@ -142,7 +144,7 @@ test("a project forgotten with the clock ahead is captured again afterwards", as
   expect(box.lines()).toEqual([expect.stringContaining(later.id)]);
 });
 
-test("what was said with the clock ahead can be forgotten", () => {
+test("what was said with the clock ahead can be forgotten", { tags: "quick" }, () => {
   const passages = marksOf([ROOT_CAUSE]);
   const forgotten = new Forgotten([{ ...emptyTombstone("note", Date.now()), passages }]);
   const isKept = (shift) => forgotten.censor(ROOT_CAUSE, Date.now() + shift) === ROOT_CAUSE;

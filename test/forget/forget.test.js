@@ -7,6 +7,8 @@ import { filesUnder, MEMENTO, Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 /** Its first letter is no other term's, so that an index cannot store it as the tail of its neighbour. */
 const WORD = "zqxwombat";
 const QUOTE = `The ${WORD} gateway drops every third webhook unless it is signed.`;
@@ -55,7 +57,7 @@ const forget = (sandbox, ...args) => sandbox.json(["forget", ...args, "--yes"]);
 const snapshotOf = (sandbox) => filesUnder(sandbox.vault).map((path) => [path, sandbox.read(path)]);
 
 describe("no byte is left", () => {
-  test("of a note, and redoing its session does not bring it back", async () => {
+  test("of a note, and redoing its session does not bring it back", { tags: "quick" }, async () => {
     const { sandbox, session } = await captured();
     const text = sandbox.read(`notes/${NAME}.md`);
     sandbox.write(`.trash/notes/${NAME}.md`, text);

@@ -7,10 +7,14 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const forget = (sandbox, ...args) => sandbox.json(["forget", ...args, "--yes"]);
 const note = (properties, body) => `---\n${properties}\n---\n\n${body}\n`;
 
-test("a note of the same day or session stays, though it has the forgotten words inside a longer sentence", async () => {
+test("a note of the same day or session stays, though it has the forgotten words inside a longer sentence", {
+  tags: "quick",
+}, async () => {
   const sandbox = new Sandbox();
   const day = "date: 2026-01-05";
   const session = "date: 2026-01-06T10:00:00\nsource: session\nsession_id: abc";

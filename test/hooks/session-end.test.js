@@ -5,6 +5,8 @@ import { filesUnder, Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const SILENT = { code: 0, stdout: "", stderr: "" };
 
 async function installed(settings) {
@@ -13,7 +15,7 @@ async function installed(settings) {
   return box;
 }
 
-test("writes the line in local time, and exits while the model is still thinking", async () => {
+test("writes the line in local time, and exits while the model is still thinking", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, async ({ require, folder }) => {
     while (!require("node:fs").existsSync(`${folder}/go`)) await new Promise((resolve) => setTimeout(resolve, 20));
@@ -129,7 +131,7 @@ test("while the vault is missing the job waits, and no new vault takes its place
   expect([box.lines().length, box.notes().length]).toEqual([1, 1]);
 });
 
-test("PreCompact captures, and SessionEnd then sends only what came after", async () => {
+test("PreCompact captures, and SessionEnd then sends only what came after", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, { notes: [cartDraft()] });
   const session = cartSession();

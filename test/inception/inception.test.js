@@ -5,6 +5,8 @@ import { CACHES, MIGRATIONS, OWNER, OWNER_PATH, PatternSandbox, STOCK_CACHE } fr
 import { filesUnder } from "../support/sandbox.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const links = (...names) => names.map((name) => `[[${name}]]`).sort();
 const CACHE_LINKS = links(...Object.keys(CACHES));
 const BACKLINK = "- [[give-every-cache-an-owner]]";
@@ -17,7 +19,7 @@ async function vaultWithPattern(settings) {
 }
 
 describe("a dry run", () => {
-  test("shows the clusters, calls no model and changes nothing", async () => {
+  test("shows the clusters, calls no model and changes nothing", { tags: "quick" }, async () => {
     const box = new PatternSandbox();
     box.add(MIGRATIONS);
     const before = box.git(["status", "--porcelain"]);
@@ -53,7 +55,7 @@ describe("a dry run", () => {
 });
 
 describe("a new pattern", () => {
-  test("names its sources, is linked from them, and is committed", async () => {
+  test("names its sources, is linked from them, and is committed", { tags: "quick" }, async () => {
     const box = new PatternSandbox();
     const theirs = "---\r\ntitle: Clear: the flag cache\r\n---\r\nA stale Redis cache key was not cleared on write.  ";
     box.write("notes/flag-cache.md", theirs);

@@ -3,6 +3,8 @@ import { say, startMessagesApi } from "../support/messages-api.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 async function withApi(reply, settings) {
   const api = await startMessagesApi(() => reply);
   onTestFinished(api.close);
@@ -11,7 +13,9 @@ async function withApi(reply, settings) {
 
 const answer = JSON.stringify({ notes: [{ title: 7 }, cartDraft()] });
 
-test("asks for structured output through the SDK, keeps the good draft, and records the cost", async () => {
+test("asks for structured output through the SDK, keeps the good draft, and records the cost", {
+  tags: "quick",
+}, async () => {
   const { api, box } = await withApi(say(answer), { llm_api_key: "from-settings" });
 
   await box.endSession(cartSession(), { env: { ANTHROPIC_API_KEY: "inherited" } });

@@ -5,6 +5,8 @@ import { filesUnder, isAlive, Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const result = (fields) => JSON.stringify({ type: "result", subtype: "success", is_error: false, ...fields });
 const RATE_LIMITED = { code: 1, stdout: result({ is_error: true, api_error_status: 429, result: "Rate limited" }) };
 
@@ -99,7 +101,7 @@ test.runIf(process.platform === "linux")("the next worker ends a model that a ki
   expect(box.notes()).toHaveLength(1);
 });
 
-test("when the model keeps failing, the other jobs wait without a call", async () => {
+test("when the model keeps failing, the other jobs wait without a call", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, RATE_LIMITED);
   for (let count = 0; count < 6; count++) box.store(cartSession());

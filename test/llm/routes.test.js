@@ -11,6 +11,8 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 /* The stand-in for claude connects to nothing, so these addresses are only names. */
 const GATEWAY = { ANTHROPIC_BASE_URL: "gateway-a", ANTHROPIC_AUTH_TOKEN: "token-of-gateway-a" };
 
@@ -48,11 +50,11 @@ test.each([
     { CLAUDE_CODE_USE_NEW_CLOUD: "1", ANTHROPIC_NEW_CLOUD_ZONE: "eu" },
     ["ANTHROPIC_NEW_CLOUD_ZONE", "CLAUDE_CODE_USE_NEW_CLOUD"],
   ],
-])("of %j, the route is in %j", (env, names) => {
+])("of %j, the route is in %j", { tags: "quick" }, (env, names) => {
   expect(routingIn(env, "claude")).toEqual(names);
 });
 
-test("each job goes by its own session's login, gateway and key, or waits in sight", async () => {
+test("each job goes by its own session's login, gateway and key, or waits in sight", { tags: "quick" }, async () => {
   const box = new Sandbox({ daily_call_limit: 0 });
   const calls = scriptClaude(box, { notes: [] });
   const work = join(box.home, ".claude-work");
@@ -196,7 +198,7 @@ test("inception sends a cluster where its sessions went, and a mixed one only wh
   expect(box.calls().map(({ env }) => env.CLAUDE_CONFIG_DIR)).toEqual([work, undefined]);
 });
 
-test("the API and codex never pair an address with another's key", () => {
+test("the API and codex never pair an address with another's key", { tags: "quick" }, () => {
   const box = new Sandbox();
   const contextOf = (variables, settings = {}) => {
     box.settings = {};
@@ -236,7 +238,7 @@ test.each([
   [undefined, "API Error: 403 You don't have access to the model with the specified model ID.", true],
   [400, "The prompt is too long for this model", false],
   [529, "The model is overloaded", false],
-])("status %s with %j says that the provider lacks the model: %s", (status, said, expected) => {
+])("status %s with %j says that the provider lacks the model: %s", { tags: "quick" }, (status, said, expected) => {
   expect(lacksModel(status, said)).toBe(expected);
 });
 

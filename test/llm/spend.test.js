@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 test.each([
   ["calls", { daily_call_limit: 2 }, 0.01],
   ["dollars", {}, 2.6],
@@ -50,7 +52,7 @@ test.each([
   ]);
 });
 
-test("raising the cap releases the jobs that wait for it", async () => {
+test("raising the cap releases the jobs that wait for it", { tags: "quick" }, async () => {
   const box = new Sandbox({ daily_call_limit: 0 });
   scriptClaude(box, { notes: [] });
   await box.endSession(cartSession());

@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { connect } from "../support/mcp-client.js";
 import { Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const NOTE = { title: "Warm the cache first", body: "Cold starts time out." };
 
 async function installed(settings) {
@@ -12,7 +14,9 @@ async function installed(settings) {
   return box;
 }
 
-test("in an excluded folder no tool reads or writes, and a pause stops only the writing", async () => {
+test("in an excluded folder no tool reads or writes, and a pause stops only the writing", {
+  tags: "quick",
+}, async () => {
   const box = await installed({ exclude: ["~/clients"] });
   const [secret, shop] = [box.repository("clients/acme"), box.repository("shop")];
   const worktree = join(box.home, "tree");

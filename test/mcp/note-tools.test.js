@@ -4,10 +4,12 @@ import { connect } from "../support/mcp-client.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartSession, ROOT_CAUSE } from "../support/transcript.js";
 
+// @module-tag slow
+
 const LRU = { title: "Evict carts by LRU", body: "Redis then keeps the hot ones." };
 const PATH = "notes/evict-carts-by-lru.md";
 
-test("each tool says whether it only reads, and none destroys", async () => {
+test("each tool says whether it only reads, and none destroys", { tags: "quick" }, async () => {
   const { client } = await connect(new Sandbox());
   const { tools } = await client.listTools();
   const named = (isWanted) =>
@@ -30,7 +32,9 @@ test("each tool says whether it only reads, and none destroys", async () => {
   expect(tools).toHaveLength(10);
 });
 
-test("a stored note is committed once, waits for review, and is found, listed and read", async () => {
+test("a stored note is committed once, waits for review, and is found, listed and read", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const { call } = await connect(box, box.repository("shop-api"));
   const input = {

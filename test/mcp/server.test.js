@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { connect } from "../support/mcp-client.js";
 import { CART, CART_PROMPT, RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
 
+// @module-tag slow
+
 async function serve() {
   const box = new RecallSandbox();
   box.note("cart", { ...CART, files: ["cart.js"] });
@@ -20,7 +22,9 @@ async function serve() {
   return { box, client, warm };
 }
 
-test("the warm path gives the answers of the command hooks, and shares their memory of a session", async () => {
+test("the warm path gives the answers of the command hooks, and shares their memory of a session", {
+  tags: "quick",
+}, async () => {
   const { box, warm } = await serve();
   for (const prompt of [CART_PROMPT, WEBHOOK_PROMPT, "yes", "write a haiku"]) {
     expect(await warm({ prompt })).toBe(await box.onPrompt(prompt));

@@ -2,7 +2,11 @@ import { expect, test } from "vitest";
 import { NotesFolder } from "../support/notes-folder.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
-test("new writes a redacted note to the vault and commits it, and an agent's is tagged for review", async () => {
+// @module-tag slow
+
+test("new writes a redacted note to the vault and commits it, and an agent's is tagged for review", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const input = "## Why\n\nSee [[later]]. DB_PASSWORD=hunter2hunter2";
 

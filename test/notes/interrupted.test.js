@@ -6,6 +6,8 @@ import { finishMoves, tryMoves } from "../../src/notes/journalled-moves.js";
 import { VaultWriter } from "../../src/vault/writer.js";
 import { filesUnder, REPOSITORY, Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const NOTES = {
   "notes/a.md": "See [[old]] and [it](old.md).\n",
   "notes/old.md": "Beside [a](a.md), with ![p](pic.png).\n",
@@ -60,7 +62,9 @@ test("wherever a move stops, finishing it gives what an unbroken one does", asyn
   vi.useRealTimers();
 });
 
-test("a killed mv is finished by whatever comes next, around what the user did meanwhile", async () => {
+test("a killed mv is finished by whatever comes next, around what the user did meanwhile", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   await box.install();
   for (const [path, text] of Object.entries(NOTES)) box.write(path, text);

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { NotesFolder } from "../support/notes-folder.js";
 
+// @module-tag slow
+
 const note = (properties, body = "About the cache.") => `---\n${properties}\n---\n${body}\n`;
 const FILES = {
   "work/old.md": note("date: 2020-01-05\ntype: decision\ntags: [Été, db/redis]\nproject: shop\nsource: mcp"),
@@ -8,7 +10,7 @@ const FILES = {
   "workshop/new.md": note(`date: ${new Date().toISOString()}\nproject: "[[Shop]]"`, "The cache. #100% #dbx"),
 };
 
-test("ls gives the newest first with their links, and leaves the folder as it was", async () => {
+test("ls gives the newest first with their links, and leaves the folder as it was", { tags: "quick" }, async () => {
   const box = new NotesFolder(FILES);
   const notes = await box.json(["ls"]);
 
@@ -64,7 +66,9 @@ test("a note with broken frontmatter is listed, found, and reported by doctor", 
   expect((await box.run(["doctor"])).stdout).toMatch(/notes +broken\.md: /);
 });
 
-test("cat takes an id, a path, a file name, a title, an alias or a link, and prints the text exactly", async () => {
+test("cat takes an id, a path, a file name, a title, an alias or a link, and prints the text exactly", {
+  tags: "quick",
+}, async () => {
   const text = "---\r\ntitle: Café  rules\r\naliases: [House rules]\r\n---\r\nNo newline at the end";
   const box = new NotesFolder({ "a/b/rules.md": text });
   const names = [

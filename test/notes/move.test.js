@@ -4,7 +4,9 @@ import { dataPath, hasData } from "../support/data.js";
 import { NotesFolder } from "../support/notes-folder.js";
 import { Sandbox } from "../support/sandbox.js";
 
-test("mv rewrites every form of link, and nothing else", async () => {
+// @module-tag slow
+
+test("mv rewrites every form of link, and nothing else", { tags: "quick" }, async () => {
   const linking = ({ name, path, address, quoted = name }) =>
     `---\r\nup: "[[${name}]]"\r\nalso: '[[${quoted}]]'\r\nsupersedes: ${name}\r\n---\r\n` +
     `[[${name}]] ![[${name}#^b]] [[${name}#H|old]] | [[${name}\\|x]] | [[${name}.md]] [[${path}]]\r\n` +
@@ -66,7 +68,7 @@ test("mv refuses a name that is taken, unfit or outside, and a symbolic link", a
   expect(box.contents()).toEqual({ "a.md": "a", "b.md": "b", "link.md": "a" });
 });
 
-test("a move, a trashing and a restoring are a commit each", async () => {
+test("a move, a trashing and a restoring are a commit each", { tags: "quick" }, async () => {
   const box = new Sandbox();
   await box.json(["new", "Old"]);
   await box.json(["new", "From", "--stdin"], { input: "[[old]]" });

@@ -10,6 +10,8 @@ import { saveNotes } from "../../src/notes/save-notes.js";
 import { asBodyText, asInlineText } from "../../src/vault/plain-text.js";
 import { Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const TITLES = [
   "Fix: round per line",
   '"Exactly once" is a myth',
@@ -60,7 +62,7 @@ function expectPortable(box, titles) {
   expect(new Set(names.map((name) => name.normalize().toLowerCase())).size).toBe(titles.length);
 }
 
-test("awkward titles give valid YAML and portable, distinct names", async () => {
+test("awkward titles give valid YAML and portable, distinct names", { tags: "quick" }, async () => {
   const { box, save } = await emptyVault();
   await save(TITLES.map((title, index) => ({ title, body: `Point ${index}` })));
   expectPortable(box, TITLES);
@@ -93,7 +95,7 @@ test("property: so does any title, and saving again adds nothing", async () => {
   );
 });
 
-test("links point only at notes that exist, and the project links back", async () => {
+test("links point only at notes that exist, and the project links back", { tags: "quick" }, async () => {
   const { box, save } = await emptyVault();
   box.write("notes/old-rule.md", "Old");
   await save([
@@ -162,7 +164,7 @@ const hostile = fc
   .map((pieces) => pieces.join(""));
 const tokensOf = (text) => markdown.parse(text, {}).flatMap((token) => [token, ...(token.children ?? [])]);
 
-test("property: a prompt in a log line is one line of plain text", () => {
+test("property: a prompt in a log line is one line of plain text", { tags: "quick" }, () => {
   fc.assert(
     fc.property(hostile, (text) => {
       const line = `- 10:00 x ${asInlineText(text)} → end`;
@@ -175,7 +177,9 @@ test("property: a prompt in a log line is one line of plain text", () => {
   );
 });
 
-test("property: a body brings no HTML, image or heading, and leaves the sections after it whole", () => {
+test("property: a body brings no HTML, image or heading, and leaves the sections after it whole", {
+  tags: "quick",
+}, () => {
   fc.assert(
     fc.property(hostile, (text) => {
       const types = tokensOf(`${asBodyText(text)}\n\n## Evidence\n`).map(({ type }) => type);
@@ -186,7 +190,7 @@ test("property: a body brings no HTML, image or heading, and leaves the sections
   );
 });
 
-test("code stays as it is, unless a plugin would run it", () => {
+test("code stays as it is, unless a plugin would run it", { tags: "quick" }, () => {
   const code = "- `first`\n\nUse `a<b>` here:\n\n```html\n<p>[[x]]</p>\n# y\n```";
   expect(asBodyText(code)).toBe(code);
   expect(asBodyText("```dataviewjs\nrun()\n```")).toBe("```text\nrun()\n```");

@@ -9,6 +9,8 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { GITHUB_TOKEN, SECRET_TRACE } from "../support/secrets.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const FIELDS = "id path title folder tags links backlinks created modified preview score".split(" ");
 const answering = (...files) => `console.log(${JSON.stringify(JSON.stringify(files.map((file) => ({ file }))))})`;
 
@@ -76,7 +78,7 @@ test("recall, the prompt hook and another folder's search never ask QMD", async 
   expect(box.calls()).toEqual([]);
 });
 
-test("QMD's results are whole rows, redacted, filtered and listed once", async () => {
+test("QMD's results are whole rows, redacted, filtered and listed once", { tags: "quick" }, async () => {
   const box = new QmdSandbox({ qmd_collection: "memento", extra_qmd_collections: ["docs", "home", "unknown"] });
   box.collections({ memento: { path: box.vault }, docs: { path: box.docs }, home: { path: box.home } });
   box.note("old", { title: "Moor by hand" });

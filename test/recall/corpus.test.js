@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { dataPath, hasData } from "../support/data.js";
 import { RecallSandbox } from "../support/recall.js";
 
+// @module-tag slow
+
 const share = (flags) => flags.filter(Boolean).length / flags.length;
 
 test.runIf(hasData)("recall and search stay at their measured level on the recall set", async () => {

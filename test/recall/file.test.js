@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CART, CART_PROMPT, RecallSandbox, WEBHOOK } from "../support/recall.js";
 
+// @module-tag slow
+
 const pathsIn = (text) => [...text.matchAll(/notes\/([\w-]+)\.md\)/g)].map(([, name]) => name);
 
 async function withFiles(files, settings) {
@@ -12,7 +14,7 @@ async function withFiles(files, settings) {
   return box;
 }
 
-test("notes that name the file come first, then its folder's, then those on the area", async () => {
+test("notes that name the file come first, then its folder's, then those on the area", { tags: "quick" }, async () => {
   const box = new RecallSandbox({ tool_context_max_notes: 5 });
   box.note("area", { ...WEBHOOK, project: "shop-api" });
   box.note("folder", { title: "Amounts are in cents", project: "shop-api", files: ["src/billing/"] });

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CART, CART_PROMPT, daysAgo, RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
 
+// @module-tag slow
+
 async function withNotes(settings) {
   const box = new RecallSandbox(settings);
   box.note("cart", { ...CART, certainty: 4, date: daysAgo(3), project: "shop-api" });
@@ -11,7 +13,9 @@ async function withNotes(settings) {
   return box;
 }
 
-test("a prompt gets the point of its note, with its certainty, age and path, just as `recall` shows", async () => {
+test("a prompt gets the point of its note, with its certainty, age and path, just as `recall` shows", {
+  tags: "quick",
+}, async () => {
   const box = await withNotes();
   const text = await box.onPrompt(CART_PROMPT);
   expect(text.split("\n")).toEqual([
@@ -23,7 +27,9 @@ test("a prompt gets the point of its note, with its certainty, age and path, jus
   expect(await box.recall(CART_PROMPT)).toMatchObject({ text, notes: [{ path: "notes/cart.md" }] });
 });
 
-test("confirmations, commands, notifications and weak matches get nothing, and the log says why", async () => {
+test("confirmations, commands, notifications and weak matches get nothing, and the log says why", {
+  tags: "quick",
+}, async () => {
   const box = await withNotes();
   const prompts = {
     "Yes, go ahead!": "confirmation",
@@ -131,7 +137,9 @@ test("an error in the middle of a long paste finds its note", async () => {
   expect(results).toMatchObject([{ notes: [{ id: "notes/pool" }] }, { notes: [] }]);
 });
 
-test("another project's notes stay out, except outside any project, where they say whose they are", async () => {
+test("another project's notes stay out, except outside any project, where they say whose they are", {
+  tags: "quick",
+}, async () => {
   const box = await withNotes();
   const blog = box.repository("blog");
   expect(await box.onPrompt(CART_PROMPT, { cwd: blog })).toBe("");
@@ -181,7 +189,7 @@ test("a note that was edited is not injected with its old words", async () => {
   expect(await box.onPrompt(CART_PROMPT)).toContain("bigint");
 });
 
-test("secrets reach neither the model nor the log", async () => {
+test("secrets reach neither the model nor the log", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   const key = `ghp_${"aB3dE6gH9jK2".repeat(3)}`;
   box.note(`cart ${key}`, { ...CART, body: `Use ${key}. <private>zanzibar</private> ${CART.body}` });

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
 
+// @module-tag slow
+
 const QUIET = { code: 0, stdout: "", stderr: "" };
 
 async function withNote(settings) {
@@ -44,7 +46,7 @@ test.each([
   expect(await box.recall(CART_PROMPT, "--explain")).toMatchObject({ text: "", explain: { reason } });
 });
 
-test("with the vault missing the hooks are silent, whatever the index holds", async () => {
+test("with the vault missing the hooks are silent, whatever the index holds", { tags: "quick" }, async () => {
   const box = await withNote();
   rmSync(box.vault, { recursive: true });
   expect(await whoSpeaks(box)).toEqual([false, false, false]);

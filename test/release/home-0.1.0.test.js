@@ -6,6 +6,8 @@ import { Database } from "../../src/core/sqlite.js";
 import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 
+// @module-tag slow
+
 /** What release 0.1.0 left in a home folder: one captured session, and one whose model call failed. It must never be regenerated. */
 const STORED = JSON.parse(readFileSync(join(import.meta.dirname, "../fixtures/home-0.1.0.json"), "utf8"));
 const NOTE = "notes/sum-cart-totals-in-integer-cents.md";
@@ -30,7 +32,7 @@ function earlierHome() {
   return box;
 }
 
-test("the vault, settings, queue, ledger and archive of 0.1.0 open whole", async () => {
+test("the vault, settings, queue, ledger and archive of 0.1.0 open whole", { tags: "quick" }, async () => {
   const box = earlierHome();
   const calls = scriptClaude(box, {
     notes: [

@@ -8,11 +8,14 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 import { backendContract } from "./backend-contract.js";
 
-describe("the local back end", () =>
+// @module-tag slow
+
+describe("the local back end", { tags: "quick" }, () =>
   backendContract(async (settings) => {
     const box = new RecallSandbox(settings);
     return { writer: box, reader: box, publish() {} };
-  }));
+  }),
+);
 
 /** It accepts connections, and never answers. */
 const silentServer = async () =>

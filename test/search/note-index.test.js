@@ -7,13 +7,15 @@ import { indexPath } from "../../src/search/index-file.js";
 import { openIndex } from "../../src/search/note-index.js";
 import { CART, RecallSandbox, WEBHOOK } from "../support/recall.js";
 
+// @module-tag slow
+
 async function indexOf(box) {
   const index = openIndex(await loadContext(box.env));
   onTestFinished(() => index.close());
   return index;
 }
 
-test("the index follows notes that are written, edited, renamed and deleted", async () => {
+test("the index follows notes that are written, edited, renamed and deleted", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   const file = box.write("notes/a.md", "about walrus");
   expect(await box.search("walrus")).toEqual(["notes/a"]);
@@ -108,7 +110,7 @@ test("several processes can build the index at once", async () => {
   expect(results.map((ids) => new Set(ids).size === ids.length && ids.length)).toEqual([200, 200, 200, 200]);
 });
 
-test("secrets and private text are not indexed, and only the owner can read the index", async () => {
+test("secrets and private text are not indexed, and only the owner can read the index", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   const key = `ghp_${"aB3dE6gH9jK2".repeat(3)}`;
   const body = `Deploy with ${key}. <private>zanzibar [[zanzibar]] #zanzibar </private>`;

@@ -3,7 +3,9 @@ import { expect, test } from "vitest";
 import { CART, daysAgo, RecallSandbox, WEBHOOK } from "../support/recall.js";
 import { filesUnder } from "../support/sandbox.js";
 
-test("a result holds the note's properties, links and backlinks", async () => {
+// @module-tag slow
+
+test("a result holds the note's properties, links and backlinks", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   box.note("cart", {
     ...CART,
@@ -30,7 +32,7 @@ test("a result holds the note's properties, links and backlinks", async () => {
   });
 });
 
-test("identifiers, stray quotes, accents and Chinese words find their notes", async () => {
+test("identifiers, stray quotes, accents and Chinese words find their notes", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   const notes = [
     ["Locales load in src/lib/i18n.ts", "src/lib/i18n.ts", "i18n.ts"],
@@ -92,7 +94,7 @@ test("titles, aliases and tags count for more than a mention, and a passage for 
   expect(results.map(([best]) => best.id)).toEqual(["notes/title", "notes/alias", "notes/tag", "b"]);
 });
 
-test("this project comes first, then notes without one, then other projects", async () => {
+test("this project comes first, then notes without one, then other projects", { tags: "quick" }, async () => {
   const box = new RecallSandbox();
   box.note("a-elsewhere", { ...CART, project: "blog" });
   box.note("b-everywhere", CART);
@@ -116,7 +118,9 @@ test("notes sink with age, unless they are certain or decay is off", async () =>
   expect((await box.search("cart totals"))[0]).toBe("notes/a-old");
 });
 
-test("a superseded note gives way to the last of its successors, even one that does not match", async () => {
+test("a superseded note gives way to the last of its successors, even one that does not match", {
+  tags: "quick",
+}, async () => {
   const box = new RecallSandbox();
   box.note("first", CART);
   box.note("second", { title: "Use decimals", supersedes: "[[first]]" });

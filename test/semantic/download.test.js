@@ -6,6 +6,8 @@ import { startProxy } from "../support/proxy.js";
 import { CART, CART_PROMPT, RecallSandbox } from "../support/recall.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 async function hub(answer) {
   const server = createServer(answer).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -58,7 +60,7 @@ test("install --yes names semantic search, and declines it", async () => {
   expect(filesUnder(box.home).filter((path) => /\/(?:runtime|models)\//.test(path))).toEqual([]);
 });
 
-test("with the setting on and no model, words answer, and the command says why", async () => {
+test("with the setting on and no model, words answer, and the command says why", { tags: "quick" }, async () => {
   const box = new RecallSandbox({ semantic_search: true });
   box.note("cart", CART);
   expect(await box.run(["recall", CART_PROMPT])).toMatchObject({

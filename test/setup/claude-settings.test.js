@@ -5,6 +5,8 @@ import { filesUnder, findTool, Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 import { makeReadOnly, runUnprivileged } from "../support/unprivileged.js";
 
+// @module-tag slow
+
 const settingsIn = (folder) => join(folder, "settings.json");
 const hooksIn = (box, folder = box.claudeFolder) => JSON.parse(box.read(settingsIn(folder))).hooks;
 const findings = ({ stdout }, name) => JSON.parse(stdout).checks.filter((check) => check.name === name);

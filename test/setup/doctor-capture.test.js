@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 test("doctor does not say that all is well while no capture can succeed", async () => {
   const box = new Sandbox();
   scriptClaude(box, { notes: [] });

@@ -5,6 +5,8 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 async function problems(box, ...args) {
   const { code, stdout } = await box.run(["doctor", "--json", ...args]);
   const found = JSON.parse(stdout).checks.filter(({ level }) => level === "problem");
@@ -13,7 +15,9 @@ async function problems(box, ...args) {
   return found.map(({ name }) => name);
 }
 
-test("doctor finds each broken link and says how to mend it, and --fix mends the safe ones", async () => {
+test("doctor finds each broken link and says how to mend it, and --fix mends the safe ones", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   expect(await problems(box, "--fix")).toEqual(["program", "hooks", "vault"]);
   await box.install();

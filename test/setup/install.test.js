@@ -5,6 +5,8 @@ import { parse } from "yaml";
 import { filesUnder, findTool, MEMENTO, Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const THEIRS = `{
 \t"model":   "opus",
 \t"permissions": { "allow": ["Bash(ls)"] },
@@ -22,7 +24,9 @@ const outsideVault = (box) =>
     .filter((path) => !/^memento(\/|$)/.test(path))
     .sort();
 
-test("creates a finished, committed vault; a second run changes nothing; uninstall leaves only the vault", async () => {
+test("creates a finished, committed vault; a second run changes nothing; uninstall leaves only the vault", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const { remarks } = await box.install();
 
@@ -64,7 +68,7 @@ test("--dry-run changes nothing", async () => {
   expect(outsideVault(box)).toEqual(before);
 });
 
-test("other hooks, the layout, the mode and a symlink survive, to the byte", async () => {
+test("other hooks, the layout, the mode and a symlink survive, to the byte", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const real = box.write(join(box.home, "dotfiles/claude.json"), THEIRS, { mode: 0o600 });
   mkdirSync(box.claudeFolder);
@@ -155,7 +159,9 @@ test("--yes does not start the import, and uninstall keeps the record of what wa
   expect((await box.capture(session)).skipped).toBe("nothing new");
 });
 
-test("the demo shows the line, whole notes and the commit, and touches nothing of the user's", async () => {
+test("the demo shows the line, whole notes and the commit, and touches nothing of the user's", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox({ exclude: ["/srv"] });
   const { stdout } = await box.run(["demo"]);
   expect(stdout).toMatch(

@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 import { makeReadOnly, runUnprivileged } from "../support/unprivileged.js";
 
+// @module-tag slow
+
 test("in a read-only home, commands that read answer, with a stale index or none, and those that write say what to do", async () => {
   const box = new Sandbox({ llm_backend: "offline" });
   await box.install();

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const serversFile = (box) => join(box.home, ".claude.json");
 const serversOf = (box) => JSON.parse(box.read(serversFile(box))).mcpServers;
 
@@ -20,7 +22,9 @@ function withClaude(version) {
   return box;
 }
 
-test("install registers the recall hooks and the server, and uninstall gives the file back as it was", async () => {
+test("install registers the recall hooks and the server, and uninstall gives the file back as it was", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const original = '{\n\t"userID": "x",\n\t"mcpServers": {\n\t\t"other": {"command": "other"}\n\t}\n}';
   box.write(serversFile(box), original);

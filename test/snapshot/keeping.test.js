@@ -4,6 +4,8 @@ import { formatFact } from "../../src/vault/snapshot-facts.ts";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { answerWith, SnapshotSandbox } from "../support/snapshot.js";
 
+// @module-tag slow
+
 const SWITCH = "We are switching from REST to gRPC.";
 const line = (text, changes) =>
   `${formatFact({ text, project: "shop-api", session: "earlier", time: 1.7e12, weight: 2, ...changes })}\n`;
@@ -85,7 +87,9 @@ test("the user's heading or brackets mean a project only by its exact name", asy
   expect(await box.snapshotFor("tools")).toMatch(/Bracketed[\s\S]*Under it[\s\S]*Topic/);
 });
 
-test("the model sees only this session's facts, and can replace only lines that are still ours", async () => {
+test("the model sees only this session's facts, and can replace only lines that are still ours", {
+  tags: "quick",
+}, async () => {
   const mine = `- Use REST. <private>Alice</private>\n${line("Serve REST on 80.").replace("80", "8080")}`;
   const others = line("REST is the default.", { project: undefined }) + line("Blog rule.", { project: "blog" });
   const box = await vaultWith(mine + line("Endpoints are REST.") + others);

@@ -5,10 +5,14 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { SnapshotSandbox } from "../support/snapshot.js";
 import { Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const rule = (name) => `From now on, deploy with the ${name} script.`;
 const fact = (name) => `[shop-api] Deploy with the ${name} script.`;
 
-test("a statement reaches memory.md once, committed, and stays out once the user has deleted it", async () => {
+test("a statement reaches memory.md once, committed, and stays out once the user has deleted it", {
+  tags: "quick",
+}, async () => {
   const box = new SnapshotSandbox();
   const session = await box.say(`Fix the cart. ${rule("blue")}`);
   expect(box.facts()).toEqual([fact("blue")]);

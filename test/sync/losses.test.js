@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { sharing } from "../support/machines.js";
 import { Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const AUTO = { auto_sync: true, llm_backend: "offline" };
 const NOTES = Array.from({ length: 12 }, (_, at) => `notes/fact-${at}.md`);
 const placeholderOf = (path) => `${dirname(path)}/.${basename(path)}.icloud`;
@@ -30,7 +32,9 @@ async function startSession(machine) {
   return JSON.parse(stdout || "{}").systemMessage;
 }
 
-test("a placeholder is no deletion, even with --yes, and another machine's edit to its note still arrives", async () => {
+test("a placeholder is no deletion, even with --yes, and another machine's edit to its note still arrives", {
+  tags: "quick",
+}, async () => {
   const machines = await withNotes(2);
   const [a, b] = machines;
   for (const path of NOTES) evict(a, path);

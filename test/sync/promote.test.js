@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { withoutLocalDetails } from "../../src/sync/promote/local-details.js";
 import { Machine } from "../support/machines.js";
 
+// @module-tag slow
+
 const [SESSION, OTHER] = ["2b106eb1-90b7-4617-81b3-274ffb713648", "7c9e6679-7425-40de-944b-e07fc1f90ae7"];
 
 async function withTeam() {
@@ -44,7 +46,7 @@ Confirmed on 2026-12-02. <!-- session ${OTHER} -->
   return { ada, remote, team, promote: (name, ...args) => ada.json(["promote", name, "--to", "team", ...args]) };
 }
 
-test("the team gets the note with its author, and nothing local or private", async () => {
+test("the team gets the note with its author, and nothing local or private", { tags: "quick" }, async () => {
   const { ada, remote, team, promote } = await withTeam();
   await promote("first-note");
   const quoted = await promote("cents", "--with-evidence", "--dry-run");
@@ -113,7 +115,7 @@ test.each([
     "../home/index.js and type-a/home/b",
     "/\\d+\\n/ and </div>",
   ].map((text) => [text, text]),
-])("%s is shared as %s", (text, shared) => {
+])("%s is shared as %s", { tags: "quick" }, (text, shared) => {
   expect(
     withoutLocalDetails(text, { home: "/home/ada", project: "shop", files: ["src/cart.js"], sessionIds: [SESSION] }),
   ).toBe(shared);

@@ -5,6 +5,8 @@ import { Machine, sharing } from "../support/machines.js";
 import { runRandomSteps } from "../support/sync-run.js";
 import { Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const note = (title, body, day = "01") => `---\ntitle: ${title}\ndate: 2026-11-${day}T10:00:00\n---\n\n${body}\n`;
 const talk = (cwd, words = "Hello there") => new Transcript({ cwd }).user(words).assistant("Hello.");
 
@@ -16,7 +18,9 @@ async function converge(a, b) {
   return result;
 }
 
-test("edits are committed apart from our writes, and other files never; they survive a pull that touches them", async () => {
+test("edits are committed apart from our writes, and other files never; they survive a pull that touches them", {
+  tags: "quick",
+}, async () => {
   const [a, b] = await sharing(2);
   a.write(".obsidian/app.json", "theirs");
   a.write("picture.png", "theirs");

@@ -7,7 +7,9 @@ import { setProperties } from "../../src/vault/set-properties.js";
 import { withFact } from "../../src/vault/snapshot-facts.js";
 import { Machine, sharing } from "../support/machines.js";
 
-test("a note that both sides archived, or both restored, is no conflict", () => {
+// @module-tag slow
+
+test("a note that both sides archived, or both restored, is no conflict", { tags: "quick" }, () => {
   const base = "---\ntitle: Cents\n---\n\nOne.\n";
   const archived = withArchiveMark(base, "notes/a.md", "in review");
   const earlier = { "archived-on": "2020-01-01T10:00:00", "archived-from": "a.md", "archived-because": "superseded" };
@@ -19,7 +21,9 @@ test("a note that both sides archived, or both restored, is no conflict", () => 
   expect(mergeText("notes/a.md", { base: archived, ours, theirs: restored })).toEqual({ text: ours });
 });
 
-test("a fact that was said on both machines has one line, the later; one that a person changed stays", () => {
+test("a fact that was said on both machines has one line, the later; one that a person changed stays", {
+  tags: "quick",
+}, () => {
   const fact = (text, time, project) => ({ text, time: time * 1000, project, session: "s", weight: 2 });
   const file = (...facts) => facts.reduce(withFact, "- Mine.\n");
   const { text } = mergeText("memory.md", {

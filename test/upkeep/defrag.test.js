@@ -9,6 +9,8 @@ import { connect } from "../support/mcp-client.js";
 import { NotesFolder } from "../support/notes-folder.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const daysAgo = (days) => new Date(Date.now() - (days * 24 + 1) * 3_600_000);
 const stamp = (days) => daysAgo(days).toISOString().slice(0, 19);
 const note = (days, properties, body = "Text.") =>
@@ -28,7 +30,9 @@ async function vaultWith(files) {
   return box;
 }
 
-test("each rule starts on its day, each protection wins, and nothing moves without a yes", async () => {
+test("each rule starts on its day, each protection wins, and nothing moves without a yes", {
+  tags: "quick",
+}, async () => {
   const doubtful = (days) => ({ doubtful: ["code: src/a.js is gone"], "doubtful-since": stamp(days) });
   const supersededBy = (name, days) => ({ "superseded-by": `[[${name}]]`, "superseded-on": stamp(days) });
   const box = await vaultWith({
@@ -204,7 +208,9 @@ test("namesakes in the archive, the trash and the note's old place all survive",
   ]);
 });
 
-test("the mark leads back to any note's place, leaves no trace, and never leads out of sight", () => {
+test("the mark leads back to any note's place, leaves no trace, and never leads out of sight", {
+  tags: "quick",
+}, () => {
   const name = fc.string({ unit: "grapheme", minLength: 1 }).filter((text) => !/^\.|\//.test(text));
   fc.assert(
     fc.property(name, fc.string(), fc.constantFrom("\n", "\r\n"), (stem, reason, lineEnd) => {

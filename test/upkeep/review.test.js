@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { MEMENTO, Sandbox, until } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const note = (title, properties = "", body = `${title}.`) =>
   `---\ntitle: ${title}\ndate: 2026-01-01T10:00:00\n${properties}\n---\n\n${body}\n`;
 
@@ -46,7 +48,7 @@ async function walk(box, steps, env) {
 }
 
 describe("review", () => {
-  test("without a terminal lists what waits, most urgent first, and changes nothing", async () => {
+  test("without a terminal lists what waits, most urgent first, and changes nothing", { tags: "quick" }, async () => {
     const box = await vaultOf(MIXED);
     expect(await waiting(box)).toEqual([
       "indent: versions",
@@ -60,7 +62,9 @@ describe("review", () => {
     expect(box.git(["status", "--porcelain"])).toBe("");
   });
 
-  test("on a terminal takes each answer: the other version, archive, edit then keep, forget", async () => {
+  test("on a terminal takes each answer: the other version, archive, edit then keep, forget", {
+    tags: "quick",
+  }, async () => {
     const box = await vaultOf(MIXED);
     const editor = box.write(`${box.bin}/edit`, `#!/bin/sh\necho "Now called sum." >> "$1"\n`, { mode: 0o755 });
     const { stdout, stderr } = await walk(

@@ -5,6 +5,8 @@ import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const NOTE = "notes/sum-cart-totals-in-integer-cents.md";
 
 async function installed(env) {
@@ -17,7 +19,9 @@ async function installed(env) {
 
 const lastCommit = (box) => box.git(["show", "--name-only", "--format=", "HEAD"]).split("\n");
 
-test("commits only what it wrote, and leaves the user's staged, unstaged and untracked files as they are", async () => {
+test("commits only what it wrote, and leaves the user's staged, unstaged and untracked files as they are", {
+  tags: "quick",
+}, async () => {
   const box = await installed();
   box.git(["rm", "-q", "--cached", ".gitignore"]);
   rmSync(join(box.vault, ".gitignore"));

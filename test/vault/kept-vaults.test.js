@@ -7,12 +7,14 @@ import { splitCode } from "../../src/vault/markdown-code.js";
 import { parseNote, readNote } from "../../src/vault/note.js";
 import { Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const TEXT =
   "Settlement exports lost the last hour of the month, because the window closed in UTC and not in Lisbon time.\n";
 const recalled = async (box, prompt) => (await box.json(["recall", prompt])).notes.map(({ path }) => path).sort();
 const found = async (box, query) => (await box.json(["search", query])).map(({ path }) => path).sort();
 
-test("the copies of every sync tool are told from notes with like names", () => {
+test("the copies of every sync tool are told from notes with like names", { tags: "quick" }, () => {
   const box = new Sandbox();
   const isCopy = (name, text) => {
     box.write(`${name}.md`, text);
@@ -44,7 +46,9 @@ test("the copies of every sync tool are told from notes with like names", () => 
     expect(isCopy(name, TEXT)).toBe(false);
 });
 
-test("a conflict copy is searched, named by doctor, and recalled only once its original is gone", async () => {
+test("a conflict copy is searched, named by doctor, and recalled only once its original is gone", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   await box.install();
   const text = `---\ntitle: Close export windows in Lisbon time\nsupersedes: "[[old]]"\ndate: 2026-01-02\n---\n${TEXT}`;
@@ -116,7 +120,7 @@ test("a Logseq graph is read by Logseq's rules, without its backups", async () =
   expect((await box.json(["recall", "marmot habitats", "--dir", box.vault])).notes).toEqual([]);
 });
 
-test("a fence in a list item ends with the item, and the pieces are still the text", () => {
+test("a fence in a list item ends with the item, and the pieces are still the text", { tags: "quick" }, () => {
   expect(parseNote("a.md", "1. ~~~\n   #code\n2. #tag\n").tags).toEqual(["tag"]);
   const pieces = fc.array(fc.constantFrom("- ", "  ", "\t", "```", "~~~", "`", "\n", "a"), { maxLength: 30 });
   fc.assert(

@@ -5,6 +5,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 test("nothing is written into an empty mount point, and the job waits for the disk", async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, { notes: [cartDraft()] });
@@ -32,7 +34,9 @@ test("nothing is written into an empty mount point, and the job waits for the di
   expect([box.lines().length, box.notes().length]).toEqual([1, 1]);
 });
 
-test("an empty folder that was no vault can be written to, and one that was can be made a vault again", async () => {
+test("an empty folder that was no vault can be written to, and one that was can be made a vault again", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   await box.install();
   const plain = join(box.home, "plain");

@@ -9,6 +9,8 @@ import { openTranscript } from "../../src/triage/transcript/read.js";
 import { Sandbox } from "../support/sandbox.js";
 import { Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 /** Logs a session in each folder in turn, and gives their projects' names. */
 async function projectsOf(box, folders, branch) {
   mkdirSync(box.vault, { recursive: true });
@@ -27,11 +29,13 @@ test.each([
   "https://user:p@ss/word@github.com/acme/shop.git/",
   "ssh://git@github.com:22/acme/shop.git",
   "https://github.com/acme/shop.git?token=x",
-])("one remote: %s", (url) => {
+])("one remote: %s", { tags: "quick" }, (url) => {
   expect(normaliseRemote(url)).toBe("github.com/acme/shop");
 });
 
-test("worktrees, subfolders, symlinks and clones are one project, named after the repository", async () => {
+test("worktrees, subfolders, symlinks and clones are one project, named after the repository", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const main = box.repository("work/checkout", "https://me:hunter2@example.com/acme/shop-api.git");
   const [worktree, link, local] = ["tree", "link", "local-clone"].map((name) => join(box.home, name));

@@ -6,11 +6,13 @@ import { scriptClaude } from "../support/scripted-claude.js";
 import { CLEAR, NO_TOTAL, Shop, TOTAL } from "../support/shop.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const CART = "src/cart.js";
 const noted = (settings) => Shop.start(new Sandbox(settings)).save();
 
 describe("a note", () => {
-  test("records what it rests on, and nothing that is not there or that git ignores", async () => {
+  test("records what it rests on, and nothing that is not there or that git ignores", { tags: "quick" }, async () => {
     const shop = Shop.start(new Sandbox(), {
       [CART]: `// legacyTotal\n${TOTAL}`,
       "package.json": '{"dependencies": {"express": "^4.18.0", "zod": "^3.0.0"}}',
@@ -27,7 +29,7 @@ describe("a note", () => {
     ]);
   });
 
-  test("is marked, committed and cleared again, and an unrelated edit leaves it alone", async () => {
+  test("is marked, committed and cleared again, and an unrelated edit leaves it alone", { tags: "quick" }, async () => {
     const shop = await noted();
     const { box } = shop;
     const { text } = shop.note();

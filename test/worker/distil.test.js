@@ -6,6 +6,8 @@ import { Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const answering = (notes, settings) => {
   const box = new Sandbox(settings);
   return { box, calls: scriptClaude(box, { notes }) };
@@ -13,7 +15,7 @@ const answering = (notes, settings) => {
 const save = (box, draft, ...args) =>
   box.json(["save", "--project", "shop-api", ...args], { input: JSON.stringify({ notes: [draft] }) });
 
-test("a note has the design's shape, dated by the conversation", async () => {
+test("a note has the design's shape, dated by the conversation", { tags: "quick" }, async () => {
   const draft = cartDraft({
     certainty: 4,
     validity_context: "while prices are decimals",
@@ -63,7 +65,7 @@ Adding prices as floats made totals drift by a cent.
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
-test("bad drafts are dropped and counted, without losing the good one", async () => {
+test("bad drafts are dropped and counted, without losing the good one", { tags: "quick" }, async () => {
   const { box } = answering([
     null,
     { title: "No body", evidence: [ROOT_CAUSE] },
@@ -191,7 +193,9 @@ test("edits made while the model thinks are kept, and so is the job when its tra
   expect(box.git(["status", "--porcelain"])).toBe("?? notes/cart-rule.md");
 });
 
-test("auto works offline without claude, says so, and lifts a saved point no second time", async () => {
+test("auto works offline without claude, says so, and lifts a saved point no second time", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const [first, second] = [cartSession(), cartSession({ cwd: "/srv/shop-web" })];
   await save(box, cartDraft(), "--session", first.id);

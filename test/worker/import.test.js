@@ -8,6 +8,8 @@ import { filesUnder, MEMENTO, Sandbox, until } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const daysAgo = (days) => Date.now() - days * 86_400_000;
 const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
 const choosing = (store, days) => new Transcript({ time: daysAgo(days) }).user(`We decided to keep carts in ${store}.`);
@@ -21,7 +23,9 @@ function latestWins({ prompt }) {
   };
 }
 
-test("shows the cost first, files sessions under their days, oldest first, and adds nothing when repeated", async () => {
+test("shows the cost first, files sessions under their days, oldest first, and adds nothing when repeated", {
+  tags: "quick",
+}, async () => {
   const box = new Sandbox();
   const calls = scriptClaude(box, latestWins);
   const sessions = [

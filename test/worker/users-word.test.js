@@ -5,9 +5,11 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const DAY = 86_400_000;
 
-test("only the person confirms or overturns their own rule", async () => {
+test("only the person confirms or overturns their own rule", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const cwd = box.repository("shop-api");
   let days = 10;

@@ -6,6 +6,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const RETRY = "The root cause was that the webhook retried without an idempotency key.";
 const retryDraft = (files) => ({
   ...cartDraft({ files }),
@@ -23,7 +25,7 @@ async function setUp(notes) {
   return { box, recalled, context };
 }
 
-test("a removed worktree's session stays its repository's, and excluded if that is", async () => {
+test("a removed worktree's session stays its repository's, and excluded if that is", { tags: "quick" }, async () => {
   const { box } = await setUp([cartDraft({ files: ["src/cart.js"] })]);
   const [shop, secret] = [box.repository("shop", "git@example.com:acme/shop-api"), box.repository("clients/acme")];
   const tree = join(box.root, "elsewhere/tree");

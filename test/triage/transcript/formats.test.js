@@ -8,12 +8,14 @@ import { completed, rollout, said, typed } from "../../support/rollout.js";
 import { Sandbox } from "../../support/sandbox.js";
 import { cartSession, ROOT_CAUSE, Transcript } from "../../support/transcript.js";
 
+// @module-tag slow
+
 const message = (role, text) => ["response_item", { type: "message", role, content: [{ type: "input_text", text }] }];
 const lines = (...entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
 const opening = [message("developer", "You are a coding agent."), message("user", "# AGENTS.md instructions for shop")];
 const talk = (user) => rollout([...opening, said(user, "Fix the cart total"), said("AgentMessage", ROOT_CAUSE)]);
 
-test("a current rollout gives each message, command and change once", () => {
+test("a current rollout gives each message, command and change once", { tags: "quick" }, () => {
   const command = (id, line, fields) =>
     completed("CommandExecution", { id, command: ["bash", "-lc", line], ...fields });
   const { live, facts } = parse(
@@ -53,7 +55,7 @@ test("a current rollout gives each message, command and change once", () => {
   expect([...facts.folders]).toEqual(["/srv/shop-api", "/srv/my lib"]);
 });
 
-test("a changed format is told from a session in which nothing was asked", async () => {
+test("a changed format is told from a session in which nothing was asked", { tags: "quick" }, async () => {
   const box = new Sandbox();
   const context = await loadContext(box.env);
   const verdictOn = (text) => {
