@@ -3,47 +3,17 @@ interface Launch {
   env: Record<string, string | undefined>;
 }
 
-interface ProcessHandle {
-  pid?: number;
-  onexit?: () => void;
-  spawn(options: object): number;
-  unref(): void;
-  close(): void;
-}
-
-/**
- * The handle that `node:child_process` wraps. To load that module brings in Node's network stack, which takes a fifth
- * of Node's own start-up. The handle is used only where Node's source shows that it is called as we call it.
- */
-function bareHandle(): ProcessHandle | undefined {
-  try {
-    const { binding } = process as unknown as { binding(name: string): Record<string, unknown> };
-    if (!String(binding("natives")["internal/child_process"]).includes("this._handle.spawn(options)")) return undefined;
-    return new (binding("process_wrap").Process as new () => ProcessHandle)();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Starts a program that outlives this process, with no input or output. Gives its pid, or undefined if it could not start. */
 export function startDetached(file: string, args: string[], { cwd, env }: Launch): number | undefined {
-  const handle = bareHandle();
-  if (!handle) {
-    const { spawn } = process.getBuiltinModule("node:child_process");
+  // The module is loaded here because it costs a fifth of Node's start-up, and most hooks start nothing.
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  try {
     const child = spawn(file, args, { cwd, env, detached: true, stdio: "ignore" });
-    // The missing pid says so.
+    // The missing pid reports the failure.
     child.on("error", () => {}).unref();
     return child.pid;
+  } catch {
+    // Node throws some failures, such as a lack of memory, and emits the others.
+    return undefined;
   }
-  handle.onexit = () => handle.close();
-  const error = handle.spawn({
-    file,
-    args: [file, ...args],
-    cwd,
-    envPairs: Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
-    stdio: [0, 1, 2].map(() => ({ type: "ignore" })),
-    detached: true,
-  });
-  handle.unref();
-  return error === 0 ? handle.pid : undefined;
 }
