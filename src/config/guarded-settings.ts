@@ -1,4 +1,4 @@
-import { nearestSpelling } from "../core/text.js";
+import { nearestSpelling } from "../core/spelling.js";
 import { isSettingKey, type SettingKey, settingsSchema } from "./settings.js";
 
 /** Settings whose default may send, keep or delete more than the user chose. */

@@ -4,7 +4,7 @@ import { decodeText } from "../core/encoding.js";
 import { errorCode } from "../core/errors.js";
 import { isObject, unlessMissing } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
-import { nearestSpelling } from "../core/text.js";
+import { nearestSpelling } from "../core/spelling.js";
 import { shortenPath } from "./folders.js";
 import { GUARDED_KEYS, guardedKeysLike, mustBeRead } from "./guarded-settings.js";
 import { IGNORED_KEYS, RENAMED_KEYS } from "./schema/legacy.js";

@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import { errorCode, MementoError } from "../core/errors.js";
-import { cut, nearestSpelling, oneLine } from "../core/text.js";
+import { nearestSpelling } from "../core/spelling.js";
+import { cut, oneLine } from "../core/text.js";
 import { refuseSymlink } from "../notes/chosen-path.js";
 import { chooseNote, inVaultTerms } from "../notes/names.js";
 import { findNote } from "../notes/open-note.js";

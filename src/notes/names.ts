@@ -1,8 +1,9 @@
 import { isAbsolute, posix, relative } from "node:path";
 import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
+import { nearestSpelling } from "../core/spelling.js";
 import type { Database } from "../core/sqlite.js";
-import { cut, nearestSpelling, oneLine } from "../core/text.js";
+import { cut, oneLine } from "../core/text.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { isCopyByName, possibleOriginals } from "../vault/conflict-copies.js";
 import { linkTarget } from "../vault/links.js";

@@ -18,5 +18,8 @@ test.each(readdirSync(join(REPOSITORY, "src/hooks/events")))("the bundle of %s h
 
 test("the parsers lie in bundles that are loaded on demand, also for ls, search and cat", () => {
   expect(packagesIn("read-settings.cjs")).toEqual(expect.arrayContaining(["yaml", "zod"]));
-  expect(packagesIn("quick.cjs").filter((name) => !LIGHT_PACKAGES.includes(name))).toEqual(["commander"]);
+  expect(packagesIn("quick.cjs").filter((name) => !LIGHT_PACKAGES.includes(name))).toEqual([
+    "commander",
+    "fastest-levenshtein",
+  ]);
 });
