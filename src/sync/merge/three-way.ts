@@ -1,3 +1,5 @@
+import { diffArrays } from "diff";
+
 /** Beyond this many pairs, the middles of two versions are taken to have nothing in common. */
 const MAX_COMPARISONS = 16_000_000;
 
@@ -24,7 +26,7 @@ export function undisputed<T>({ base, ours, theirs }: Versions<T>): { value: T }
   return theirs === base || theirs === ours ? { value: ours } : undefined;
 }
 
-/** The places in `a` and `b` of their longest common subsequence. */
+/** The places in `a` and `b` of their longest common subsequence. Their common ends match however large the middles are. */
 function matches(a: string[], b: string[]): [number, number][] {
   let [head, tail] = [0, 0];
   const shorter = Math.min(a.length, b.length);
@@ -33,20 +35,11 @@ function matches(a: string[], b: string[]): [number, number][] {
   const [rows, columns] = [a.length - head - tail, b.length - head - tail];
   const found = Array.from({ length: head }, (_, at): [number, number] => [at, at]);
   if (rows * columns <= MAX_COMPARISONS) {
-    const lengths = new Uint16Array((rows + 1) * (columns + 1));
-    const from = (row: number, column: number): number => lengths[row * (columns + 1) + column] ?? 0;
-    for (let row = rows - 1; row >= 0; row--) {
-      for (let column = columns - 1; column >= 0; column--) {
-        lengths[row * (columns + 1) + column] =
-          a[head + row] === b[head + column]
-            ? from(row + 1, column + 1) + 1
-            : Math.max(from(row + 1, column), from(row, column + 1));
-      }
-    }
-    for (let [row, column] = [0, 0]; row < rows && column < columns; ) {
-      if (a[head + row] === b[head + column]) found.push([head + row++, head + column++]);
-      else if (from(row + 1, column) >= from(row, column + 1)) row++;
-      else column++;
+    let [inA, inB] = [head, head];
+    for (const { added, removed, count } of diffArrays(a.slice(head, head + rows), b.slice(head, head + columns))) {
+      if (added) inB += count;
+      else if (removed) inA += count;
+      else for (let left = count; left > 0; left--) found.push([inA++, inB++]);
     }
   }
   for (let left = tail; left > 0; left--) found.push([a.length - left, b.length - left]);
