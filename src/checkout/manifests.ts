@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import { isObject, parseJsonObject } from "../core/files.js";
-
-/** Names with their requirements as written. Undefined when the file cannot be read as its format. */
-type Reader = (text: string) => [name: string, requirement: string][] | undefined;
+import { entriesOf, matching, type Reader, requirementLines } from "./manifest-reader.js";
+import { tomlDependencies, tomlLock, versionCatalogue } from "./toml-manifests.js";
 
 export interface ManifestKind {
   ecosystem: string;
@@ -14,12 +13,6 @@ export interface ManifestKind {
   zeroMinorIsMajor?: boolean;
 }
 
-const matching =
-  (pattern: RegExp): Reader =>
-  (text) =>
-    [...text.matchAll(pattern)].map(([, name = "", ...rest]) => [name, rest.find(Boolean) ?? ""]);
-
-const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 const versionOf = (value: unknown): string => String(isObject(value) ? value.version : value);
 
 const jsonSections =
@@ -33,10 +26,7 @@ const packageLock: Reader = (text) =>
   jsonSections("packages")(text)?.map(([path, version]) => [path.replace(/^node_modules\//, ""), version]);
 const yarnLock = matching(/^"?(@?[^@\s"]+)@.*:\r?\n +version:? "?([\d.]+)/gm);
 const pnpmLock = matching(/^ +'?([^\s':]+)'?:\r?\n +specifier:.*\r?\n +version: ([\d.]+)/gm);
-const tomlLock = matching(/^name = "(.+)"\r?\nversion = "(.+)"/gm);
 const composerLock = matching(/"name": "(.+\/.+)",\s+"version": "(.+)"/g);
-
-const requirementLines = matching(/^[ \t]*([A-Za-z][\w.-]*)(?:\[.*?\])?[ \t]*(?:\(?([=<>~!][^;#\\\n]*)|[;#@]|\r?$)/gm);
 
 function quotedRequirements(text: string): ReturnType<Reader> {
   const lists = /(?:dependencies|requires?|^[\w-]+|["'])\s*[=:]\s*\[((?:"[^"\n]*"|'[^'\n]*'|#.*$|[^\]"'#])*)\]/gm;
@@ -44,40 +34,12 @@ function quotedRequirements(text: string): ReturnType<Reader> {
   return requirementLines(items.map(([, double, single]) => double ?? single ?? "").join("\n"));
 }
 
-/** Cargo's, Poetry's and Pipfile's tables, and the lists of PEP 621 and 735. */
-const tomlDependencies: Reader = (text) => {
-  const parts = text.split(/^[ \t]*\[+([^\]\n]+)\]+[ \t]*(?:#.*)?\r?$/m);
-  return parts.flatMap((table, at) => {
-    if (at % 2 === 0) return [];
-    const body = parts[at + 1] ?? "";
-    const single = /dependencies\.([\w-]+)$/.exec(table)?.[1];
-    if (single) return [[single, /^\s*version\s*=\s*["'](.*?)["']/m.exec(body)?.[1] ?? ""] as [string, string]];
-    if (table === "project") {
-      const python = matching(/^requires-(python)\s*=\s*["'](.*?)["']/gm)(body) ?? [];
-      const list = /^dependencies\s*=[\s\S]*?(?=^[\w-]+\s*=\s|$(?![\s\S]))/m.exec(body)?.[0] ?? "";
-      return [...python, ...(quotedRequirements(list) ?? [])];
-    }
-    if (/optional-dependencies$|^dependency-groups$/.test(table)) return quotedRequirements(body) ?? [];
-    const entry =
-      /^[ \t]*"?([\w-]+)"?(?:\.workspace)?\s*=\s*(?:["'](.*?)["']|\{[^}]*?\bversion\s*=\s*["'](.*?)["'])?/gm;
-    return /(?:dependencies|packages)$/.test(table) ? (matching(entry)(body) ?? []) : [];
-  });
-};
-
 /** From v2 on, the major version is part of a module's path. */
 const goModules: Reader = (text) =>
-  matching(/^[ \t]*(?:require[ \t]+)?([\w.~-]+\.[\w./~-]+)[ \t]+v(\d\S*)(?!.*=>)/gm)(text)?.map(([path, version]) => [
+  matching(/^[ \t]*(?:require[ \t]+)?([\w.~-]+\.[\w./~-]+)[ \t]+v(\d\S*)(?!.*=>)/gm)(text).map(([path, version]) => [
     path.replace(/[/.]v\d+$/, ""),
     version,
   ]);
-
-/** Gradle's catalogue, where a library may point to its version by name. */
-const versionCatalogue: Reader = (text) => {
-  const versions = new Map(matching(/^([\w-]+) *= *"(\d[^"]*)"/gm)(text));
-  return matching(/^[\w-]+ *=.*?(?:"[\w.-]+:|name *= *")([\w.-]+)(?::([^"\n]*)|.*?version(?:\.ref)? *= *"(.*?)")?/gm)(
-    text,
-  )?.map(([name, version]) => [name, versions.get(version) ?? version]);
-};
 
 const PYTHON = { ecosystem: "python", locks: { "uv.lock": tomlLock, "poetry.lock": tomlLock, "pdm.lock": tomlLock } };
 

@@ -12,23 +12,26 @@ export interface Payer {
   mend?: string;
 }
 
+function unlessRefused(backend: Backend, describe: () => Omit<Payer, "backend">): Payer {
+  try {
+    return { backend, ...describe() };
+  } catch (error) {
+    if (!(error instanceof MementoError)) throw error;
+    return { backend, payer: `nobody: ${error.message}`, mend: error.hint };
+  }
+}
+
 /** Who a model call would be billed to from here, and whether one could be made at all. It makes none. */
 export async function describePayer(context: Context): Promise<Payer> {
   const backend = chooseBackend(context);
   if (backend.name === "offline") return { backend, payer: "nobody: no model is called" };
-  if (backend.name === "anthropic-api") {
-    try {
-      return { backend, payer: findApiAccess(context).payer };
-    } catch (error) {
-      if (!(error instanceof MementoError)) throw error;
-      return { backend, payer: `nobody: ${error.message}`, mend: error.hint };
-    }
-  }
+  if (backend.name === "anthropic-api") return unlessRefused(backend, () => ({ payer: findApiAccess(context).payer }));
   if (!backend.path) return { backend, payer: `nobody: ${backend.name} is missing`, mend: INSTALL_HINTS[backend.name] };
-  if (backend.name === "codex") {
-    const { payer, loggedIn } = resolveCodexLogin(context);
-    return { backend, payer, mend: loggedIn ? undefined : `${LOG_IN_TO_CODEX}.` };
-  }
+  if (backend.name === "codex")
+    return unlessRefused(backend, () => {
+      const { payer, loggedIn } = resolveCodexLogin(context);
+      return { payer, mend: loggedIn ? undefined : `${LOG_IN_TO_CODEX}.` };
+    });
   const { resolveLogin } = await import("./claude-login.js");
   const { payer, mend } = await resolveLogin(context, backend.path, { alwaysAsk: true });
   const routing = destinationOf(context.env, "claude").variables;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { majorsIn } from "../../src/checkout/dependencies.js";
+import { declaredIn, majorsIn } from "../../src/checkout/dependencies.js";
 import { formatBasis, parseBasis } from "../../src/checkout/facts.js";
 import { hasName } from "../../src/checkout/identifiers.js";
 import { namesIn, pathsIn, versionsIn } from "../../src/checkout/mentions.js";
@@ -44,6 +44,27 @@ test.each([
   ],
 ])("the majors that %s admits: %s", (path, text, [lowest, highest]) => {
   expect(majorsIn(filesOf({ [path]: text }), path, "lib")).toEqual({ lowest, highest });
+});
+
+test.each([
+  ["Cargo.toml", '[dependencies]\nserde.version = "1"\nserde.features = ["derive"]\n', "serde", 1],
+  ["Cargo.toml", "[target.'cfg(unix)'.dev-dependencies.nix]\nversion = '2.1'\n", "nix", 2],
+  ["pyproject.toml", '[tool.poetry.dependencies]\n"zope.interface" = "^5"\n', "zope.interface", 5],
+  ["pyproject.toml", 'project.dependencies = ["lib[x]==3.1"]\n', "lib", 3],
+  ["pyproject.toml", '[dependency-groups]\ndev = [{ include-group = "a" }, "lib==8.0"]\n', "lib", 8],
+  ["libs.versions.toml", '[libraries]\na = "g:lib:4.2"\n', "lib", 4],
+  ["libs.versions.toml", '[libraries.a]\ngroup = "g"\nname = "lib"\nversion = "6.0"\n', "lib", 6],
+])("TOML is read in any of its spellings: %s with %j", (path, text, name, major) => {
+  expect(majorsIn(filesOf({ [path]: text }), path, name)).toEqual({ lowest: major, highest: major });
+});
+
+test("a TOML lock file settles an open requirement, and a broken manifest says nothing", () => {
+  const files = {
+    "pyproject.toml": '[project]\ndependencies = ["lib"]',
+    "uv.lock": '[[package]]\nversion = "7.1"\nname = "lib"',
+  };
+  expect(majorsIn(filesOf(files), "pyproject.toml", "lib")).toEqual({ lowest: 7, highest: 7 });
+  expect(declaredIn(filesOf({ "Cargo.toml": "[dependencies\n" }), "Cargo.toml")).toBeUndefined();
 });
 
 test("a name counts in code, and never in a comment or within a longer name", () => {

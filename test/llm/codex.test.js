@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { connectionIn } from "../../src/llm/codex-connection.js";
@@ -159,10 +160,17 @@ test("only the connection carries over from config.toml, whatever its strings an
         "a = 1",
       ];
 
-      expect(connectionIn(lines.join(lineEnd))).toEqual({
-        toml: kept.join("\n"),
-        values: new Map([["model", "ours"]]),
-      });
+      const { toml, values } = connectionIn(lines.join(lineEnd));
+      expect(parse(toml)).toEqual(parse(kept.join("\n")));
+      expect(values).toEqual(new Map([["model", "ours"]]));
     }),
+  );
+});
+
+test("numbers in config.toml keep their types, and a broken file is refused without being quoted", () => {
+  const provider = "[model_providers.a]\nretries = 4\nfactor = 2.0";
+  expect(connectionIn(provider).toml).toBe(provider);
+  expect(() => connectionIn('model = "a"\ntoken = sk-secret')).toThrow(
+    /^Codex's config.toml is not valid TOML \(line 2\)$/,
   );
 });
