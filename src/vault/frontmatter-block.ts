@@ -7,7 +7,10 @@ export interface FrontmatterBlock {
   bodyStart: number;
 }
 
-/** Finds the block without parsing it. A fence that names a language (`---js`) or never closes opens none. */
+/**
+ * Finds the block without parsing it. A fence that names a language (`---js`) or never closes opens none.
+ * gray-matter cannot do this: it takes both for frontmatter, gives no positions to edit at, and is too heavy for a hook.
+ */
 export function findFrontmatter(text: string): FrontmatterBlock | undefined {
   const start = /^---[ \t]*\r?\n/.exec(text)?.[0].length;
   if (start === undefined) return undefined;

@@ -2,7 +2,7 @@ import matter from "gray-matter";
 import { MementoError } from "../core/errors.js";
 import { isObject } from "../core/files.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
-import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
+import { type FrontmatterBlock, findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
 
 export interface ParsedText {
   /** Every scalar is a string, so `0123` and `12:30` stay as they were typed. */
@@ -12,8 +12,12 @@ export interface ParsedText {
   problem?: string;
 }
 
+const parseYaml = (source: string): object =>
+  (yamlValue(parseYamlDocument(source.replaceAll("\r\n", "\n"), "failsafe")) ?? {}) as object;
+
 const engines = {
-  yaml: (source: string): object => (yamlValue(parseYamlDocument(source, "failsafe")) ?? {}) as object,
+  // gray-matter's own YAML would turn `0123` into 83. It hands over the block without its last line feed.
+  yaml: (source: string): object => parseYaml(`${source}\n`),
   // By default gray-matter runs a `---js` block as code.
   javascript: (): never => {
     throw new Error("frontmatter is never executed");
@@ -35,30 +39,31 @@ function restoreBareText(properties: Record<string, unknown>, source: string): v
   }
 }
 
-const LONGEST_GAP = 20;
-
-/** The time that gray-matter takes over a run of blank lines grows with the square of their number. */
-const withShortGaps = (source: string): string =>
-  source.replace(/\s+/g, (gap) => {
-    const lines = gap.length > LONGEST_GAP ? gap.split(/(?<=[\n\u2028\u2029])/) : [];
-    return lines.length > LONGEST_GAP ? [lines[0], ...lines.slice(1 - LONGEST_GAP)].join("") : gap;
-  });
+/**
+ * gray-matter splits and parses every usual note. It is not up to two kinds of block, which are cut out by position:
+ * it leaves the rest of a closing fence such as `----` in the body, and its time is quadratic in a run of blank lines.
+ */
+function splitNote(text: string, { source, start, bodyStart }: FrontmatterBlock): { data: unknown; content: string } {
+  const hasPlainFence = /^---\r?\n?$/.test(text.slice(start + source.length, bodyStart));
+  if (hasPlainFence && !/\s{40}/.test(source)) return matter(text, { engines });
+  return { data: parseYaml(source), content: text.slice(bodyStart) };
+}
 
 export function parseFrontmatter(saved: string): ParsedText {
   // Old Mac editors end lines with a carriage return alone.
   const text = saved.replace(/\r(?!\n)/g, "\n");
   const block = findFrontmatter(text);
   if (!block) return { properties: {}, body: text };
-  const body = text.slice(block.bodyStart);
   try {
-    const { data } = matter(`---\n${withShortGaps(block.source.replaceAll("\r\n", "\n"))}\n---`, { engines });
+    const { data, content } = splitNote(text, block);
     if (!isObject(data)) throw new Error("expected `key: value` lines");
     restoreBareText(data, block.source);
-    return { properties: data, body };
+    return { properties: data, body: content };
   } catch (error) {
     const properties = readPropertyLines(block.source);
     // Prose between two horizontal rules is part of the note.
-    return { properties, body: Object.keys(properties).length > 0 ? body : text, problem: (error as Error).message };
+    const body = Object.keys(properties).length > 0 ? text.slice(block.bodyStart) : text;
+    return { properties, body, problem: (error as Error).message };
   }
 }
 
