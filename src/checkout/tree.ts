@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { isInside, realPath, statOf, unlessMissing } from "../core/files.js";
 import type { Commits } from "./commits.js";
 import { memoized } from "./memoize.js";

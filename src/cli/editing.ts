@@ -1,4 +1,4 @@
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { MementoError } from "../core/errors.js";
 import { readAll } from "../core/stdin.js";
 import { oneLine } from "../core/text.js";

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { errorCode } from "../core/errors.js";
 import { isObject, unlessMissing } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { stringify } from "yaml";
-import { decodeEditable } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
+import { encodeEdit } from "../core/encode-edit.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, replaceFile, statOf, unlessMissing } from "../core/files.js";
 import { isWritable } from "../core/writable.js";
@@ -31,7 +32,8 @@ export function parseSettingValue(key: SettingKey, typed: string): unknown {
 /** Replaces the lines of one setting, or with no value removes them. Every other byte stays. */
 export function writeSetting(settingsFile: string, key: SettingKey, value: unknown): void {
   const path = realPath(settingsFile);
-  const { text, encode } = decodeEditable(unlessMissing(() => readFileSync(path)) ?? Buffer.from(HEADER));
+  const bytes = unlessMissing(() => readFileSync(path)) ?? Buffer.from(HEADER);
+  const text = decodeText(bytes);
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   const block = new RegExp(
     `^["']?${key.replaceAll("_", "[ _.-]?")}["']?[ \\t]*:(.*)(?:\\r?\\n(?:[ \\t]*(?:#.*)?\\r?\\n)*(?:[ \\t]+[^\\s#]|-(?!--)|[\\]}]).*)*(?:\\r?\\n)?`,
@@ -62,7 +64,9 @@ export function writeSetting(settingsFile: string, key: SettingKey, value: unkno
     return !addsProblems && (value === undefined || JSON.stringify(after.settings[key]) === JSON.stringify(value));
   };
   const mode = (statOf(path)?.mode ?? 0o600) & 0o777;
-  if (!replaceFile(path, encode(edited), { mode, temporaryName, confirm: readsBack })) {
+  if (
+    !replaceFile(path, encodeEdit(settingsFile, { bytes, text, edited }), { mode, temporaryName, confirm: readsBack })
+  ) {
     throw new MementoError("conflict", `${key} cannot be changed without rewriting ${path}`, "Edit the file by hand.");
   }
 }

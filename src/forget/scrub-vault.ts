@@ -48,12 +48,16 @@ export function scrubVault(context: Context, subject: string, removals: string[]
         let isGone = !apply;
         const isEdited =
           apply &&
-          writer.update(path, (text) => {
-            const scrubbed = text === undefined ? undefined : apply(text);
-            isGone = scrubbed === null;
-            if (text && scrubbed) keepOwningLines(context, text, scrubbed);
-            return scrubbed ?? undefined;
-          });
+          writer.update(
+            path,
+            (text) => {
+              const scrubbed = text === undefined ? undefined : apply(text);
+              isGone = scrubbed === null;
+              if (text && scrubbed) keepOwningLines(context, text, scrubbed);
+              return scrubbed ?? undefined;
+            },
+            "convert",
+          );
         if (isGone) remove(writer, path);
         if (isGone || isEdited) (isGone ? result.removed : result.edited).push(path);
       } catch (error) {

@@ -42,7 +42,7 @@ export async function checkPatterns(context: Context): Promise<CheckedPattern[]>
   const changed = await writeVault(context, (writer) => {
     writer.describe(`Check the sources of ${plural(outdated.length, "pattern")}`);
     return outdated.filter(({ path, reasons }) =>
-      writer.update(path, (text) => text && withDoubts(text, "sources", reasons)),
+      writer.update(path, (text) => text && withDoubts(text, "sources", reasons), "skip"),
     );
   });
   await refreshForHooks(context);

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import type { Context } from "../config/context.js";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { isInside, realPath } from "../core/files.js";
 import type { Database } from "../core/sqlite.js";
 import { isServerAddress, usesPostgres } from "../postgres/settings.js";

@@ -1,5 +1,5 @@
 import type { Context } from "../config/context.js";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { MementoError } from "../core/errors.js";
 import { unlessMissing } from "../core/files.js";
 import { hasValidFrontmatter, parseFrontmatter } from "../vault/frontmatter.js";
@@ -57,7 +57,7 @@ export async function replaceNote(
     writer.describe(`Rewrite ${stemOf(path)}`);
     writer.update(path, (stored) => {
       isCurrent = stored !== undefined && expected === hashOf(bytes) && expected === currentHash();
-      return isCurrent ? inStoredForm(text, stored ?? "", original) : undefined;
+      return isCurrent ? inStoredForm(text, original) : undefined;
     });
     return {
       path,

@@ -36,18 +36,14 @@ export function redactRevision(original: string, revised: string): string {
   );
 }
 
-/**
- * Gives each unchanged line of `revised` the bytes and the line end that it has on disk, and each new one the file's
- * line end. `stored` is the file as the door edits it, and `shown` the same as a reader was given it.
- */
-export function inStoredForm(revised: string, stored: string, shown: string): string {
-  const storedLines = linesOf(stored);
+/** Gives each unchanged line of `revised` the line end that it has in `stored`, and each new one the file's line end. */
+export function inStoredForm(revised: string, stored: string): string {
   const originals = new Map<string, string[]>();
-  linesOf(shown).forEach((line, number) => {
+  for (const line of linesOf(stored)) {
     const forms = originals.get(bare(line)) ?? [];
-    forms.push(storedLines[number] ?? line);
+    forms.push(line);
     originals.set(bare(line), forms);
-  });
+  }
   for (const forms of originals.values()) forms.reverse();
   const lineEnd = lineEndOf(stored);
   return linesOf(revised)

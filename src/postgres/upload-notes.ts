@@ -1,5 +1,5 @@
 import type { Context } from "../config/context.js";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { redact } from "../core/redact/redact.js";
 import type { Database } from "../core/sqlite.js";
 import { isUnchanged } from "../search/changes.js";

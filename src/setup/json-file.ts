@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type ParseError, type ParseOptions, parse, printParseErrorCode } from "jsonc-parser";
-import { decodeEditable } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
+import { encodeEdit } from "../core/encode-edit.js";
 import { errorCode, MementoError } from "../core/errors.js";
 import { isObject, realPath, removeFile, replaceFile, statOf, unlessMissing } from "../core/files.js";
 import { isWritable } from "../core/writable.js";
@@ -22,14 +23,12 @@ export abstract class JsonFile {
   /** What had to be made: `file`, and the containers in it, such as `hooks`. */
   readonly created: string[] = [];
   private readonly original: Buffer | undefined;
-  private readonly encode: (text: string) => Buffer;
   private readonly originalText: string;
   protected text: string;
 
   constructor(readonly path: string) {
     this.original = unlessMissing(() => readFileSync(this.path));
-    const { text, encode } = decodeEditable(this.original ?? Buffer.alloc(0));
-    this.encode = encode;
+    const text = decodeText(this.original ?? Buffer.alloc(0));
     this.text = this.originalText = text.trim() === "" ? EMPTY : text;
     if (!this.original) this.created.push("file");
     this.validate();
@@ -60,7 +59,8 @@ export abstract class JsonFile {
     mkdirSync(dirname(file), { recursive: true });
     const isAsRead = (): boolean => unlessMissing(() => readFileSync(file))?.toString() === this.original?.toString();
     const mode = statOf(file)?.mode;
-    const bytes = this.encode(this.text);
+    const stored = this.original ?? Buffer.alloc(0);
+    const bytes = encodeEdit(this.path, { bytes: stored, text: decodeText(stored), edited: this.text });
     try {
       if (!replaceFile(file, bytes, { mode: mode && mode & 0o777, durable: true, confirm: isAsRead }))
         throw new MementoError("conflict", `${this.path} changed meanwhile`, "Run the command again.");

@@ -81,8 +81,10 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
       };
 
       writer.describe(`Log session ${session.id.slice(0, 8)} in ${project.name}`);
-      writer.update(`fleeting/${day}.md`, (text = `# ${day}\n`) =>
-        put(text, "Sessions", dailyLine, new RegExp(`^- \\d\\d:\\d\\d ${id}`)),
+      writer.update(
+        `fleeting/${day}.md`,
+        (text = `# ${day}\n`) => put(text, "Sessions", dailyLine, new RegExp(`^- \\d\\d:\\d\\d ${id}`)),
+        "convert",
       );
       const section = asInlineText(findTicket(project, branch) ?? "Sessions");
       updateProjectIndex(writer, project, (text) => put(text, section, indexLine, new RegExp(`^- ${day} ${id}`)));

@@ -17,8 +17,10 @@ const isNamed = (path: string, target: string): boolean => nameKey(stemOf(target
 
 /** A note that is gone, or whose frontmatter we could not write back as it was, is left alone. */
 export function markNote(writer: VaultWriter, path: string, mark: (text: string, note: Note) => string): boolean {
-  return writer.update(path, (text) =>
-    text === undefined || parseFrontmatter(text).problem ? undefined : mark(text, parseNote(path, text)),
+  return writer.update(
+    path,
+    (text) => (text === undefined || parseFrontmatter(text).problem ? undefined : mark(text, parseNote(path, text))),
+    "skip",
   );
 }
 

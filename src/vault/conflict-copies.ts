@@ -1,4 +1,4 @@
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf } from "./paths.js";

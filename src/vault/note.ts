@@ -1,4 +1,4 @@
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { oneLine } from "../core/text.js";
 import { readDate } from "./dates.js";
 import { reasonsIn } from "./doubts.js";

@@ -33,7 +33,7 @@ function claim(text: string | undefined, project: Project): string {
 
 export function updateProjectIndex(writer: VaultWriter, project: Project, edit: (text: string) => string): void {
   noteLocalProject(writer.context, project);
-  writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)));
+  writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)), "convert");
 }
 
 export function linkFromProject(writer: VaultWriter, project: Project, stems: string[]): void {

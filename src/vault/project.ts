@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, isAbsolute, join } from "node:path";
 import type { Context } from "../config/context.js";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { isInside, realPath, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";

@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, type Stats } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Context } from "../config/context.js";
-import { decodeEditable } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
+import { encodeEdit, tryEncodeEdit } from "../core/encode-edit.js";
 import { MementoError } from "../core/errors.js";
 import { realPath, removeFile, replaceFile, statOf } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
@@ -17,6 +18,12 @@ import { PendingChange } from "./uncommitted.js";
 /** One name for every write, since the lock admits one at a time: what a killed writer left is reused, not piled up. */
 const TEMPORARY_NAME = ".memento-tmp";
 const EDIT_TRIES = 5;
+
+/**
+ * An edit that the file's encoding cannot hold is refused, unless nobody is there to read a refusal. Then a mark on a
+ * user's note is skipped, and a write that must not be lost converts the file to UTF-8.
+ */
+export type IfUnencodable = "refuse" | "skip" | "convert";
 
 const versionOf = (stats: Stats | undefined): string => `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
 
@@ -36,14 +43,22 @@ export class VaultWriter {
    * Replaces a file with what `edit` makes of its text, which is undefined for a new file. The file keeps its
    * encoding and mode. An editor that saves meanwhile wins, and `edit` runs again on what it saved.
    */
-  update(path: string, edit: (text: string | undefined) => string | undefined): boolean {
+  update(
+    path: string,
+    edit: (text: string | undefined) => string | undefined,
+    ifUnencodable: IfUnencodable = "refuse",
+  ): boolean {
     const file = resolveInVault(this.context.vault, path);
     for (let tries = 0; tries < EDIT_TRIES; tries++) {
       const before = statOf(file);
-      const { text, encode } = decodeEditable(before ? readFileSync(file) : Buffer.alloc(0));
+      const stored = before ? readFileSync(file) : Buffer.alloc(0);
+      const text = decodeText(stored);
       const edited = edit(before ? text : undefined);
       if (edited === undefined || (before && edited === text)) return false;
-      const bytes = encode(edited);
+      const change = { bytes: stored, text, edited };
+      const kept = ifUnencodable === "refuse" ? encodeEdit(path, change) : tryEncodeEdit(change);
+      if (!kept && ifUnencodable === "skip") return false;
+      const bytes = kept ?? Buffer.from(edited);
       if (bytes.length > LIMITS.noteBytes) throw tooLarge(path, LIMITS.noteBytes, "Move part of it to another file.");
       const inVault = this.inVault(file);
       if (!before) requireDownloaded(this.context.vault, inVault);

@@ -84,7 +84,7 @@ async function writeMarks(context: Context, project: string, checked: Checked[])
     writer.describe(`Verify ${plural(edits.length, "note")} on ${project} against the code`);
     // A note that was edited meanwhile waits for the next check.
     return edits
-      .map(({ path, before, after }) => writer.update(path, (text) => (text === before ? after : undefined)))
+      .map(({ path, before, after }) => writer.update(path, (text) => (text === before ? after : undefined), "skip"))
       .every(Boolean);
   });
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { REPOSITORY } from "../support/sandbox.js";
 
 /** A hook's time is mostly start-up, so a package has to be measured before it is added here. */
-const LIGHT_PACKAGES = ["stemmer"];
+const LIGHT_PACKAGES = ["ensure-string", "stemmer"];
 
 const packagesIn = (bundle) =>
   JSON.parse(readFileSync(join(REPOSITORY, ".cache/bundles.json"), "utf8"))[bundle].map((folder) =>

@@ -42,7 +42,6 @@ test.each([
   ["UTF-8 with a mark", "\ufeff", (text) => Buffer.from(text)],
   ["UTF-16", "\ufeff", (text) => Buffer.from(text, "utf16le")],
   ["big-endian UTF-16", "\ufeff", (text) => Buffer.from(text, "utf16le").swap16()],
-  ["UTF-16 without a mark", "", (text) => Buffer.from(text, "utf16le")],
   ["Latin-1", "", (text) => Buffer.from(text, "latin1")],
 ])("a note in %s is read, appended to and rewritten in its own bytes", async (_, mark, encode) => {
   const box = new NotesFolder({ "n.md": encode(mark + NOTE) });
@@ -56,6 +55,16 @@ test.each([
   await box.json(["write", "n", "--stdin"], { input: text.replaceAll("\r\n", "\n").replace("déjà", "où") });
   expect(box.bytes("n.md")).toEqual(encode(mark + appended.replace("déjà", "où")));
   expect(statSync(box.resolve("n.md")).mode & 0o777).toBe(0o640);
+});
+
+test.each([
+  ["Latin-1", Buffer.from(NOTE, "latin1"), "Latin-1 cannot hold the new text"],
+  ["UTF-16 without a mark", Buffer.from(NOTE, "utf16le"), "unknown encoding"],
+  ["UTF-16 that was cut short", Buffer.from(`\ufeff${NOTE}`, "utf16le").subarray(0, -1), "is damaged"],
+])("an append that could not keep the bytes of a note in %s is refused", async (_, bytes, cause) => {
+  const box = new NotesFolder({ "n.md": bytes });
+  expect(await box.refusal(["append", "n", "語"])).toMatch(new RegExp(`n.md .*${cause}.*Save it as UTF-8`));
+  expect(box.bytes("n.md")).toEqual(bytes);
 });
 
 test("20 appends at once all arrive, and all are committed", async () => {

@@ -87,7 +87,7 @@ test("writing back what was read changes nothing", () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), (pieces) => {
       const text = pieces.join("");
-      expect(inStoredForm(redactRevision(text, text), text, text)).toBe(text);
+      expect(inStoredForm(redactRevision(text, text), text)).toBe(text);
     }),
     { numRuns: 2000 },
   );

@@ -1,5 +1,5 @@
 import { isRunByAgent } from "../../config/context.js";
-import { decodeText } from "../../core/encoding.js";
+import { decodeText } from "../../core/decode.js";
 import { MementoError } from "../../core/errors.js";
 import { readAll } from "../../core/stdin.js";
 import { saveOpenWork } from "../../notes/open-work.js";

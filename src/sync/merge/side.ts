@@ -1,4 +1,5 @@
-import { decodeEditable, decodeText } from "../../core/encoding.js";
+import { decodeText } from "../../core/decode.js";
+import { tryEncodeEdit } from "../../core/encode-edit.js";
 import { type Note, parseNote } from "../../vault/note.js";
 import type { Entry, Tree } from "../repository.js";
 
@@ -10,11 +11,13 @@ export interface File extends Partial<Entry> {
 export const isSameFile = (a?: File, b?: File): boolean =>
   a?.bytes && b?.bytes ? a.bytes.equals(b.bytes) : a?.id === b?.id && Boolean(a) === Boolean(b);
 
+/** A merge always comes to a result, so a file whose encoding cannot hold it becomes UTF-8. History has the old bytes. */
 export function withText(file: File, edit: (text: string) => string): File {
   if (!file.bytes) return file;
-  const { text, encode } = decodeEditable(file.bytes);
+  const text = decodeText(file.bytes);
   const edited = edit(text);
-  return edited === text ? file : { mode: file.mode, bytes: encode(edited) };
+  if (edited === text) return file;
+  return { mode: file.mode, bytes: tryEncodeEdit({ bytes: file.bytes, text, edited }) ?? Buffer.from(edited) };
 }
 
 /** One of the three trees of a merge. */

@@ -1,4 +1,4 @@
-import { decodeEditable } from "../../core/encoding.js";
+import { decodeText } from "../../core/decode.js";
 import { readText } from "../../core/files.js";
 import { LIMITS } from "../../core/limits.js";
 import { packagePath } from "../../core/package.js";
@@ -26,7 +26,7 @@ export interface MergedTree {
 }
 
 function textOf(file: File | undefined): string | undefined {
-  const text = file?.bytes && file.bytes.length <= LIMITS.noteBytes ? decodeEditable(file.bytes).text : undefined;
+  const text = file?.bytes && file.bytes.length <= LIMITS.noteBytes ? decodeText(file.bytes) : undefined;
   return text?.includes("\0") ? undefined : text;
 }
 
