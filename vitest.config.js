@@ -1,8 +1,18 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+const shared = {
+  setupFiles: ["test/support/seed.js"],
+  // Each test has a sandbox of its own, so the files can share a process, and load each module once.
+  isolate: false,
+  tags: [
+    { name: "slow", description: "`npm test` leaves this file to `npm run test:full`." },
+    { name: "quick", description: "`npm test` runs this test although its file is slow." },
+  ],
+};
+
 // Most tests start real processes, so the limits only catch a hang.
-const patient = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ["test/support/seed.js"] };
+const limit = (ms) => ({ testTimeout: ms, hookTimeout: ms });
 
 export default defineConfig({
   test: {
@@ -10,16 +20,16 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     globalSetup: ["test/support/build.js"],
     projects: [
-      { test: { ...patient, name: "quick", include: ["test/**/*.test.js"], exclude: ["test/full/**"] } },
       {
         test: {
-          ...patient,
-          name: "full",
-          include: ["test/full/**/*.test.js"],
-          testTimeout: 900_000,
-          hookTimeout: 900_000,
+          ...shared,
+          ...limit(120_000),
+          name: "quick",
+          include: ["test/**/*.test.js"],
+          exclude: ["test/full/**"],
         },
       },
+      { test: { ...shared, ...limit(900_000), name: "full", include: ["test/full/**/*.test.js"], isolate: true } },
     ],
   },
 });
