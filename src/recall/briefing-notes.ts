@@ -14,7 +14,7 @@ const WORTH = { certainty: 0.2, closeness: 4, doubt: -0.6 };
 const POOL_FACTOR = 3;
 const MOST_RULES = 40;
 
-type BranchCard = NoteCard & { branch: string | null };
+export type BranchCard = NoteCard & { branch: string | null };
 
 const current = (place: Place, indexed: IndexedVault): string =>
   `role = 'note' AND successor IS NULL AND ${notHeld(place, indexed)}`;

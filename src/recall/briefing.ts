@@ -6,7 +6,7 @@ import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, pickNotes } from "./answer.js";
-import { likelyNotes, notesOfBranch, openWork, standingRules } from "./briefing-notes.js";
+import { type BranchCard, likelyNotes, notesOfBranch, openWork, standingRules } from "./briefing-notes.js";
 import { lastSessions } from "./briefing-sessions.js";
 import { coreText, fileText, writtenText } from "./briefing-text.js";
 import { ageOf, escapeTags, nameOf, noteLines, titleLines } from "./frame.js";
@@ -72,7 +72,7 @@ export function buildBriefing(context: Context, indexedVaults: IndexedVault[], p
 
   const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place));
   const [open] = pickNotes(work, { most: 1, seen, vault });
-  const workSection = ({ title, created, path, shownPath, branch }) =>
+  const workSection = ({ title, created, path, shownPath, branch }: BranchCard): string[] =>
     section(
       `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(title, 80)} (${ageOf(created, now)}, ${shownPath})`,
       writtenText(vault, path, CAPS.openWork),
