@@ -9,6 +9,8 @@ import { strictSchema, withoutPlaceholders } from "../../src/llm/strict-schema.j
 import { filesUnder, isAlive, Sandbox, until } from "../support/sandbox.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const saying = (text) => ({ type: "item.completed", item: { type: "agent_message", text } });
 const COMPLETED = { type: "turn.completed", usage: { input_tokens: 10_000, output_tokens: 1000 } };
 const ONE_NOTE = [saying(JSON.stringify({ notes: [cartDraft()] })), COMPLETED];
@@ -37,7 +39,7 @@ function scriptCodex(box, events) {
 
 const logIn = (box) => box.write(join(box.home, ".codex/auth.json"), "{}");
 
-test("codex distils on its own login and model, under the daily cap", async () => {
+test("codex distils on its own login and model, under the daily cap", { tags: "quick" }, async () => {
   const box = new Sandbox({ llm_backend: "codex", daily_cost_limit_usd: 0.1 });
   const calls = scriptCodex(box, ONE_NOTE);
   logIn(box);
@@ -113,7 +115,7 @@ test("doctor says what a codex for inception lacks, and who pays once it has it"
   expect((await finding({ OPENAI_API_KEY: "dummy" })).detail).toContain("paid by the inherited OPENAI_API_KEY");
 });
 
-test("a strict schema requires every field, and its nulls are taken back out", () => {
+test("a strict schema requires every field, and its nulls are taken back out", { tags: "quick" }, () => {
   const item = z.object({ name: z.string().min(1), kind: z.enum(["a"]).optional(), size: z.number().nullable() });
   const schema = z.object({ items: z.array(item), best: item.nullable(), more: z.boolean().default(false) });
   const answer = { name: "x", kind: null, size: null };
@@ -133,7 +135,9 @@ test("a strict schema requires every field, and its nulls are taken back out", (
   });
 });
 
-test("only the connection carries over from config.toml, whatever its strings and comments hold", () => {
+test("only the connection carries over from config.toml, whatever its strings and comments hold", {
+  tags: "quick",
+}, () => {
   const piece = fc.constantFrom("[", "]", "{", "#", "'", "a", "\n", '\nmodel = "x"\n', "\n[model_providers.x]\n");
   const value = fc
     .array(piece)
@@ -167,7 +171,9 @@ test("only the connection carries over from config.toml, whatever its strings an
   );
 });
 
-test("numbers in config.toml keep their types, and a broken file is refused without being quoted", () => {
+test("numbers in config.toml keep their types, and a broken file is refused without being quoted", {
+  tags: "quick",
+}, () => {
   const provider = "[model_providers.a]\nretries = 4\nfactor = 2.0";
   expect(connectionIn(provider).toml).toBe(provider);
   expect(() => connectionIn('model = "a"\ntoken = sk-secret')).toThrow(

@@ -7,6 +7,8 @@ import { dataPath, hasData } from "../support/data.js";
 import { NotesFolder } from "../support/notes-folder.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
+// @module-tag slow
+
 test.each([
   ["", "x", undefined, "x\n"],
   ["a", "x", undefined, "a\n\nx\n"],
@@ -19,11 +21,11 @@ test.each([
   ["## A\n## B\n", "x", "## A", "## A\n\nx\n\n## B\n"],
   ["## A\n### Sub\ns\n\n# B\n", "x", "A", "## A\n### Sub\ns\n\nx\n\n# B\n"],
   ["---\n# A\nk: v\n---\n```\n## A\n```\n", "x", "A", "---\n# A\nk: v\n---\n```\n## A\n```\n\n## A\n\nx\n"],
-])("%j with %j under %j", (text, addition, heading, expected) => {
+])("%j with %j under %j", { tags: "quick" }, (text, addition, heading, expected) => {
   expect(withAddition(text, addition, heading)).toBe(expected);
 });
 
-test("an addition is one insertion, wherever it goes", () => {
+test("an addition is one insertion, wherever it goes", { tags: "quick" }, () => {
   const piece = fc.oneof(fc.string(), fc.constantFrom("\n", "\r\n", "\n## A", "\n# B\n", "\n- ", "\n```", "---\n"));
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 20 }), fc.constantFrom(undefined, "A", "B"), (pieces, heading) => {
@@ -43,7 +45,7 @@ test.each([
   ["UTF-16", "\ufeff", (text) => Buffer.from(text, "utf16le")],
   ["big-endian UTF-16", "\ufeff", (text) => Buffer.from(text, "utf16le").swap16()],
   ["Latin-1", "", (text) => Buffer.from(text, "latin1")],
-])("a note in %s is read, appended to and rewritten in its own bytes", async (_, mark, encode) => {
+])("a note in %s is read, appended to and rewritten in its own bytes", { tags: "quick" }, async (_, mark, encode) => {
   const box = new NotesFolder({ "n.md": encode(mark + NOTE) });
   chmodSync(box.resolve("n.md"), 0o640);
 

@@ -5,11 +5,13 @@ import { replaceNote } from "../../src/notes/replace.js";
 import { inStoredForm, redactRevision } from "../../src/notes/revision.js";
 import { NotesFolder } from "../support/notes-folder.js";
 
+// @module-tag slow
+
 const HEAD = "---\n# mine\ntitle: T\ndate: 3 March 2024\n---\n";
 const write = (box, input, ...flags) => box.json(["write", "n", "--stdin", ...flags], { input });
 const copiesIn = (box) => Object.entries(box.contents()).filter(([path]) => /^n\.conflict-[\d-]+\.md$/.test(path));
 
-test("text without frontmatter replaces the body, and text with it the whole note", async () => {
+test("text without frontmatter replaces the body, and text with it the whole note", { tags: "quick" }, async () => {
   const box = new NotesFolder({ "n.md": `${HEAD}\nOld\n` });
   await write(box, "New\n");
   expect(box.read("n.md")).toBe(`${HEAD}\nNew\n`);
@@ -60,7 +62,7 @@ test("an edit made while the new text is awaited stays", async () => {
   expect(copiesIn(box).map(([, text]) => text)).toEqual(["ours\n"]);
 });
 
-test("a revision keeps the user's own secrets and private passages, and loses new ones", () => {
+test("a revision keeps the user's own secrets and private passages, and loses new ones", { tags: "quick" }, () => {
   const original = "a\nDB_PASSWORD=hunter2hunter2\nb\n<private>\nmine\n\nall mine\n</private>\n";
   const added = "<private>\nnew\n\nb\n</private>\nAPI_TOKEN=abc123def456ghi789\n";
 
@@ -74,12 +76,12 @@ test.each([
   "Deploy on Tuesday. <private>Call Bob</private>",
   "Tuesday rota <private>\nAlice is ill on Tuesday\n</private>",
   "Staging on Tuesday: postgres://app:hunter2hunter2@db/shop",
-])("an edit on the same line keeps the rest of %j", (original) => {
+])("an edit on the same line keeps the rest of %j", { tags: "quick" }, (original) => {
   const revised = original.replaceAll("Tuesday", "Monday");
   expect(redactRevision(original, revised)).toBe(revised);
 });
 
-test("writing back what was read changes nothing", () => {
+test("writing back what was read changes nothing", { tags: "quick" }, () => {
   const piece = fc.oneof(
     fc.string(),
     fc.constantFrom("\n", "\r\n", "<private>", "</private>", "DB_PASSWORD=hunter2hunter2"),
