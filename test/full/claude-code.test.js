@@ -55,7 +55,7 @@ test("closing a real session leads to committed notes, with the same CLI as the 
   expect((await box.json(["status"])).spend).toMatchObject({ calls: 1, usd: expect.closeTo(0.003, 4) });
 });
 
-test("/memento saves through the door, and SessionEnd does not save the same again", async () => {
+test("/memento saves through the vault's writer, and SessionEnd does not save the same again", async () => {
   const box = new Sandbox();
   const project = box.repository("shop-api");
   const id = randomUUID();

@@ -21,7 +21,7 @@ async function vaultWithNote(draft = cartDraft()) {
 }
 
 describe("a later session that confirms a note", () => {
-  test("adds its evidence and a step of certainty, up to 5, and no twin", async () => {
+  test("adds its evidence and a step of certainty, up to 5, and no duplicate", async () => {
     const { box, cwd, distil, note } = await vaultWithNote();
     const sessions = [1, 2, 3].map(() => cartSession({ cwd }));
     const certainties = [];
