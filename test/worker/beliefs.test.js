@@ -3,6 +3,8 @@ import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, ROOT_CAUSE, Transcript } from "../support/transcript.js";
 
+// @module-tag slow
+
 const DAY = 86_400_000;
 const CENTS = "notes/sum-cart-totals-in-integer-cents.md";
 
@@ -21,7 +23,7 @@ async function vaultWithNote(draft = cartDraft()) {
 }
 
 describe("a later session that confirms a note", () => {
-  test("adds its evidence and a step of certainty, up to 5, and no duplicate", async () => {
+  test("adds its evidence and a step of certainty, up to 5, and no duplicate", { tags: "quick" }, async () => {
     const { box, cwd, distil, note } = await vaultWithNote();
     const sessions = [1, 2, 3].map(() => cartSession({ cwd }));
     const certainties = [];
@@ -105,7 +107,7 @@ describe("a session that disagrees with a note", () => {
   };
   const DECIMAL = "notes/use-the-decimal-library-for-totals.md";
 
-  test("supersedes it, and the old note says so", async () => {
+  test("supersedes it, and the old note says so", { tags: "quick" }, async () => {
     const { distil, saying, note } = await vaultWithNote();
     const before = note(CENTS).text;
     await distil(saying(said), { ...decimal, supersedes: "sum-cart-totals-in-integer-cents" });
