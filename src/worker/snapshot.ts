@@ -115,7 +115,7 @@ class SnapshotJob {
         writer.describe(`Update ${SNAPSHOT_PATH}${project ? ` from ${project.name}` : ""}`);
         // The index is what ties the project's name to this repository.
         if (project && !fact.isGeneral) updateProjectIndex(writer, project, (index) => index);
-        return writer.update(SNAPSHOT_PATH, (now = "") => (now === before ? file : undefined));
+        return writer.update(SNAPSHOT_PATH, (now = "") => (now === before ? file : undefined), "convert");
       });
       if (isWritten) return outcome;
     }

@@ -52,7 +52,7 @@ export async function dropOutdatedFacts({ context }: TaskContext): Promise<void>
   if (outdatedIn(context, readSnapshotFile(context.vault)).length === 0) return;
   await editVault(context, (writer) => {
     writer.describe(`Take what was superseded out of ${SNAPSHOT_PATH}`);
-    writer.update(SNAPSHOT_PATH, (file) => file && withoutLines(file, outdatedIn(context, file)));
+    writer.update(SNAPSHOT_PATH, (file) => file && withoutLines(file, outdatedIn(context, file)), "convert");
     return {};
   });
 }
