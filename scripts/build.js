@@ -149,6 +149,8 @@ function writeBytecode() {
   const hooks = readdirSync("dist").filter((file) => file.startsWith("hook-"));
   for (const name of [...hooks, "quick.cjs", "cli.cjs", "worker-main.cjs"]) {
     if (hooks.includes(name)) setFlagsFromString("--no-lazy");
+    // The worker starts with WORKER_NODE_FLAGS. It comes last here, since the flag stays in force.
+    if (name === "worker-main.cjs") setFlagsFromString("--max-semi-space-size=4");
     const script = new Script(`(function(require,__filename){${readFileSync(`dist/${name}`, "utf8")}\n})`);
     // The bytecode is accepted only under the flags in force when it is saved.
     setFlagsFromString("--lazy");
