@@ -24,7 +24,7 @@ export default defineConfig({
         test: {
           ...shared,
           ...limit(120_000),
-          name: "quick",
+          name: "features",
           include: ["test/**/*.test.js"],
           exclude: ["test/full/**"],
         },
