@@ -1,5 +1,6 @@
 import { isAssignedSecret } from "./assigned-value.js";
 import { NAME_STEM, strengthOf } from "./names.js";
+import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue } from "./values.js";
 
@@ -28,7 +29,7 @@ const MAX_NAME_START = 60;
 export function* findAssignedSecrets(text: string): Iterable<Span> {
   if (!NAME_STEM.test(text) || !/[=:>(]/.test(text)) return;
   let redactedUpTo = 0;
-  for (const { 0: match, 1: nameEnd = "", 2: separator = "", index } of text.matchAll(ASSIGNMENT)) {
+  for (const { 0: match, 1: nameEnd = "", 2: separator = "", index } of matchesOf(text, ASSIGNMENT)) {
     if (index < redactedUpTo) continue;
     let start = index;
     while (index - start < MAX_NAME_START && NAME_CHARACTER.test(text.charAt(start - 1))) start--;

@@ -1,4 +1,5 @@
 import { fitsLabel, OTHER_SUBJECT, strengthOfPhrase } from "./labels.js";
+import { matchesOf } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { readValue, type Value } from "./values.js";
@@ -25,14 +26,14 @@ function readArguments(text: string, start: number): { list: Argument[]; end: nu
   let [at, depth, from] = [start, 0, start];
   for (; at < Math.min(text.length, start + MAX_ARGUMENTS) && depth >= 0; at++) {
     const character = text.charAt(at);
-    if (`"'\``.includes(character)) {
+    if (character === '"' || character === "'" || character === "`") {
       const opening = text[at - 1] === "\\" ? at - 1 : at;
       const value = readValue(text, opening);
       if (!value.quoted) break;
       if (/^\s*(?:[\w.[\]]+\()?[bru@]?$/.test(text.slice(from, opening))) list[list.length - 1] = { value, source: "" };
       at = value.span[1] + at - opening;
-    } else if ("([{".includes(character)) depth++;
-    else if (")]}".includes(character)) depth--;
+    } else if (character === "(" || character === "[" || character === "{") depth++;
+    else if (character === ")" || character === "]" || character === "}") depth--;
     else if (character === "," && depth === 0) {
       Object.assign(list.at(-1) ?? {}, { source: text.slice(from, at) });
       list.push({ source: "" });
@@ -45,28 +46,28 @@ function readArguments(text: string, start: number): { list: Argument[]; end: nu
 /** Finds a secret that only its place among a call's arguments gives away: `login("ann", "x")`. */
 export function* findCallSecrets(text: string): Iterable<Span> {
   if (!/[([][^()]{0,200}["'`]|\), ?["'`]/.test(text)) return;
-  for (const { 0: opening, 1: name = "", index } of text.matchAll(CALL)) {
+  for (const { 0: opening, 1: name = "", index } of matchesOf(text, CALL)) {
     if (name === "" && text[index - 1] !== ")") continue;
     const callee = name.replace(/:$/, "");
-    const { list, end } = readArguments(text, index + opening.length);
-    if (!list.some(({ value }) => value)) continue;
     // A list is no call, unless it is given to a name such as `auth`.
     if (opening !== "(" && !LOGIN.test(callee)) continue;
+    const { list, end } = readArguments(text, index + opening.length);
+    if (!list.some(({ value }) => value)) continue;
     for (const [position, { value }] of list.entries()) {
       if (value && isSecretArgument(callee, list, position, value.text)) yield value.span;
     }
-    const field = strengthOfPhrase(list.at(-1)?.value?.text ?? "");
     FILL.lastIndex = end;
-    if (!field || !FILL.test(text)) continue;
+    const field = FILL.test(text) && strengthOfPhrase(list.at(-1)?.value?.text ?? "");
+    if (!field) continue;
     const typed = readValue(text, FILL.lastIndex);
     if (typed.quoted && fitsLabel(field, typed.text, "direct")) yield typed.span;
   }
 }
 
 function isSecretArgument(callee: string, list: Argument[], position: number, value: string): boolean {
-  const method = callee.split(/[.:]/).at(-1) ?? "";
   const shape = shapeOf(value);
   if (shape === Shape.none) return false;
+  const method = callee.split(/[.:]/).at(-1) ?? "";
   const previous = list[position - 1];
   const isLast = position === list.length - 1;
   const named = strengthOfPhrase(previous?.value?.text ?? previous?.source.split(".").at(-1) ?? "");

@@ -1,6 +1,7 @@
 import { strengthOf } from "./names.js";
 import { isPlaceholder } from "./placeholders.js";
 import { looksRandom } from "./randomness.js";
+import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
 
@@ -42,14 +43,14 @@ export function* findCommandSecrets(text: string): Iterable<Span> {
 function* findAfterShortFlags(text: string): Iterable<Span> {
   // In `mysql -u mysql -pX` the first mention has read the whole command, so the second has nothing to add.
   const readUpTo = new Map<RegExp, number>();
-  for (const { 0: program, index } of text.matchAll(PROGRAM)) {
+  for (const { 0: program, index } of matchesOf(text, PROGRAM)) {
     const flag = FLAG_OF_PROGRAM.get(program);
     if (!flag || index < (readUpTo.get(flag) ?? 0)) continue;
     const ahead = text.slice(index, index + MAX_COMMAND);
     // What `echo` prints is a password only by what it is piped into.
     const command = ahead.slice(0, ahead.search(program === "echo" ? LINE_END : COMMAND_END));
     readUpTo.set(flag, index + Math.min(command.length, MAX_COMMAND / 2));
-    for (const match of command.matchAll(flag)) {
+    for (const match of matchesOf(command, flag)) {
       const value = readValue(text, index + match.index + match[0].length);
       if (!isLiteralArgument(value) || PORT_MAPPING.test(value.text)) continue;
       const span = fullSpan(text, value);
@@ -62,7 +63,7 @@ function* findAfterShortFlags(text: string): Iterable<Span> {
 }
 
 function* findAfterLongFlags(text: string): Iterable<Span> {
-  for (const { 0: flag, 1: name = "", index } of text.matchAll(LONG_FLAG)) {
+  for (const { 0: flag, 1: name = "", index } of matchesOf(text, LONG_FLAG)) {
     const strength = /^(?:no|ask|prompt)-/.test(name) ? undefined : strengthOf(name);
     if (!strength) continue;
     const value = readValue(text, index + flag.length);

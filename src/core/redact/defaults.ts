@@ -1,5 +1,6 @@
 import { isAssignedSecret } from "./assigned-value.js";
 import { fitsLabel, type Label, strengthOfPhrase } from "./labels.js";
+import { lineBefore, matchesOf } from "./scan.js";
 import { Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
@@ -31,7 +32,7 @@ export function* findDefaultSecrets(text: string, labels: Label[]): Iterable<Spa
     if (assigned && !/\s/.test(assigned.text) && isDefault(label, assigned)) yield assigned.span;
 
     const statement = statementAfter(before, ahead);
-    for (const { 0: operator, 1: branch, index } of statement.matchAll(FALLBACK)) {
+    for (const { 0: operator, 1: branch, index } of matchesOf(statement, FALLBACK)) {
       const between = statement.slice(0, index);
       if (!isAboutLabel(before, between, operator)) continue;
       const value = readValue(text, label.end + index + operator.length);
@@ -45,7 +46,7 @@ export function* findDefaultSecrets(text: string, labels: Label[]): Iterable<Spa
     }
   }
   if (!text.includes("${")) return;
-  for (const { 0: whole, 1: long, 2: short = "", 3: literal = "", index } of text.matchAll(EXPANSION)) {
+  for (const { 0: whole, 1: long, 2: short = "", 3: literal = "", index } of matchesOf(text, EXPANSION)) {
     const name = long ?? short;
     const strength = strengthOfPhrase(name);
     const span = [index + whole.length - literal.length, index + whole.length] as const;
@@ -67,7 +68,7 @@ const indentOf = (line: string): number => line.search(/\S|$/);
 
 /** The rest of the label's line, with the lines that continue it or that describe the same setting. */
 function statementAfter(before: string, ahead: string): string {
-  const opening = /[^\n\v]*$/.exec(before)?.[0] ?? "";
+  const opening = lineBefore(before, before.length, before.length);
   const [first = "", ...others] = ahead.split(/[\n\v]/);
   // In `name: password`, the setting's other properties are that line's siblings.
   const hasSiblings = /^[\s-]*["']?(?:name|env|key)["']? ?[:=] ?["']?$/i.test(opening);

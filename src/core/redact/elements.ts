@@ -1,5 +1,6 @@
 import { fitsLabel, type Label, strengthOfPhrase } from "./labels.js";
 import type { Strength } from "./names.js";
+import { matchesOf } from "./scan.js";
 import { Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 
@@ -12,9 +13,9 @@ const HOLDING = /^(?:value|content|default(?:value)?)$/i;
 /** Finds the text or the `value` of an XML or HTML element whose name, or naming attribute, is a label. */
 export function* findElementSecrets(text: string, labels: Label[]): Iterable<Span> {
   if (labels.length === 0 || !text.includes("<")) return;
-  for (const { 0: opening, 1: tag = "", 2: inside = "", index } of text.matchAll(ELEMENT)) {
+  for (const { 0: opening, 1: tag = "", 2: inside = "", index } of matchesOf(text, ELEMENT)) {
     const attributes = Array.from(
-      inside.matchAll(ATTRIBUTE),
+      matchesOf(inside, ATTRIBUTE),
       ({ 0: whole, 1: name = "", 3: value = "", index: at }) => ({
         name,
         value,

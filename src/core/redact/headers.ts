@@ -1,5 +1,6 @@
 import { isPlaceholder } from "./placeholders.js";
 import { looksRandom } from "./randomness.js";
+import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 
 const AUTHORIZATION =
@@ -13,17 +14,17 @@ const SESSION_COOKIE = /sess|sid|auth|token|jwt|csrf|xsrf|remember/i;
 /** Finds the credentials in `Authorization` and `Cookie` headers, and bearer tokens anywhere. */
 export function* findHeaderSecrets(text: string): Iterable<Span> {
   if (!/authorization|bearer|cookie| -b /i.test(text)) return;
-  for (const { 0: header, 1: scheme, 2: credential = "", index } of text.matchAll(AUTHORIZATION)) {
+  for (const { 0: header, 1: scheme, 2: credential = "", index } of matchesOf(text, AUTHORIZATION)) {
     const isSecret = scheme ? !isWording(credential) : looksRandom(credential);
     if (isSecret && !isPlaceholder(credential)) yield endOf(index + header.length, credential);
   }
-  for (const { 0: phrase, 1: token = "", index } of text.matchAll(BEARER)) {
+  for (const { 0: phrase, 1: token = "", index } of matchesOf(text, BEARER)) {
     const isSecret = looksRandom(token) || (token.length >= 12 && /\d/.test(token) && !/^[a-z]+-/i.test(token));
     if (isSecret && !isPlaceholder(token)) yield endOf(index + phrase.length, token);
   }
-  for (const { 0: header, 1: cookies = "", index } of text.matchAll(COOKIES)) {
+  for (const { 0: header, 1: cookies = "", index } of matchesOf(text, COOKIES)) {
     const start = index + header.length - cookies.length;
-    for (const { 0: pair, 1: name = "", 2: value = "", index: offset } of cookies.matchAll(COOKIE)) {
+    for (const { 0: pair, 1: name = "", 2: value = "", index: offset } of matchesOf(cookies, COOKIE)) {
       if (COOKIE_ATTRIBUTE.test(name) || isPlaceholder(value)) continue;
       if (SESSION_COOKIE.test(name) || value.length >= 12) yield endOf(start + offset + pair.length, value);
     }

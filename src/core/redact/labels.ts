@@ -1,4 +1,5 @@
 import { type Strength, strengthOf } from "./names.js";
+import { matchesOf } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import { FOREIGN_NAME, inEnglish } from "./translations.js";
 
@@ -46,7 +47,7 @@ function strengthInEnglish(phrase: string): Strength | undefined {
 
 export function findLabels(text: string): Label[] {
   const labels: Label[] = [];
-  for (const match of text.matchAll(LABEL)) {
+  for (const match of matchesOf(text, LABEL)) {
     const end = match.index + match[0].length;
     let start = match.index;
     while (match.index - start < MAX_NAME_START && NAME_CHARACTER.test(text.charAt(start - 1))) start--;
@@ -69,6 +70,8 @@ const ASKED: Readonly<Record<"direct" | "near", Readonly<Record<Strength, Shape>
 
 /** Whether `value` is the secret that a label names, when it is given to the label directly or only stands near it. */
 export function fitsLabel(strength: Strength, value: string, place: "direct" | "near"): boolean {
+  // Most values are words of a sentence, and a short one has no shape that a label asks for.
+  if (/^[A-Z]?[a-z]{0,9}$/.test(value)) return false;
   const shape = shapeOf(value);
   if (isId(value)) return place === "direct" && strength !== "hint" && shape === Shape.weak;
   return shape >= ASKED[place][strength];

@@ -1,4 +1,5 @@
 import { OTHER_SUBJECT } from "./labels.js";
+import { matchesOf } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { readValue } from "./values.js";
@@ -49,23 +50,23 @@ const MAX_REACH = 100;
 export function* findLoginSecrets(text: string): Iterable<Span> {
   for (const [sign, format, asked] of FORMATS) {
     if (!sign.test(text)) continue;
-    for (const { 0: whole, 1: found = "", index } of text.matchAll(format)) {
+    for (const { 0: whole, 1: found = "", index } of matchesOf(text, format)) {
       const password = found.replace(/[.,;)*]+$/, "");
       const start = index + whole.lastIndexOf(found);
       if (isPassword(password, asked)) yield [start, start + password.length];
     }
   }
   if (text.includes(":$"))
-    for (const { 0: hash, index } of text.matchAll(CRYPT_HASH)) yield [index, index + hash.length];
+    for (const { 0: hash, index } of matchesOf(text, CRYPT_HASH)) yield [index, index + hash.length];
 
   if (!/\S[:/%,]\S| \/ /.test(text)) return;
   let readUpTo = 0;
-  for (const { 0: cue, index } of text.matchAll(CUE)) {
+  for (const { 0: cue, index } of matchesOf(text, CUE)) {
     const start = index + cue.length;
     if (start < readUpTo - MAX_REACH / 2 || !/[\s:*(]/.test(text.charAt(start))) continue;
     const ahead = /^[^\n\v]*(?:(?<=:\**)\s+[^\n\v]*)?/.exec(text.slice(start, start + MAX_REACH))?.[0] ?? "";
     readUpTo = start + ahead.length;
-    for (const { 0: user, 1: separator, index: offset } of ahead.matchAll(PAIR)) {
+    for (const { 0: user, 1: separator, index: offset } of matchesOf(ahead, PAIR)) {
       if (OTHER_SUBJECT.test(ahead.slice(0, offset + user.length))) break;
       const value = readValue(text, start + offset + user.length);
       // An image's tag and a folder are written like a weak password, so that needs a plain cue.

@@ -1,5 +1,6 @@
 import { fitsLabel, type Label, OTHER_SUBJECT } from "./labels.js";
 import { isDescription } from "./prose.js";
+import { lineBefore } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
@@ -19,7 +20,7 @@ export function* findSecretsBelowLabels(text: string, labels: Label[]): Iterable
     REST_OF_LINE.lastIndex = label.end;
     const rest = label.start < redactedUpTo ? undefined : REST_OF_LINE.exec(text)?.[1];
     if (rest === undefined || OTHER_SUBJECT.test(rest.replace(/'[^']*'|"[^"]*"/g, ""))) continue;
-    const before = /[^\n\v]*$/.exec(text.slice(Math.max(0, label.start - 80), label.start))?.[0] ?? "";
+    const before = lineBefore(text, label.start, 80);
     if (before.endsWith("</")) continue;
     let at = label.end + rest.length + 1;
     for (let items = 0; items < MAX_LIST; items++) {

@@ -15,10 +15,13 @@ const INVISIBLE = String.raw`[\0\u00ad\u034f\u180e\u200b-\u200f\u202a-\u202e\u20
 const JSON_ESCAPE = String.raw`\\{1,8}(?:([nrt/])|u([0-9a-fA-F]{4}))`;
 const DISGUISE = new RegExp(`${COLOUR_CODE}|${INVISIBLE}+|${JSON_ESCAPE}`, "g");
 const UNSEEN = new RegExp(`${COLOUR_CODE}|${INVISIBLE}+`, "g");
+/** Every disguise starts with a backslash, a control character or one beyond ASCII. */
+const MAY_DISGUISE = /[^\t\n\r -[\]-~]/;
 const IS_INVISIBLE = new RegExp(INVISIBLE);
 
 /** Removes terminal colour codes and invisible characters, and decodes JSON escapes. */
 export function plainView(source: string): PlainView {
+  if (!MAY_DISGUISE.test(source)) return { text: source, toSource: (span) => span };
   // From viewOffsets[i] on, the source is ahead of the view by shifts[i].
   const viewOffsets = [0];
   const shifts = [0];

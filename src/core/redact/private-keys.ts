@@ -1,3 +1,4 @@
+import { matchesOf } from "./scan.js";
 import { type Span, spanOf } from "./span.js";
 
 const MARKER = /-{4,5} ?(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}/g;
@@ -15,10 +16,10 @@ const FILLER = /^[^A-Za-z]*$/;
 /** Finds PEM, OpenSSH, PGP and PuTTY private keys, also when their start or end was cut off. */
 export function* findPrivateKeys(text: string): Iterable<Span> {
   if (text.includes("Private-Lines: ")) {
-    for (const key of text.matchAll(PUTTY_KEY)) yield spanOf(key);
+    for (const key of matchesOf(text, PUTTY_KEY)) yield spanOf(key);
   }
   if (!text.includes("PRIVATE KEY")) return;
-  const markers = [...text.matchAll(MARKER)];
+  const markers = matchesOf(text, MARKER);
   for (const [i, marker] of markers.entries()) {
     const end = marker.index + marker[0].length;
     const previous = markers[i - 1];
@@ -43,7 +44,7 @@ function isShortBody(body: string): boolean {
 /** How far the lines of a key reach from the start of `body`. */
 function leadingKeyLength(body: string): number {
   let length = 0;
-  for (const { 0: run, index } of body.matchAll(BASE64_RUN)) {
+  for (const { 0: run, index } of matchesOf(body, BASE64_RUN)) {
     const gap = body.slice(length, index);
     if (!FILLER.test(gap) || gap.length > (length === 0 ? 8 * MAX_GAP : MAX_GAP)) break;
     const end = index + run.length;
@@ -56,7 +57,7 @@ function leadingKeyLength(body: string): number {
 /** How far the lines of a key reach back from the end of `body`. */
 function trailingKeyLength(body: string): number {
   let start = body.length;
-  for (const { 0: run, index } of [...body.matchAll(BASE64_RUN)].reverse()) {
+  for (const { 0: run, index } of matchesOf(body, BASE64_RUN).reverse()) {
     // The last line of a key may be short, so the first gap may hold letters.
     const gap = body.slice(index + run.length, start);
     if (start === body.length ? gap.length > 2 * MAX_GAP : gap.length > MAX_GAP || !FILLER.test(gap)) break;

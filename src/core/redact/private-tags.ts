@@ -1,3 +1,4 @@
+import { matchesOf } from "./scan.js";
 import { type Span, spanOf } from "./span.js";
 
 const TAG = /<(\/?)private(\s[^<>]*)?>/gi;
@@ -13,7 +14,7 @@ export function findPrivateText(text: string): Span[] {
   let depth = 0;
   let opened = 0;
   let lookalike: number | undefined;
-  for (const tag of text.matchAll(TAG)) {
+  for (const tag of matchesOf(text, TAG)) {
     const [start, end] = spanOf(tag);
     const closes = tag[1] === "/";
     if (isLookalike(text, tag)) {

@@ -1,5 +1,6 @@
 import { isPlaceholder } from "./placeholders.js";
 import { isCommitOrUuid, looksRandom } from "./randomness.js";
+import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
 
@@ -22,7 +23,7 @@ export const isDescription = (word: string): boolean => DESCRIPTION.test(word);
 /** Finds a secret that a sentence or a statement gives away: "the password is X", `IDENTIFIED BY 'X'`. */
 export function* findProseSecrets(text: string): Iterable<Span> {
   if (!/(?:pass\w{0,6}|secret|token|key|credentials?|identified)[ \t]/i.test(text)) return;
-  for (const { 0: phrase, 1: passwordWord, 2: verb, 3: colon, index } of text.matchAll(MENTION)) {
+  for (const { 0: phrase, 1: passwordWord, 2: verb, 3: colon, index } of matchesOf(text, MENTION)) {
     const value = readValue(text, index + phrase.length);
     const before = text.slice(Math.max(0, index - 40), index);
     const after = text.slice(value.span[1], value.span[1] + 2);

@@ -1,4 +1,5 @@
 import { looksRandom } from "./randomness.js";
+import { matchesOf } from "./scan.js";
 import { type Span, spanOf } from "./span.js";
 
 /**
@@ -52,9 +53,9 @@ const INSTRUCTION = /[-_]your[-_]/i;
 export function* findProviderKeys(text: string): Iterable<Span> {
   // Most short texts have no word this long, and are spared compiling the patterns.
   if (!/(?:^|[^\w+-])[\w+-]{16}/.test(text) && !text.includes("whsec_")) return;
-  for (const key of text.matchAll(PREFIXED_KEY)) if (!INSTRUCTION.test(key[0])) yield spanOf(key);
+  for (const key of matchesOf(text, PREFIXED_KEY)) if (!INSTRUCTION.test(key[0])) yield spanOf(key);
   if (text.includes("eyJ"))
-    for (const token of text.matchAll(JWT)) if ((token[1]?.length ?? 0) > 8) yield spanOf(token);
-  if (/sk[-_]/.test(text)) for (const key of text.matchAll(OTHER_SK_KEY)) if (looksRandom(key[0])) yield spanOf(key);
-  if (text.includes(":AA")) for (const token of text.matchAll(TELEGRAM_BOT_TOKEN)) yield spanOf(token);
+    for (const token of matchesOf(text, JWT)) if ((token[1]?.length ?? 0) > 8) yield spanOf(token);
+  if (/sk[-_]/.test(text)) for (const key of matchesOf(text, OTHER_SK_KEY)) if (looksRandom(key[0])) yield spanOf(key);
+  if (text.includes(":AA")) for (const token of matchesOf(text, TELEGRAM_BOT_TOKEN)) yield spanOf(token);
 }

@@ -2,6 +2,8 @@ const KEY_ALPHABET = /^[\w+/=.~:%-]+$/;
 const HEX = /^[0-9a-f-]+$/i;
 const WORD = /[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])/g;
 const PRONOUNCEABLE = /^(?!.*[^aeiouy]{5})(?=.*[aeiouy]).{3,14}$/i;
+const KINDS = [/\d/, /[a-z]/, /[A-Z]/];
+const MIN_DIFFERENT = 7;
 const COMMIT_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;
 
 /**
@@ -10,15 +12,23 @@ const COMMIT_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]
  */
 export function looksRandom(whole: string): boolean {
   const value = whole.slice(0, 256);
-  if (value.length < 16 || !KEY_ALPHABET.test(value) || new Set(value).size < 7) return false;
+  if (value.length < 16 || !KEY_ALPHABET.test(value) || !isVaried(value)) return false;
   if (HEX.test(value)) return /[a-f]/i.test(value);
+  if (!/[A-Za-z0-9]{8}/.test(value) || KINDS.filter((kind) => kind.test(value)).length < 2) return false;
   // Words strung together with a hash, as in a cache key or a file name.
   if (value.split(/[-_/.:]/).filter((part) => /^[a-z]{3,}$/.test(part)).length >= 3) return false;
   const inWords = (value.match(WORD) ?? []).filter((word) => PRONOUNCEABLE.test(word)).join("").length;
   const unexplained = value.replace(/[^A-Za-z0-9]/g, "").length - inWords;
-  const kinds = [/\d/, /[a-z]/, /[A-Z]/].filter((kind) => kind.test(value)).length;
   const share = /\d/.test(value) ? 0.3 : 0.4;
-  return kinds >= 2 && /[A-Za-z0-9]{8}/.test(value) && unexplained >= Math.min(value.length * share, 24);
+  return unexplained >= Math.min(value.length * share, 24);
+}
+
+function isVaried(value: string): boolean {
+  let different = "";
+  for (let at = 0; at < value.length && different.length < MIN_DIFFERENT; at++) {
+    if (!different.includes(value.charAt(at))) different += value.charAt(at);
+  }
+  return different.length === MIN_DIFFERENT;
 }
 
 /** These look random but are mostly public, so only the name of a credential makes one a secret. */

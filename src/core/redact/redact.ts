@@ -51,6 +51,8 @@ const MAX_PASSES = 8;
  */
 export function redact(text: string): string {
   try {
+    // Every hook checks its session's id, and no rule takes a lone number, hash or UUID.
+    if (!/[^\da-f-]/.test(text)) return text;
     let current = text;
     // A removal joins its neighbours, which may then form a tag or a secret.
     for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -65,33 +67,33 @@ export function redact(text: string): string {
 }
 
 function redactOnce(text: string): string {
-  const hidden = privateSpans(text);
-  return hidden.length > 0 ? replaceSpans(text, hidden, "") : replaceSpans(text, secretSpans(text), REDACTED);
+  const view = plainView(text);
+  const hidden = privateSpans(text, view);
+  if (hidden.length > 0) return replaceSpans(text, hidden, "");
+  const secrets = secretSpans(text, view);
+  return secrets.length > 0 ? replaceSpans(text, secrets, REDACTED) : text;
 }
 
 /** Where the text in `<private>` tags lies, tags included. */
-export function privateSpans(text: string): Span[] {
-  const view = plainView(text);
+export function privateSpans(text: string, view = plainView(text)): Span[] {
   return findPrivateText(view.text).map(view.toSource);
 }
 
 /** Where the secrets lie. The spans may overlap. */
-export function secretSpans(text: string): Span[] {
-  const view = plainView(text);
-  const found = [...FINDERS.flatMap((find) => [...find(view.text)]), ...secretsByPlace(view.text)];
+export function secretSpans(text: string, view = plainView(text)): Span[] {
+  const found: Span[] = [];
+  for (const find of FINDERS) for (const span of find(view.text)) found.push(span);
+  // A lone name or path has no such place, and a hook is spared compiling the patterns for it.
+  if (/[^\w./-]/.test(view.text)) {
+    const labels = findLabels(view.text);
+    for (const find of FINDERS_BY_PLACE) for (const span of find(view.text, labels)) found.push(span);
+  }
   const secrets = found.map(view.toSource);
   if (view.text === text) return secrets;
 
   // A colour code may be all that parts a key from the word before it, and `C:\npm_…` holds no line break.
   const spaced = spacedView(text);
   return [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)];
-}
-
-function secretsByPlace(text: string): Span[] {
-  // A lone name or path has no such place, and a hook is spared compiling the patterns for it.
-  if (!/[^\w./-]/.test(text)) return [];
-  const labels = findLabels(text);
-  return FINDERS_BY_PLACE.flatMap((find) => [...find(text, labels)]);
 }
 
 /** As `redact`, with every line still at its number. */

@@ -1,4 +1,5 @@
 import { OTHER_SUBJECT, strengthOfPhrase } from "./labels.js";
+import { matchesOf } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
@@ -34,10 +35,10 @@ const MAX_REACH = 1000;
 export function* findStoredSecrets(text: string): Iterable<Span> {
   if (!SIGN.test(text)) return;
   let readUpTo = 0;
-  for (const match of text.matchAll(STORE)) {
+  for (const match of matchesOf(text, STORE)) {
     if (match.index < readUpTo) continue;
     const from = Math.max(readUpTo, match.index - MAX_REACH);
-    const lastBreak = [...text.slice(from, match.index).matchAll(COMMAND_BREAK)].at(-1);
+    const lastBreak = matchesOf(text.slice(from, match.index), COMMAND_BREAK).at(-1);
     const start = lastBreak ? from + lastBreak.index + lastBreak[0].length : from;
     const ahead = text.slice(match.index, match.index + MAX_REACH);
     const length = ahead.search(COMMAND_BREAK);

@@ -50,12 +50,11 @@ export function shapeOf(value: string): Shape {
   // A generated value may have dots or capitals alone, but not in words.
   if (isRandom && /[A-Za-z\d+/]{16}/.test(value) && !/^[\w.-]+=[^=]|\.[a-z]{2,4}$/.test(value)) return Shape.random;
   // A password manager uses every symbol, so its work can read as code or as an address.
-  const symbols = new Set(value.match(/[!@#$%^&*]/g)).size;
-  if (symbols >= 2 && value.length >= 16 && changesIn(value) >= value.length / 7 && !/:\/\/|\$\{|%\w%/.test(value))
-    return Shape.random;
+  const hasSymbols = value.length >= 16 && new Set(value.match(/[!@#$%^&*]/g)).size >= 2;
+  if (hasSymbols && changesIn(value) >= value.length / 7 && !/:\/\/|\$\{|%\w%/.test(value)) return Shape.random;
   if (OTHER_THING.some((form) => form.test(value))) return Shape.none;
   if (isRandom) return Shape.random;
-  if (!isName(rest) && isStrong(rest)) return Shape.strong;
+  if (isStrong(rest) && !isName(rest)) return Shape.strong;
   if (isCode(rest, false) || /[/\\]/.test(rest)) return Shape.none;
   const parts = rest.split(/[-_.]/);
   if (parts.length > 2) return rest.length >= 14 && /-|\d/.test(rest) ? Shape.weak : Shape.word;
@@ -64,13 +63,10 @@ export function shapeOf(value: string): Shape {
 
 /** `KvGotoFirstSubKey` changes case as often as a key does, but between words. */
 function isName(value: string): boolean {
-  const words = value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,4}(?![a-z])/g)?.filter((word) => /[aeiouy]/i.test(word));
   const letters = value.replace(/[_.|]/g, "");
-  return (
-    /^[a-z]+$/i.test(letters) &&
-    (words ?? []).every((word) => word.length < 14) &&
-    (words ?? []).join("").length >= 0.85 * letters.length
-  );
+  if (!/^[a-z]+$/i.test(letters)) return false;
+  const words = value.match(/[A-Z]?[a-z]{2,}|[A-Z]{3,4}(?![a-z])/g)?.filter((word) => /[aeiouy]/i.test(word)) ?? [];
+  return words.every((word) => word.length < 14) && words.join("").length >= 0.85 * letters.length;
 }
 
 /** A name changes between letters, digits and cases once in a word, and a password far more often. */

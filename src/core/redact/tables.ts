@@ -1,5 +1,6 @@
 import { fitsLabel, type Label, strengthOfPhrase } from "./labels.js";
 import { isDescription } from "./prose.js";
+import { matchesOf } from "./scan.js";
 import { Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 
@@ -22,13 +23,15 @@ const WRAPPING = /^(?:[\s"'`]|\*\*|<\w+>)*|(?:[\s"'`]|\*\*|<\/\w+>){0,12}$/g;
 export function* findTableSecrets(text: string, labels: Label[]): Iterable<Span> {
   if (!/[\n\v(<]/.test(text) || (labels.length === 0 && !/pass/i.test(text))) return;
   for (const rows of [...textTables(text), ...htmlTables(text), ...inserts(text)]) {
-    const [header = [], ...body] = rows.map((row) => row.map(unwrapped));
+    if (rows.length < 2) continue;
+    const [headings = [], ...body] = rows;
+    const header = headings.map(unwrapped);
     const hasAccounts = header.some((cell) => ACCOUNT.test(cell.text));
     for (const [column, heading] of header.entries()) {
       const strength =
         hasAccounts && /^(?:pass|pwd?)$/i.test(heading.text) ? "password" : strengthOfPhrase(heading.text);
       if (!strength || (/^pass$|hash|digest/i.test(heading.text) && strength !== "password")) continue;
-      for (const { text: value, start } of body.flatMap((row) => row[column] ?? [])) {
+      for (const { text: value, start } of body.flatMap((row) => row[column] ?? []).map(unwrapped)) {
         const isWord = hasAccounts && strength === "password" && /^[a-z]{6,}$/.test(value) && !isDescription(value);
         if (fitsLabel(strength, value, "direct") || (isWord && shapeOf(value) === Shape.word))
           yield [start, start + value.length];
@@ -44,7 +47,7 @@ function unwrapped({ text, start }: Cell): Cell {
 
 function cellsOf({ text, start }: Cell, pattern: RegExp): Cell[] {
   const cells: Cell[] = [];
-  for (const { 1: content = "", 2: border, index } of text.matchAll(pattern)) {
+  for (const { 1: content = "", 2: border, index } of matchesOf(text, pattern)) {
     cells.push({ text: content, start: start + index });
     if (!border) break;
   }
@@ -81,16 +84,17 @@ function* following(lines: Cell[], number: number): Iterable<Cell> {
 }
 
 function linesOf(text: string): Cell[] {
-  return Array.from(text.matchAll(/([^\n\v\r]*)(?:\r?[\n\v]|\r|$)/g), ({ 1: line = "", index }) => ({
-    text: line.replace(/^ +/, "").trimEnd(),
-    start: index + line.search(/[^ ]|$/),
+  return matchesOf(text, /( *)([^\n\v\r]*)(?:\r?[\n\v]|\r|$)/g).map(({ 1: indent = "", 2: line = "", index }) => ({
+    text: line.trimEnd(),
+    start: index + indent.length,
   }));
 }
 
 function* htmlTables(text: string): Iterable<Cell[][]> {
   if (!text.includes("<td")) return;
   let rows: Cell[][] = [];
-  for (const { 0: whole, 1: tag, 2: content = "", index } of text.matchAll(
+  for (const { 0: whole, 1: tag, 2: content = "", index } of matchesOf(
+    text,
     /<(table|tr|t[dh])\b[^<>]{0,200}>((?:<(?!t)\w{1,8}>){0,3}[^<]{0,256})/g,
   )) {
     if (tag === "table") {
@@ -106,13 +110,13 @@ function* inserts(text: string): Iterable<Cell[][]> {
   const tuple =
     /\s{0,40},?\s{0,40}\(((?:'[^']{0,256}'|\((?:'[^']{0,256}'|[^()']|\([^()]{0,40}\)){0,100}\)|[^()']){1,400})\)/y;
   const value = /(?:'[^']*'|\((?:[^()]|\([^()]*\))*\)|[^,])+/g;
-  for (const { 0: opening, 1: columns = "", index } of text.matchAll(/\(([^()]{1,400})\)\s{0,40}values/gi)) {
+  for (const { 0: opening, 1: columns = "", index } of matchesOf(text, /\(([^()]{1,400})\)\s{0,40}values/gi)) {
     const rows = [columns.split(",").map((name) => ({ text: name, start: index }))];
     tuple.lastIndex = index + opening.length;
     for (let match = tuple.exec(text); match; match = tuple.exec(text)) {
       const start = match.index + match[0].indexOf("(") + 1;
       rows.push(
-        Array.from((match[1] ?? "").matchAll(value), ({ 0: item, index: offset }) => {
+        Array.from(matchesOf(match[1] ?? "", value), ({ 0: item, index: offset }) => {
           // Only a string is a literal, also inside a call such as `crypt('x', …)`.
           const literal = /'[^']*'|"[^"]*"/.exec(item);
           return { text: literal?.[0] ?? "", start: start + offset + (literal?.index ?? 0) };

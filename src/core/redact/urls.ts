@@ -1,5 +1,6 @@
 import { isPlaceholder } from "./placeholders.js";
 import { looksRandom } from "./randomness.js";
+import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 
 // People paste passwords unescaped, so the last `@` before the path ends one, and one may hold a `/`.
@@ -20,7 +21,7 @@ const GO_DSN = /(?<=\w:)[^\s:@"'`]{1,128}(?=@(?:tcp|unix)\()/g;
 /** Finds the password or token in a URL and leaves the rest. Query parameters count as assignments. */
 export function* findUrlSecrets(text: string): Iterable<Span> {
   if (text.includes("://") && text.includes("@")) {
-    for (const { 1: user = "", 2: password, index } of text.matchAll(USER_INFO)) {
+    for (const { 1: user = "", 2: password, index } of matchesOf(text, USER_INFO)) {
       const userEnd = index + "://".length + user.length;
       if (looksRandom(user) && (!password || password === "x-oauth-basic")) yield [userEnd - user.length, userEnd];
       else if (password && !PORT_THEN_PATH.test(password) && !isPlaceholder(password)) {
@@ -29,12 +30,12 @@ export function* findUrlSecrets(text: string): Iterable<Span> {
     }
   }
   if (/hook/i.test(text)) {
-    for (const { 0: url, 1: path = "", index } of text.matchAll(WEBHOOK)) {
+    for (const { 0: url, 1: path = "", index } of matchesOf(text, WEBHOOK)) {
       if (!isPlaceholder(path)) yield [index + url.length - path.length, index + url.length];
     }
   }
   if (text.includes("@tcp(") || text.includes("@unix(")) {
-    for (const { 0: password, index } of text.matchAll(GO_DSN)) {
+    for (const { 0: password, index } of matchesOf(text, GO_DSN)) {
       if (!isPlaceholder(password)) yield [index, index + password.length];
     }
   }
