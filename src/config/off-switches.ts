@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
+import { memoize } from "../core/memoize.js";
 import { inMainCheckouts, repositoriesAround } from "../core/nested-repositories.js";
+import { repositoryAt } from "../core/repository.js";
 import type { Context } from "./context.js";
 import { expandPath, type Folders } from "./folders.js";
 import { isUnreadable } from "./unreadable.js";
@@ -64,17 +66,23 @@ function covers(rule: string, path: string): boolean {
 }
 
 /** Whether `path` lies in an excluded folder: as written, through symlinks, or as a worktree of an excluded repository. */
-export function isExcluded({ settings, folders }: Context, path: string): boolean {
+export const isExcluded = (context: Context, path: string): boolean => isAnyExcluded(context, [path]);
+
+/** As `isExcluded` for each of `places`, with the rules and each repository read once. */
+export function isAnyExcluded({ settings, folders }: Context, places: string[]): boolean {
   // Any folder may be in a list that cannot be read.
-  if (isUnreadable(settings, "exclude")) return true;
+  if (isUnreadable(settings, "exclude")) return places.length > 0;
   if (settings.exclude.length === 0) return false;
   const rules = settings.exclude
     // `exclude: ~/a, ~/b` is one text to YAML.
     .flatMap((rule) => (rule.includes(",") ? [rule, ...rule.split(/ *, */).filter(Boolean)] : rule))
     .map((rule) => expandPath(rule, folders.home, rule.startsWith("**") ? "/" : folders.home))
     .flatMap((rule) => [rule, realPath(rule)]);
-  const paths = [path, realPath(path), ...inMainCheckouts(path, repositoriesAround(path, folders.home))];
-  return rules.some((rule) => paths.some((candidate) => covers(rule, candidate)));
+  const lookAt = memoize(repositoryAt);
+  return [...new Set(places)].some((path) => {
+    const paths = [path, realPath(path), ...inMainCheckouts(path, repositoriesAround(path, folders.home, lookAt))];
+    return rules.some((rule) => paths.some((candidate) => covers(rule, candidate)));
+  });
 }
 
 export type OffReason = "worker" | "disabled" | "paused" | "excluded";
@@ -86,7 +94,7 @@ export function whyOff(context: Context, ...paths: (string | undefined)[]): OffR
   if (env[WORKER_GUARD] || known.some((path) => isModelFolder(folders, path))) return "worker";
   if (env.MEMENTO_DISABLE && !/^(0|false|no|off)$/i.test(env.MEMENTO_DISABLE)) return "disabled";
   if (isPaused(folders)) return "paused";
-  return known.some((path) => isExcluded(context, path)) ? "excluded" : undefined;
+  return isAnyExcluded(context, known) ? "excluded" : undefined;
 }
 
 /** The empty folder in which the worker runs its model. It marks that session even when the guard variable is lost. */

@@ -46,11 +46,11 @@ export function repositoriesIn(root: string, isRepository: boolean, most = Infin
 }
 
 /** The repository around `path`, and then those around that one, as a submodule has them. */
-export function repositoriesAround(path: string, home: string): Repository[] {
-  const repository = findRepository(path, home);
+export function repositoriesAround(path: string, home: string, lookAt = repositoryAt): Repository[] {
+  const repository = findRepository(path, home, lookAt);
   if (!repository) return [];
   const above = dirname(repository.root);
-  return isInside(above, realPath(home)) ? [repository] : [repository, ...repositoriesAround(above, home)];
+  return isInside(above, realPath(home)) ? [repository] : [repository, ...repositoriesAround(above, home, lookAt)];
 }
 
 /** Where `path` would be in the main checkout of each of these worktrees that holds it. */

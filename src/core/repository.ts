@@ -88,13 +88,16 @@ export function repositoryAt(root: string): Repository | undefined {
   return gitFolder ? describe(root, gitFolder) : undefined;
 }
 
-/** The repository around `path`, read from `.git` without running git. A repository of dotfiles in `home` owns only `home`. */
-export function findRepository(path: string, home: string): Repository | undefined {
+/**
+ * The repository around `path`, read from `.git` without running git. A repository of dotfiles in `home` owns only `home`.
+ * A caller with many paths passes a memoized `lookAt`, so that each folder is read once.
+ */
+export function findRepository(path: string, home: string, lookAt = repositoryAt): Repository | undefined {
   if (!isAbsolute(path)) return undefined;
   const start = realPath(path);
   const ceiling = realPath(home);
   for (let folder = start; folder === start || folder !== ceiling; folder = dirname(folder)) {
-    const repository = repositoryAt(folder);
+    const repository = lookAt(folder);
     if (repository || folder === dirname(folder)) return repository;
   }
   return undefined;

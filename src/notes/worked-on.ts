@@ -1,8 +1,9 @@
 import { isAbsolute, resolve } from "node:path";
 import type { Context } from "../config/context.js";
 import { isInside, realPath } from "../core/files.js";
+import { memoize } from "../core/memoize.js";
 import { repositoriesIn } from "../core/nested-repositories.js";
-import type { Repository } from "../core/repository.js";
+import { type Repository, repositoryAt } from "../core/repository.js";
 import { repositoryAsSeen } from "../queue/session-checkouts.js";
 import { removedWorktree } from "../vault/project.js";
 
@@ -16,7 +17,8 @@ export function checkoutsWorkedOn(
   paths: string[],
   seen: Repository[] = [],
 ): (Repository | undefined)[] {
-  const own = repositoryAsSeen(folder, home, seen);
+  const lookAt = memoize(repositoryAt);
+  const own = repositoryAsSeen(folder, home, seen, lookAt);
   if (!isAbsolute(folder)) return [];
   const top = own?.root ?? realPath(folder);
   let inner: Repository[] | undefined;
@@ -29,12 +31,13 @@ export function checkoutsWorkedOn(
   };
   const counts = new Map<string, { checkout?: Repository; paths: number }>();
   for (const path of paths.map((written) => resolve(folder, written))) {
-    const found = repositoryAsSeen(path, home, seen);
-    const removed = removedWorktree(realPath(path));
+    const real = realPath(path);
+    const found = repositoryAsSeen(path, home, seen, lookAt);
+    const removed = removedWorktree(real);
     const repository =
       found && removed && !isInside(removed, found.root) ? { ...found, root: removed, branch: undefined } : found;
     const isClaimed = repository && belongs(repository, path);
-    if (!isClaimed && !isInside(top, realPath(path))) continue;
+    if (!isClaimed && !isInside(top, real)) continue;
     const checkout = isClaimed ? repository : own;
     const key = checkout?.root ?? "";
     counts.set(key, { checkout, paths: (counts.get(key)?.paths ?? 0) + 1 });

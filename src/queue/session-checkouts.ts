@@ -3,7 +3,7 @@ import type { Folders } from "../config/folders.js";
 import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
 import { inMainCheckouts, repositoriesAround } from "../core/nested-repositories.js";
 import { redact } from "../core/redact/redact.js";
-import { findRepository, type Repository } from "../core/repository.js";
+import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
 import { safeSessionId } from "./session-marks.js";
 
 /* What the hooks saw and a transcript does not tell: whose a worktree was, and the branch in a reftable repository. */
@@ -53,8 +53,13 @@ export function withMainCheckouts(folders: Folders, id: string | undefined, path
 }
 
 /** The repository that `path` was in at the time. Its worktree may since have been removed, or another put in its place. */
-export function repositoryAsSeen(path: string, home: string, seen: Repository[]): Repository | undefined {
-  const live = findRepository(path, home);
+export function repositoryAsSeen(
+  path: string,
+  home: string,
+  seen: Repository[],
+  lookAt = repositoryAt,
+): Repository | undefined {
+  const live = findRepository(path, home, lookAt);
   if (seen.length === 0 || !path.startsWith("/")) return live;
   const real = realPath(path);
   return [...seen.filter(({ root }) => isInside(root, real)), ...(live ? [live] : [])].sort(

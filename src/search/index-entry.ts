@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { memoize } from "../core/memoize.js";
 import { redact } from "../core/redact/redact.js";
 import { readDate } from "../vault/dates.js";
 import { isMementoVault } from "../vault/identity.js";
@@ -101,23 +102,13 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
   };
 }
 
-/** Tags, types and projects repeat from note to note. */
-function remembering(compute: (text: string) => string): (text: string) => string {
-  const results = new Map<string, string>();
-  return (text) => {
-    if (results.size > 2000) results.clear();
-    const result = results.get(text) ?? compute(text);
-    results.set(text, result);
-    return result;
-  };
-}
-
 /** The returned function reads a file of the vault for the index, and gives undefined when the file is gone. */
 export function entryReader(context: Context): (path: string) => IndexEntry | undefined {
   const inMementoVault = isMementoVault(context);
   const whyWithheld = withholding(context);
-  const redactShort = remembering(redact);
-  const projectName = remembering((written) => {
+  // Tags, types and projects repeat from note to note.
+  const redactShort = memoize(redact);
+  const projectName = memoize((written) => {
     try {
       return redact(projectOfNote(context, written)).toLowerCase();
     } catch {

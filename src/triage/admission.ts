@@ -1,7 +1,7 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
-import { fallsInPause, isExcluded, isModelFolder } from "../config/off-switches.js";
+import { fallsInPause, isAnyExcluded, isModelFolder } from "../config/off-switches.js";
 import { inMainCheckouts } from "../core/nested-repositories.js";
 import type { Repository } from "../core/repository.js";
 import { seenCheckouts } from "../queue/session-checkouts.js";
@@ -18,11 +18,11 @@ export type Refusal = "empty" | "switched off" | "forgotten" | "excluded" | "una
 
 /** A session that went into an excluded folder talks about it too. */
 function touchesExcluded(context: Context, session: Session, seen: Repository[]): boolean {
-  return [session.folder, ...session.folders, ...session.filesEdited, ...session.pathsSeen]
+  const places = [session.folder, ...session.folders, ...session.filesEdited, ...session.pathsSeen]
     .filter((place) => /^~?\//.test(place))
     .map((place) => expandPath(place, context.folders.home))
-    .flatMap((place) => [place, ...inMainCheckouts(place, seen)])
-    .some((place) => isExcluded(context, place));
+    .flatMap((place) => [place, ...inMainCheckouts(place, seen)]);
+  return isAnyExcluded(context, places);
 }
 
 function refusalOf(context: Context, session: Session, seen: Repository[]): Refusal | undefined {

@@ -21,7 +21,12 @@ const OUR_HEADING = "From your sessions";
 const ANY_MARK = /[ \t]*<!-- memento:\d+ [^<>\n]*-->/;
 const MARK = new RegExp(`<!-- memento:${MARK_FORMAT} (\\S+) weight:(\\d) session:([\\w-]+) check:(\\w+) -->`);
 const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
-const PROJECT_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,199}$/u;
+
+/** Unicode classes are slow to compile, so ASCII never meets them. */
+const isProjectName = (name: string): boolean =>
+  /[\u0080-\uffff]/.test(name)
+    ? /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,199}$/u.test(name)
+    : /^\w[\w.-]{0,199}$/.test(name);
 
 /** A fact as we write it. `text` is one line of Markdown that is safe as it stands. */
 export interface Fact {
@@ -81,7 +86,7 @@ export function projectsOf(vault: string): (name: string) => boolean {
 export function readSnapshot(file: string, isProject: (name: string) => boolean = () => false): SnapshotLine[] {
   const firstLine = file.slice(0, findFrontmatter(file)?.bodyStart ?? 0).split("\n").length - 1;
   const outsideCode = maskCode(file).split("\n");
-  const known = (name = ""): string | undefined => (PROJECT_NAME.test(name) && isProject(name) ? name : undefined);
+  const known = (name = ""): string | undefined => (isProjectName(name) && isProject(name) ? name : undefined);
   const lines: SnapshotLine[] = [];
   let section: { level: number; project?: string } | undefined;
   for (const [number, raw] of file.split("\n").entries()) {
@@ -91,7 +96,7 @@ export function readSnapshot(file: string, isProject: (name: string) => boolean 
       const text = raw.slice(level).trim();
       const name = text.replace(/^project:\s*/i, "");
       const bare = name.replace(/^\[\[(?:projects\/)?([^|\]]*).*\]\]$/, "$1");
-      const project = name !== text && PROJECT_NAME.test(bare) ? bare : known(bare);
+      const project = name !== text && isProjectName(bare) ? bare : known(bare);
       if (project || text === OUR_HEADING || level <= (section?.level ?? 0))
         section = project ? { level, project } : undefined;
       lines.push({ number, text, project: section?.project, isHeading: true, isOurs: false });
@@ -99,7 +104,7 @@ export function readSnapshot(file: string, isProject: (name: string) => boolean 
     }
     const body = raw.replace(ANY_MARK, "").replace(BULLET, "").trim();
     const [prefix = "", name = ""] = /^\[([^\]\s]+)\] +/.exec(body) ?? [];
-    const project = ANY_MARK.test(raw) && PROJECT_NAME.test(name) ? name : known(name);
+    const project = ANY_MARK.test(raw) && isProjectName(name) ? name : known(name);
     const text = project ? body.slice(prefix.length) : body;
     const [, stamp = "", weight, session, check] = MARK.exec(raw) ?? [];
     const time = Date.parse(stamp);
