@@ -24,13 +24,13 @@ const CONTINUATION = /^\s*(?:\|\||\?\?|[?:.]|or )/;
 /** Finds the literal that stands in when a secret is not set: `env.SECRET || "x"`, `default = "x"` and their kin. */
 export function* findDefaultSecrets(text: string, labels: Label[]): Iterable<Span> {
   for (const label of labels) {
-    const before = text.slice(Math.max(0, label.start - 80), label.start);
     const ahead = text.slice(label.end, label.end + MAX_STATEMENT);
     if (!/["'`]|default/i.test(ahead)) continue;
     const test = IF_UNSET.exec(ahead)?.[0];
     const assigned = test && readValue(text, label.end + test.length);
     if (assigned && !/\s/.test(assigned.text) && isDefault(label, assigned)) yield assigned.span;
 
+    const before = text.slice(Math.max(0, label.start - 80), label.start);
     const statement = statementAfter(before, ahead);
     for (const { 0: operator, 1: branch, index } of matchesOf(statement, FALLBACK)) {
       const between = statement.slice(0, index);

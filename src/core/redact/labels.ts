@@ -55,9 +55,9 @@ export function findLabels(text: string): Label[] {
     const isForeign = match.slice(1).some(Boolean);
     const own = NO_LABEL.test(name) ? undefined : (isForeign ? strengthOfPhrase : strengthInEnglish)(name);
     if (!own) continue;
-    const wordBefore = /[A-Za-z]+ $/.exec(text.slice(Math.max(0, start - 16), start))?.[0];
-    const strength =
-      wordBefore && own === "hint" && (isForeign || /^key$/i.test(name)) ? strengthOfPhrase(wordBefore + name) : own;
+    const isVague = own === "hint" && (isForeign || /^key$/i.test(name));
+    const wordBefore = isVague && /[A-Za-z]+ $/.exec(text.slice(Math.max(0, start - 16), start))?.[0];
+    const strength = wordBefore ? strengthOfPhrase(wordBefore + name) : own;
     if (strength) labels.push({ start, end, name, strength, isForeign });
   }
   return labels;

@@ -42,6 +42,9 @@ const FINDERS_BY_PLACE: readonly ((text: string, labels: Label[]) => Iterable<Sp
   findLoginSecrets,
 ];
 
+/** A sign, punctuation inside a word, a word that mixes cases or digits, a hash, or a very long word. */
+const BEYOND_PLAIN_WORDS = /[^A-Za-z\d ,.?!]|[,.?!][^ ]|[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z!?]|[\da-f]{10}|[^ ]{16}/;
+
 /** Ordinary text settles in two passes. The cap keeps text that is built to unfold layer by layer linear. */
 const MAX_PASSES = 8;
 
@@ -83,8 +86,7 @@ export function privateSpans(text: string, view = plainView(text)): Span[] {
 export function secretSpans(text: string, view = plainView(text)): Span[] {
   const found: Span[] = [];
   for (const find of FINDERS) for (const span of find(view.text)) found.push(span);
-  // A lone name or path has no such place, and a hook is spared compiling the patterns for it.
-  if (/[^\w./-]/.test(view.text)) {
+  if (hasPlaces(view.text)) {
     const labels = findLabels(view.text);
     for (const find of FINDERS_BY_PLACE) for (const span of find(view.text, labels)) found.push(span);
   }
@@ -94,6 +96,14 @@ export function secretSpans(text: string, view = plainView(text)): Span[] {
   // A colour code may be all that parts a key from the word before it, and `C:\npm_…` holds no line break.
   const spaced = spacedView(text);
   return [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)];
+}
+
+/**
+ * No rule by place takes anything from a lone name or path, nor from a line of plain words and small numbers unless
+ * one is echoed. Many prompts and titles are such lines, and a hook is spared compiling the patterns for them.
+ */
+function hasPlaces(text: string): boolean {
+  return /[^\w./-]/.test(text) && (BEYOND_PLAIN_WORDS.test(text) || /echo|printf/i.test(text));
 }
 
 /** As `redact`, with every line still at its number. */

@@ -20,7 +20,7 @@ const STORE = new RegExp(
 );
 /** Every match of `STORE` holds one of these, which are far quicker to look for. */
 const SIGN = new RegExp(
-  `(?:${SECRET_STORE}|${SETTINGS_STORE}|versions|generic|alias)[ :](?:${VERB}|--set)|passwd|-passw|[a-z-]secret|create secret|put-|set(?: -|x|env)|-secure|wpa_|_user|net user|sudo -S|vault l|-stdin|-fd|--with`,
+  `[ :](?:${VERB}|--set)(?<=(?:${SECRET_STORE}|${SETTINGS_STORE}|versions|generic|alias)[ :][\\w-]+)|passwd|-(?:passw|secure|stdin|fd|-with)|secret(?<=(?:[a-z-]|create )secret)|put-|set(?: -|x|env)|wpa_|_user|net user|sudo -S|vault l`,
   "i",
 );
 const COMMAND_BREAK = /(?<![\\|] ?\r?)[\n\v](?!["']| {0,40}\|)|&&|\|\||; /g;

@@ -13,8 +13,9 @@ export const CJK = String.raw`\u0e00-\u0e7f\u3041-\u9fff\uac00-\ud7af`;
 const OPENING_QUOTE = /[brfu$@]?(\\{0,7})(["'`“‘])/y;
 const EMPHASIS = /(\*{1,3}|_{1,2})([^\s*_"'`]\S{0,254}?)\1(?![^\s.,;:)|<])/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { "“": "”", "‘": "’" };
+/** The lookahead only saves time, since no ending starts with a word's character. */
 const WORD_END = new RegExp(
-  String.raw`(?<=[!-~])[${CJK}]|[\s"'\x60»”\u3001-\u3011（），；！]|<br|&lt;|\\+["'\s]|&(?:&|[\w.-]{1,40}=)|[;,][\w.-]{1,40}=|;[A-Z][a-z]+ [A-Z]\w+=|<\/|\[REDACTED\]|$`,
+  String.raw`(?!\w)(?:(?<=[!-~])[${CJK}]|[\s"'\x60»”\u3001-\u3011（），；！]|<br|&lt;|\\+["'\s]|&(?:&|[\w.-]{1,40}=)|[;,][\w.-]{1,40}=|;[A-Z][a-z]+ [A-Z]\w+=|<\/|\[REDACTED\]|$)`,
 );
 const TRAILING_PUNCTUATION = ",;.:)]}>\\";
 
