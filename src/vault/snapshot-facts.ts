@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeEditable } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { listFolder, unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { findFrontmatter } from "./frontmatter-block.js";
@@ -67,7 +67,7 @@ export function formatFact({ text, project, session, time, weight }: Fact): stri
 /** The file as `VaultWriter.update` sees it. Empty when there is none. */
 export function readSnapshotFile(vault: string): string {
   const bytes = unlessMissing(() => readFileSync(resolveInVault(vault, SNAPSHOT_PATH)));
-  return bytes ? decodeEditable(bytes).text : "";
+  return bytes ? decodeText(bytes) : "";
 }
 
 /** For `readSnapshot`: whether the vault has a project of exactly this name. "## Tools" is a topic, even beside a project "tools". */
