@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { listFolder, statOf } from "../core/files.js";
 import { LIMITS } from "../core/limits.js";
 import { privateSpans, redact } from "../core/redact/redact.js";
