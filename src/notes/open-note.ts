@@ -8,7 +8,8 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import { vaultContexts } from "../search/indexed-vaults.js";
 import { type NoteRow, noteRows } from "../search/note-rows.js";
 import { readNoteBytes } from "../vault/note-file.js";
-import { chooseNote, indexedNames, inVaultTerms } from "./names.js";
+import { choosePath } from "./agent-access.js";
+import { inVaultTerms } from "./names.js";
 
 export interface OpenedNote extends NoteRow {
   /** The whole file, frontmatter included. */
@@ -21,15 +22,12 @@ export interface OpenedNote extends NoteRow {
 export const hashOf = (bytes: Buffer): string =>
   process.getBuiltinModule("node:crypto").createHash("sha256").update(bytes).digest("hex");
 
-function pathIn(database: Database, vault: string, reference: string): string {
-  const name = inVaultTerms(vault, reference);
-  const exact = database.get<{ path: string }>("SELECT path FROM notes WHERE path IN (?, ?)", name, `${name}.md`);
-  return (exact ?? chooseNote(name, indexedNames(database))).path;
-}
+const pathIn = (database: Database, context: Context, reference: string): string =>
+  choosePath(database, context, inVaultTerms(context.vault, reference));
 
 /** The path of the note that `reference` names. */
 export function findNote(context: Context, reference: string): Promise<string> {
-  return withFreshIndex(context, (database) => pathIn(database, context.vault, reference));
+  return withFreshIndex(context, (database) => pathIn(database, context, reference));
 }
 
 /** Search and recall name a note of `extra_vaults` by its absolute path, so that opens here too. */
@@ -45,7 +43,7 @@ export async function openNote(context: Context, reference: string): Promise<Ope
   }
   const indexed = vaultHolding(context, reference);
   return withFreshIndex(indexed, (database) => {
-    const path = pathIn(database, indexed.vault, reference);
+    const path = pathIn(database, indexed, reference);
     const ids = database.all<{ id: number }>("SELECT id FROM notes WHERE path = ?", path).map(({ id }) => id);
     const bytes = readNoteBytes(indexed.vault, path);
     return { ...(noteRows(database, ids)[0] as NoteRow), text: decodeText(bytes), hash: hashOf(bytes) };

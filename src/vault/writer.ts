@@ -63,7 +63,8 @@ export class VaultWriter {
       const inVault = this.inVault(file);
       if (!before) requireDownloaded(this.context.vault, inVault);
       keepSide(this.context, inVault, before && inVault);
-      this.change?.add(inVault, { before: before?.size ?? 0, after: bytes.length });
+      // A log that holds only white space counts as begun again.
+      this.change?.add(inVault, { before: text.trim() === "" ? 0 : (before?.size ?? 0), after: bytes.length });
       mkdirSync(dirname(file), { recursive: true });
       const replaced = replaceFile(file, bytes, {
         mode: before && before.mode & 0o777,
