@@ -6,10 +6,12 @@ import { activityLogPath } from "../queue/activity-log.js";
 import { ledgerPath } from "../queue/ledger.js";
 import { recallFolder } from "../queue/recall-files.js";
 import { removeSessionMarks } from "../queue/session-marks.js";
-import { vaultKey } from "../vault/identity.js";
-import { findProject, projectIndexPath } from "../vault/project.js";
+import { noticeFolder } from "../queue/sync-notices.js";
+import { vaultKey, vaultStateFolder } from "../vault/identity.js";
+import { findProject, type Project, projectIndexPath } from "../vault/project.js";
 import { FORGOTTEN } from "../vault/text-marks.js";
 import { type Forgotten, nameHash } from "../vault/tombstones.js";
+import { forgetSessionCheckouts } from "./session-checkouts.js";
 import { localSessions, withLedger } from "./traces.js";
 import { homePathOf } from "./vault-files.js";
 
@@ -95,6 +97,19 @@ function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubb
   }
 }
 
+/** What commits and syncs noted down can name files. A message that does is dropped, and the next sync words it anew. */
+function scrubReports(context: Context, records: RecordScrubber): void {
+  const files = [vaultStateFolder(context), noticeFolder(context.folders)].flatMap(filesIn);
+  const ifClean = (text: unknown): unknown => (records.scrub(text) === text ? text : undefined);
+  for (const file of files.filter((path) => path.endsWith(".json")))
+    rewriteLines(file, (entry) => ({
+      ...entry,
+      problem: ifClean(entry.problem),
+      text: ifClean(entry.text),
+      paths: records.scrub(entry.paths),
+    }));
+}
+
 /** All that this machine noted down about sessions, apart from the archive and the queue. */
 export function scrubRecords(context: Context, forgotten: Forgotten): void {
   const { folders, vault } = context;
@@ -111,11 +126,14 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
   const own = { ...context, vault: context.ownVault };
   const kept = new Set(isOwnVault(context) ? [] : localSessions(own).map(({ session }) => session));
   removeSessionMarks(folders, (session) => forgotten.hasSession(session) && !kept.has(session));
-  forgetCheckouts(folders, (root) => {
-    const project = findProject(context, root);
+  const isForgotten = (project: Project): boolean => {
     const isKept = !isOwnVault(context) && statOf(join(own.vault, projectIndexPath(project.name)));
     return forgotten.projectUntil(project) > 0 && !isKept;
-  });
+  };
+  forgetCheckouts(folders, (root) => isForgotten(findProject(context, root)));
+  if (forgotten.hasProjects)
+    forgetSessionCheckouts(context, (checkout) => isForgotten(findProject(context, checkout.root, checkout)));
+  scrubReports(context, records);
   scrubLogs(context, forgotten, records, kept);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))

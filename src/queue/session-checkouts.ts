@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
-import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
+import { isInside, listFolder, readRecord, realPath, removeFile, writeRecord } from "../core/files.js";
 import { inMainCheckouts, repositoriesAround } from "../core/nested-repositories.js";
 import { redact } from "../core/redact/redact.js";
 import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
@@ -10,14 +10,24 @@ import { safeSessionId } from "./session-marks.js";
 
 const CHECKOUTS_FORMAT = 1;
 const MAX_CHECKOUTS = 100;
+const SUFFIX = ".checkouts.json";
 
 /** It lies among the session's marks, so it is pruned and forgotten with them. */
-const pathOf = (folders: Folders, id: string): string =>
-  join(folders.state, "sessions", `${safeSessionId(id)}.checkouts.json`);
+const pathOf = (folders: Folders, id: string): string => join(folders.state, "sessions", safeSessionId(id) + SUFFIX);
 
 export function seenCheckouts(folders: Folders, id: string | undefined): Repository[] {
   const checkouts = id && readRecord<{ checkouts?: Repository[] }>(pathOf(folders, id), CHECKOUTS_FORMAT)?.checkouts;
   return Array.isArray(checkouts) ? checkouts : [];
+}
+
+export const sessionsWithCheckouts = (folders: Folders): string[] =>
+  listFolder(join(folders.state, "sessions")).flatMap((name) =>
+    name.endsWith(SUFFIX) ? name.slice(0, -SUFFIX.length) : [],
+  );
+
+export function keepCheckouts(folders: Folders, id: string, checkouts: Repository[]): void {
+  if (checkouts.length > 0) writeRecord(pathOf(folders, id), CHECKOUTS_FORMAT, { checkouts });
+  else removeFile(pathOf(folders, id));
 }
 
 /** Adds the checkouts around `paths` to those that the session was seen in. */

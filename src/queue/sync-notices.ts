@@ -13,7 +13,7 @@ interface Notice {
   gist: string;
 }
 
-const noticeFolder = (folders: Folders): string => join(folders.state, "sync-notices");
+export const noticeFolder = (folders: Folders): string => join(folders.state, "sync-notices");
 const noticePath = (folders: Folders, topic: string): string => join(noticeFolder(folders), `${topic}.json`);
 
 export function raiseSyncNotice(folders: Folders, topic: string, text: string, gist: string): void {
