@@ -11,10 +11,10 @@ import { overturns } from "./reversals.js";
 const CANDIDATES = 8;
 const LIFTED = ["offline", "snapshot"];
 
-/** The note that a model names, if this session may speak to it: a real note, of its own project or of none. */
-export function namedNote(name: string | undefined, { vault, project }: DistilContext): Note | undefined {
+/** The note that a model names, if this session may speak to it: a note that is not withheld, of its own project or of none. */
+export function namedNote(name: string | undefined, { vault, index, project }: DistilContext): Note | undefined {
   const path = name && findByName(namesOf(vault), name);
-  const [note] = path && !isStructure(path) ? readNotes(vault, [path]) : [];
+  const [note] = path && !isStructure(path) && !index.isWithheld(path) ? readNotes(vault, [path]) : [];
   return !note?.project || isAbsolute(note.project) || note.project === project.name ? note : undefined;
 }
 

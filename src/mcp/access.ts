@@ -31,15 +31,21 @@ function refuse({ settings }: Context, off: OffReason): never {
   throw new MementoError("bad-input", ...REFUSALS[off]);
 }
 
+/** Whatever client started the server, a tool's answer goes to a model. */
+const asAgent = (context: Context): Context => ({
+  ...context,
+  env: { ...context.env, AI_AGENT: context.env.AI_AGENT || "mcp" },
+});
+
 /** A pause stops what Memento keeps and volunteers. What an agent asks for is still answered. */
 export function forReading(context: Context, ...paths: (string | undefined)[]): Context {
   const off = whyOffHere(context, ...paths);
-  return off && off !== "paused" ? refuse(context, off) : context;
+  return off && off !== "paused" ? refuse(context, off) : asAgent(context);
 }
 
 export function forWriting(context: Context, ...paths: (string | undefined)[]): Context {
   const off = whyOffHere(context, ...paths);
-  return off ? refuse(context, off) : context;
+  return off ? refuse(context, off) : asAgent(context);
 }
 
 /** What cannot fit in a note is refused before any time goes into redacting it. */

@@ -29,17 +29,16 @@ export function choosePath(database: Database, context: Context, name: string): 
   return chooseNote(name, open).path;
 }
 
-/** A row with a `vault` is from one of the `extra_vaults`. */
-export function withoutHiddenLinks<Row extends NoteRow & { vault?: string }>(context: Context, rows: Row[]): Row[] {
-  if (!isRunByAgent(context)) return rows;
+/** The function that this returns drops the links that the caller may not have. A row may name another vault. */
+export function withoutHiddenLinks(context: Context): <Row extends NoteRow & { vault?: string }>(row: Row) => Row {
   const tests = new Map<string, (path: string) => boolean>();
-  return rows.map((row) => {
+  return (row) => {
     const vault = row.vault ?? context.vault;
-    const isHeld = tests.get(vault) ?? heldBackIn({ ...context, vault });
-    tests.set(vault, isHeld);
-    const isOpen = (id: string): boolean => !isHeld(`${id}.md`);
+    const isHidden = tests.get(vault) ?? hiddenFromCaller({ ...context, vault });
+    tests.set(vault, isHidden);
+    const isOpen = (id: string): boolean => !isHidden(`${id}.md`);
     return { ...row, links: row.links.filter(isOpen), backlinks: row.backlinks.filter(isOpen) };
-  });
+  };
 }
 
 /** The line that tells an agent why a search or a listing may lack a note. */

@@ -1,7 +1,9 @@
-import type { Context } from "../config/context.js";
+import { type Context, isRunByAgent } from "../config/context.js";
 import type { Database } from "../core/sqlite.js";
 import { withFreshIndex } from "../search/fresh-index.js";
-import { type NoteRow, noteRowsJson } from "../search/note-rows.js";
+import { type NoteRow, noteRows, noteRowsJson } from "../search/note-rows.js";
+import { holdOf } from "../vault/held-back.js";
+import { withoutHiddenLinks } from "./agent-access.js";
 import { filterFor, type Selection } from "./selection.js";
 
 /** Enough for a line of a listing, and much quicker to read than a whole row. */
@@ -20,9 +22,11 @@ function selected<Item>(database: Database, context: Context, item: string, sele
 
 /** Left as text: parsing a whole vault's rows only to print them would take as long as finding them. */
 export function listAsJson(context: Context, selection: Selection, limit?: number): Promise<string> {
-  return withFreshIndex(context, (database) =>
-    noteRowsJson(database, selected(database, context, "id", selection, limit)),
-  );
+  return withFreshIndex(context, (database) => {
+    const ids = selected<number>(database, context, "id", selection, limit);
+    if (!isRunByAgent(context) || !holdOf(context)) return noteRowsJson(database, ids);
+    return JSON.stringify(noteRows(database, ids).map(withoutHiddenLinks(context)));
+  });
 }
 
 export function listHeadings(context: Context, selection: Selection, limit?: number): Promise<NoteHeading[]> {

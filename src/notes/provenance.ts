@@ -11,6 +11,7 @@ import { SUCCESSIONS } from "../search/link-graph.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
+import { hiddenFromCaller } from "./agent-access.js";
 import { findNote, vaultHolding } from "./open-note.js";
 
 const NEIGHBOURS = 2;
@@ -138,6 +139,8 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     chain(database, path, ["newer", "older"], "DESC"),
     chain(database, path, ["older", "newer"], "ASC"),
   ]);
+  const isHidden = hiddenFromCaller(context);
+  const shown = (relatives: Relative[] = []): Relative[] => relatives.filter((other) => !isHidden(other.path));
   return {
     path,
     title: note.title,
@@ -147,8 +150,8 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     archived: session !== undefined,
     resume: note.sessionId && /^\w/.test(note.sessionId) ? resumeCommand(session ?? { id: note.sessionId }) : null,
     evidence: citations,
-    supersedes: supersedes ?? [],
-    superseded_by: successors ?? [],
+    supersedes: shown(supersedes),
+    superseded_by: shown(successors),
     synthesized_from: note.synthesizedFrom,
   };
 }

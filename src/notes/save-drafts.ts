@@ -6,10 +6,12 @@ import { commitPending } from "../vault/commit.js";
 import { ensureVault } from "../vault/create.js";
 import { type Draft, parseDraft } from "../vault/draft.js";
 import { slugify } from "../vault/file-name.js";
+import { heldBackIn, holdOf } from "../vault/held-back.js";
 import { isMementoVault } from "../vault/identity.js";
 import { findByName, namesOf } from "../vault/link-names.js";
 import { findProject, projectAt } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
+import { ONLY_THE_USER_SHARES } from "./agent-access.js";
 import { saveInCheckouts } from "./save-by-checkout.js";
 import type { Origin, SavedNote } from "./save-notes.js";
 import { checkoutsWorkedOn } from "./worked-on.js";
@@ -59,17 +61,41 @@ function placeOf(
 
 const taggedAsAgents = (draft: Draft): Draft => ({ ...draft, tags: [AGENT_TAG, ...(draft.tags ?? [])] });
 
+/** An agent cannot have read a held-back note, so its drafts neither mark one nor link to one. */
+function withoutHeldNotes(context: Context, drafts: Draft[]): { drafts: Draft[]; warnings: string[] } {
+  if (!holdOf(context)) return { drafts, warnings: [] };
+  const [names, isHeld, refused] = [namesOf(context.vault), heldBackIn(context), new Set<string>()];
+  const ifOpen = (name: string | undefined): string | undefined => {
+    const path = name && findByName(names, name);
+    if (!path || !isHeld(path)) return name;
+    refused.add(
+      `"${cut(oneLine(redact(name)), 100)}" is held back from agents, so it is unchanged. ${ONLY_THE_USER_SHARES}`,
+    );
+    return undefined;
+  };
+  const open = drafts.map((draft) => ({
+    ...draft,
+    supersedes: ifOpen(draft.supersedes),
+    conflicts_with: ifOpen(draft.conflicts_with),
+    related: draft.related?.filter(ifOpen),
+  }));
+  return { drafts: open, warnings: [...refused] };
+}
+
 /** Saves and commits drafts that a person or their agent wrote. One that is not valid does not stop the others. */
 export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
-  const drafts: Draft[] = [];
+  const valid: Draft[] = [];
   const rejected: SaveResult["rejected"] = [];
   proposals.forEach((proposal, index) => {
     const parsed = parseDraft(proposal);
-    if ("draft" in parsed) drafts.push(options.byAgent ? taggedAsAgents(parsed.draft) : parsed.draft);
+    if ("draft" in parsed) valid.push(options.byAgent ? taggedAsAgents(parsed.draft) : parsed.draft);
     else rejected.push({ draft: index + 1, problem: parsed.problem });
   });
-  if (drafts.length === 0) return { saved: [], rejected, warnings: [] };
+  if (valid.length === 0) return { saved: [], rejected, warnings: [] };
   await ensureVault(context);
+  const { drafts, warnings: refusals } = options.byAgent
+    ? withoutHeldNotes(context, valid)
+    : { drafts: valid, warnings: [] };
   const saved = await saveInCheckouts(context, drafts, {
     source: options.source ?? "manual",
     sessionId: options.sessionId,
@@ -83,5 +109,5 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
       `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
   );
   const { problem } = await commitPending(context);
-  return { saved, rejected, warnings: problem ? [...warnings, problem] : warnings };
+  return { saved, rejected, warnings: [...refusals, ...warnings, ...(problem ? [problem] : [])] };
 }

@@ -1,4 +1,4 @@
-import type { Context } from "../config/context.js";
+import { type Context, isRunByAgent } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { startOfDay } from "../core/time.js";
 import type { NoteFilter } from "../search/candidates.js";
@@ -22,7 +22,7 @@ export interface Selection {
   since?: string;
   /** Only the notes in the archive. */
   archived?: boolean;
-  /** The answer goes to a model, so what is withheld stays out. */
+  /** The answer goes to a model, so what is withheld stays out. That always holds for an agent's command. */
   forModel?: boolean;
 }
 
@@ -78,7 +78,7 @@ export function filterFor(
     ...tags.map((tag) => tagged(context, tag)),
     folder && within("notes.folder", [folder]),
     archived && within("notes.folder", [ARCHIVE.slice(0, -1)]),
-    forModel && { where: `notes.${NOT_WITHHELD}`, values: [] },
+    (forModel || isRunByAgent(context)) && { where: `notes.${NOT_WITHHELD}`, values: [] },
     type && within("notes.type", [type]),
     source && within("notes.source", [source]),
     project && { where: "notes.project = ?", values: [projectOfNote(context, project).toLowerCase()] },

@@ -11,6 +11,7 @@ import { vaultContexts } from "./indexed-vaults.js";
 import { NOT_WITHHELD } from "./note-role.js";
 import { distinctTerms } from "./postings.js";
 import { parseQuery, type Query } from "./query.js";
+import { withholding } from "./withheld.js";
 
 export interface NoteIndex {
   /** The index catches up with all the files, and so do the indexes of the `extra_vaults` that hooks read. */
@@ -23,6 +24,7 @@ export interface NoteIndex {
    */
   nearest(text: string, options: { project?: string; limit: number }): string[];
   pathsOfSession(sessionId: string): string[];
+  isWithheld(path: string): boolean;
   commonTags(limit: number): string[];
   close(): void;
 }
@@ -99,6 +101,7 @@ export function openIndex(context: Context): NoteIndex {
     nearest: (text, { project, limit }) => use((open) => nearest(open, text, project, limit)),
     pathsOfSession: (sessionId) =>
       column(`SELECT path AS value FROM notes WHERE session = ? AND ${NOT_WITHHELD} ORDER BY path`, sessionId),
+    isWithheld: (path) => withholding(context)(path) !== undefined,
     commonTags: (limit) =>
       column(
         `SELECT tag.value FROM notes, json_each(tags) AS tag WHERE role = 'note' AND tag.value != '${AGENT_TAG}'

@@ -1,9 +1,10 @@
 import { printable } from "../../core/text.js";
-import { openNote } from "../../notes/open-note.js";
+import { withoutHiddenLinks } from "../../notes/agent-access.js";
+import { openNote, vaultHolding } from "../../notes/open-note.js";
 import type { Invocation } from "../command.js";
 
 export default async function cat({ context, args: [name = ""], output }: Invocation): Promise<void> {
-  const note = await openNote(context, name);
+  const note = withoutHiddenLinks(vaultHolding(context, name))(await openNote(context, name));
   // A pipe gets the text exactly, so that it can be written back.
   if (output.json || process.stdout.isTTY) output.result(note, () => [printable(note.text).trimEnd()]);
   else process.stdout.write(note.text);

@@ -1,3 +1,4 @@
+import { leftOutRemark } from "../../notes/agent-access.js";
 import { listAsJson, listHeadings } from "../../notes/list.js";
 import type { Invocation } from "../command.js";
 import { type FilterOptions, selectionOf } from "../filter-options.js";
@@ -9,6 +10,8 @@ export default async function ls({
   output,
 }: Invocation<FilterOptions & { limit?: number }>): Promise<void> {
   const selection = selectionOf(context, options);
+  const remark = leftOutRemark(context);
+  if (remark) output.note(remark);
   if (output.json) {
     process.stdout.write(`${await listAsJson(context, selection, options.limit)}\n`);
     return;

@@ -1,3 +1,4 @@
+import { leftOutRemark, withoutHiddenLinks } from "../../notes/agent-access.js";
 import { searchFilterFor } from "../../notes/selection.js";
 import { openQmd } from "../../qmd/open.js";
 import { openFinder } from "../../recall/finder.js";
@@ -18,6 +19,8 @@ export default async function search({ context, args, options, output }: Invocat
   const query = options.batch ? "" : requireText(args, "query");
   const { project } = findPlace(context, process.cwd());
   const filter = searchFilterFor(context, selectionOf(context, options));
+  const remark = leftOutRemark(context);
+  if (remark) output.note(remark);
   await withFreshIndexes(context, "search", async (indexedVaults) => {
     const finder = await openFinder(context, indexedVaults, options, output);
     const find = (text: string) =>
@@ -29,7 +32,8 @@ export default async function search({ context, args, options, output }: Invocat
         filter,
       });
     const addQmd = await openQmd(context, indexedVaults, (problem) => output.note(problem));
-    const answer = async (text: string) => addQmd(await find(text), text, { limit: options.limit, filter });
+    const answer = async (text: string) =>
+      (await addQmd(await find(text), text, { limit: options.limit, filter })).map(withoutHiddenLinks(context));
     if (options.batch) return answerLines("query", output, answer);
     const results = await answer(query);
     output.result(results, () => resultLines(results, query, output));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
-import { openNote } from "../../notes/open-note.js";
+import { withoutHiddenLinks } from "../../notes/agent-access.js";
+import { openNote, vaultHolding } from "../../notes/open-note.js";
 import { addressOf, isServerAddress, parseAddress } from "../../postgres/settings.js";
 import { forReading } from "../access.js";
 import { jsonResult, READS, type ToolSet } from "../tool.js";
@@ -16,7 +17,9 @@ export const addGetTool: ToolSet = (server, loadContext) => {
     },
     ({ path: name }) =>
       jsonResult(async () => {
-        const { path, title, text, links, backlinks } = await openNote(forReading(await loadContext()), name);
+        const context = forReading(await loadContext());
+        const note = await openNote(context, name);
+        const { path, title, text, links, backlinks } = withoutHiddenLinks(vaultHolding(context, name))(note);
         return {
           path: redact(path),
           vault: isServerAddress(name) ? addressOf(parseAddress(name).name) : undefined,

@@ -65,11 +65,11 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
     ({ note_type: type, project, branch, session_id, open_work, ...draft }) =>
       jsonResult(async () => {
         requireNoteSize(draft);
-        const context = await loadContext();
-        const place = placeOf(context, project, draft.files);
-        const top = findRepository(place.folder, context.folders.home)?.root ?? place.folder;
-        const files = (draft.files ?? []).map((file) => expandPath(file, context.folders.home, top));
-        forWriting(context, place.folder, ...files);
+        const loaded = await loadContext();
+        const place = placeOf(loaded, project, draft.files);
+        const top = findRepository(place.folder, loaded.folders.home)?.root ?? place.folder;
+        const files = (draft.files ?? []).map((file) => expandPath(file, loaded.folders.home, top));
+        const context = forWriting(loaded, place.folder, ...files);
         if (open_work) {
           const { commitProblem, ...saved } = await saveOpenWork(context, draft.body.trim() ? [draft] : [], {
             folder: place.folder,
