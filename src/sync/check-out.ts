@@ -3,15 +3,18 @@ import { dirname, join, posix } from "node:path";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { listFolder, makePrivateFolder, removeFile, replaceFile, unlessMissing } from "../core/files.js";
+import { isBlank } from "../vault/blank-files.js";
 import { gitRunMark } from "../vault/commit.js";
 import { listUncommitted, type Uncommitted } from "../vault/git.js";
 import { markingGitRun } from "../vault/git-locks.js";
-import { claimNewFiles, heldBackIn, holdOf } from "../vault/held-back.js";
+import { claimNewFiles, heldBackIn, holdNewFiles, holdOf } from "../vault/held-back.js";
+import { markedFree } from "../vault/hold-record.js";
 import { keepVaultId, VAULT_MARKER, vaultStateFolder } from "../vault/identity.js";
+import { hasOwnSigns } from "../vault/own-signs.js";
 import { resolveInVault } from "../vault/paths.js";
 import { withVaultLock } from "../vault/writer.js";
 import { isSynced } from "./file-kinds.js";
-import { isBlank, lossAdvice, pathsWaiting, type Waiting } from "./losses.js";
+import { lossAdvice, pathsWaiting, type Waiting } from "./losses.js";
 import { changesBetween, indexInfo, type Tree, type TreeChanges, type VaultRepository } from "./repository.js";
 import { updateSyncState } from "./state.js";
 
@@ -77,14 +80,20 @@ function filesToHeed(context: Context, uncommitted: Uncommitted[], waiting: Wait
 }
 
 /** What another machine sends into Memento's places is Memento's, unless the user's own notes travel the same way. */
-function claimPulled(context: Context, before: Tree, paths: string[]): void {
+function claimPulled(context: Context, before: Tree, changes: TreeChanges, staging: string): void {
   if (!holdOf(context)) return;
-  const isHeld = heldBackIn(context);
-  const places = new Set([...before.keys()].filter(isHeld).map((path) => path.split("/")[0]));
-  const isNew = (path: string): boolean => !before.has(path) && !versionOf(placeOf(context.vault, path));
-  claimNewFiles(
+  const topOf = (path: string): string => path.split("/")[0] ?? "";
+  const mixed = new Set([...before.keys()].filter(heldBackIn(context)).map(topOf));
+  const isVault = changes.has(VAULT_MARKER) || before.has(VAULT_MARKER);
+  const free = isVault ? markedFree(changes.has(VAULT_MARKER) ? staging : context.vault) : [];
+  const isOurs = (path: string): boolean =>
+    (!mixed.has(topOf(path)) && (free?.includes(topOf(path)) ?? true)) || hasOwnSigns(staging, path);
+  const arrivals = [...changes.keys()].filter((path) => !before.has(path) && !versionOf(placeOf(context.vault, path)));
+  const ours = new Set(arrivals.filter(isOurs));
+  claimNewFiles(context, [...ours]);
+  holdNewFiles(
     context,
-    paths.filter((path) => isNew(path) && !places.has(path.split("/")[0])),
+    arrivals.filter((path) => !ours.has(path)),
   );
 }
 
@@ -106,7 +115,7 @@ async function writeFiles(
   const isHeld = heldBackIn(context);
   const usersOwn = new Set(uncommitted.map(({ path }) => path).filter((path) => !isSynced(path) || isHeld(path)));
   if (uncommitted.some(({ path, state }) => !usersOwn.has(path) && state !== "AD")) return false;
-  claimPulled(context, before, [...changes.keys()]);
+  claimPulled(context, before, changes, staging);
   const ours = [...changes].filter(([path, entry]) => !usersOwn.has(path) && entry?.mode !== SUBMODULE);
   // Removals first: on some disks, a name that changes only in case is the same file.
   for (const [path] of ours.filter(([path, entry]) => !entry && before.get(path)?.mode !== SUBMODULE)) {

@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import type { Context } from "../config/context.js";
 import { unlessMissing } from "../core/files.js";
 import { plural } from "../core/text.js";
+import { hasLostText } from "../vault/blank-files.js";
 import { describePlaces } from "../vault/existing-notes.js";
 import type { Uncommitted } from "../vault/git.js";
 import { placeOf } from "../vault/held-back.js";
@@ -32,13 +33,12 @@ export interface Waiting {
 export const pathsWaiting = (waiting: Waiting | undefined): string[] => Object.values(waiting ?? {}).flat();
 
 const statsOf = (vault: string, path: string) => unlessMissing(() => lstatSync(join(vault, path)));
-export const isBlank = (vault: string, path: string): boolean => !statsOf(vault, path)?.size;
 
 /** A file that has only moved is found again by its name or by its content. Each new file stands for one old one. */
 async function withoutMoved(repository: VaultRepository, tree: Tree, gone: string[], added: string[]) {
   const { vault } = repository.context;
   const files = added.filter(
-    (path) => statsOf(vault, path)?.isFile() && !isBlank(vault, path) && !/^"|[\r\n]/.test(path),
+    (path) => statsOf(vault, path)?.isFile() && !hasLostText(vault, path) && !/^"|[\r\n]/.test(path),
   );
   if (gone.length === 0 || files.length === 0) return gone;
   const ids = (await repository.git(["hash-object", "--stdin-paths"], `${files.join("\n")}\n`)).split("\n");
@@ -69,7 +69,7 @@ export async function findWaiting(
   const restarted = new Set(listRestarted(context));
   const isNew = ({ state }: Uncommitted): boolean => /^[?A]/.test(state);
   const suspects = changes
-    .filter((change) => !isNew(change) && (restarted.has(change.path) || isBlank(vault, change.path)))
+    .filter((change) => !isNew(change) && (restarted.has(change.path) || hasLostText(vault, change.path)))
     .map(({ path }) => path);
   if (suspects.length === 0) return undefined;
 

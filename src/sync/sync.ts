@@ -14,6 +14,7 @@ import { refuseEmptyMountPoint } from "../vault/presence.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
 import { checkAddress, checkRemote, rewrittenHistory } from "./check-remote.js";
 import { type Consent, describeWaiting, type Waiting } from "./losses.js";
+import { recordHold } from "./mark-hold.js";
 import { type Attendance, Network } from "./network.js";
 import { clearLosses } from "./notices.js";
 import { describeFirstPush, type FirstPush, requireNothingHeld } from "./outgoing.js";
@@ -123,6 +124,7 @@ async function exchange(
       await mergeIn(repository, theirs, done, consentOf(options));
     }
     updateSyncState(context, { seen: { url, commit: theirs } });
+    await recordHold(repository);
     await forgetAgain(repository);
     await mergeIn(repository, undefined, done, consentOf(options));
 
@@ -170,6 +172,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
   try {
     await currentBranch(repository);
     await includeOwnFiles(repository);
+    await recordHold(repository);
     await mergeIn(repository, undefined, done, consentOf(options));
     const result = remote && (await exchange(repository, remote, options, done));
     // What was committed during the push is still to be sent.

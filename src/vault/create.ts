@@ -7,6 +7,7 @@ import { findRepository } from "../core/repository.js";
 import { type CommitResult, commitPending } from "./commit.js";
 import { holdExistingNotes } from "./existing-notes.js";
 import { gitIn } from "./git.js";
+import { restoreHold } from "./held-back.js";
 import { hasVaultMarker, VAULT_MARKER } from "./identity.js";
 import { missingVault, refuseEmptyMountPoint, rememberVault } from "./presence.js";
 import { copyTemplate, upgradeTemplate } from "./template.js";
@@ -28,6 +29,7 @@ export async function createVault(context: Context): Promise<CommitResult> {
     await writeNewVault({ ...context, ownVault: context.vault }, (writer) => {
       writer.describe("Set up the Memento vault");
       copyTemplate(writer);
+      restoreHold(writer.context);
     });
   }
   rememberVault(context);

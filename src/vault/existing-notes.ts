@@ -1,69 +1,46 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
-import { listFolder, statOf } from "../core/files.js";
 import { oneLine, plural } from "../core/text.js";
-import {
-  creationTimeOf,
-  heldBackIn,
-  holdOf,
-  isInOwnPlace,
-  OWN_PLACES,
-  placeOf,
-  readHold,
-  writeHold,
-} from "./held-back.js";
+import { creationTimeOf, heldBackIn, holdOf, isInOwnPlace, pathKey, placeOf } from "./held-back.js";
+import { dropHoldCopy, hasHoldRecord, OWN_PLACES, writeHold } from "./hold-record.js";
 import { hasVaultMarker } from "./identity.js";
+import { filesIn, hasOwnSigns } from "./own-signs.js";
 import { ARCHIVE, listNotePaths, TRASH } from "./paths.js";
 
 const NAMED_PLACES = 5;
-const SAMPLED_FILES = 50;
 
 /** Anybody's notes end up in these, so they are never taken to be Memento's alone. */
 const COMMON_PLACES = [placeOf(ARCHIVE), TRASH];
 
-/** What memento-vault writes into a daily log, and into a note. */
-const SIGNS = {
-  fleeting: [/^- \d\d:\d\d `[^`\n]+` .+ — /m],
-  notes: [/^source: (?:session|manual|mcp|mcp-capture|inception)\r?$/m, /^type: /m, /^date: /m],
-};
-
-function startOf(file: string): string {
-  try {
-    return readFileSync(file, "utf8").slice(0, 4000);
-  } catch {
-    return "";
-  }
-}
-
-/** The names of its folders prove nothing, since any Zettelkasten may have them. */
-function isFromMementoVault(vault: string, notes: string[]): boolean {
-  if (["vault-identity.json", "memento.yml"].some((name) => existsSync(join(vault, name)))) return true;
-  return Object.entries(SIGNS).some(([place, signs]) =>
-    notes
-      .filter((path) => placeOf(path) === place)
-      .slice(-SAMPLED_FILES)
-      .map((path) => startOf(join(vault, path)))
-      .some((text) => signs.every((sign) => sign.test(text))),
-  );
-}
-
-function isUsed(vault: string, place: string): boolean {
-  const path = join(vault, place);
-  return statOf(path)?.isFile() || listFolder(path).some((name) => name !== ".gitkeep" && name !== ".DS_Store");
-}
+/** The names of its folders prove nothing, since any Zettelkasten may have them. Nor does one note speak for another. */
+const isFromMementoVault = (vault: string): boolean =>
+  ["vault-identity.json", "memento.yml"].some((name) => existsSync(join(vault, name)));
 
 /** Holds back the notes in a folder that is about to become a vault. Call it before anything is written there. */
-export function holdExistingNotes({ vault }: Context): void {
-  if (hasVaultMarker(vault) || readHold(vault)) return;
+export function holdExistingNotes(context: Context): void {
+  const { vault } = context;
+  if (hasVaultMarker(vault) || hasHoldRecord(vault)) return;
+  dropHoldCopy(context);
   const notes = listNotePaths(vault);
-  const isMeantForUs = isFromMementoVault(vault, notes);
-  const held = isMeantForUs ? notes.filter((path) => path.includes("/") && !isInOwnPlace(path)) : notes;
+  if (isFromMementoVault(vault)) {
+    if (notes.some((path) => path.includes("/") && !isInOwnPlace(path)))
+      writeHold(context, { free: OWN_PLACES, born: 0, ours: [], theirs: [] });
+    return;
+  }
+  const files = OWN_PLACES.flatMap((place) => filesIn(vault, place));
+  const signed = new Set(files.filter((path) => hasOwnSigns(vault, path)));
+  const held = notes.filter((path) => !signed.has(path));
   // An Obsidian vault may show no note yet: its notes can be in the cloud, or in linked folders.
-  if (held.length === 0 && (isMeantForUs || !existsSync(join(vault, ".obsidian")))) return;
-  const free = OWN_PLACES.filter((place) => isMeantForUs || !(COMMON_PLACES.includes(place) || isUsed(vault, place)));
+  if (held.length === 0 && (notes.length > 0 || !existsSync(join(vault, ".obsidian")))) return;
+  const used = new Set([...COMMON_PLACES, ...files.filter((path) => !signed.has(path)).map(placeOf)]);
   const youngest = held.reduce((latest, path) => Math.max(latest, creationTimeOf(vault, path)), 0);
-  writeHold(vault, { free, born: isMeantForUs ? 0 : Math.min(youngest, Date.now()), ours: [], theirs: [] });
+  writeHold(context, {
+    free: OWN_PLACES.filter((place) => !used.has(place)),
+    born: Math.min(youngest, Date.now()),
+    ours: [...signed].map(pathKey),
+    theirs: [],
+  });
 }
 
 /** For example "14 notes (13 in Journal/, Ideas.md)". */

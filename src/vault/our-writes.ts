@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import type { Context } from "../config/context.js";
-import { statOf } from "../core/files.js";
 import { repositoryAt } from "../core/repository.js";
+import { hasLostText } from "./blank-files.js";
 import { gitIn, type Uncommitted } from "./git.js";
 import { isStructure } from "./paths.js";
 import { keepRestarted, listRestarted } from "./restarted-files.js";
@@ -33,6 +32,6 @@ export async function ourWrites(
   keepRestarted(context, restarted);
   return uncommitted.filter(({ path }) => {
     const effect = effects.get(path);
-    return effect && !restarted.includes(path) && !(effect.isFilled && !statOf(join(vault, path))?.size);
+    return effect && !restarted.includes(path) && !(effect.isFilled && hasLostText(vault, path));
   });
 }

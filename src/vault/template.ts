@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import type { Context } from "../config/context.js";
 import { readRecord } from "../core/files.js";
 import { packagePath } from "../core/package.js";
+import { readHold } from "./hold-record.js";
 import { VAULT_FORMAT, VAULT_MARKER } from "./identity.js";
 import { addListItem } from "./sections.js";
 import { type VaultWriter, writeVault } from "./writer.js";
@@ -17,6 +18,12 @@ const ADDITIONS = [
 
 const templateText = (path: string): string => readFileSync(packagePath(`vault-template/${path}`), "utf8");
 const markerText = (fields: object): string => `${JSON.stringify({ format: VAULT_FORMAT, ...fields })}\n`;
+
+/** It names no note: only those of Memento's places that the user had not used. */
+function heldField({ context }: VaultWriter): { free: string[] } | undefined {
+  const hold = readHold(context);
+  return hold && { free: hold.free };
+}
 
 function addViews(writer: VaultWriter, { section, views }: (typeof ADDITIONS)[number]): void {
   for (const [name, label] of Object.entries(views)) {
@@ -35,10 +42,20 @@ export function copyTemplate(writer: VaultWriter): void {
     // npm renames or drops a packed `.gitignore`.
     if (entry.isFile()) writer.create(path.replace(/^gitignore$/, ".gitignore"), templateText(path));
   }
-  writer.create(VAULT_MARKER, markerText({ id: crypto.randomUUID(), additions: ADDITIONS.length }));
+  writer.create(
+    VAULT_MARKER,
+    markerText({ id: crypto.randomUUID(), additions: ADDITIONS.length, held: heldField(writer) }),
+  );
 }
 
 const readMarker = (vault: string) => readRecord<{ additions?: number }>(join(vault, VAULT_MARKER), VAULT_FORMAT);
+
+/** Has the marker say what this machine holds back. A marker that cannot be read stays as it is. */
+export function markHold(writer: VaultWriter): void {
+  const marker = readMarker(writer.context.vault);
+  writer.describe("Record that the vault holds notes back");
+  if (marker) writer.update(VAULT_MARKER, () => markerText({ ...marker, held: heldField(writer) }));
+}
 
 function missingFrom(vault: string): typeof ADDITIONS {
   const marker = readMarker(vault);

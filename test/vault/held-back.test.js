@@ -4,6 +4,8 @@ import { Machine } from "../support/machines.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession } from "../support/transcript.js";
 
+// @module-tag slow
+
 const PROMPT = "the cart total is off by a cent on some orders";
 const entry = (word) => `# Cart total off by a cent\n\nThe cart total is off by a cent on some orders, ${word}.\n`;
 
@@ -60,7 +62,9 @@ test("earlier notes are searched, and reach no session, model or remote, however
   ]);
 });
 
-test("a folder is shared by name, the whole vault by a dot, and a new note in Memento's folder at once", async () => {
+test("a folder is shared by name, the whole vault by a dot, and a new note in Memento's folder at once", {
+  tags: "quick",
+}, async () => {
   const box = obsidianVault({ "Work/cart.md": entry("at work"), "Workshop/cart.md": "A secret hobby.\n" });
   await box.install();
   box.write("notes/by-hand.md", "Written for Memento.\n");
