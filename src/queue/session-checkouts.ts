@@ -1,23 +1,33 @@
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
-import { isInside, readRecord, realPath, writeRecord } from "../core/files.js";
+import { isInside, listFolder, readRecord, realPath, removeFile, writeRecord } from "../core/files.js";
 import { inMainCheckouts, repositoriesAround } from "../core/nested-repositories.js";
 import { redact } from "../core/redact/redact.js";
-import { findRepository, type Repository } from "../core/repository.js";
+import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
 import { safeSessionId } from "./session-marks.js";
 
 /* What the hooks saw and a transcript does not tell: whose a worktree was, and the branch in a reftable repository. */
 
 const CHECKOUTS_FORMAT = 1;
 const MAX_CHECKOUTS = 100;
+const SUFFIX = ".checkouts.json";
 
 /** It lies among the session's marks, so it is pruned and forgotten with them. */
-const pathOf = (folders: Folders, id: string): string =>
-  join(folders.state, "sessions", `${safeSessionId(id)}.checkouts.json`);
+const pathOf = (folders: Folders, id: string): string => join(folders.state, "sessions", safeSessionId(id) + SUFFIX);
 
 export function seenCheckouts(folders: Folders, id: string | undefined): Repository[] {
   const checkouts = id && readRecord<{ checkouts?: Repository[] }>(pathOf(folders, id), CHECKOUTS_FORMAT)?.checkouts;
   return Array.isArray(checkouts) ? checkouts : [];
+}
+
+export const sessionsWithCheckouts = (folders: Folders): string[] =>
+  listFolder(join(folders.state, "sessions")).flatMap((name) =>
+    name.endsWith(SUFFIX) ? name.slice(0, -SUFFIX.length) : [],
+  );
+
+export function keepCheckouts(folders: Folders, id: string, checkouts: Repository[]): void {
+  if (checkouts.length > 0) writeRecord(pathOf(folders, id), CHECKOUTS_FORMAT, { checkouts });
+  else removeFile(pathOf(folders, id));
 }
 
 /** Adds the checkouts around `paths` to those that the session was seen in. */
@@ -53,8 +63,13 @@ export function withMainCheckouts(folders: Folders, id: string | undefined, path
 }
 
 /** The repository that `path` was in at the time. Its worktree may since have been removed, or another put in its place. */
-export function repositoryAsSeen(path: string, home: string, seen: Repository[]): Repository | undefined {
-  const live = findRepository(path, home);
+export function repositoryAsSeen(
+  path: string,
+  home: string,
+  seen: Repository[],
+  lookAt = repositoryAt,
+): Repository | undefined {
+  const live = findRepository(path, home, lookAt);
   if (seen.length === 0 || !path.startsWith("/")) return live;
   const real = realPath(path);
   return [...seen.filter(({ root }) => isInside(root, real)), ...(live ? [live] : [])].sort(

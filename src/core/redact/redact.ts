@@ -42,6 +42,9 @@ const FINDERS_BY_PLACE: readonly ((text: string, labels: Label[]) => Iterable<Sp
   findLoginSecrets,
 ];
 
+/** A sign, punctuation inside a word, a word that mixes cases or digits, a hash, or a very long word. */
+const BEYOND_PLAIN_WORDS = /[^A-Za-z\d ,.?!]|[,.?!][^ ]|[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z!?]|[\da-f]{10}|[^ ]{16}/;
+
 /** Ordinary text settles in two passes. The cap keeps text that is built to unfold layer by layer linear. */
 const MAX_PASSES = 8;
 
@@ -51,6 +54,8 @@ const MAX_PASSES = 8;
  */
 export function redact(text: string): string {
   try {
+    // Every hook checks its session's id, and no rule takes a lone number, hash or UUID.
+    if (!/[^\da-f-]/.test(text)) return text;
     let current = text;
     // A removal joins its neighbours, which may then form a tag or a secret.
     for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -65,20 +70,26 @@ export function redact(text: string): string {
 }
 
 function redactOnce(text: string): string {
-  const hidden = privateSpans(text);
-  return hidden.length > 0 ? replaceSpans(text, hidden, "") : replaceSpans(text, secretSpans(text), REDACTED);
+  const view = plainView(text);
+  const hidden = privateSpans(text, view);
+  if (hidden.length > 0) return replaceSpans(text, hidden, "");
+  const secrets = secretSpans(text, view);
+  return secrets.length > 0 ? replaceSpans(text, secrets, REDACTED) : text;
 }
 
 /** Where the text in `<private>` tags lies, tags included. */
-export function privateSpans(text: string): Span[] {
-  const view = plainView(text);
+export function privateSpans(text: string, view = plainView(text)): Span[] {
   return findPrivateText(view.text).map(view.toSource);
 }
 
 /** Where the secrets lie. The spans may overlap. */
-export function secretSpans(text: string): Span[] {
-  const view = plainView(text);
-  const found = [...FINDERS.flatMap((find) => [...find(view.text)]), ...secretsByPlace(view.text)];
+export function secretSpans(text: string, view = plainView(text)): Span[] {
+  const found: Span[] = [];
+  for (const find of FINDERS) for (const span of find(view.text)) found.push(span);
+  if (hasPlaces(view.text)) {
+    const labels = findLabels(view.text);
+    for (const find of FINDERS_BY_PLACE) for (const span of find(view.text, labels)) found.push(span);
+  }
   const secrets = found.map(view.toSource);
   if (view.text === text) return secrets;
 
@@ -87,11 +98,12 @@ export function secretSpans(text: string): Span[] {
   return [...secrets, ...findSecretlintSecrets(spaced), ...findProviderKeys(spaced)];
 }
 
-function secretsByPlace(text: string): Span[] {
-  // A lone name or path has no such place, and a hook is spared compiling the patterns for it.
-  if (!/[^\w./-]/.test(text)) return [];
-  const labels = findLabels(text);
-  return FINDERS_BY_PLACE.flatMap((find) => [...find(text, labels)]);
+/**
+ * No rule by place takes anything from a lone name or path, nor from a line of plain words and small numbers unless
+ * one is echoed. Many prompts and titles are such lines, and a hook is spared compiling the patterns for them.
+ */
+function hasPlaces(text: string): boolean {
+  return /[^\w./-]/.test(text) && (BEYOND_PLAIN_WORDS.test(text) || /echo|printf/i.test(text));
 }
 
 /** As `redact`, with every line still at its number. */
