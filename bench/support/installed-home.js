@@ -8,7 +8,12 @@ export const list = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
 
 export function installedHome(root, { program = dist("memento.cjs"), install, settings = "" } = {}) {
   const home = mkdtempSync(join(root, "home-"));
-  const env = { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
+  const env = { HOME: home, PATH: `${home}/bin:${dirname(process.execPath)}:/usr/bin:/bin` };
+  if (install === "--warm") {
+    // The warm path is installed only where a recent Claude Code is found.
+    mkdirSync(join(home, "bin"));
+    writeFileSync(join(home, "bin/claude"), "#!/bin/sh\necho 2.1.358\n", { mode: 0o755 });
+  }
   mkdirSync(join(home, ".config/memento-vault"), { recursive: true });
   writeFileSync(join(home, ".config/memento-vault/memento.yml"), `llm_backend: offline\n${settings}`);
   const run = (...args) => JSON.parse(execFileSync(process.execPath, [program, ...args, "--json"], { env }));

@@ -4,8 +4,8 @@ import { type Considered, toShownNote } from "./answer.js";
 import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
 
-/** A note whose title the briefing gave must be closer, since the agent knows of it already. */
-const LEAST_CLOSENESS = { unknown: 0.2, listed: 0.26, ofBest: 0.6 };
+const LEAST_CLOSENESS = 0.2;
+const LEAST_SHARE_OF_BEST = 0.6;
 /** Among more notes, more are close by chance. The bar rises by this much each time that they double. */
 const CROWDING = { notes: 100, step: 0.03 };
 const LEAST_TERMS = 2;
@@ -15,7 +15,7 @@ export interface TopicRequest {
   topic: Topic;
   place: Place;
   seen: ReadonlySet<string>;
-  /** The briefing gave the titles of these notes. */
+  /** The briefing gave the titles of these notes, and to be near the topic is no reason to give them again. */
   listed: ReadonlySet<string>;
   /** A lone prompt is too little to go by among notes that are about anything. */
   hasHistory: boolean;
@@ -48,10 +48,9 @@ export function notesOnTopic(indexedVaults: IndexedVault[], request: TopicReques
   const best = found[0]?.closeness ?? 0;
   let left = MOST_NOTES;
   return found.slice(0, 12).map(({ crowding, ...entry }) => {
-    const bar = LEAST_CLOSENESS[listed.has(nameOf(entry)) ? "listed" : "unknown"] + crowding;
-    const isClose =
-      entry.closeness >= Math.max(bar, LEAST_CLOSENESS.ofBest * best) && entry.matched.length >= LEAST_TERMS;
-    if (!isClose) return { ...entry, verdict: "weak" };
-    return { ...entry, verdict: seen.has(nameOf(entry)) || left-- > 0 ? "injected" : "no-room" };
+    const bar = Math.max(LEAST_CLOSENESS + crowding, LEAST_SHARE_OF_BEST * best);
+    if (entry.closeness < bar || entry.matched.length < LEAST_TERMS) return { ...entry, verdict: "weak" };
+    if (seen.has(nameOf(entry)) || listed.has(nameOf(entry))) return { ...entry, verdict: "seen" };
+    return { ...entry, verdict: left-- > 0 ? "injected" : "no-room" };
   });
 }
