@@ -48,20 +48,21 @@ test("a briefing has the date, core, memory, last sessions, open work and this p
     expect.stringMatching(/^Today is \w+day \d{4}-\d\d-\d\d\.$/),
     "[core/instructions.md]",
     "Ask before adding a dependency.",
-    "[memory.md]",
+    "[Standing rules]",
     "# Memory",
     "## Facts",
     "- We deploy on Tuesdays.",
+    "[Open work on main: Open work (2 days old, notes/work.md)]",
+    "Finish the refund form.",
     "[Last sessions in shop-api]",
     "- 2026-03-04 — Newest → Done (2 exchanges)",
     "- 2026-03-03 — Third → Done (2 exchanges)",
     "- 2026-03-02 — Second → Done (2 exchanges)",
-    "[Open work on main: Open work (2 days old, notes/work.md)]",
-    "Finish the refund form.",
-    "[Notes on shop-api]",
+    expect.stringContaining("[Notes on shop-api;"),
     expect.stringContaining(WEBHOOK.title),
     expect.stringContaining(CART.title),
   ]);
+  expect(await box.onPrompt(CART_PROMPT)).toContain("Adding prices as floats");
   expect(await box.onPrompt(CART_PROMPT)).toBe("");
 });
 

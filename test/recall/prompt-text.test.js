@@ -5,7 +5,8 @@ import { condensePrompt, whySkipped } from "../../src/recall/prompt-text.js";
 test.each([
   ["ok, let's do it", "confirmation"],
   ["2", "confirmation"],
-  ["/plugin:review the diff", "slash-command"],
+  ["/plugin:review", "slash-command"],
+  ["/plugin:review the diff", undefined],
   ["  \n", "empty"],
   ["/etc/hosts is ignored by the resolver", undefined],
   ["yes, and fix the webhook", undefined],

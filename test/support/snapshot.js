@@ -42,7 +42,7 @@ export class SnapshotSandbox extends Sandbox {
     });
     await this.idle();
     const briefing = stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : "";
-    return /\[memory\.md\]\n([\s\S]*?)(?:\n\n|\n<\/memento-notes>)/.exec(briefing)?.[1] ?? "";
+    return /\[Standing rules\]\n([\s\S]*?)(?:\n\n|\n<\/memento-notes>)/.exec(briefing)?.[1] ?? "";
   }
 
   queued() {
