@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../core/encoding.js";
+import { decodeText } from "../core/decode.js";
 import { unlessMissing } from "../core/files.js";
 import { LIMITS } from "../core/limits.js";
 
