@@ -25,6 +25,7 @@ test("no secret is sent, printed or stored, wherever it was put", { tags: "quick
   const session = new Transcript({ cwd, branch: `fix/${GITHUB_TOKEN}` })
     .user(`${"Please look at this. ".repeat(5)}${GITHUB_TOKEN} <private>my-salary</private> redis://localhost:6379`)
     .bash("mysql -u root -phunter2 shop", `DB_PASSWORD=hunter2\nAuthorization: Bearer ${GITHUB_TOKEN}`, true)
+    .bash("npm run migrate", "Cannot reach postgres://app:hunter2@db/shop", true)
     .edit("a.js", "b.js", `keys/${GITHUB_TOKEN}.md`)
     .assistant(`${"It is done now ".repeat(8)}${ANTHROPIC_KEY}\n${ROOT_CAUSE}`);
 
