@@ -4,7 +4,7 @@ import { isUnreadable, requireReadableSettings } from "../config/unreadable.js";
 import { MementoError } from "../core/errors.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { withMainCheckouts } from "../queue/session-checkouts.js";
-import { workingFolder } from "./tool.js";
+import { asAgent, workingFolder } from "./tool.js";
 
 const REFUSALS: Record<OffReason, [cause: string, hint: string]> = {
   excluded: ["Memento is off here: the folder is in the user's `exclude` setting", "Go on without it."],
@@ -30,12 +30,6 @@ function refuse({ settings }: Context, off: OffReason): never {
   if (off === "excluded" && isUnreadable(settings, "exclude")) requireReadableSettings(settings);
   throw new MementoError("bad-input", ...REFUSALS[off]);
 }
-
-/** Whatever client started the server, a tool's answer goes to a model. */
-const asAgent = (context: Context): Context => ({
-  ...context,
-  env: { ...context.env, AI_AGENT: context.env.AI_AGENT || "mcp" },
-});
 
 /** A pause stops what Memento keeps and volunteers. What an agent asks for is still answered. */
 export function forReading(context: Context, ...paths: (string | undefined)[]): Context {

@@ -4,9 +4,16 @@ import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { describeError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
+import { leftOutRemark } from "../notes/agent-access.js";
 
 /** Adds tools to the server. Each call loads its context anew, since settings change while the server lives. */
 export type ToolSet = (server: Pick<McpServer, "registerTool">, loadContext: () => Promise<Context>) => void;
+
+/** Whatever client started the server, a tool's answer goes to a model. */
+export const asAgent = (context: Context): Context => ({
+  ...context,
+  env: { ...context.env, AI_AGENT: context.env.AI_AGENT || "mcp" },
+});
 
 export const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
@@ -17,6 +24,20 @@ export async function jsonResult(work: () => Promise<unknown>): Promise<CallTool
   } catch (error) {
     return { ...textResult(describeError(error, redact)), isError: true };
   }
+}
+
+/** As `jsonResult`, for a list of notes. An empty one is followed by a line that says if notes are held back. */
+export async function notesResult(
+  loadContext: () => Promise<Context>,
+  work: () => Promise<unknown[]>,
+): Promise<CallToolResult> {
+  let remark: string | undefined;
+  const result = await jsonResult(async () => {
+    const notes = await work();
+    if (notes.length === 0) remark = leftOutRemark(asAgent(await loadContext()));
+    return notes;
+  });
+  return remark ? { content: [...result.content, { type: "text", text: remark }] } : result;
 }
 
 export const READS = { readOnlyHint: true, openWorldHint: false };

@@ -91,12 +91,14 @@ test("no agent reads, hears of or changes a held-back note, and the user still f
   const box = withDiaries({ "memory.md": "- A secret.\n" });
   await box.install();
   await saveOwn(box);
-  const { call } = await connect(box);
+  const { call, client } = await connect(box);
   const refusal = /held back from agents.*share_existing/;
 
   for (const tool of ["get", "why", "append"])
     for (const path of ["Journal/monday", "Cart worries", "memory.md"])
       expect((await call(tool, { path, text: "More." })).error).toMatch(refusal);
+  const { content } = await client.callTool({ name: "memento_search", arguments: { query: "awake" } });
+  expect(content.map(({ text }) => text)).toEqual(["[]", expect.stringMatching(refusal)]);
   expect((await call("get", { path: "mondy" })).error).not.toContain("monday");
   expect((await call("get", { path: OWN })).backlinks).toEqual([]);
   expect((await call("store", { title: "Sleep", body: "All is well.", supersedes: "monday" })).warning).toMatch(

@@ -4,7 +4,7 @@ import { listHeadings } from "../../notes/list.js";
 import { hashOf } from "../../notes/open-note.js";
 import { readNoteBytes } from "../../vault/note-file.js";
 import { forReading, isFolder } from "../access.js";
-import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
+import { notesResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
 const optional = (description: string) => z.string().optional().describe(description);
 
@@ -35,7 +35,7 @@ export const addListTool: ToolSet = (server, loadContext) => {
       annotations: READS,
     },
     ({ tag, limit, include_hash, ...selection }) =>
-      jsonResult(async () => {
+      notesResult(loadContext, async () => {
         const context = forReading(await loadContext(), ...[selection.project].filter(isFolder));
         const project = selection.project === "." ? workingFolder(context) : selection.project;
         const notes = await listHeadings(

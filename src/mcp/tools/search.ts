@@ -5,7 +5,7 @@ import { openQmd } from "../../qmd/open.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshIndexes } from "../../search/fresh-index.js";
 import { forReading } from "../access.js";
-import { jsonResult, READS, type ToolSet, workingFolder } from "../tool.js";
+import { notesResult, READS, type ToolSet, workingFolder } from "../tool.js";
 import { warmSearch } from "../warm/warm-search.js";
 
 export const addSearchTool: ToolSet = (server, loadContext) => {
@@ -23,7 +23,7 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
       annotations: READS,
     },
     ({ query, limit, cwd, archived }) =>
-      jsonResult(async () => {
+      notesResult(loadContext, async () => {
         const context = forReading(await loadContext(), cwd);
         const { project } = findPlace(context, workingFolder(context, cwd));
         const filter = searchFilterFor(context, { archived, forModel: true });
