@@ -5,7 +5,7 @@ import { vaultOver } from "./library/vault.js";
 export { type ErrorCode, MementoError } from "./core/errors.js";
 export type * from "./library/types.js";
 
-/** Opens the user's vault, or any folder of Markdown. It holds nothing open, so there is nothing to close. */
+/** The vault is the user's own, or any folder of Markdown. It holds nothing open, so there is nothing to close. */
 export async function openVault(options: VaultOptions = {}): Promise<Vault> {
   return vaultOver(await loadContext(process.env, options.dir), options.project);
 }

@@ -8,7 +8,7 @@ const CANDIDATES = 3;
 const QUESTION = /[?？]|^(?:what|why|how|when|where|which|who|is|are|does|do|did|remind me|explain|tell me)\b/i;
 const PLEASANTRY = /^(?:(?:ok(?:ay)?|thanks?|thank you|great|got it|cool|nice|yes|right|bye)[\s,.!]*)+$/i;
 
-/** Whether the person only asked questions, each of which one note covers. */
+/** The requests pass if the person only asked questions, each of which one note covers. */
 export function isAnsweredByNotes(vault: string, index: NoteIndex, project: string, requests: string[]): boolean {
   const questions = requests.filter((request) => !PLEASANTRY.test(request));
   const isAnswered = (question: string): boolean =>

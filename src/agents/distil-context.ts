@@ -3,15 +3,15 @@ import type { Neighbours } from "../semantic/neighbours.js";
 import type { Project } from "../vault/project.js";
 import type { DigestPart } from "./digest-part.js";
 
-/** What a part of a session is distilled and checked against. */
+/** A part of a session is distilled and checked against this context. */
 export interface DistilContext {
   vault: string;
   index: NoteIndex;
   project: Project;
   sessionId: string;
   part: DigestPart;
-  /** Only with semantic search on. */
+  /** This is set only when semantic search is on. */
   neighbours?: Neighbours;
-  /** The paths of the notes that recall gave this session. */
+  /** Recall gave this session the notes at these paths. */
   recalled?: ReadonlySet<string>;
 }

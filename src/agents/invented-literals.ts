@@ -5,11 +5,11 @@ import { GAP, type Literal, literalsIn } from "./literals.js";
 
 /* A note may leave out or blank any part of what it names, but may add nothing to it. */
 
-/** These run a task that a file of the repository only names. */
+/** These programs run a task that a file of the repository only names. */
 const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|composer|make|just|mise|task)(?: run)? (\S+)$/;
 const TASK_FILE = /(?:^|\/)(?:(?:package|composer)\.json|(?:make|just|task)file[\w.]*|\.?mise\.toml)$/i;
 
-/** Where a note's words may come from. */
+/** A note's words may come from these sources. */
 export interface Sources {
   texts: string[];
   repository?: Lookup;
@@ -17,7 +17,7 @@ export interface Sources {
 
 const piecesOf = (text: string): string[] => text.split(GAP).filter((piece) => /[\p{L}\p{N}]/u.test(piece));
 
-/** Whether one word of the text has these pieces in order. A piece is whole, except where it meets a gap. */
+/** One word of the text must have the pieces in order. A piece is whole, except where it meets a gap. */
 function holds(text: string, wanted: string): boolean {
   const pieces = wanted.split(GAP).map((piece, at, all) => {
     // A gap may stand for no folder at all.
@@ -83,7 +83,7 @@ function isKnownCommand({ words: all, isPlain }: Literal & { kind: "command" }, 
   const operands = rest.filter((word) => !word.startsWith("-"));
   if (isPlain && words.every((word) => texts.some((text) => hasWord(text, word)))) return true;
 
-  // The program and its operands were on one line. A flag may have been named apart from them, as a sentence does.
+  // The program and its operands must be on one line. A flag may have been named apart from them, as a sentence does.
   const isIn = (places: string[]): boolean => {
     const lines = places.flatMap((text) => text.replace(/\\\n/g, " ").split("\n"));
     const isOfAnother = (line: string): boolean => line.startsWith("$ ") && !hasWord(line, program);
@@ -112,7 +112,7 @@ function isKnown(literal: Literal, sources: Sources): boolean {
   return isWritten(literal.text.replace(/^\w+:\/\/|\/$/g, "").replace(/(?<=[/=:])[A-Z_]{2,}\b/g, GAP), sources);
 }
 
-/** The first command, URL, path or hash in a note's text that comes from none of the sources. */
+/** The result is the first command, URL, path or hash in a note's text that comes from none of the sources. */
 export function findInventedLiteral(markdown: string, sources: Sources): string | undefined {
   return literalsIn(markdown).find((literal) => !isKnown(literal, sources))?.text;
 }

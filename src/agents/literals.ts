@@ -1,13 +1,13 @@
 import { splitCode } from "../vault/markdown-code.js";
 
-/* The parts of a note that an agent would run, open or check out just as they stand. */
+/* Literals are the parts of a note that an agent would run, open or check out just as they stand. */
 
 export type Literal =
   | { kind: "url" | "path" | "hash"; text: string }
-  /** One command of a pipeline or a list. `isPlain` says that nothing but its shape suggests a command. */
+  /** This is one command of a pipeline or a list. `isPlain` says that nothing but its shape suggests a command. */
   | { kind: "command"; text: string; words: string[]; isPlain: boolean };
 
-/** It stands for whatever a note leaves out or leaves to the reader. */
+/** A gap stands for whatever a note leaves out or leaves to the reader. */
 export const GAP = "\u0001";
 
 const PLACEHOLDER =
@@ -22,7 +22,7 @@ const EXTENSION =
   /[^./]\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|php|cs|cpp|jsonl?|ya?ml|toml|ini|conf|cfg|env|md|txt|sh|ps1|sql|css|html|lock|pem|exe)$/;
 const PATH_WORD = new RegExp(`[\\p{L}\\p{N}_@.~/${GAP}+-]+`, "gu");
 const PROGRAM = /^(?:[a-z][\w.+-]*|[.~]{0,2}\/\S+|[\w.-]+\/\S+)$/;
-/** Source code and prose, which a shell's command does not look like. */
+/** This matches source code and prose, which a shell command does not look like. */
 const NOT_SHELL = /^\S+ (?:[:=!<>]?=|=>|[-+*/<] )|\w\(|^[^"']*(?:[,:] |[{}])/;
 /** More words than this with no flag among them are a message. */
 const MOST_PLAIN_WORDS = 4;

@@ -11,7 +11,7 @@ const OPPOSITES = [
   [/\bbefore\b/i, /\bafter\b/i],
   [/\b(?:above|over|more)\b/i, /\b(?:below|under|less|fewer)\b/i],
 ] as const;
-/** These give the word after them its role. */
+/** These prepositions give the word after them its role. */
 const ROLE = /\b(from|to|into|over|than|before|after) (?:the |an? )?(\S+)/gi;
 
 const kept = (text: string): string => text.replace(GIVEN_UP, "");
@@ -21,7 +21,10 @@ function rolesOf(text: string): Map<string, string | undefined> {
   return new Map([...text.matchAll(ROLE)].map(([, role = "", word = ""]) => [role.toLowerCase(), termsOf(word)[0]]));
 }
 
-/** "From A to B" and "from B to A": a role has gone to a word that the other sentence has too, before or after it. */
+/**
+ * Roles are swapped in "from A to B" and "from B to A": a role has gone to a word that the other sentence has too,
+ * before or after it.
+ */
 function swapsRoles(a: string, b: string): boolean {
   const [ours, theirs] = [rolesOf(a), rolesOf(b)];
   return [...ours].some(([role, term]) => {
@@ -30,14 +33,14 @@ function swapsRoles(a: string, b: string): boolean {
   });
 }
 
-/** Whether one sentence denies what the other says. */
+/** The result is true when one sentence denies what the other says. */
 export function negates(first: string, second: string): boolean {
   const [a, b] = [kept(first), kept(second)];
   const isNegative = (text: string): number => (text.match(NEGATION)?.length ?? 0) % 2;
   return isNegative(a) !== isNegative(b) || /\boff\b/i.test(a) !== /\boff\b/i.test(b);
 }
 
-/** Whether a small word, or the order of the words, makes one sentence go the other way. Both may still hold. */
+/** A small word, or the order of the words, can reverse a sentence's meaning. Both sentences may still hold. */
 export function reversesMeaning(first: string, second: string): boolean {
   const [a, b] = [kept(first), kept(second)];
   const onlyOneHas = (word: RegExp): boolean => word.test(a) !== word.test(b);
@@ -46,13 +49,16 @@ export function reversesMeaning(first: string, second: string): boolean {
   return negates(first, second) || OPPOSITES.some(opposed) || swapsRoles(a, b);
 }
 
-/** What a sentence is about, whichever way it goes. */
+/** The topic is what a sentence is about, whether it affirms or denies it. */
 export const topicOf = (sentence: string): string =>
   kept(sentence)
     .replace(FILLER, " ")
     .replace(NEGATION, (word) => (/n['’]t/i.test(word) ? "nt" : " "));
 
-/** The terms that stand in each other's place, if the sentences are the same before and after them. */
+/**
+ * The result holds the terms that stand in each other's place. It is undefined unless the sentences are the same before
+ * and after them.
+ */
 export function swappedTerms(first: string, second: string): [string[], string[]] | undefined {
   const [a, b] = [termsOf(kept(first)), termsOf(kept(second))];
   const whole = Math.min(a.length, b.length);

@@ -19,7 +19,10 @@ export const claimOfNote = ({ title, body }: Note): Claim => ({
 export const isOfflineNoteOf = (note: Note, sessionId: string): boolean =>
   note.source === "offline" && note.sessionId === sessionId;
 
-/** This session's own notes, then the nearest to each stretch of the part: one long query would favour its main topic. */
+/**
+ * This session's own notes come first, then the nearest to each stretch of the part: one long query would favour its
+ * main topic.
+ */
 export async function findNearbyNotes(
   vault: string,
   index: NoteIndex,

@@ -12,7 +12,7 @@ const MAX_SENTENCE_CHARS = 400;
 const TITLE_CHARS = 90;
 const MAX_NOTES = 8;
 
-/** Such a sentence leans on its surroundings, and would say nothing alone. */
+/** Such a sentence depends on its surroundings, and would say nothing alone. */
 const POINTS_ELSEWHERE =
   /^(?:to |on |with )?(?:it|this|that|these|those|them|option|approach|the (?:first|second|third|last|other|same|above|former|latter)|your|clear|now|here|still|not|confirmed|found|identified|fixed)\b|:\W*$/i;
 const GIVES_REASON = /\b(?:because|since|so that|instead of|rather than|over|not|from)\b|[,:] so\b/i;
@@ -23,7 +23,7 @@ const plain = (markdown: string): string => markdown.replace(/\*\*|`/g, "");
 
 interface Statement {
   type: Draft["type"];
-  /** What follows the phrase that marks it. */
+  /** The point is what follows the phrase that marks the statement. */
   point: string;
   title: string;
 }
@@ -73,7 +73,7 @@ function titleOf({ title }: Statement): string {
   return /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
 
-/** Needs no model: it lifts outright decisions and root causes word for word, and lets everything doubtful go. */
+/** Outright decisions and root causes are extracted word for word, without a model. Everything doubtful is left out. */
 export function extractStatements({ passages, files }: DigestPart): Draft[] {
   const drafts: Draft[] = [];
   for (const { speaker, text } of passages) {

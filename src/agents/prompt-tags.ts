@@ -1,4 +1,4 @@
-/** A function that makes text unable to close or open one of these tags of a prompt, and so speak as someone else. */
+/** Escaped text cannot close or open one of these tags of a prompt, and so cannot speak as someone else. */
 export function tagEscaper(...tags: string[]): (text: string) => string {
   const opening = new RegExp(`<(?=\\s*/?\\s*(?:${tags.join("|")})\\b)`, "gi");
   return (text) => text.replace(opening, "‹");

@@ -1,4 +1,7 @@
-/* The phrases by which people state something outright. They decide what is worth a model call, and what the offline back end lifts. */
+/*
+ * People use these phrases to state something outright. They decide what is worth a model call, and what the offline
+ * back end extracts.
+ */
 
 export const REMEMBER =
   /^(?:(?:please|and|also|ok(?:ay)?|so|oh|now|just),? ){0,3}(?:remember(?: this| that| to|[:,])|don['’]t forget|keep in mind|make a note|note (?:this|that) (?:down|for))|\b(?:for future reference|from now on|going forward)\b|(?<!\b(?:you|I|we) )\bremember this\b|记住|覚えておいて|\bmerk(?:e)? dir\b|\brecuerda que\b|\bsouviens-toi\b/i;
@@ -9,19 +12,22 @@ export const DECISION =
 export const ROOT_CAUSE =
   /\b(?:the )?root cause(?: of [^,.:]{1,80})?(?: (?:is|was|turned out to be)\b|(?: found| identified)?:)/i;
 
-/** Tested against a whole prompt that follows a reply. */
+/** This pattern is tested against a whole prompt that follows a reply. */
 export const CORRECTION =
   /^(?:no|nope)[,.!:] +(?!thanks|thank you|that['’]?s (?:all|it|fine|ok)|it['’]?s (?:fine|ok)|nothing|not now)\S+ \S+|^(?:actually,? |no,? )?(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not (?:right|correct|true|how|what))|^(?:actually,? |please )?(?:don['’]t|do not|never|stop) (?:use|using|do|doing)\b|^actually,? .{1,200}\b(?:not|instead|rather than)\b|\bI (?:already )?told you\b/i;
 
 const HEDGE =
   /[?？]\s*$|\b(?:maybe|perhaps|might|may be|could|would|if|unless|whether|probably|possibly|likely|suspect|guess|think|seems?|suppose|not sure|unclear|unknown|(?:haven['’]t|have not|not|never) (?:yet )?(?:decided|agreed)|not yet|still open|TBD)\b/i;
 
-/** A question, a guess or a what-if. What follows "because" is the reason, and may well say "would". */
+/**
+ * A hedged sentence is a question, a guess or a what-if. What follows "because" is the reason, and may well say
+ * "would".
+ */
 export function isHedged(sentence: string): boolean {
   return /[?？]\s*$/.test(sentence) || HEDGE.test(sentence.split(/\b(?:because|since|so that)\b/)[0] ?? "");
 }
 
-/** The sentences of the prose, each a verbatim stretch of `text`. Code blocks, quotations and tables have none. */
+/** Each sentence is a verbatim stretch of `text`. Code blocks, quotations and tables have none. */
 export function sentencesOf(text: string): string[] {
   return text
     .replace(/```[\s\S]*?(?:```|$)/g, "")

@@ -7,10 +7,13 @@ import { hasTurnIndex, withTurnIndex } from "./turn-index.js";
 import { embedTurns, unembeddedSessions } from "./turn-vectors.js";
 
 const EMBED_AT_A_TIME_MS = 3000;
-/** Long enough for a waiting search to get the index. */
+/** The pause is long enough for a waiting search to get the index. */
 const BREATHER_MS = 200;
 
-/** The worker's chore: retention, which the index must follow, and embedding for as long as nothing else is wanted. */
+/**
+ * This worker task applies retention, which the index must follow, and then embeds for as long as nothing else is
+ * wanted.
+ */
 export async function maintainArchive(context: Context, isNeededElsewhere: () => boolean): Promise<void> {
   removeExpired(context);
   const usesMeaning = isSemanticOn(context);

@@ -1,16 +1,16 @@
 import type { Passage } from "./turns.js";
 
-/** Shorter than this, a quote would be found in any conversation. A CJK character counts for its three bytes. */
+/** A shorter quote would be found in any conversation. A CJK character counts for its three bytes. */
 const MIN_QUOTE_BYTES = 12;
 const MAX_QUOTE_CHARS = 2000;
 
 export interface Quote {
-  /** As it stands in the conversation. */
+  /** The text is as it stands in the conversation. */
   text: string;
   passage: Passage;
 }
 
-/** What a faithful copy may still differ in: spacing, case, emphasis, and the style of quotation marks and dashes. */
+/** A faithful copy may still differ in spacing, case, emphasis, and the style of quotation marks and dashes. */
 function comparable(text: string): { key: string; positions: number[] } {
   let key = "";
   const positions: number[] = [];
@@ -23,7 +23,7 @@ function comparable(text: string): { key: string; positions: number[] } {
   return { key, positions };
 }
 
-/** Takes in the marks that the match begins or ends inside of, so that code stays code. */
+/** The match grows to include the marks that it begins or ends inside, so that code stays code. */
 function widen(text: string, start: number, end: number): string {
   const isOdd = (mark: string): boolean => text.slice(start, end).split(mark).length % 2 === 0;
   for (const mark of ["`", "**"]) {
@@ -35,7 +35,7 @@ function widen(text: string, start: number, end: number): string {
   return text.slice(start, end);
 }
 
-/** Checks quotes against what was said. A quote lies within one passage; the last to hold it is the one cited. */
+/** Quotes are checked against what was said. A quote lies within one passage, and the last that holds it is cited. */
 export function quoteFinder(passages: Passage[]): (quote: string) => Quote | undefined {
   const searchable = passages.map((passage) => ({ passage, ...comparable(passage.text) }));
   return (quote) => {

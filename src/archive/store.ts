@@ -12,7 +12,9 @@ import { safeSessionId } from "../queue/session-marks.js";
 import { vaultId } from "../vault/identity.js";
 import type { ArchivedSession, Turn } from "./turns.js";
 
-/* A file a session: gzipped JSON lines, the first about the session and each further one a turn. */
+/*
+ * Each session has a file of gzipped JSON lines. The first line describes the session, and each further one is a turn.
+ */
 
 const ARCHIVE_FORMAT = 1;
 const SUFFIX = ".jsonl.gz";
@@ -59,12 +61,12 @@ export function writeArchive(
   renameSync(temporary, path);
 }
 
-/** Puts other turns in place of a session's, unless it has changed since `stamp`. */
+/** The session's turns are replaced, unless it has changed since `stamp`. */
 export function rewriteArchive(context: Context, session: ArchivedSession, turns: Turn[], stamp: string): void {
   const path = archivePath(context, session.id);
   const stats = statOf(path);
   if (!stats) return;
-  // Not the worker's temporary file, since the worker may be running.
+  // The name differs from that of the worker's temporary file, since the worker may be running.
   const temporary = join(archiveFolder(context), ".rewritten");
   writeFileSync(temporary, compress(session, turns), { mode: 0o600 });
   utimesSync(temporary, new Date(), stats.mtime);
@@ -74,7 +76,7 @@ export function rewriteArchive(context: Context, session: ArchivedSession, turns
 
 export const removeArchive = (context: Context, id: string): void => removeFile(archivePath(context, id));
 
-/** What a killed `writeArchive` left. The caller holds the worker's lock. */
+/** A killed `writeArchive` leaves this file behind. The caller holds the worker's lock. */
 export const removePartialArchive = (context: Context): void => removeFile(join(archiveFolder(context), PARTIAL));
 
 /** `stamp` changes whenever the session does. */
@@ -101,7 +103,7 @@ async function* linesOf(path: string): AsyncGenerator<Record<string, unknown>> {
   }
 }
 
-/** Hands each turn to `visit`, until that returns false. Undefined when the session is not in the archive. */
+/** `visit` gets each turn until it returns false. The result is undefined when the session is not in the archive. */
 export async function readArchive(
   context: Context,
   id: string,
@@ -120,7 +122,7 @@ export async function readArchive(
   return session;
 }
 
-/** Of every vault, since one that is gone has nobody else to do it. */
+/** Every vault's archive is swept, since a vault that is gone has nobody else to do it. */
 export function removeExpired(context: Context): void {
   const clock = readClock(context.folders);
   for (const vault of listFolder(archiveRoot(context))) {

@@ -11,7 +11,7 @@ import { vaultId } from "../vault/identity.js";
 import { listArchive, readArchive } from "./store.js";
 import type { Turn } from "./turns.js";
 
-/** Raise it with any change to the tables, or to how text becomes terms. */
+/** The format must rise with any change to the tables, or to how text becomes terms. */
 export const TURN_INDEX_FORMAT = 3;
 const LOCK_WAIT_MS = 600_000;
 
@@ -34,7 +34,7 @@ export interface TurnFilter {
 export interface TurnMatch {
   session: string;
   number: number;
-  /** The same in every fork that copied the turn. */
+  /** This id is the same in every fork that copied the turn. */
   entry: string;
   score: number;
 }
@@ -107,7 +107,7 @@ async function refresh(database: Database, context: Context): Promise<void> {
   database.exec("COMMIT");
 }
 
-/** Runs `work` on the index of the archive's turns, which is first brought up to date, or built anew if it is damaged. */
+/** `work` runs on the index of the archive's turns, which is first brought up to date, or rebuilt if it is damaged. */
 export function withTurnIndex<T>(context: Context, work: (database: Database) => T | Promise<T>): Promise<T> {
   const path = turnIndexPath(context);
   return withLock(`${path}.lock`, LOCK_WAIT_MS, async () => {

@@ -12,7 +12,7 @@ const STRETCHES = { asked: 2, answered: 4 };
 /** Below this, texts have about as much in common as any two. */
 export const LEAST_SIMILARITY = 0.25;
 
-/** The start of what was asked and the end of what was answered: the middle is the agent thinking aloud. */
+/** Only the start of the question and the end of the answer count, since the middle is the agent thinking aloud. */
 function stretchesOf({ passages }: Turn): string[] {
   const piecesBy = (isWanted: (speaker: string) => boolean): string[] => {
     const said = passages.filter(({ speaker }) => isWanted(speaker)).map(({ text }) => text);
@@ -22,7 +22,7 @@ function stretchesOf({ passages }: Turn): string[] {
   return [...asked, ...piecesBy((speaker) => speaker !== "user" && speaker !== "tool").slice(-STRETCHES.answered)];
 }
 
-/** Newest first. */
+/** The newest session comes first. */
 export function unembeddedSessions(database: Database, model: string): string[] {
   const sql = `SELECT id FROM sessions WHERE model IS NOT ? AND project != ''
     ORDER BY (SELECT max(time) FROM turns WHERE session = sessions.id) DESC`;
@@ -61,7 +61,7 @@ async function embedSession(
   return true;
 }
 
-/** Embeds for about `budgetMs`, and answers whether all is done. */
+/** Embedding runs for about `budgetMs`, and the result says whether all is done. */
 export async function embedTurns(
   database: Database,
   context: Context,
@@ -76,7 +76,7 @@ export async function embedTurns(
   return true;
 }
 
-/** Turns by their stretch that is nearest in meaning, best first. */
+/** Each turn ranks by its stretch that is nearest in meaning, and the best comes first. */
 export async function nearestTurns(
   database: Database,
   embedder: Embedder,

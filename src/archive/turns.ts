@@ -1,15 +1,15 @@
 export interface Passage {
   speaker: "user" | "assistant" | "subagent" | "tool";
-  /** Redacted. */
+  /** The text is already redacted. */
   text: string;
   time: number;
   /** In a digest, this marks a plan that the person approved. */
   isApproved?: boolean;
 }
 
-/** A prompt and all that followed it, up to the next. */
+/** A turn is a prompt and all that followed it, up to the next prompt. */
 export interface Turn {
-  /** Its first entry's, which a fork of the session keeps. */
+  /** This is the id of the turn's first entry, which a fork of the session keeps. */
   id: string;
   time: number;
   summary: string;
@@ -21,11 +21,11 @@ export interface ArchivedSession {
   agent: "claude" | "codex";
   project: string;
   branch?: string;
-  /** Where it was launched, and so where it can be resumed. */
+  /** The session was launched in this folder, and so can be resumed there. */
   folder: string;
 }
 
-/** What was said, without the tools' chatter. */
+/** The dialogue is what was said, without the tools' chatter. */
 export function dialogueOf({ passages }: Turn): string {
   return passages
     .filter(({ speaker }) => speaker !== "tool")

@@ -7,13 +7,13 @@ import type { Files } from "./tree.js";
 const BATCH = 12;
 
 export interface Change {
-  /** Absent for what is not committed yet. */
+  /** An uncommitted change has no commit. */
   commit?: Commit;
   before: Files;
   after: Files;
 }
 
-/** The changes that may bear on a file, newest first, and none committed before `since`. */
+/** The changes that may affect the file come newest first. Those committed before `since` are left out. */
 export function* changesTo(view: View, subject: Pick<Fact, "kind" | "file">, since = 0): Generator<Change> {
   if (!view.history) return;
   const { commits, tip } = view.history;
@@ -41,7 +41,7 @@ function lastTurn(view: View, fact: Fact, holdsAfter: boolean): Change | undefin
 export const startOf = (view: View, fact: Fact): Change | undefined => lastTurn(view, fact, true);
 export const endOf = (view: View, fact: Fact): Change | undefined => lastTurn(view, fact, false);
 
-/** When a note's facts were true: at a commit, or for a clone without that commit, at a time. */
+/** A note's facts were true at this commit, or at this time if the clone lacks the commit. */
 export interface Since {
   id?: string;
   time: number;

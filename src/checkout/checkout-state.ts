@@ -11,11 +11,11 @@ const MAX_ENTRIES = 20_000;
 interface Stored {
   root: string;
   used: number;
-  /** Hashes, oldest first, so that nothing of a note is kept here. */
+  /** These are hashes, so that no text of a note is kept here. The oldest comes first. */
   seen: string[];
-  /** The branch on which each `verified-at` of ours was set. */
+  /** This records the branch on which each of our `verified-at` values was set. */
   verdicts: Record<string, string>;
-  /** What the last check saw, by vault and folder. */
+  /** This records what the last check saw, by vault and folder. */
   checked: Record<string, { digest: string; watched: string[] }>;
 }
 
@@ -23,7 +23,7 @@ const folderOf = ({ state }: Folders): string => join(state, "checkouts");
 const keyOf = ({ folder, branch }: View, what: string): string => fingerprint(`${folder}\0${branch}\0${what}`);
 const contentKey = (view: View, path: string, text: string): string => keyOf(view, `${path}\0${text}`);
 
-/** What this machine knows of a checkout and its worktrees that the vault must not hold, and git cannot tell. */
+/** This machine keeps here what git cannot tell about a checkout and its worktrees, and the vault must not hold. */
 export class CheckoutState {
   private readonly path: string;
   private readonly root: string;
@@ -47,7 +47,9 @@ export class CheckoutState {
     return readRecord<Stored>(this.path, FORMAT);
   }
 
-  /** Notes that a fact holds on disk. That is all that will show it ever did, if it is never committed. */
+  /**
+   * The state records that a fact holds on disk. If the fact is never committed, nothing else will show that it held.
+   */
   witness(view: View, fact: Fact): void {
     if (!view.folder) return;
     this.news.add(keyOf(view, formatFact(fact)));
@@ -59,12 +61,12 @@ export class CheckoutState {
     return this.seen.has(keyOf(view, formatFact(fact)));
   }
 
-  /** Whether the file at `path` once had this very text. */
+  /** The result is true if the file at `path` once had exactly this text. */
   hasSeenText(view: View, path: string, text: string): boolean {
     return this.seen.has(contentKey(view, path, text));
   }
 
-  /** Adds to what another process may have stored meanwhile. */
+  /** Saving adds to what another process may have stored meanwhile. */
   save(): void {
     const { seen = [], verdicts } = this.read() ?? {};
     writeRecord(this.path, FORMAT, {
@@ -87,14 +89,14 @@ function records(folders: Folders): (Stored & { path: string })[] {
     });
 }
 
-/** The folders on this machine where projects were worked on, the latest first. */
+/** These are the folders on this machine where projects were worked on. The latest comes first. */
 export const knownCheckouts = (folders: Folders): string[] =>
   records(folders)
     .filter(({ root }) => statOf(root)?.isDirectory())
     .sort((a, b) => b.used - a.used)
     .map(({ root }) => root);
 
-/** Drops the checkouts of forgotten projects, and from the others the names of the files that notes are about. */
+/** The checkouts of forgotten projects are dropped. The others lose the names of the files that notes are about. */
 export function forgetCheckouts(folders: Folders, isForgotten: (root: string) => boolean): void {
   for (const { path, ...stored } of records(folders)) {
     if (isForgotten(stored.root)) removeFile(path);

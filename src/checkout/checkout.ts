@@ -10,18 +10,18 @@ import { committedTree, type Tree, WorkingTree } from "./tree.js";
 
 const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
 
-/** One branch of a project, as this machine has it. */
+/** A view is one branch of a project, as this machine has it. */
 export interface View {
-  /** Empty without git, or on a detached HEAD. */
+  /** The name is empty without git, or on a detached HEAD. */
   branch: string;
   tree: Tree;
-  /** Where the branch is checked out. `tree` then has its uncommitted changes too. */
+  /** The branch is checked out in this folder. `tree` then includes its uncommitted changes. */
   folder?: string;
-  /** Absent without git, and before the first commit. */
+  /** There is no history without git, or before the first commit. */
   history?: { commits: Commits; tip: string };
 }
 
-/** A project's folder, with git or without. It is only ever read. */
+/** A checkout is a project's folder, with or without git. It is only ever read. */
 export class Checkout {
   readonly root: string;
   readonly repository?: Repository;
@@ -50,7 +50,7 @@ export class Checkout {
     return this.refs;
   }
 
-  /** Changes whenever a branch moves, or another is checked out. */
+  /** The state changes whenever a branch moves or another one is checked out. */
   state(): string {
     return JSON.stringify([this.repository?.branch ?? this.commits?.find("HEAD"), ...this.branches()]);
   }
@@ -69,7 +69,7 @@ export class Checkout {
     return branch === this.repository?.branch || (this.localTip(branch) ?? this.remoteTip(branch)) !== undefined;
   }
 
-  /** The branch that the others merge into. */
+  /** The trunk is the branch that the others merge into. */
   trunk(): View {
     const named = this.branches().get("refs/remotes/origin/HEAD")?.target.replace("refs/remotes/origin/", "");
     const name = [named, ...USUAL_TRUNKS].find((branch) => branch && this.hasBranch(branch));
@@ -110,7 +110,7 @@ export class Checkout {
     });
   }
 
-  /** What a note made on `branch` is about: that branch while it lives, and afterwards the trunk. */
+  /** A note made on `branch` is about that branch while it lives, and about the trunk afterwards. */
   homeOf(branch: string | undefined): View {
     return memoized(this.homes, branch, () => {
       if (!branch || !this.hasBranch(branch)) return this.trunk();

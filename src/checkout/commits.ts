@@ -11,7 +11,7 @@ export interface Commit {
   time: number;
 }
 
-/** What a repository's history holds. Each question is put to git once. */
+/** This class answers questions about a repository's history, and puts each one to git only once. */
 export class Commits {
   private readonly objects = new Map<string, { text?: string } | undefined>();
   private readonly answers = new Map<string, string[]>();
@@ -32,7 +32,7 @@ export class Commits {
     });
   }
 
-  /** Undefined when this clone does not have it. */
+  /** The result is undefined when this clone does not have the commit. */
   find(name: string): Commit | undefined {
     return this.list(["--ignore-missing", "-1", name, "--"])[0];
   }
@@ -46,7 +46,9 @@ export class Commits {
     return id !== undefined && this.commonAncestor(tip, id) === id;
   }
 
-  /** Newest first: the changes to `paths` as they reached the branch, then those inside the branches that it merged. */
+  /**
+   * The changes to `paths` come newest first: those that reached the branch, then those inside the branches it merged.
+   */
   *changing(tip: string, paths: string[]): Generator<Commit[]> {
     const list = (...how: string[]): Commit[] => this.list([...how, tip, "--", ...paths]);
     // The last change often settles a question, and to find more git may walk the whole history.
@@ -59,12 +61,12 @@ export class Commits {
     );
   }
 
-  /** The changes to `paths` that other branches and the stash have, and `tip` has not. */
+  /** Other branches or the stash have these changes to `paths`, and `tip` does not. */
   changingElsewhere(tip: string, paths: string[]): Commit[] {
     return this.list(["--all", "--full-history", `-${MAX_CHANGES}`, `^${tip}`, "--", ...paths]);
   }
 
-  /** The files in which a commit changed a line with `word`. */
+  /** A file counts if the commit changed one of its lines that contains `word`. */
   filesTouching(commit: string, word: string): string[] {
     if (!this.find(`${commit}^`)) return [];
     return this.git.fields("diff-tree", [
@@ -77,7 +79,7 @@ export class Commits {
     ]);
   }
 
-  /** Not those that it renamed. */
+  /** A renamed file does not count as added. */
   filesAddedIn(commit: string): string[] {
     const renamed = new Set(this.renamesIn(commit).values());
     const added = this.git.fields("diff-tree", ["-r", "--name-only", "--diff-filter=A", `${commit}^`, commit]);
@@ -89,7 +91,7 @@ export class Commits {
     return memoized(this.listings, revision, list);
   }
 
-  /** New paths by old. */
+  /** The map leads from old paths to new ones. */
   renamesIn(commit: string): Map<string, string> {
     return memoized(this.renames, commit, () => {
       if (!this.find(`${commit}^`)) return new Map();
@@ -101,7 +103,7 @@ export class Commits {
     });
   }
 
-  /** Reads many versions with one process, ahead of their use. */
+  /** One process reads many versions ahead of their use. */
   load(revisions: string[], paths: string[]): void {
     if (this.keptBytes > MAX_KEPT_BYTES) {
       this.objects.clear();

@@ -2,7 +2,7 @@ import { locksOf, manifestKindOf } from "./manifests.js";
 import { memoized } from "./memoize.js";
 import type { Files } from "./tree.js";
 
-/** The major versions that a requirement admits. Where 0.4 is a major version, it counts as 0.004. */
+/** A requirement admits this range of major versions. Where 0.4 is a major version, it counts as 0.004. */
 export interface Majors {
   lowest: number;
   highest: number;
@@ -54,17 +54,19 @@ function listing(files: Files, path: string, read: (text: string) => [string, st
   return memoized(listings.get(files) ?? new Map<string, undefined>(), path, () => {
     const text = files.read(path);
     const entries = text === undefined || /^<{7} /m.test(text) ? undefined : read(text);
-    // The first that gives a version stands.
+    // The first entry that gives a version wins.
     const ordered = entries?.toReversed().sort(([, one], [, other]) => Number(one !== "") - Number(other !== ""));
     return ordered && new Map(ordered.map(([name, requirement]) => [keyOf(name), requirement]));
   });
 }
 
-/** Requirements by name. Undefined when the manifest is missing, broken or in the middle of a merge. */
+/**
+ * The map holds requirements by name. It is undefined when the manifest is missing, broken or in the middle of a merge.
+ */
 export const declaredIn = (files: Files, manifest: string): Map<string, string> | undefined =>
   listing(files, manifest, (text) => manifestKindOf(manifest)?.read(text));
 
-/** Undefined when the manifest does not have that dependency. */
+/** The result is undefined when the manifest does not have that dependency. */
 export function majorsIn(files: Files, manifest: string, name: string): Majors | undefined {
   const requirement = declaredIn(files, manifest)?.get(keyOf(name));
   if (requirement === undefined) return undefined;
@@ -78,7 +80,7 @@ export function majorsIn(files: Files, manifest: string, name: string): Majors |
   return majors;
 }
 
-/** Those nearest the top first. */
+/** The manifests nearest the top folder come first. */
 export function manifestsAmong(paths: Set<string>): string[] {
   const found =
     manifestLists.get(paths) ??
@@ -87,7 +89,7 @@ export function manifestsAmong(paths: Set<string>): string[] {
   return found;
 }
 
-/** What people call a package: `@angular/core` is Angular, `github.com/go-chi/chi` is chi. */
+/** People shorten the names of packages: `@angular/core` is Angular, and `github.com/go-chi/chi` is chi. */
 export function spellingsOf(name: string): string[] {
   if (name.startsWith("@types/")) return [name];
   const parts = name.replace(/^@/, "").split("/");

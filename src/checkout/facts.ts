@@ -4,16 +4,16 @@ import { hasName } from "./identifiers.js";
 import { locksOf } from "./manifests.js";
 import type { Files } from "./tree.js";
 
-/** One thing in the code that a note rests on. */
+/** A fact is one thing in the code that a note rests on. */
 export type Fact =
   | { kind: "file"; file: string }
   | { kind: "name"; file: string; name: string }
   | { kind: "dependency"; file: string; name: string; major: string };
 
-/** What `rests-on` says. */
+/** A basis is the content of `rests-on`. */
 export interface Basis {
   facts: Fact[];
-  /** The one that was checked out when the facts were seen. */
+  /** This commit was checked out when the facts were seen. */
   commit?: Commit;
 }
 
@@ -29,7 +29,7 @@ export function formatBasis({ facts, commit }: Basis): string[] {
   return [...facts.map(formatFact), ...(commit ? [`commit ${commit.id.slice(0, SHORT_COMMIT)} of ${time}`] : [])];
 }
 
-/** A path that stays inside the project, and out of git's own files. */
+/** A path passes if it stays inside the project and out of git's own files. */
 export const isProjectPath = (path: string): boolean =>
   path !== "" && !/^[/~]|(?:^|\/)(?:\.{1,2}|\.git)(?:\/|$)|[\0\n]/.test(path);
 
@@ -42,7 +42,7 @@ function parseFact(entry: string): Fact | undefined {
   return major ? { kind: "dependency", file, name, major } : undefined;
 }
 
-/** Entries of any other form are a person's or a later release's, and are passed over. */
+/** Entries of any other form come from a person or a later release, and are skipped. */
 export function parseBasis(entries: string[]): Basis {
   const [, id, time = ""] = entries.map((entry) => /^commit ([\da-f]{7,64}) of (\S+)$/.exec(entry)).find(Boolean) ?? [];
   return {
@@ -58,6 +58,6 @@ export function holdsIn(files: Files, fact: Fact): boolean {
   return majors !== undefined && admits(majors, majorOf(fact.file, fact.major));
 }
 
-/** The files whose change can end a fact. */
+/** A change to one of these files can end the fact. */
 export const pathsOf = ({ kind, file }: Pick<Fact, "kind" | "file">): string[] =>
   kind === "dependency" ? [file, ...locksOf(file).map(([path]) => path)] : [file];

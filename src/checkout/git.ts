@@ -50,7 +50,7 @@ export class ReadOnlyGit {
     return this.bytes(command, args, input).toString().split("\n").filter(Boolean);
   }
 
-  /** For output that holds paths. */
+  /** Use this for output that holds paths. */
   fields(command: Command, args: string[]): string[] {
     return this.bytes(command, ["-z", ...args])
       .toString()

@@ -10,15 +10,15 @@ export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|
 
 export const wordOf = (name: string): string => name.replace(/\(\)$/, "");
 
-/** Unlike `total`, such a name does not turn up in a file by chance. */
+/** Unlike `total`, a distinctive name does not turn up in a file by chance. */
 export const isDistinctive = (word: string): boolean => /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[_-]\w|\w_/u.test(word);
 
-/** Stands for the name that is sought, so that each pattern is compiled once and not for every name. */
+/** This placeholder stands for the name that is sought, so that each pattern is compiled only once. */
 const NAME = "SoughtByMemento";
 const ENDS_IN_WORD = /[\p{L}\p{N}_]$/u;
 const STARTS_IN_WORD = /^[\p{L}\p{N}_]/u;
 
-/** The code with `NAME` for each whole `word`. Dashes join the parts of a dashed name, but not those that open a flag. */
+/** `NAME` replaces each whole `word`. Dashes join the parts of a dashed name, unless they open a flag. */
 function marked(code: string, word: string): string {
   const isDashed = word.includes("-");
   return code.replaceAll(word, (_, at: number) => {
@@ -35,7 +35,7 @@ const FUNCTION_FORMS = [
   String.raw`\b(?:${FUNCTION_WORDS}) +(?:\([^)\n]*\) *|\w+[.:]|[*&:])?${NAME}`,
   String.raw`${NAME} *(?::[^=\n]{1,80})?[=:] *(?:async\b|function\b|lambda\b|func\b|->|use[A-Z]\w*\(|(?:<[^>\n]*>)?\([^)]{0,400}\)[^=\n]{0,80}=>|\w+ *=>)`,
   String.raw`^(?:export +)?(?:(?:const|let|var) +|(?:module\.)?exports\.)?${NAME} *(?::[^=\n]{1,80})?=(?!=)`,
-  // A method, or a function of the C family: types and modifiers, the name, its parameters and a body.
+  // This matches a method or a C-family function: types and modifiers, the name, its parameters and a body.
   String.raw`^[ \t]*(?!(?:return|if|else|while|for|switch|match|await|new|throw|yield)\b)(?:[\w<>[\],.*&:?]+ +){0,8}[*&#]?(?:\w+::)?${NAME} *(?:<[^>\n]*>)?\([^(){};]{0,400}(?:\{[^{}]{0,400}\}[^(){};]{0,400}){0,2}\)(?:[^;=(){\n]{0,100}\s*\{| *=>)`,
 ];
 
@@ -53,7 +53,7 @@ const CALLED = anyOf(IMPORTED, String.raw`${NAME}!?(?:<[^>\n]*>)?\(`);
 /** A function may be passed on without a call, but a field that is only read is something else. */
 const CALLED_OR_PASSED = anyOf(String.raw`(?<!\w\??\.)${NAME}`, String.raw`${NAME}[?!]? *(?:[(<{]|=(?!=)|do\b|$)`);
 
-/** Where `name` is to be sought: a function is never in quotes. */
+/** The search for a function skips quoted text, since a function is never in quotes. */
 function markedSource(path: string, text: string, name: string): string {
   const word = wordOf(name);
   if (!text.includes(word)) return "";
@@ -63,11 +63,11 @@ function markedSource(path: string, text: string, name: string): string {
 
 const declarationOf = (name: string): RegExp => (wordOf(name) === name ? FUNCTION_OR_VALUE : FUNCTION);
 
-/** Whether a file declares `name`; as a function, when that is written `name()`. */
+/** A name that is written `name()` must be declared as a function. */
 export const defines = (path: string, text: string, name: string): boolean =>
   declarationOf(name).test(markedSource(path, text, name));
 
-/** Whether a file's code has `name`: not in a comment, not within a longer name, and `name()` not as a mere variable. */
+/** A name does not count in a comment or within a longer name, and `name()` does not count as a mere variable. */
 export function hasName(path: string, text: string, name: string): boolean {
   const source = markedSource(path, text, name);
   if (!source.includes(NAME)) return false;
@@ -77,7 +77,7 @@ export function hasName(path: string, text: string, name: string): boolean {
   return use.test(source) || declarationOf(name).test(source);
 }
 
-/** The line that declares `name`, and the block below it. */
+/** A definition is the line that declares `name` and the block below it. */
 export function definitionOf(path: string, text: string, name: string): string | undefined {
   const source = markedSource(path, text, name);
   const start = source.search(declarationOf(name));

@@ -11,13 +11,13 @@ import { WorkingTree } from "./tree.js";
 
 const MAX_TOUCHED = 200;
 const MAX_FOUND = 5;
-/** An environment variable or a flag, which no file declares. */
+/** This matches an environment variable or a flag, which no file declares. */
 const SETTING = /^[A-Z\d]+(?:_[A-Z\d]+)+$|-/;
 
-/** The files that are each the only home of a name in the text. */
+/** A file counts if it is the only home of a name in the text. */
 function homesOf(text: string, files: string[], tree: WorkingTree): string[] {
   const homes = namesIn(text).flatMap(({ name }) => {
-    // Many a file has a key called `status`, so a plain word counts only as a function.
+    // Many files have a key called `status`, so a plain word counts only as a function.
     const sought = isDistinctive(name) ? name : `${wordOf(name)}()`;
     const having = (has: typeof defines): string[] => files.filter((file) => has(file, tree.read(file) ?? "", sought));
     const declaring = having(defines);
@@ -42,7 +42,7 @@ export function withInferredFiles(
       draft.files?.length ? draft : { ...draft, files: homesOf(`${draft.title}\n\n${draft.body}`, files, tree) },
     );
   } catch {
-    // A file that cannot be read costs no note.
+    // An unreadable file must not cause a note to be lost.
     return drafts;
   }
 }

@@ -7,18 +7,18 @@ import { mayRead } from "./readable.js";
 
 const MAX_FILES_READ = 200;
 
-/** What a repository holds. */
+/** A lookup tells what a repository holds. */
 export interface Lookup {
-  /** The path as the repository would spell it. */
+  /** The result is the path as the repository would spell it. */
   relative(path: string): string;
-  /** It is true also of a file that git ignores. */
+  /** A file that git ignores counts too. */
   has(path: string): boolean;
   paths(): string[];
   filesWith(word: string): { path: string; text: string }[];
   hasCommit(hash: string): boolean;
 }
 
-/** It reads nothing until it is asked. A checkout that cannot be read holds nothing. */
+/** The lookup reads nothing until it is asked. A checkout that cannot be read holds nothing. */
 export function lookupIn(context: Context, { root, mainRoot = root }: Project, branch?: string): Lookup {
   let view: View | undefined;
   const ask = <Answer>(nothing: Answer, question: (view: View) => Answer): Answer => {

@@ -7,9 +7,9 @@ export interface ManifestKind {
   ecosystem: string;
   file: RegExp;
   read: Reader;
-  /** Say which version is in use where the manifest leaves that open. */
+  /** Lock files say which version is in use where the manifest leaves that open. */
   locks?: Record<string, Reader>;
-  /** Its tools take 0.4 to 0.5 for a major step. */
+  /** The ecosystem's tools treat 0.4 to 0.5 as a major step. */
   zeroMinorIsMajor?: boolean;
 }
 
@@ -102,7 +102,7 @@ const KINDS: ManifestKind[] = [
 export const manifestKindOf = (path: string): ManifestKind | undefined =>
   /(?:^|\/)(?:node_modules|vendor)\//.test(path) ? undefined : KINDS.find(({ file }) => file.test(path));
 
-/** The lock files that may lie beside a manifest. */
+/** These lock files may lie beside the manifest. */
 export const locksOf = (manifest: string): [path: string, read: Reader][] =>
   Object.entries(manifestKindOf(manifest)?.locks ?? {}).map(([name, read]) => [
     posix.join(posix.dirname(manifest), name),

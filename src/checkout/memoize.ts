@@ -1,4 +1,4 @@
-/** The value that `cache` has for `key`, computed on first use. */
+/** The value for `key` is computed on first use and kept in `cache`. */
 export function memoized<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key) as Value;

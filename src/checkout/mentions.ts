@@ -4,10 +4,10 @@ import { escapeRegExp, isDistinctive, wordOf } from "./identifiers.js";
 const MAX_NAMES = 40;
 const PATH = /(?<![\p{L}\p{N}_@./:~[\]-])(?:[\p{L}\p{N}_@.[\]-]+\/)*[\p{L}\p{N}_.[\]-]+\.[A-Za-z]\w{0,9}(?![\w/(])/gu;
 const NAME = /(?<![\p{L}\p{N}_])[\p{L}_][\p{L}\p{N}_]{1,79}(?![\p{L}\p{N}_])[?!]?\(?/gu;
-/** `total`, `Cart.total(items)`, `Cart::total`, `$total`. */
+/** This matches `total`, `Cart.total(items)`, `Cart::total` and `$total`. */
 const REFERENCE = /^[$@:.#]?(?:[\p{L}\p{N}_]+(?:\.|::|#|->))*[\p{L}_][\p{L}\p{N}_]*[?!]?(?:\(.*\))?$/u;
 const DASHED = /^(?:--|[.#])?([a-z][a-z\d]*(?:-[a-z\d]+)+)$/i;
-/** What a command line names of the project's own: a target or a script. */
+/** This matches a target or a script of the project's own in a command line. */
 const TASK =
   /(?:^|[;&] *)(?:make|just|(?:npm|pnpm|yarn|bun|composer) run|(?:pnpm|yarn)(?= \w+:)) +([a-z][\w:-]*\w)(?![\w=./])/gi;
 const FILE_NAME = /\/|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|php|cs|cpp|json|ya?ml|toml|md|txt|sh|sql|css|html|lock)$/;
@@ -21,9 +21,9 @@ const REMOVAL =
   /(?<![\w-])(?:remov(?:ed|ing|al)|delet(?:ed|ing)|renam(?:ed?|ing)|replac(?:e[sd]?|ing)|dropped|no longer|formerly|used to|instead of|gone|old|retired|became|switched|migrated|upgraded)\b/i;
 
 export interface Mention {
-  /** With `()` where the note writes it as a call. */
+  /** The name ends in `()` where the note writes it as a call. */
   name: string;
-  /** It may be an ordinary word or a brand, so it counts only where a file declares it. */
+  /** The name may be an ordinary word or a brand, so it counts only where a file declares it. */
   needsDefinition: boolean;
 }
 
@@ -55,7 +55,7 @@ const piecesOf = (text: string): { text: string; isSpan: boolean }[] =>
         : { text: text.replace(/\\(?=\W|_)/g, ""), isSpan: false },
     );
 
-/** What a note's text may be naming in code. */
+/** These names in a note's text may refer to code. */
 export function namesIn(text: string): Mention[] {
   const found = new Map<string, Mention>();
   for (const mention of piecesOf(text).flatMap((piece) => mentionsIn(piece.text, piece.isSpan))) {
@@ -72,7 +72,7 @@ const VERSION = String.raw`(\d{1,4}(?:\.\d+){0,2})(?!\w|\.\d|%|,\d| (?:times|ms|
 const JOINERS =
   "is|was|stays|pinned|locked|held|kept|upgraded|bumped|gem|crate|package|library|sdk|major|version|at|to|on";
 
-/** The versions that a text gives for a dependency: `React 18`, `zod@^3.2`, `from 4 to 5`, `version 2 of pydantic`. */
+/** A text may give a dependency's version as `React 18`, `zod@^3.2`, `from 4 to 5` or `version 2 of pydantic`. */
 export function versionsIn(text: string, spellings: string[]): string[] {
   const names = spellings.map((spelling) => escapeRegExp(spelling).replace(/[-_]/g, "[-_ ]")).join("|");
   const name = String.raw`(?<![\w-])(?:${names})(?:\.?js)?`;
@@ -82,7 +82,7 @@ export function versionsIn(text: string, spellings: string[]): string[] {
   return [...plain.matchAll(new RegExp(`${after}|${before}`, "gi"))].map(([, one, other]) => one ?? other ?? "");
 }
 
-/** Whether a sentence that holds `word`, or any sentence if none does, tells of something being taken away. */
+/** Only the sentences that contain `word` are tested. If none does, the whole text is. */
 export function mentionsRemoval(text: string, word: string): boolean {
   const sentences = text.split(/(?<=[.!?])\s+|\n+/).filter((part) => part.toLowerCase().includes(word.toLowerCase()));
   return REMOVAL.test(sentences.join(" ") || text);

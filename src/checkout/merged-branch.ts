@@ -1,6 +1,6 @@
 import type { Commits } from "./commits.js";
 
-/** A conflict may have been settled on the way. */
+/** The share is below 1 because a conflict may have been resolved on the way. */
 const LANDED_SHARE = 0.9;
 const MAX_FILES = 200;
 const MAX_COMMITS = 300;
@@ -8,7 +8,7 @@ const PATCH = ["-r", "-U0", "--no-ext-diff", "--no-textconv", "--no-color"];
 
 const editsIn = (patch: string[]): string[] => patch.filter((line) => /^(?!\+\+\+ |--- )[+-].*\w/.test(line));
 
-/** Whether the trunk has a branch's work. A squash or a rebase leaves no trace of that but the same edits. */
+/** A branch is merged if the trunk has its work. After a squash or a rebase, only the same edits show that. */
 export function isMergedInto(commits: Commits, branch: string, trunk: string): boolean {
   const base = commits.commonAncestor(branch, trunk);
   if (base === branch) return true;

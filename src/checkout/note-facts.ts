@@ -13,13 +13,13 @@ const MAX_FILES = 20;
 const MAX_MANIFESTS = 60;
 export const MAX_TEXT_CHARS = 20_000;
 
-/** What a note says, without its evidence, and the files that it lists. */
+/** A statement is what a note says, without its evidence, and the files that it lists. */
 export interface Statement {
   text: string;
   files: string[];
 }
 
-/** Whether a test is passed by any state of a file that the note may be speaking of. */
+/** The result is true if the test passes for any state of the file that the note may be about. */
 type Ever = (subject: Pick<Fact, "kind" | "file">, test: (files: Files) => boolean) => boolean;
 
 export const projectPaths = (paths: string[]): string[] =>
@@ -47,7 +47,7 @@ function fileFacts({ text, files }: Statement, view: View, ever: Ever): Fact[] {
     .map((file) => ({ kind: "file", file }));
 }
 
-/** A name rests where it is declared. Only one that comes from elsewhere rests where it is used. */
+/** A name rests on the file that declares it. Only an external name rests on the files that use it. */
 function nameFacts(text: string, files: string[], view: View, ever: Ever): Fact[] {
   return namesIn(text).flatMap(({ name, needsDefinition }) => {
     const facts = files.map((file): Fact => ({ kind: "name", file, name }));
@@ -95,7 +95,7 @@ function gather(statement: Statement, view: View, ever: Ever): Fact[] {
   return [...present, ...nameFacts(text, files, view, ever), ...dependencyFacts(text, files, view, ever)];
 }
 
-/** What a note that is written now rests on. */
+/** A note that is written at this moment rests on these facts. */
 export const factsNow = (statement: Statement, view: View): Fact[] =>
   gather(statement, view, (_, test) => test(view.tree));
 
@@ -108,7 +108,7 @@ function isEndedByItsSession(fact: Fact, text: string, view: View, time: number)
   return end < time + DAY_MS || ![...changesTo(view, fact, time)].some(({ commit }) => commit && commit.time < end);
 }
 
-/** What a note rested on that was written at `time` (0 if undated), as far as the history since then shows. */
+/** A note written at `time` (0 if undated) rested on these facts, as far as the history since then shows. */
 export function factsSince(statement: Statement, view: View, time: number): Fact[] {
   const ever: Ever = (subject, test) => {
     if (test(view.tree)) return true;

@@ -17,7 +17,7 @@ function record(context: Context, drafts: DatedDraft[], root: string, branch?: s
   const recorded = drafts.map((draft) => {
     const { title, body, validity_context: condition = "", files = [], time = Date.now() } = draft;
     const statement = { text: redact([title, condition, body].join("\n\n")), files };
-    // The code that an old session saw, or one on a branch that is no more, is only in the history.
+    // The code that an old session saw, or a session on a deleted branch, is only in the history.
     const isCurrent = Date.now() - time < DAY_MS && (isInHand || view.branch === branch);
     const found = isCurrent ? factsNow(statement, view) : factsSince(statement, view, time);
     const facts = found.filter(({ file }) => redact(file) === file);
@@ -31,12 +31,12 @@ function record(context: Context, drafts: DatedDraft[], root: string, branch?: s
 }
 
 /**
- * The drafts with `rests-on`. Their `files` are relative to the project. It runs git, so call it outside the vault's
- * lock. A checkout that cannot be read costs no note: `verify` works out later what is missing.
+ * The drafts gain `rests-on`. Their `files` are relative to the project. This runs git, so call it outside the vault's
+ * lock. An unreadable checkout loses no note: `verify` works out later what is missing.
  */
 export function withBasis(context: Context, drafts: DatedDraft[], project?: Project, branch?: string): DatedDraft[] {
   try {
-    // A project that is known by name only is not the folder at hand.
+    // A project that is known only by name is not the current folder.
     return project?.checkout && mayRead(context, project.root) ? record(context, drafts, project.root, branch) : drafts;
   } catch {
     return drafts;

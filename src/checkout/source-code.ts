@@ -5,12 +5,12 @@ const BLOCK = String.raw`(?<![\[\w])/\*[\s\S]*?(?:\*/|$(?![\s\S]))`;
 const HASH = String.raw`(?<!\S)#(?!\[).*`;
 const DASHES = "--.*";
 const MARKUP = String.raw`<!--[\s\S]*?(?:-->|$(?![\s\S]))`;
-/** Three quotes that open a line which continues no expression. */
+/** A docstring's three quotes open a line that continues no expression. */
 const DOCSTRING = String.raw`(?=r?"""|r?''')(?<=^[ \t]{0,80})(?<![(,=\\]\s{1,100})r?(?:"""[\s\S]*?"""|'''[\s\S]*?''')`;
 const ELIXIR_DOC = String.raw`@\w{0,6}doc +(?:~S)?"""[\s\S]*?"""`;
 const RUBY_BLOCK = String.raw`^=begin[\s\S]*?^=end`;
 const QUOTED = String.raw`"(?:\\.|[^"\\\n]){0,2000}"|'(?:\\.|[^'\\\n]){0,2000}'`;
-/** Left as it is: what is escaped, and the long strings, in which code is often interpolated. */
+/** Escapes stay as they are, and so do long strings, in which code is often interpolated. */
 const KEPT = String.raw`\\.|"""[\s\S]*?"""|\x60[^\x60]*\x60`;
 
 const LANGUAGES: [extensions: string, comments: string[]][] = [
@@ -38,9 +38,9 @@ const SYNTAX = new Map(
 );
 
 export interface SourceCode {
-  /** Without comments. */
+  /** The comments are removed. */
   code: string;
-  /** Also without the text in quotes. */
+  /** The quoted text is removed as well. */
   bare: string;
 }
 
@@ -54,7 +54,7 @@ export function sourceCodeOf(path: string, text: string): SourceCode {
   if (known) return known;
   const without = (quotes: boolean): string =>
     text.replace(syntax, (whole, comment?: string, quoted?: string) => {
-      // What never closes was no comment, but a pattern or a path.
+      // A comment that never closes is really a pattern or a path.
       if (comment) return /^(?:\/\*|<!--)/.test(comment) && !/(?:\*\/|-->)$/.test(comment) ? whole : " ";
       return quoted && quotes && !quoted.includes("{") ? '""' : whole;
     });

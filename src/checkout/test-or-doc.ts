@@ -1,5 +1,5 @@
-const ASIDE =
+const TEST_OR_DOC =
   /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|docs?|examples?|fixtures|migrations?|migrate|vendor|dist|node_modules)\/|(?:^|\/)test_|[._](?:test|spec|min|d)\.\w+$|Tests?\.\w+$|\.(?:md|txt|rst|snap|log|patch|diff)$/;
 
-/** A test, a document, a migration or a build: it speaks of code, and is not its home. */
-export const isTestOrDoc = (path: string): boolean => ASIDE.test(path);
+/** A test, a document, a migration or a build output refers to code, but is not its home. */
+export const isTestOrDoc = (path: string): boolean => TEST_OR_DOC.test(path);

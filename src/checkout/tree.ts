@@ -9,16 +9,16 @@ export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 const MAX_FILES_WITHOUT_GIT = 5000;
 const NOT_SOURCE = /^(?:\..*|node_modules|vendor|venv|target|dist|build|__pycache__)$/;
 
-/** A project's files at one moment. Paths are relative to its top. */
+/** These are a project's files at one moment. Paths are relative to its top folder. */
 export interface Files {
-  /** True of a folder too. */
+  /** A folder counts too. */
   has(path: string): boolean;
-  /** Undefined for what is missing, binary or too large. */
+  /** The result is undefined when the file is missing, binary or too large. */
   read(path: string): string | undefined;
 }
 
 export interface Tree extends Files {
-  /** Without what git ignores. */
+  /** The files that git ignores are left out. */
   paths(): Set<string>;
   filesWith(word: string): string[];
 }
@@ -39,7 +39,7 @@ export function committedTree(commits: Commits, tip: string): Tree {
   };
 }
 
-/** Nearest first, since a folder without git may be a whole home. */
+/** The nearest files come first, since a folder without git may be a whole home folder. */
 function walk(root: string): string[] {
   const [folders, files]: [string[], string[]] = [[""], []];
   for (const folder of folders) {
@@ -50,13 +50,13 @@ function walk(root: string): string[] {
         else if (entry.isDirectory() && !NOT_SOURCE.test(entry.name)) folders.push(`${folder}${entry.name}/`);
       }
     } catch {
-      // One closed folder must not hide the rest.
+      // One unreadable folder must not hide the rest.
     }
   }
   return files;
 }
 
-/** The files on disk, with `commits` unless the folder has no git. */
+/** A working tree is the files on disk. It has `commits` unless the folder has no git. */
 export class WorkingTree implements Tree {
   private readonly texts = new Map<string, string | undefined>();
   private listing?: { all: Set<string>; sparse: string[] };

@@ -2,13 +2,16 @@ import { MementoError } from "../core/errors.js";
 import { parseJsonObject } from "../core/files.js";
 import type { Output } from "./output.js";
 
-/** The words of a command's arguments, which `--batch` does without. */
+/** A command needs its arguments unless it runs with `--batch`. */
 export function requireText(args: string[], what: string): string {
   if (args.length === 0) throw new MementoError("bad-input", `No ${what} was given`, "Give one, or use --batch.");
   return args.join(" ");
 }
 
-/** Answers each JSON line of standard input with one, as it comes. A bad line gets an `error`, so the two stay in step. */
+/**
+ * Each JSON line of standard input is answered with one line, as it comes. A bad line gets an `error`, so the two stay
+ * in step.
+ */
 export async function answerLines(field: string, output: Output, answer: (text: string) => unknown): Promise<void> {
   const { createInterface } = await import("node:readline");
   let number = 0;

@@ -27,7 +27,10 @@ function explained(error: unknown, context: Context): unknown {
   return new MementoError("read-only", `Nothing can be written to ${folders.join(", ")}`, READ_ONLY_HINT, error);
 }
 
-/** Declares a command, such as `capture <file>`. Its module is loaded only when it runs, and default-exports its action. */
+/**
+ * `usage` has a form such as `capture <file>`. The command's module is loaded only when it runs, and default-exports
+ * its action.
+ */
 export function addCommand(program: Command, usage: string, summary: string, load: Loader): Command {
   const command = program.command(usage).description(summary);
   return command

@@ -1,6 +1,6 @@
 export const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
 
-/** False without a terminal, where nothing is asked. */
+/** Without a terminal, nothing is asked and the answer is false. */
 export async function confirm(question: string, initialValue = true): Promise<boolean> {
   if (!hasTerminal()) return false;
   const prompts = await import("@clack/prompts");

@@ -13,7 +13,7 @@ export async function readInputText(output: Output): Promise<string> {
   return text;
 }
 
-/** Prints what an editing command did: `line` for people, and the note's id with the result's fields as JSON. */
+/** People get `line`. JSON output has the note's id and the result's fields. */
 export function reportEdit(output: Output, { redacted, commitProblem, ...result }: Edited, line: string): void {
   output.result({ id: idOf(result.path), ...result }, () => [oneLine(line)]);
   if (redacted) output.note("A secret or private text was left out of what you added.");

@@ -3,7 +3,9 @@ import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { resolveInVault } from "../vault/paths.js";
 
-/** Waits for the person's editor. As in git, the variable is a shell command; the paths are only its arguments. */
+/**
+ * The call waits for the person's editor. As in git, the variable is a shell command; the paths are only its arguments.
+ */
 export function openInEditor({ env, vault }: Context, paths: string[]): void {
   const editor = env.VISUAL || env.EDITOR || "vi";
   const files = paths.map((path) => resolveInVault(vault, path));

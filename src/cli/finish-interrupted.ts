@@ -4,10 +4,13 @@ import { oneLine } from "../core/text.js";
 import { finishInterrupted } from "../notes/interrupted.js";
 import type { Output } from "./output.js";
 
-/** These may be the interrupted command, typed again. They finish it themselves, and answer as it would have. */
+/**
+ * One of these may be the interrupted command, typed again. It finishes the work itself, and answers as the first would
+ * have.
+ */
 const REPEATABLE = new Set(["mv", "restore"]);
 
-/** Before any command. A failure is told and stops nothing, since the command may only read. */
+/** This runs before any command. A failure is reported and stops nothing, since the command may only read. */
 export async function finishInterruptedCommand(command: string, context: Context, output: Output): Promise<void> {
   if (REPEATABLE.has(command)) return;
   try {

@@ -39,10 +39,10 @@ export function describePlan(plan: ForgetPlan): string[] {
   ];
 }
 
-/** What Memento does not remove. */
+/** Memento does not remove these copies. */
 export interface Remains {
   git: History | null;
-  /** The agents' own files of the sessions concerned. */
+  /** These are the agents' own files for the sessions concerned. */
   transcripts: string[];
   qmd: boolean;
 }
@@ -69,7 +69,7 @@ function describeHistory({ root, remotes, purge }: History, context: Context): s
       ? [`First run \`${sync}\` on every machine, and here last. If the push is refused, sync again.`]
       : []),
     "",
-    // Chained, so that none runs in another folder if the first fails.
+    // The commands are chained, so that none runs in another folder if the first fails.
     `  ${purge.join(" &&\n  ")}`,
     "",
     ...(remotes.length > 0

@@ -10,7 +10,7 @@ const WIDEST_ID = 60;
 
 const tagsOf = (note: { tags: string[] }): string => note.tags.map((tag) => `#${tag}`).join(" ");
 
-/** A line a note. In a pipe its fields are parted by tabs, and the id comes first. */
+/** Each note takes one line. In a pipe, tabs separate its fields and the id comes first. */
 export function listLines(notes: NoteHeading[], output: Output): string[] {
   const { isTTY, columns } = process.stdout;
   if (!isTTY)
@@ -37,7 +37,7 @@ export function listLines(notes: NoteHeading[], output: Output): string[] {
   });
 }
 
-/** Marks the words that search took for the query's, whatever their ending or accents. */
+/** The highlighter marks the words that search matched to the query, whatever their ending or accents. */
 export function highlighter(query: string, output: Output): (text: string) => string {
   if (!output.hasColour) return (text) => text;
   const terms = new Set(contentTerms(query));

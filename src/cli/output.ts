@@ -5,7 +5,7 @@ type Style = Parameters<typeof styleText>[0];
 
 const BAR_WIDTH = 24;
 
-/** Results go to stdout; progress and warnings to stderr. */
+/** Results go to stdout. Progress and warnings go to stderr. */
 export class Output {
   readonly hasColour: boolean;
   private shownStep = -1;
@@ -18,7 +18,7 @@ export class Output {
     this.hasColour = process.stdout.isTTY === true && !env.NO_COLOR && env.TERM !== "dumb";
   }
 
-  /** Prints `data` with `--json`, and otherwise its lines for people. */
+  /** `data` is printed with `--json`, and otherwise `lines` are printed for people. */
   result(data: unknown, lines: () => (string | false | null | undefined)[]): void {
     const text = this.json ? [JSON.stringify(data, null, 2)] : lines().filter((line) => typeof line === "string");
     this.closeBar();
@@ -30,7 +30,7 @@ export class Output {
     process.stderr.write(`${text}\n`);
   }
 
-  /** Reports a failure, and lets the command go on to print what it did achieve. */
+  /** The command goes on after the failure is reported, so that it can print what it did achieve. */
   fail(text: string): void {
     this.note(`memento: ${text}`);
     process.exitCode = 1;
@@ -40,7 +40,7 @@ export class Output {
     return this.hasColour ? styleText(style, text) : text;
   }
 
-  /** Redrawn in place on a terminal; a line for each quarter elsewhere. */
+  /** A terminal redraws the bar in place. Other outputs get a line for each quarter. */
   progress(label: string, done: number, total: number): void {
     const filled = Math.floor((done / total) * BAR_WIDTH);
     const bar = `${label} ${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done}/${total}`;

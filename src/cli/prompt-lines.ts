@@ -1,4 +1,4 @@
-/** What `--show-prompt` prints. */
+/** `--show-prompt` prints these lines. */
 export function promptLines(prompts: { system: string; prompt: string }[]): string[] {
   return prompts.flatMap(({ system, prompt }, index) => {
     const heading = (role: string): string => `===== call ${index + 1} of ${prompts.length}: ${role} =====`;

@@ -26,7 +26,7 @@ function choicesFor({ path, copies: [copy] }: ReviewItem): { value: string; labe
   ];
 }
 
-/** Undefined when the note is still to be judged. */
+/** The result is undefined when the note is still to be judged. */
 async function act(
   context: Context,
   { path, copies }: ReviewItem,
@@ -47,7 +47,7 @@ async function act(
   return key === "a" ? "archived" : "kept";
 }
 
-/** Asks about each note in turn. Every answer is written at once, so quitting loses nothing. */
+/** Every answer is written at once, so quitting loses nothing. */
 export async function reviewInteractively(
   context: Context,
   queue: ReviewItem[],
@@ -56,7 +56,7 @@ export async function reviewInteractively(
   const counts = new Map<Outcome, number>();
   for (const [at, { path }] of queue.entries()) {
     for (let outcome: Outcome | undefined; !outcome; ) {
-      // An earlier answer, an edit or the worker may have settled it.
+      // An earlier answer, an edit or the worker may have settled the note.
       const item = (await reviewQueue(context)).find((waiting) => waiting.path === path);
       if (!item) break;
       output.note(["", ...itemLines(context.vault, item, output), ""].join("\n"));

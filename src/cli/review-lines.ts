@@ -30,7 +30,7 @@ function reasonsOf({ doubt, conflicts_with: conflicts, supersedes, copies }: Rev
   return reasons.map(oneLine);
 }
 
-/** Each note once, under its most urgent concern. */
+/** Each note appears once, under its most urgent concern. */
 export function queueLines(items: ReviewItem[], output: Output): string[] {
   if (items.length === 0) return ["Nothing to review."];
   return CONCERNS.flatMap((concern) => {
@@ -78,7 +78,7 @@ function differenceLines(vault: string, path: string, copy: string, output: Outp
 export const reinstatedLine = (path: string): string =>
   `${oneLine(path)} is no longer superseded. It is doubtful until you keep it.`;
 
-/** All that a person needs to judge one note. */
+/** The lines show all that a person needs to judge one note. */
 export function itemLines(vault: string, item: ReviewItem, output: Output): string[] {
   const { path, doubt, copies, conflicts_with: conflicts, supersedes } = item;
   const beside = (heading: string, others: string[]): string[] =>

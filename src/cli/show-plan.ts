@@ -1,7 +1,7 @@
 import { carryOut, type Plan } from "../setup/plan.js";
 import type { Output } from "./output.js";
 
-/** Carries a plan out, or in a dry run only lists it. `closing` is asked for afterwards. */
+/** A dry run only lists the steps. `closing` is called after the plan is carried out. */
 export async function followPlan(plan: Plan, dryRun: boolean, output: Output, closing: () => string[]): Promise<void> {
   const steps = plan.steps.map(({ description }) => description);
   if (!dryRun)

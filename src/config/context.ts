@@ -4,14 +4,14 @@ import type { Settings } from "./settings.js";
 import { loadSettings } from "./settings-cache.js";
 import { isUnreadable } from "./unreadable.js";
 
-/** What an entry point learns from its surroundings and passes inward. */
+/** A context holds what an entry point learns from its surroundings and passes inward. */
 export interface Context {
   env: Environment;
   folders: Folders;
   settings: Settings;
-  /** The folder of notes to work on. */
+  /** The work is done on this folder of notes. */
   vault: string;
-  /** The user's own vault, which is `vault` unless `--dir` names another folder. */
+  /** The user's own vault is the same as `vault`, unless `--dir` names another folder. */
   ownVault: string;
 }
 

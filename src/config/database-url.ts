@@ -2,5 +2,5 @@ import type { Environment } from "./folders.js";
 
 export const URL_VARIABLE = "MEMENTO_POSTGRES_URL";
 
-/** For a program that we start, and that has no use for the database's password. */
+/** A program that we start gets this environment when it has no use for the database's password. */
 export const withoutDatabaseUrl = (env: Environment): Environment => ({ ...env, [URL_VARIABLE]: undefined });

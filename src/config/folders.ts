@@ -5,7 +5,7 @@ export type Environment = Record<string, string | undefined>;
 
 export interface Folders {
   home: string;
-  /** The settings file that we write to. */
+  /** This is the settings file that we write to. */
   settingsFile: string;
   data: string;
   state: string;
@@ -30,18 +30,18 @@ export function findFolders(env: Environment): Folders {
   };
 }
 
-/** Weakest first. All but the last are places where memento-vault looked. */
+/** The weakest file comes first. All but the last are places where memento-vault looked. */
 export function settingsFiles({ home, settingsFile }: Folders): string[] {
   const earlier = [".memento-vault.yml", ".config/memento-vault/memento.yml", "memento/memento.yml"];
   return [...earlier.map((path) => join(home, path)).filter((path) => path !== settingsFile), settingsFile];
 }
 
-/** Expands `~` and makes `path` absolute against `base`. */
+/** `~` is expanded, and a relative path is resolved against `base`. */
 export function expandPath(path: string, home: string, base = home): string {
   return resolve(base, path === "~" || path.startsWith("~/") ? join(home, path.slice(1)) : path);
 }
 
-/** For people to read. */
+/** The short form is for people to read. */
 export function shortenPath(path: string, home: string): string {
   return path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
 }

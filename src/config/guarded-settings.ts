@@ -1,7 +1,7 @@
 import { nearestSpelling } from "../core/spelling.js";
 import { isSettingKey, type SettingKey, settingsSchema } from "./settings.js";
 
-/** Settings whose default may send, keep or delete more than the user chose. */
+/** The defaults of these settings may send, keep or delete more than the user chose. */
 const WITHHOLDING: SettingKey[] = [
   "vault_path",
   "exclude",
@@ -23,7 +23,7 @@ const WITHHOLDING: SettingKey[] = [
   "inception_dry_run",
 ];
 
-/** Switches that send more when they are on. A mistake in one matters only if another line has turned it on. */
+/** These switches send more when they are on. A mistake in one matters only if another line has turned it on. */
 const OPT_IN: SettingKey[] = ["auto_sync", "postgres_archive", "inception_enabled", "use_inherited_api_key"];
 
 export const GUARDED_KEYS = [...WITHHOLDING, ...OPT_IN];
@@ -31,7 +31,7 @@ export const GUARDED_KEYS = [...WITHHOLDING, ...OPT_IN];
 export const mustBeRead = (key: SettingKey, valueSoFar: unknown): boolean =>
   WITHHOLDING.includes(key) || (OPT_IN.includes(key) && valueSoFar === true);
 
-/** The guarded settings that an unknown key may stand for: `exlude`, `excluded_folders` or `backend`. */
+/** An unknown key such as `exlude`, `excluded_folders` or `backend` may stand for a guarded setting. */
 export function guardedKeysLike(name: string): SettingKey[] {
   const nearest = nearestSpelling(name, Object.keys(settingsSchema.shape));
   if (nearest && isSettingKey(nearest)) return GUARDED_KEYS.filter((key) => key === nearest);

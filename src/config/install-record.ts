@@ -4,25 +4,28 @@ import type { Folders } from "./folders.js";
 
 const INSTALL_FORMAT = 1;
 
-/** What `install` found and added, so that `uninstall` removes exactly that. */
+/** The record holds what `install` found and added, so that `uninstall` removes exactly that. */
 export interface InstallRecord {
   version: string;
-  /** The first install: the sweep looks no further back. */
+  /** This is the time of the first install. The sweep looks no further back. */
   installedAt: number;
-  /** Marks of the transcripts that an install with its clock behind found. */
+  /** These mark the transcripts that an install found while its clock was behind. */
   earlierTranscripts?: string[];
   vault: string;
   claudePath?: string;
   claudeFolders: string[];
-  /** Files that we wrote outside our own folder, each with the fingerprint of what we wrote. */
+  /** We wrote these files outside our own folder. Each has the fingerprint of what we wrote. */
   files: Record<string, string>;
-  /** Folders that we had to make. */
+  /** We had to make these folders. */
   folders: string[];
-  /** Which of `file`, `hooks` and `hooks.<Event>` Claude Code's settings lacked before we came, by its folder. */
+  /**
+   * For each Claude Code folder, this lists which of `file`, `hooks` and `hooks.<Event>` its settings lacked before the
+   * install.
+   */
   createdByFolder?: Record<string, string[]>;
-  /** The same for all the folders that 0.2.0 installed into. */
+  /** A record from 0.2.0 has one such list for all the folders that it installed into. */
   createdInSettings: string[];
-  /** Each file in which we registered the MCP server, with which of `file` and `mcpServers` it lacked. */
+  /** We registered the MCP server in these files. Each lists which of `file` and `mcpServers` it lacked. */
   serverFiles?: Record<string, string[]>;
   link?: string;
   recall: "off" | "command" | "warm";
@@ -35,7 +38,7 @@ export const createdIn = (record: InstallRecord | undefined, claudeFolder: strin
 
 export const installRecordPath = (folders: Folders): string => join(folders.data, "install.json");
 
-/** The script that hooks and the link on the PATH run. It stays where it is across upgrades. */
+/** Hooks and the link on the PATH run this script. It stays where it is across upgrades. */
 export const launcherPath = (folders: Folders): string => join(folders.data, "bin", "memento");
 
 export function readInstallRecord(folders: Folders): InstallRecord | undefined {

@@ -9,13 +9,13 @@ import { isUnreadable } from "./unreadable.js";
 
 const PAUSES_FORMAT = 1;
 
-/** Set for the model that the worker runs, so that its session is not captured in turn. */
+/** This variable is set for the model that the worker runs, so that its session is not captured in turn. */
 export const WORKER_GUARD = "MEMENTO_WORKER";
 
 export interface Pause {
   from: number;
   to?: number;
-  /** What each transcript gained during it is marked too. */
+  /** When this is true, what each transcript gained during the pause is marked too. */
   isMeasured?: boolean;
 }
 
@@ -35,7 +35,7 @@ export function readPauses(folders: Folders): Pause[] {
   return storedPauses(folders).filter((pause) => !endsInFuture(pause));
 }
 
-/** For a caller that trusts the clock. */
+/** The caller must be able to trust the clock. */
 export function dropFuturePauses(folders: Folders): void {
   if (storedPauses(folders).some(endsInFuture)) storePauses(folders, readPauses(folders));
 }
@@ -65,7 +65,10 @@ function covers(rule: string, path: string): boolean {
   return new RegExp(`^${source}(?:/|$)`).test(path);
 }
 
-/** Whether `path` lies in an excluded folder: as written, through symlinks, or as a worktree of an excluded repository. */
+/**
+ * A path is excluded if it lies in an excluded folder as written, through symlinks, or as a worktree of an excluded
+ * repository.
+ */
 export const isExcluded = (context: Context, path: string): boolean => isAnyExcluded(context, [path]);
 
 /** As `isExcluded` for each of `places`, with the rules and each repository read once. */
@@ -87,7 +90,7 @@ export function isAnyExcluded({ settings, folders }: Context, places: string[]):
 
 export type OffReason = "worker" | "disabled" | "paused" | "excluded";
 
-/** Why Memento neither captures nor recalls here and now, if it does not. */
+/** The result says why Memento neither captures nor recalls here, or is undefined when it is on. */
 export function whyOff(context: Context, ...paths: (string | undefined)[]): OffReason | undefined {
   const { env, folders } = context;
   const known = paths.filter((path) => path !== undefined);
@@ -97,7 +100,7 @@ export function whyOff(context: Context, ...paths: (string | undefined)[]): OffR
   return isAnyExcluded(context, known) ? "excluded" : undefined;
 }
 
-/** The empty folder in which the worker runs its model. It marks that session even when the guard variable is lost. */
+/** The worker runs its model in this empty folder, which marks that session even when the guard variable is lost. */
 export const modelFolder = (folders: Folders): string => join(folders.state, "model");
 
 export function isModelFolder(folders: Folders, path: string): boolean {

@@ -9,7 +9,7 @@ import { shortenPath } from "./folders.js";
 /* An agent's sandbox lets a command write only to the project and to temporary folders. */
 
 /**
- * For a caller that only reads. SQLite cannot even open a database in a read-only folder, so there `open` gets a context
+ * The caller must only read. SQLite cannot even open a database in a read-only folder, so there `open` gets a context
  * that leads to a copy. The copy leaves the disk as soon as `open` is done, and a connection to it lives on.
  */
 export function withReadableDatabase<T>(context: Context, path: string, open: (context: Context) => T): T {
@@ -34,7 +34,7 @@ export function withReadableDatabase<T>(context: Context, path: string, open: (c
   }
 }
 
-/** Those of the folders that saving a note needs which cannot be written to from here. */
+/** The result lists the folders that saving a note needs and that cannot be written to from here. */
 export function readOnlyFolders({ vault, folders }: Context): string[] {
   return [vault, folders.state, folders.cache]
     .filter((folder) => statOf(folder)?.isFile() !== true && !isWritable(folder))

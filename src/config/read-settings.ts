@@ -23,15 +23,15 @@ export interface SettingProblem {
   line: number;
   key?: string;
   message: string;
-  /** A memento-vault setting without effect here, rather than a mistake. */
+  /** This marks a memento-vault setting that has no effect here, rather than a mistake. */
   ignored?: boolean;
-  /** The settings that keep data back and that this leaves unknown. While there are any, nothing is sent. */
+  /** The problem leaves these settings unknown, and they keep data back. While there are any, nothing is sent. */
   unreadable: SettingKey[];
 }
 
 export interface SettingsReport {
   settings: Settings;
-  /** Where each setting that is not at its default comes from. */
+  /** This says where each setting that is not at its default comes from. */
   origins: Partial<Record<SettingKey, { file: string; line: number }>>;
   problems: SettingProblem[];
 }
@@ -45,7 +45,10 @@ export function unknownKeyMessage(key: string): string {
   return `${key} is not a setting${nearest ? ` (did you mean ${nearest}?)` : ""}`;
 }
 
-/** The value as the program uses it, or why it is wrong. The reason never repeats the value, which may be a key. */
+/**
+ * The result is the value as the program uses it, or why it is wrong. The reason never repeats the value, which may be
+ * a key.
+ */
 export function checkSetting(key: SettingKey, value: unknown): { value: unknown } | { error: string } {
   const result = settingsSchema.shape[key].safeParse(value);
   if (result.success) return { value: result.data };
@@ -54,7 +57,7 @@ export function checkSetting(key: SettingKey, value: unknown): { value: unknown 
   return { error: `${field ? `${field}: ` : ""}${issue?.message}` };
 }
 
-/** What is sound in a list or a map that has a bad entry. One slip must not switch off all of `exclude`. */
+/** A list or a map with a bad entry keeps its sound ones. One slip must not switch off all of `exclude`. */
 function soundPart(key: SettingKey, value: unknown): unknown {
   const isSound = (part: unknown): boolean => "value" in checkSetting(key, part);
   const part = Array.isArray(value)
@@ -69,15 +72,15 @@ interface Verdict {
   value?: unknown;
   message?: string;
   ignored?: boolean;
-  /** The settings that the mistake may concern. */
+  /** The mistake may concern these settings. */
   concerns?: SettingKey[];
 }
 
-/** The keys in an entry's own lines, where a slip of indentation or a heading such as `llm:` puts them. */
+/** A slip of indentation, or a heading such as `llm:`, puts keys inside another entry's lines. */
 const innerKeys = ({ text }: Entry): string[] =>
   [...text.matchAll(/(?:\n[ \t-]*|[{,][ \t]*)["']?(\w[\w-]*)["']?[ \t]*[:=]/g)].map(([, key = ""]) => settingName(key));
 
-/** The guarded settings that may be hidden in an entry that makes no sense. */
+/** An entry that makes no sense may hide these guarded settings. */
 const hintedAt = (entry: Entry): SettingKey[] => [
   ...innerKeys(entry).flatMap(guardedKeysLike),
   ...(/\boffline\b/i.test(entry.text) ? (["llm_backend"] as const) : []),
@@ -129,7 +132,7 @@ function judgeFile(file: string): (Verdict & { line: number; typedKey?: string }
   }
 }
 
-/** Never throws: whatever is wrong becomes a problem. */
+/** Reading never throws, since whatever is wrong becomes a problem. */
 export function readSettings(files: string[]): SettingsReport {
   const values: Record<string, unknown> = {};
   const origins: SettingsReport["origins"] = {};
@@ -155,7 +158,7 @@ export function readSettings(files: string[]): SettingsReport {
   return { settings: { ...settingsSchema.parse({}), ...values }, origins, problems };
 }
 
-/** The settings as every command and hook gets them. */
+/** Every command and hook gets the settings in this form. */
 export function usableSettings(files: string[], home: string): Settings {
   const { settings, problems } = readSettings(files);
   const first = problems.find((problem) => problem.unreadable.length > 0);

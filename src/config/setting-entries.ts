@@ -3,7 +3,7 @@ import { isObject } from "../core/files.js";
 import { LIMITS, tooLarge } from "../core/limits.js";
 import { parseYamlDocument, yamlValue } from "../core/yaml.js";
 
-/** A top-level key of a settings file, as it was typed, with its lines. */
+/** An entry is a top-level key of a settings file, as it was typed, with its lines. */
 export type Entry = { key?: string; line: number; text: string } & ({ value: unknown } | { error: string });
 
 function parseEntries(source: string, firstLine: number): Entry[] {
@@ -18,7 +18,7 @@ function parseEntries(source: string, firstLine: number): Entry[] {
   });
 }
 
-/** The items of a list, with dashes or with commas, each taken as plain text. */
+/** The list may use dashes or commas, and each item is taken as plain text. */
 export function plainList(text: string): string[] {
   return text
     .replace(/(?:^|\s)#.*/g, "")
@@ -34,7 +34,9 @@ export function plainList(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Mends what people mean plainly and YAML refuses: tabs, a closing `---`, and a bare path that opens with a wildcard. */
+/**
+ * YAML refuses some things that people mean plainly: tabs, a closing `---`, and a bare path that opens with a wildcard.
+ */
 const mended = (block: string): string =>
   block
     .replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length))

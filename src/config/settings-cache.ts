@@ -5,7 +5,7 @@ import { VERSION } from "../core/package.js";
 import { type Folders, settingsFiles } from "./folders.js";
 import type { Settings } from "./settings.js";
 
-const SNAPSHOT_FORMAT = 1;
+const CACHE_FORMAT = 1;
 
 function stamp(path: string): string {
   try {
@@ -16,15 +16,18 @@ function stamp(path: string): string {
   }
 }
 
-/** The validated settings, from a JSON copy while no settings file has changed: parsing YAML would double a hook's time. */
+/**
+ * The validated settings come from a JSON copy while no settings file has changed, since parsing YAML would double a
+ * hook's time.
+ */
 export async function loadSettings(folders: Folders): Promise<Settings> {
   const files = settingsFiles(folders);
   const path = join(folders.cache, "settings.json");
   // Another build may have other settings and defaults.
   const source = [VERSION, ...[dirname(import.meta.filename), ...files].map(stamp)].join("|");
   try {
-    const snapshot = readRecord<{ source: string; settings: Settings }>(path, SNAPSHOT_FORMAT);
-    if (snapshot?.source === source) return snapshot.settings;
+    const cached = readRecord<{ source: string; settings: Settings }>(path, CACHE_FORMAT);
+    if (cached?.source === source) return cached.settings;
   } catch {
     // An unreadable copy is made again.
   }
@@ -35,7 +38,7 @@ export async function loadSettings(folders: Folders): Promise<Settings> {
   try {
     // Before the first install, capture or index, a dry run or a look must leave no trace.
     if ([folders.data, folders.state, folders.cache].some((folder) => existsSync(folder)))
-      writeRecord(path, SNAPSHOT_FORMAT, { source, settings });
+      writeRecord(path, CACHE_FORMAT, { source, settings });
   } catch {
     // Without the copy we are only slower.
   }

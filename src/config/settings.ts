@@ -46,14 +46,14 @@ export const settingsSchema = z.object({
 
 export type SettingKey = keyof z.output<typeof settingsSchema>;
 export type Settings = z.output<typeof settingsSchema> & {
-  /** Set while a setting that keeps data back cannot be read. */
+  /** This is set while a setting that keeps data back cannot be read. */
   unreadable?: { problem: string; keys: SettingKey[] };
 };
 
 const squashed = (name: string): string => name.toLowerCase().replace(/[\s_.-]/g, "");
 const KEYS_BY_LETTERS = new Map(Object.keys(settingsSchema.shape).map((key) => [squashed(key), key]));
 
-/** A key as we spell it: `LLM-Backend` and `llmBackend` are `llm_backend`. */
+/** A key gets our spelling, so `LLM-Backend` and `llmBackend` become `llm_backend`. */
 export const settingName = (typed: string): string =>
   KEYS_BY_LETTERS.get(squashed(typed)) ?? typed.toLowerCase().replace(/[\s.-]+/g, "_");
 

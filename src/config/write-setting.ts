@@ -13,13 +13,13 @@ import { describeSetting, SETTINGS_FORMAT, type SettingKey } from "./settings.js
 
 const HEADER = `# Memento's settings. \`memento config\` lists and explains them.\nformat: ${SETTINGS_FORMAT}\n`;
 
-/** Reads a value typed on the command line: as YAML where the setting takes that, otherwise as plain text. */
+/** A value typed on the command line is read as YAML where the setting takes that, and otherwise as plain text. */
 export function parseSettingValue(key: SettingKey, typed: string): unknown {
   const readings: unknown[] = [typed];
   try {
     readings.unshift(yamlValue(parseYamlDocument(typed)) ?? typed);
   } catch {
-    // Not YAML, so it is text.
+    // A value that is not YAML is text.
   }
   if (Array.isArray(describeSetting(key).default) && typeof readings[0] === "string")
     readings.unshift(plainList(typed));
@@ -29,7 +29,7 @@ export function parseSettingValue(key: SettingKey, typed: string): unknown {
   throw new MementoError("bad-input", `${key}: ${reason}`, `See \`memento config explain ${key}\`.`);
 }
 
-/** Replaces the lines of one setting, or with no value removes them. Every other byte stays. */
+/** The lines of one setting are replaced, or removed when there is no value. Every other byte stays. */
 export function writeSetting(settingsFile: string, key: SettingKey, value: unknown): void {
   const path = realPath(settingsFile);
   const bytes = unlessMissing(() => readFileSync(path)) ?? Buffer.from(HEADER);

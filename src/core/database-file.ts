@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { makePrivateFolder, removeFile, statOf } from "./files.js";
 
 /**
- * Makes the file for its owner alone, and SQLite gives its side files the same mode. One that exists is not opened:
- * closing it would drop the locks that this process holds on it.
+ * The file is made for its owner alone, and SQLite gives its side files the same mode. An existing file is not opened,
+ * since closing it would drop the locks that this process holds on it.
  */
 export function createDatabaseFile(path: string): void {
   if (statOf(path)) return;

@@ -3,7 +3,10 @@ interface Launch {
   env: Record<string, string | undefined>;
 }
 
-/** Starts a program that outlives this process, with no input or output. Gives its pid, or undefined if it could not start. */
+/**
+ * The program outlives this process and has no input or output. The result is its pid, or undefined if it could not
+ * start.
+ */
 export function startDetached(file: string, args: string[], { cwd, env }: Launch): number | undefined {
   // The module is loaded here because it costs a fifth of Node's start-up, and most hooks start nothing.
   const { spawn } = process.getBuiltinModule("node:child_process");

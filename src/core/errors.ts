@@ -19,7 +19,7 @@ export type ErrorCode =
   | "sync"
   | "too-large";
 
-/** A failure that we expect: the message is its cause, the hint is the next step. */
+/** This is a failure that we expect. The message is its cause, and the hint is the next step. */
 export class MementoError extends Error {
   readonly code: ErrorCode;
   readonly hint: string;
@@ -32,7 +32,7 @@ export class MementoError extends Error {
   }
 }
 
-/** Our own code, or the system's (`ENOENT`). */
+/** The code is our own, or the system's (`ENOENT`). */
 export function errorCode(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null)?.code;
   return typeof code === "string" ? code : undefined;
@@ -45,7 +45,7 @@ const SYSTEM_HINTS: Record<string, string> = {
   EROFS: "Choose a folder that can be written to.",
 };
 
-/** One line for a person: the cause, then the next step. */
+/** The description is one line for a person, with the cause and then the next step. */
 export function describeError(error: unknown, tidy = (cause: string): string => cause): string {
   const cause = tidy(error instanceof Error ? error.message : String(error))
     .replace(/\s+/g, " ")

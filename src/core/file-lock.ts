@@ -6,7 +6,9 @@ import { Database } from "./sqlite.js";
  * closing it would drop the lock.
  */
 
-/** Locks an empty file, and gives the function that unlocks it. Undefined where it cannot, as on a full disk. */
+/**
+ * The file must be empty. The result is a function that unlocks it, or undefined if locking fails, as on a full disk.
+ */
 export function lockFile(path: string): (() => void) | undefined {
   let database: Database | undefined;
   try {

@@ -17,7 +17,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { errorCode, newerFormatError } from "./errors.js";
 import { processIdentity } from "./process-identity.js";
 
-/** Runs `read`, and answers undefined when its path does not exist. */
+/** The result is undefined when the path that `read` uses does not exist. */
 export function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();
@@ -37,7 +37,7 @@ export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Follows the symlinks in as much of `path` as exists and can be seen. */
+/** Symlinks are followed in as much of `path` as exists and can be seen. */
 export function realPath(path: string): string {
   const absolute = resolve(path);
   try {
@@ -54,10 +54,10 @@ export function isInside(folder: string, path: string): boolean {
 
 interface ReplaceOptions {
   mode?: number;
-  /** Wait for the disk, so that a power cut leaves the old or the new content. */
+  /** A durable write waits for the disk, so that a power cut leaves the old or the new content. */
   durable?: boolean;
   temporaryName?: string;
-  /** The last word before the swap: false leaves the file as it is. */
+  /** This runs just before the swap. If it returns false, the file stays as it is. */
   confirm?: () => boolean;
 }
 
@@ -90,13 +90,13 @@ export function replaceFile(path: string, content: string | Uint8Array, options:
   }
 }
 
-/** Stores one of our own JSON records, for the owner's eyes only. */
+/** The record is stored as JSON that only the owner can read. */
 export function writeRecord(path: string, format: number, record: object): void {
   makePrivateFolder(dirname(path));
   replaceFile(path, `${JSON.stringify({ ...record, format })}\n`, { mode: 0o600 });
 }
 
-/** A record of `writeRecord`, or undefined when it is missing or damaged. */
+/** The result is undefined when the file from `writeRecord` is missing or damaged. */
 export function readRecord<T extends object>(path: string, format: number): T | undefined {
   const record = parseJsonObject(readText(path) ?? "");
   if (typeof record?.format !== "number") return undefined;

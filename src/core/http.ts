@@ -13,7 +13,7 @@ function proxyIn(env: Variables, variable: string): string {
   throw new MementoError("bad-input", `${name} is not the address of a proxy`, "Write it as http://host:port.");
 }
 
-/** A `fetch` that obeys `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` in `env`, which Node's own does not. */
+/** The returned `fetch` obeys `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` in `env`, which Node's own does not. */
 export function fetchFor(env: Variables): typeof fetch {
   const proxies = {
     httpProxy: proxyIn(env, "HTTP_PROXY"),
@@ -29,7 +29,7 @@ export function fetchFor(env: Variables): typeof fetch {
   };
 }
 
-/** Why a request failed. `fetch` says only that it did, and keeps the reason at the end of a chain of causes. */
+/** `fetch` says only that a request failed, and keeps the reason at the end of a chain of causes. */
 export function networkReason(error: Error): string {
   if (error.cause instanceof Error) return networkReason(error.cause);
   const { code } = error as { code?: unknown };

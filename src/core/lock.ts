@@ -22,7 +22,7 @@ export interface Lock {
 }
 
 interface BriefLock extends Lock {
-  /** Gives the lock to another process, which takes it up with `adoptLock`. */
+  /** The lock passes to another process, which takes it up with `adoptLock`. */
   handTo(pid: number): void;
 }
 
@@ -68,7 +68,7 @@ function isAlive(owner: string, file: string): boolean {
   return Math.abs(Date.now() - stats.mtimeMs) <= SILENCE_LIMIT_MS[running ? "livePid" : "outOfSight"];
 }
 
-/** It changes nothing, so it works in a home that cannot be written to. */
+/** The check changes nothing, so it works in a home that cannot be written to. */
 export function isLocked(folder: string): boolean {
   return listFolder(folder).some((owner) => isAlive(owner, join(folder, owner)));
 }
@@ -97,10 +97,10 @@ function claim<Held>(folder: string, hold: (folder: string, owner: string) => He
 
 export const tryLock = (folder: string): Lock | undefined => claim(folder, held);
 
-/** For a hook, which lets go or hands over within moments, and has no time to load SQLite. */
+/** A brief lock suits a hook, which lets go or hands over within moments and has no time to load SQLite. */
 export const tryBriefLock = (folder: string): BriefLock | undefined => claim(folder, briefly);
 
-/** Takes up a lock that was handed to this process, or one that is free. */
+/** This process takes up a lock that was handed to it, or one that is free. */
 export function adoptLock(folder: string): Lock | undefined {
   return holdsLock(folder) ? held(folder, processIdentity(process.pid)) : tryLock(folder);
 }

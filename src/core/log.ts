@@ -5,7 +5,10 @@ import { makePrivateFolder, parseJsonObject, readText, statOf } from "./files.js
 const LOG_FORMAT = 1;
 const ROTATE_AT_BYTES = 2 * 1024 * 1024;
 
-/** Adds a JSON line, keeping one older file. The caller redacts. A log that cannot be written stops nothing. */
+/**
+ * Each entry is a JSON line, and one older file is kept. The caller redacts. A log that cannot be written stops
+ * nothing.
+ */
 export function appendLog(path: string, entry: object): void {
   try {
     const size = statOf(path)?.size;
@@ -18,7 +21,7 @@ export function appendLog(path: string, entry: object): void {
   }
 }
 
-/** Oldest first. */
+/** The oldest entry comes first. */
 export function readLog(path: string): Record<string, unknown>[] {
   const lines = `${readText(`${path}.1`) ?? ""}\n${readText(path) ?? ""}`.split("\n");
   return lines.map(parseJsonObject).filter((entry) => entry !== undefined);

@@ -28,7 +28,9 @@ function subfolders(folder: string): string[] {
   }
 }
 
-/** A repository's submodules and the clones at its top, or the repositories that a plain folder holds. */
+/**
+ * A repository yields its submodules and the clones at its top. A plain folder yields the repositories that it holds.
+ */
 export function repositoriesIn(root: string, isRepository: boolean, most = Infinity): Repository[] {
   const found = submodulesOf(root);
   let left = MAX_FOLDERS;
@@ -45,7 +47,7 @@ export function repositoriesIn(root: string, isRepository: boolean, most = Infin
   return [...new Map(found.map((repository) => [repository.root, repository])).values()];
 }
 
-/** The repository around `path`, and then those around that one, as a submodule has them. */
+/** The repository around `path` comes first, then those around that one, as for a submodule. */
 export function repositoriesAround(path: string, home: string, lookAt = repositoryAt): Repository[] {
   const repository = findRepository(path, home, lookAt);
   if (!repository) return [];
@@ -53,7 +55,7 @@ export function repositoriesAround(path: string, home: string, lookAt = reposito
   return isInside(above, realPath(home)) ? [repository] : [repository, ...repositoriesAround(above, home, lookAt)];
 }
 
-/** Where `path` would be in the main checkout of each of these worktrees that holds it. */
+/** Each worktree that holds `path` gives the matching path in its main checkout. */
 export function inMainCheckouts(path: string, repositories: Repository[]): string[] {
   if (repositories.length === 0) return [];
   const real = realPath(path);

@@ -50,13 +50,13 @@ export const pidOf = (identity: string): number => parse(identity).pid;
 
 export const hasStartTime = (identity: string): boolean => parse(identity).started !== "" && surroundings().hasOwnProc;
 
-/** Whether its pid means here what it meant to the process itself. */
+/** A process is in sight if its pid means here what it meant to the process itself. */
 export const isInSight = (identity: string): boolean => parse(identity).namespace === surroundings().namespace;
 
-/** It does not for a process in a virtual machine, or from before a restart. */
+/** A process in a virtual machine, or from before a restart, does not share the kernel. */
 export const sharesKernel = (identity: string): boolean => parse(identity).boot === surroundings().boot;
 
-/** Undefined for a process in another namespace, of which its pid tells nothing. */
+/** The result is undefined for a process in another namespace, since its pid tells nothing. */
 export function isRunning(identity: string): boolean | undefined {
   const { pid, started } = parse(identity);
   if (!(pid > 0)) return false;
@@ -73,7 +73,10 @@ export function isRunning(identity: string): boolean | undefined {
   }
 }
 
-/** Whether the process that made `path` is gone. One that is out of sight is given `limitMs` since it changed the file. */
+/**
+ * `path` is abandoned when the process that made it is gone. One that is out of sight is given `limitMs` since it
+ * changed the file.
+ */
 export function isAbandoned(identity: string, path: string, limitMs: number): boolean {
   const silence = (): number => Math.abs(Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0));
   return !(isRunning(identity) ?? silence() <= limitMs);

@@ -18,7 +18,10 @@ function openingOf(path: string): Buffer {
   }
 }
 
-/** Undefined when the table does not mention HEAD. A detached HEAD has no target. It throws for a damaged table. */
+/**
+ * The result is undefined when the table does not mention HEAD. A detached HEAD has no target, and a damaged table
+ * throws.
+ */
 export function headIn(table: Buffer): { target?: string } | undefined {
   const version = table.toString("latin1", 0, 4) === "REFT" ? table.readUInt8(4) : 0;
   if (version !== 1 && version !== 2) throw new RangeError("This is no reftable that we know.");
@@ -56,7 +59,7 @@ export function headIn(table: Buffer): { target?: string } | undefined {
   return undefined;
 }
 
-/** The ref that HEAD points to. Each worktree has tables of its own, listed oldest first. */
+/** The result is the ref that HEAD points to. Each worktree has tables of its own, listed oldest first. */
 export function reftableHead(gitFolder: string): string | undefined {
   const folder = join(gitFolder, "reftable");
   for (let tries = 0; tries < 3; tries++) {

@@ -4,17 +4,17 @@ import { realPath } from "./files.js";
 import { redact } from "./redact/redact.js";
 import { reftableHead } from "./reftable.js";
 
-/** What the file HEAD names in a reftable repository, and so what a program that reads only that file reports. */
+/** The file HEAD names this branch in a reftable repository, so a program that reads only that file reports it. */
 export const REFTABLE_STUB = ".invalid";
 
 export interface Repository {
-  /** The top of this checkout or worktree. */
+  /** This is the top of this checkout or worktree. */
   root: string;
-  /** The top of the checkout that all its worktrees share. */
+  /** This is the top of the checkout that all the worktrees share. */
   mainRoot: string;
-  /** `host/owner/name`, without scheme, port or credentials. */
+  /** The remote reads `host/owner/name`, without scheme, port or credentials. */
   remote?: string;
-  /** The folder that it was cloned from, when that is on this machine. */
+  /** The repository was cloned from this folder, if its origin is on this machine. */
   clonedFrom?: string;
   branch?: string;
   usesReftable?: true;
@@ -41,7 +41,7 @@ function remoteUrl(config: string): string | undefined {
   return urls.get("origin") ?? urls.values().next().value;
 }
 
-/** One spelling for the SSH and HTTPS addresses of a repository. Undefined for a local path. */
+/** The SSH and HTTPS addresses of a repository get one spelling. The result is undefined for a local path. */
 export function normaliseRemote(url: string): string | undefined {
   const scheme = /^([a-z][a-z+]*):\/\//i.exec(url);
   if (scheme ? scheme[1] === "file" : !/^[^/]+:/.test(url)) return undefined;
@@ -74,7 +74,7 @@ function describe(root: string, gitFolder: string): Repository {
   };
 }
 
-/** Where git keeps its files for the checkout whose top is exactly `root`. */
+/** The result is git's folder for the checkout whose top is exactly `root`. */
 export function gitFolderAt(root: string): string | undefined {
   const dotGit = join(root, ".git");
   if (peek(join(dotGit, "HEAD")) !== undefined) return dotGit;
@@ -82,7 +82,7 @@ export function gitFolderAt(root: string): string | undefined {
   return pointer && resolve(root, pointer);
 }
 
-/** The repository whose top is exactly `root`. */
+/** The repository's top must be exactly `root`. */
 export function repositoryAt(root: string): Repository | undefined {
   const gitFolder = gitFolderAt(root);
   return gitFolder ? describe(root, gitFolder) : undefined;

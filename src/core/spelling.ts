@@ -1,6 +1,6 @@
 import { distance as editDistance } from "fastest-levenshtein";
 
-/** The candidate that `word` is most likely a typing slip of. */
+/** The result is the candidate that `word` most likely misspells. */
 export function nearestSpelling(
   word: string,
   candidates: Iterable<string>,

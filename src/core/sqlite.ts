@@ -34,7 +34,7 @@ function prebuiltDriver(): Driver | undefined {
     process.dlopen(addon, packagePath(folder, "@photostructure+sqlite.glibc.node"));
     return addon.exports;
   } catch {
-    // It was installed elsewhere, or this system needs another build.
+    // The package was installed elsewhere, or this system needs another build.
     return undefined;
   }
 }
@@ -45,7 +45,10 @@ function loadDriver(): Driver {
   return driver;
 }
 
-/** Owns a connection and its statements: the fallback driver's statements do not keep their connection alive. */
+/**
+ * This class owns a connection and its statements, since the fallback driver's statements do not keep their connection
+ * alive.
+ */
 export class Database {
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();

@@ -1,7 +1,6 @@
 import type { Readable } from "node:stream";
 import { LIMITS, tooLarge } from "./limits.js";
 
-/** All of a command's standard input. */
 export async function readAll(stream: Readable): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;

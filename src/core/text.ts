@@ -4,7 +4,7 @@ const TERMINAL_ESCAPES = /\u001b\[[0-9;?]{0,32}[A-Za-z]/g;
 const CONTROLS = /[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 const LINE_BREAKS = /\r\n|[\r\v\f\u0085\u2028\u2029]/g;
 
-/** Well-formed text with `\n` as its only line break and nothing that drives a terminal. */
+/** The result is well-formed, has `\n` as its only line break, and holds nothing that drives a terminal. */
 export function printable(text: string): string {
   return text.toWellFormed().replace(TERMINAL_ESCAPES, "").replace(CONTROLS, "").replace(LINE_BREAKS, "\n");
 }
@@ -13,7 +13,10 @@ export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ").trim();
 }
 
-/** The nearest position at or before `index` that is not inside a character, as a reader sees characters. */
+/**
+ * The boundary is the nearest position at or before `index` that is not inside a character, as a reader sees
+ * characters.
+ */
 export function characterBoundary(text: string, index: number): number {
   if (index <= 0 || index >= text.length) return Math.max(0, Math.min(index, text.length));
   // Starting the segmenter takes milliseconds, and nothing below U+0300 joins its neighbour.
@@ -24,7 +27,10 @@ export function characterBoundary(text: string, index: number): number {
   return (text.codePointAt(boundary - 1) ?? 0) > 0xffff ? boundary - 1 : boundary;
 }
 
-/** At most `max` UTF-16 units, ending in an ellipsis when cut. Redact before cutting: half a secret matches no rule. */
+/**
+ * The result has at most `max` UTF-16 units, and ends in an ellipsis when cut. Callers must redact first, since half a
+ * secret matches no rule.
+ */
 export function cut(text: string, max: number): string {
   if (text.length <= max) return text;
   const head = text.slice(0, characterBoundary(text, max - 1));
@@ -32,14 +38,14 @@ export function cut(text: string, max: number): string {
   return `${(lastSpace > max * 0.8 ? head.slice(0, lastSpace) : head).trimEnd()}…`;
 }
 
-/** Keeps both ends, where a log has its command and its verdict. */
+/** Both ends are kept, since a log has its command and its verdict there. */
 export function cutMiddle(text: string, max: number): string {
   if (text.length <= max) return text;
   const half = Math.floor(max / 2);
   return `${text.slice(0, characterBoundary(text, half))} […] ${text.slice(characterBoundary(text, text.length - half))}`;
 }
 
-/** All of the text, in pieces that end at a line or a sentence where they can. */
+/** The pieces cover all of the text, and end at a line or a sentence where they can. */
 export function* piecesOf(text: string, max: number): Generator<string> {
   let rest = text;
   while (rest.length > max) {
@@ -57,7 +63,7 @@ export function cutToBytes(text: string, maxBytes: number): string {
   return kept;
 }
 
-/** One word to a POSIX shell, whatever it holds. */
+/** A POSIX shell reads the result as one word, whatever it holds. */
 export function shellWord(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

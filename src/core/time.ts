@@ -13,15 +13,15 @@ export function localClock(time: number): string {
   return `${twoDigits(date.getHours())}:${twoDigits(date.getMinutes())}`;
 }
 
-/** The form that Obsidian shows as a date and time: no zone. */
+/** Obsidian shows this form, which has no zone, as a date and time. */
 export function localStamp(time: number): string {
   return `${localDay(time)}T${localClock(time)}:${twoDigits(new Date(time).getSeconds())}`;
 }
 
-/** A `localStamp`, to the minute and for people. */
+/** A `localStamp` is cut to the minute, for people to read. */
 export const readableStamp = (stamp: string): string => stamp.slice(0, 16).replace("T", " ");
 
-/** Local midnight, `days` calendar days after the day of `time`. */
+/** The result is local midnight, `days` calendar days after the day of `time`. */
 export function startOfDay(time: number, days = 0): number {
   const date = new Date(time);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
@@ -31,16 +31,16 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Milliseconds that only pass, whatever the clock is set to. For intervals within one process. */
+/** These milliseconds only go forward, whatever the clock is set to. They measure intervals within one process. */
 export const steadyNow = (): number => process.uptime() * 1000;
 
-/** Whether a wait of at most `longestMs` still runs. One that would last longer was set by another clock, and is over. */
+/** A wait lasts at most `longestMs`. One that would last longer was set by another clock, and is over. */
 export function isWaiting(notBefore: number | undefined, longestMs: number): boolean {
   const left = (notBefore ?? 0) - Date.now();
   return left > 0 && left <= longestMs;
 }
 
-/** Whether `time` lies within `spanMs` of the present. A time far ahead came from a wrong clock, and is not recent. */
+/** A recent time lies within `spanMs` of the present. A time far ahead came from a wrong clock, and is not recent. */
 export const isRecent = (time: number, spanMs: number): boolean => Math.abs(Date.now() - time) < spanMs;
 
 /** A day's grace allows for a local time that was written in another zone. */

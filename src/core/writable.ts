@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "./errors.js";
 
-/** Whether `path` can be changed or, if it is missing, made. */
+/** A missing path counts as writable if it can be made. */
 export function isWritable(path: string): boolean {
   try {
     accessSync(path, constants.W_OK);

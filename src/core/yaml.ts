@@ -68,7 +68,7 @@ function aliasProblem(document: Document.Parsed): string | undefined {
   return isTooMany ? "The YAML has too many aliases or anchors" : undefined;
 }
 
-/** Parses within the stated limits. Syntax errors are left in the document's `errors`. */
+/** Parsing stays within the stated limits. Syntax errors are left in the document's `errors`. */
 export function parseYamlDocument(source: string, schema: SchemaOptions["schema"] = "core"): Document.Parsed {
   if (source.length > LIMITS.yamlBytes) throw tooLarge("The YAML", LIMITS.yamlBytes, "Shorten it.");
   if (nestsTooDeeply(source)) {
@@ -79,7 +79,7 @@ export function parseYamlDocument(source: string, schema: SchemaOptions["schema"
   return document;
 }
 
-/** Throws on a syntax error or too many aliases. */
+/** A syntax error or too many aliases make this throw. */
 export function yamlValue(document: Document.Parsed): unknown {
   const [error] = document.errors;
   if (error) throw error;

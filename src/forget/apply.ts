@@ -32,19 +32,19 @@ const CLOCK_SLACK_MS = 2000;
 const NO_TRACES: Traces = { sessions: [], turns: [], forks: [], notes: [] };
 
 export interface Applied extends Scrubbed {
-  /** One of the `problems` that leaves it in a file of the vault, which must then not be pushed. */
+  /** This one of the `problems` leaves forgotten text in a file of the vault, which must then not be pushed. */
   vaultProblem?: string;
-  /** Why the changes wait for a later commit. */
+  /** This says why the changes wait for a later commit. */
   commitProblem?: string;
-  /** A worker is running, and clears what it has in hand when it is done. */
+  /** A worker is running, and will clear what it holds when it is done. */
   awaitsWorker?: boolean;
 }
 
 /**
- * This machine may know more of what a tombstone names than the one that wrote it: sessions of the project, forks, a
- * note under a new name. That is buried too before anything is removed, since it could not be found again afterwards.
+ * This machine may know more of what a tombstone names than the one that wrote it: sessions of the project, forks, or a
+ * renamed note. Those get a tombstone before anything is removed, since they could not be found afterwards.
  */
-async function buryTraces(
+async function writeTraceTombstones(
   context: Context,
   tombstones: Tombstone[],
   fresh: Tombstone[],
@@ -83,7 +83,7 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
 
   let changes = new VaultChanges(context, stored, lineage);
   let condemned = await changes.condemned(changed);
-  const added = await buryTraces(context, stored, fresh, files, condemned);
+  const added = await writeTraceTombstones(context, stored, fresh, files, condemned);
   if (added.length > 0) {
     changes = new VaultChanges(context, [...stored, ...added], lineage);
     condemned = await changes.condemned(files.all());
@@ -112,7 +112,7 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
   return { ...result, problems: [...result.problems, ...unread], vaultProblem: result.problems[0] };
 }
 
-/** It is not final while a worker runs, which may yet write down what it read before the tombstone was there. */
+/** The result is not final while a worker runs, since it may still write what it read before the tombstone existed. */
 async function applyToState(context: Context, forgotten: Forgotten): Promise<{ isFinal: boolean; sessions: string[] }> {
   const { folders } = context;
   const isWorker = holdsLock(workerLock(folders));
@@ -135,7 +135,7 @@ async function applyToState(context: Context, forgotten: Forgotten): Promise<{ i
 }
 
 async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied> {
-  // Its journal may name a note that is to go.
+  // An interrupted write's journal may name a note that is to be removed.
   await finishInterrupted(context);
   const progress = readProgress(context);
   const ids = listTombstoneIds(context.vault);
@@ -149,7 +149,7 @@ async function applyAll(context: Context, earlier?: VaultFiles): Promise<Applied
     const { isFinal = true, sessions = [] } =
       unsettled.length > 0 ? await applyToState(context, new Forgotten(unsettled)) : {};
     result.awaitsWorker = !isFinal;
-    // Again, since an upload may have come between the first entry and the removal.
+    // This is recorded again, since an upload may have come between the first entry and the removal.
     await forgetInPostgres(context, { paths: [...result.removed, ...result.edited], sessions, tombstones: unsettled });
     const delay = await withdrawForgotten(context);
     const problems = await wipeIndexes(context);
@@ -176,15 +176,16 @@ export function forgetNow(context: Context, tombstone: Tombstone, files: VaultFi
 }
 
 /**
- * Carries out the vault's tombstones on this machine, and commits. Each step can be repeated, so it also finishes a
- * run that was killed. With nothing new it reads only the files that changed. The caller must not hold the vault's lock.
+ * The vault's tombstones are applied on this machine, and the result is committed. Each step can be repeated, so a
+ * killed run gets finished too. With no new tombstone, only changed files are read. The caller must not hold the
+ * vault's lock.
  */
 export async function applyTombstones(context: Context): Promise<Applied> {
   if (listTombstoneIds(context.vault).length === 0) return { removed: [], edited: [], problems: [] };
   return withForgetLock(context, () => applyAll(context));
 }
 
-/** The same, but only if something is known to be left. */
+/** The tombstones are applied only if some work is known to be left. */
 export async function finishForgetting(context: Context): Promise<Applied | undefined> {
   return hasUnfinishedForgetting(context) ? applyTombstones(context) : undefined;
 }

@@ -13,11 +13,11 @@ export interface Conversation {
   stamp: string;
 }
 
-/** Also those past their retention, which lie there until a worker comes by. */
+/** The list includes conversations past their retention, which stay until a worker removes them. */
 export const listConversations = (context: Context): ReturnType<typeof listArchive> =>
   listArchive({ ...context, settings: { ...context.settings, conversation_retention_days: 0 } });
 
-/** One in memory at a time. */
+/** Only one conversation is in memory at a time. */
 export async function* readConversations(
   context: Context,
   isWanted: (id: string) => boolean = () => true,
@@ -39,12 +39,12 @@ function censoredTurn(turn: Turn, forgotten: Forgotten): Turn {
 }
 
 export interface ArchiveChanges {
-  /** Session ids. */
+  /** Both lists hold session ids. */
   removed: string[];
   edited: string[];
 }
 
-/** Takes forgotten sessions out of the archive, and forgotten turns and sentences out of those that stay. */
+/** Forgotten sessions leave the archive, and the other sessions lose their forgotten turns and sentences. */
 export async function scrubArchive(context: Context, forgotten: Forgotten, dryRun = false): Promise<ArchiveChanges> {
   const removed = listConversations(context).flatMap(({ id }) => (forgotten.hasSession(id) ? id : []));
   const edited: string[] = [];

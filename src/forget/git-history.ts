@@ -4,16 +4,22 @@ import { type Git, gitIn } from "../vault/git.js";
 import { TOMBSTONE_FOLDER } from "../vault/tombstones.js";
 
 export interface History {
-  /** The repository's top folder. */
+  /** This is the repository's top folder. */
   root: string;
   remotes: string[];
-  /** Shell commands that leave one commit, of the files as they are. None where the repository is more than the vault. */
+  /**
+   * These shell commands leave one commit, of the current files. There are none if the repository holds more than the
+   * vault.
+   */
   purge: string[];
 }
 
 type Push = [remote: string, branch: string];
 
-/** The remote's branch that holds the vault, whatever its name. A remote that shares no history with it is left alone. */
+/**
+ * The target is the remote's branch that holds the vault, whatever its name. A remote with no shared history is left
+ * alone.
+ */
 async function pushTo(git: Git, remote: string, branch: string): Promise<Push[]> {
   const prefix = `refs/remotes/${remote}/`;
   const refs = (await git(["for-each-ref", "--format=%(refname)", prefix])).split("\n").filter(Boolean);
@@ -52,7 +58,7 @@ function purgeCommands(root: string, branch: string, pushes: Push[], hasIdentity
   ];
 }
 
-/** Where git keeps the vault's past. Undefined when it has no commit. */
+/** The result says where git keeps the vault's history. It is undefined when the vault has no commit. */
 export async function findHistory({ vault, env }: Context): Promise<History | undefined> {
   const git = gitIn(vault, env);
   const hasPast = await git(["log", "-1", "--format=%H", "--", "."]).catch(() => "");

@@ -35,7 +35,7 @@ function wipeTurnIndex(database: Database): void {
   wipeFreeSpace(database);
 }
 
-/** Brings every index in line with the files and the archive. One that fails does not stop the rest, and is reported. */
+/** Every index catches up with the files and the archive. One that fails is reported, and does not stop the rest. */
 export async function wipeIndexes(context: Context): Promise<string[]> {
   const steps: Record<string, () => unknown> = {
     "The search index": () => withFreshIndex(context, wipeSearchIndex),

@@ -8,24 +8,24 @@ import { isDailyLog, projectOfIndex } from "./vault-files.js";
 
 interface Lines {
   descendants: Set<string>;
-  /** The files changed by the commits that descend from the tombstone's. */
+  /** These files were changed by commits that descend from the tombstone's commit. */
   after: Set<string>;
-  /** Those changed on a machine that had not got it yet. */
+  /** These files were changed on a machine that did not have the tombstone yet. */
   beside: Set<string>;
 }
 
 const namesIn = (output: string): string[] => output.split("\0").filter(Boolean);
 
 /**
- * Tells text that was written after a forgetting, and so on purpose, from text that never met it. A clock cannot: a
- * machine that is offline goes on editing the forgotten note.
+ * Git's history tells text that was written after a tombstone, and so on purpose, from text written without it. A clock
+ * cannot, since an offline machine goes on editing the forgotten note.
  */
 export class Lineage {
   private readonly git: Git;
   private readonly lines = new Map<string, Promise<Lines | undefined>>();
   private committed: Promise<Set<string>> | undefined;
 
-  /** `applied` has the tombstones that this machine has carried out before. */
+  /** `applied` holds the tombstones that this machine has applied before. */
   constructor(
     private readonly context: Context,
     private readonly applied: Set<string>,
@@ -68,7 +68,9 @@ export class Lineage {
     return time > other;
   }
 
-  /** Whether the last change to the file knew both the tombstone and every other change to it. */
+  /**
+   * The result is true if the file's last change descends from both the tombstone and every other change to the file.
+   */
   private async isChangedSinceMerge(path: string, { descendants }: Lines): Promise<boolean> {
     const changes = ["--literal-pathspecs", "rev-list", "-1", "--topo-order", "--no-merges", "--full-history"];
     const latest = async (range: string): Promise<string> => (await this.git([...changes, range, "--", path])).trim();

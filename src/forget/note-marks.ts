@@ -16,7 +16,7 @@ export type Recognition = "sure" | "likely" | undefined;
 
 export const isDrawnFromSession = ({ source = "" }: Note): boolean => DRAWN_FROM_SESSIONS.includes(source);
 
-/** As written, so that it is the same in every time zone. */
+/** The date is hashed as written, so that the origin is the same in every time zone. */
 export const originOf = ({ date, sessionId = "" }: Note): string | undefined =>
   date === undefined ? undefined : hashText(`${localStamp(date)} ${sessionId}`);
 
@@ -30,7 +30,7 @@ function isDatedBefore({ date = Infinity }: Note, time: number): boolean {
   return date + (date === startOfDay(date) ? DAY_MS : 1000) <= time;
 }
 
-/** Compares one file with any number of forgotten notes. */
+/** A recogniser compares one file with any number of forgotten notes. */
 export class Recogniser {
   private readonly own: Pick<NoteMarks, "place" | "title" | "origin" | "session">;
   private sentences: Set<string> | undefined;
@@ -44,7 +44,7 @@ export class Recogniser {
     };
   }
 
-  /** Whether the file is the note that was forgotten at `time`, however it was renamed or edited. */
+  /** The result says whether the file is the note that was forgotten at `time`, however it was renamed or edited. */
   is(marks: NoteMarks, time: number): Recognition {
     const { own, file } = this;
     const holds = (wanted: string[]): boolean => new MarkFinder(wanted).holds(file.body);

@@ -18,14 +18,17 @@ export function rewordPendingChanges(context: Context, subject: string, isKept =
   forgetChanges(changes);
 }
 
-/** Undefined when git cannot tell. */
+/** The result is undefined when git cannot tell. */
 async function trackedPaths({ vault, folders, env }: Context): Promise<Set<string> | undefined> {
   if (!findRepository(vault, folders.home)) return new Set();
   const listed = await gitIn(vault, env)(["ls-files", "-z"]).catch(() => undefined);
   return listed === undefined ? undefined : new Set(listed.split("\0"));
 }
 
-/** Answers why the commit must wait, if it must. It then keeps the name of no deleted file that git never had. */
+/**
+ * The result says why the commit must wait, if it must. A waiting commit drops the names of deleted files that git
+ * never had.
+ */
 export async function commitForgetting(context: Context, subject: string): Promise<string | undefined> {
   await withVaultLock(context, MINUTE_MS, () => rewordPendingChanges(context, subject));
   const { problem } = await commitPending(context);

@@ -24,24 +24,24 @@ export type Target = { note: string } | { session: string } | { project: string 
 type Transcripts = (sessionId: string) => OwnTranscript | undefined;
 
 export interface ForgetPlan {
-  /** The note's path, the session's id or the project's name. */
+  /** This is the note's path, the session's id or the project's name. */
   name: string;
   tombstone: Tombstone;
   notes: { path: string; title: string }[];
-  /** The logs and indexes that are left with nothing. */
+  /** These logs and indexes are left empty. */
   emptied: string[];
   edited: string[];
-  /** The lines that leave memory.md. */
+  /** These lines leave memory.md. */
   facts: string[];
-  /** Files that stay with a name in them which is too short or too common to be cut out. */
+  /** These files stay, and mention a name that is too short or too common to be cut out. */
   mentions: string[];
-  /** Patterns that were written from the notes. They stay, and may repeat something of them. */
+  /** These patterns were written from the notes. They stay, and may repeat some of their content. */
   patterns: string[];
-  /** The sessions that go whole, or for a note those that it came from. */
+  /** These sessions are removed whole. For a note, they are the sessions that it came from. */
   sessions: string[];
   conversations: ArchiveChanges;
   jobs: number;
-  /** As they were read for the plan. */
+  /** These are the files as they were read for the plan. */
   files: VaultFiles;
 }
 
@@ -71,7 +71,7 @@ async function draftForNote(
   return { name: notes[0]?.path ?? reference, tombstone: withNotes(tombstone, notes, survivors), sessions };
 }
 
-/** Adds the sessions, with their notes and forks, to a tombstone that may name a project. */
+/** The sessions, with their notes and forks, are added to a tombstone that may name a project. */
 async function withSessions(
   context: Context,
   { name, tombstone, sessions: named }: Draft,
@@ -106,7 +106,7 @@ function draftForSession(context: Context, typed: string, files: VaultFile[], tr
 
 function draftForProject(context: Context, typed: string, files: VaultFile[]): Promise<Draft> {
   const { project, notes, sessions } = projectNamed(context, typed, files);
-  // Only the name, for the links to it: an index is never removed as a note is.
+  // Only the name is recorded, for the links to it: an index is never removed as a note is.
   const name = nameHash(projectIndexPath(project.name));
   const index = { name, place: "", text: "", sentences: [], quotes: [], sources: [] };
   const tombstone = {
@@ -125,13 +125,13 @@ function draftFor(context: Context, target: Target, files: VaultFiles, transcrip
     : draftForProject(context, target.project, files.all());
 }
 
-/** Finds the words of a name, whatever their case and whatever is between them. */
+/** The pattern matches the words of a name, whatever their case and whatever is between them. */
 function patternFor(name = ""): RegExp | undefined {
   const words = name.match(/[\p{L}\p{N}]+/gu);
   return words ? new RegExp(`(?<![\\p{L}\\p{N}])${words.join("[^\\p{L}\\p{N}]+")}(?![\\p{L}\\p{N}])`, "iu") : undefined;
 }
 
-/** What forgetting would do, worked out from the very tombstone that it would write. It changes nothing. */
+/** The plan is worked out from the same tombstone that forgetting would write. Planning changes nothing. */
 export async function planForget(
   context: Context,
   target: Target,

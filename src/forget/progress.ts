@@ -6,13 +6,13 @@ import { listTombstoneIds } from "../vault/tombstones.js";
 
 const PROGRESS_FORMAT = 1;
 
-/** How far this machine has carried out the vault's tombstones. One that it does not list is still to do. */
+/** This records how far this machine has applied the vault's tombstones. One that is not listed is still pending. */
 export interface Progress {
-  /** Done in the vault's files. */
+  /** These tombstones are applied to the vault's files. */
   applied: string[];
-  /** Done in the local state too, with no worker running that could write back what it had in memory. */
+  /** These are applied to the local state too, with no worker running that could write back what it had in memory. */
   settled: string[];
-  /** When the vault's files were last looked through. */
+  /** The vault's files were last scanned at this time. */
   checkedAt: number;
   /** An index may still hold what the files have lost. */
   owesIndexes?: boolean;

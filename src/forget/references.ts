@@ -14,7 +14,7 @@ const MARKDOWN_LINK = /!?\[[^\]\n]{0,500}\]\([^\n]{1,1000}?\)|^ {0,3}\[[^\]\n]{1
 const UNMISTAKABLE_WORDS = 5;
 const BARE_ITEM = /^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\0[ \t]*(?:\r?\n|$)/gm;
 
-/** Knows which links lead to a note that stays. One that was written since may have a forgotten note's name. */
+/** This class knows which links lead to a note that stays. A newer note may have a forgotten note's name. */
 export class LiveNotes {
   private readonly byName = new Map<string, Map<string, string>>();
   private titles: Set<string> | undefined;
@@ -44,7 +44,7 @@ export class LiveNotes {
 
 type IsDead = (target: string) => boolean;
 
-/** Whether a link, written in the file `from`, names a forgotten note by its file name or its title. */
+/** A link in the file `from` is dead if it names a forgotten note by its file name or its title. */
 export function deadLinks(tombstones: Tombstone[]): (from: string, live: LiveNotes) => IsDead {
   const notes = tombstones.flatMap((tombstone) => tombstone.notes);
   const names = new Set(notes.map(({ name }) => name));
@@ -54,7 +54,7 @@ export function deadLinks(tombstones: Tombstone[]): (from: string, live: LiveNot
     (names.has(nameHash(target)) || (titles.has(markOf(target) ?? "") && !live.hasTitle(target)));
 }
 
-/** The properties that would go on saying something of a note that is not there. */
+/** These properties would otherwise go on referring to a note that is gone. */
 function withoutRelations(text: string, isDead: IsDead): string {
   const note = parseNote("", text);
   if (note.problem) return text;
@@ -74,7 +74,10 @@ function withoutBareSources(frontmatter: string, isDead: IsDead): string {
   );
 }
 
-/** A list item that is only such a link goes. Elsewhere, a pattern's sources included, `FORGOTTEN` takes its place. */
+/**
+ * A list item that is only a dead link is removed. Elsewhere, including a pattern's sources, `FORGOTTEN` replaces the
+ * link.
+ */
 export function withoutLinks(text: string, isDead: IsDead): string {
   const related = /^(?:supersedes|superseded-by|conflicts-with):/im.test(text) ? withoutRelations(text, isDead) : text;
   const hasDeadAddress = (link: string): boolean =>
@@ -96,8 +99,8 @@ const countWords = (text: string): number =>
   text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|\S+/gu)?.length ?? 0;
 
 /**
- * Cuts titles and quotes out of a file's prose and the values of its properties. The links that are left stay whole.
- * Anyone may write a few words alike, so a short one goes only from the lines that `isOurs`.
+ * Titles and quotes are cut out of a file's prose and property values. The remaining links stay whole. Anyone may write
+ * the same few words, so a short phrase is cut only from lines that pass `isOurs`.
  */
 export function withoutPhrases(text: string, phrases: MarkFinder, isOurs: (line: string) => boolean): string {
   const cut = (part: string): string => {

@@ -3,7 +3,7 @@ import { lettersOf } from "../vault/text-marks.js";
 import { originOf, sentencesIn } from "./note-marks.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
 
-/** What the notes that stay have in them, and so cannot tell a forgotten one. */
+/** Text that the remaining notes contain cannot identify a forgotten note. */
 export class RemainingNotes {
   readonly notes: VaultFile[];
   private readonly titles: Set<string>;

@@ -1,7 +1,9 @@
 import type { Job } from "../queue/jobs.js";
 import type { Forgotten } from "../vault/tombstones.js";
 
-/** Drops what rests on forgotten words from a job's checked answer. `copies` has the times of a fork's forgotten turns. */
+/**
+ * A job's checked answer loses whatever rests on forgotten words. `copies` holds the times of a fork's forgotten turns.
+ */
 export function scrubJob({ distillation: work }: Job, forgotten: Forgotten, copies = new Set<number>()): void {
   if (!work) return;
   if (forgotten.touches(work.sessionId)) work.opening = "";

@@ -28,7 +28,7 @@ function keepOwningLines({ folders }: Context, before: string, after: string): v
   }
 }
 
-/** Also what a killed writer left beside the file, and a folder of the trash that had only this in it. */
+/** What a killed writer left beside the file is removed too, and so is a trash folder that held only this file. */
 function remove(writer: VaultWriter, path: string): void {
   const { vault } = writer.context;
   writer.remove(path);
@@ -37,7 +37,7 @@ function remove(writer: VaultWriter, path: string): void {
     if (unlessMissing(() => readdirSync(join(vault, folder)))?.length === 0) rmdirSync(join(vault, folder));
 }
 
-/** One file that cannot be written does not keep the content in the others. */
+/** A file that cannot be written does not stop the others from being scrubbed. */
 export function scrubVault(context: Context, subject: string, removals: string[], edits: Edit[]): Promise<Scrubbed> {
   return writeVault(context, (writer) => {
     const result: Scrubbed = { removed: [], edited: [], problems: [] };

@@ -20,7 +20,7 @@ function withoutEmptiedSections(before: string, after: string): string {
   return after.replace(EMPTY_SECTION, (whole, heading: string) => (wereEmpty.has(heading) ? whole : ""));
 }
 
-/** What tombstones ask of a vault's files. It only works on text. */
+/** The scrubber works out what tombstones ask of a vault's files. It only works on text. */
 export class Scrubber {
   readonly forgotten: Forgotten;
   private readonly phrases: MarkFinder;
@@ -37,7 +37,7 @@ export class Scrubber {
     this.deadLinks = deadLinks(tombstones);
   }
 
-  /** Whether the file is a note that must go. */
+  /** A file is condemned if it is a note that must be removed. */
   condemns(file: VaultFile, recogniser: Recogniser): Recognition {
     if (isSharedLog(file.path)) return undefined;
     const found = this.tombstones.flatMap(({ notes, time }) => notes.map((marks) => recogniser.is(marks, time)));
@@ -50,8 +50,8 @@ export class Scrubber {
   }
 
   /**
-   * The text without what is forgotten, or null when that leaves nothing of a log or an index. A file that `isLater`
-   * than the forgetting only loses what names a forgotten session: the rest of it is there on purpose.
+   * The result is the text without what is forgotten, or null when nothing is left of a log or an index. A file that
+   * `isLater` than the tombstone loses only what names a forgotten session: the rest is there on purpose.
    */
   scrub(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
     const { path, text: before } = file;

@@ -2,7 +2,7 @@ import { linkTarget } from "../vault/links.js";
 import { FORGOTTEN } from "../vault/text-marks.js";
 import type { Forgotten } from "../vault/tombstones.js";
 
-/** A line of a daily log or of a project's index, ours or memento-vault's. */
+/** This matches a line of a daily log or of a project's index, whether ours or memento-vault's. */
 const SESSION_LINE = /^- (?:\d\d:\d\d|\d{4}-\d\d-\d\d) `([^`\n]+)`/;
 const STORY_IN_LOG = /^(- \d\d:\d\d .*? — .*? — )(.*)()$/;
 const STORY_IN_INDEX = /^(- \d{4}-.*? — )(.*)( \([^()]*\))$/;
@@ -15,7 +15,7 @@ export function projectOfLine(line: string): string | undefined {
   return link ? linkTarget(link) : folder;
 }
 
-/** What a line says was asked, and how it ended. */
+/** A line's story says what was asked and how it ended. */
 export function storyOf(line: string): string[] {
   return (STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line))?.[2]?.split(" → ") ?? [];
 }

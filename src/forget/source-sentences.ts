@@ -20,12 +20,12 @@ export const sessionsBehind = (notes: VaultFile[]): string[] => [
 
 const wordsOf = ({ title, body }: VaultFile): string => [title, claimOf(body), ...quotesOf(body)].join("\n");
 
-/** The uncommon words of these notes that no other note has. */
+/** A term counts if it is uncommon and no other note has it. */
 function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {
   const isUncommon = (term: string): boolean =>
     Buffer.byteLength(term) >= SHORTEST_TERM_BYTES && !ORDINARY.some((stems) => stems.has(term));
   const terms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))).filter(isUncommon));
-  // What they quote along with a forgotten note is cut out of them.
+  // A quote that they share with a forgotten note is cut out of them.
   const quoted = new Set(notes.flatMap(({ body }) => quotesOf(body)));
   for (const note of survivors.notes) {
     if (terms.size === 0) break;
@@ -37,8 +37,8 @@ function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {
 }
 
 /**
- * The sentences, in the sessions that some notes came from, that tell what the notes tell: a question names the thing
- * that its answer is quoted for. They are looked for in transcripts, the archive, the sessions' lines and facts.
+ * These sentences of the notes' sessions tell what the notes tell: a question names the thing that its answer is quoted
+ * for. The search covers transcripts, the archive, and the sessions' lines and facts.
  */
 export async function sourceSentences(
   context: Context,

@@ -20,7 +20,7 @@ import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
 import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
 
-/* From what a person typed to what it names. */
+/* This module resolves what a person typed to the thing that it names. */
 
 /** `status` shows this much of an id. */
 const SHORT_ID_CHARS = 8;
@@ -50,7 +50,7 @@ async function pathOfNote(context: Context, reference: string, files: VaultFiles
   }
 }
 
-/** The same command again must not fall to a note that has the forgotten name as its title or alias, nor suggest one. */
+/** A repeated command must neither pick nor suggest a note that has the forgotten name as its title or alias. */
 async function unforgottenPath(context: Context, reference: string, files: VaultFiles): Promise<string> {
   const typed = inVaultTerms(context.vault, reference);
   const [name, title] = [nameHash(typed), markOf(typed)];
@@ -65,7 +65,10 @@ async function unforgottenPath(context: Context, reference: string, files: Vault
   return path;
 }
 
-/** Other versions of a note: beside it, in the archive or the trash, or its quote as the offline back end lifted it. */
+/**
+ * Another version of a note may lie beside it, in the archive or in the trash, or be its quote as the offline back end
+ * extracted it.
+ */
 function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   const isAtSamePlace = nameKey(homePathOf(other.path)) === nameKey(homePathOf(note.path));
   const isSameOrigin = originOf(other) !== undefined && originOf(other) === originOf(note);
@@ -80,7 +83,7 @@ function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   return lifted !== "" && quotesOf(note.body).some((quote) => lettersOf(quote).includes(lifted));
 }
 
-/** The note first, then its other versions. */
+/** The note comes first, and its other versions follow. */
 export async function notesNamed(context: Context, reference: string, files: VaultFiles): Promise<VaultFile[]> {
   const path = await unforgottenPath(context, reference, files);
   refuseSymlink(context.vault, path);
@@ -97,7 +100,10 @@ export async function notesNamed(context: Context, reference: string, files: Vau
   ];
 }
 
-/** A session's whole id, from that or its start. Undefined when neither the vault nor this machine has a trace of it. */
+/**
+ * `typed` is a session's id or its start. The result is the whole id, or undefined when neither the vault nor this
+ * machine has a trace of it.
+ */
 export function sessionNamed(context: Context, typed: string, files: VaultFile[]): string | undefined {
   const known = new Set(
     [

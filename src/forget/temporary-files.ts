@@ -4,10 +4,12 @@ import { removeFile, unlessMissing } from "../core/files.js";
 import { isAbandoned } from "../core/process-identity.js";
 import { MINUTE_MS } from "../core/time.js";
 
-/** As `replaceFile` names the file that it is about to rename. */
+/** This matches the name that `replaceFile` gives a file before renaming it. */
 const HALF_WRITTEN = /^\..+?\.(\d+(?:-\d*-ns\d*\.\w*)?)\.tmp$/;
 
-/** Removes what killed processes were writing, anywhere below `folder`. Nothing reads it, and it may hold anything. */
+/**
+ * Killed processes leave half-written files anywhere below `folder`. Nothing reads them, and they may hold anything.
+ */
 export function removeTemporaryFiles(folder: string): void {
   for (const entry of unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
     const [path, writer] = [join(folder, entry.name), HALF_WRITTEN.exec(entry.name)?.[1]];

@@ -10,7 +10,7 @@ import { Forgotten, idHash, type Tombstone } from "../vault/tombstones.js";
 import { readConversations } from "./conversations.js";
 import type { VaultFile } from "./vault-files.js";
 
-/** A job as its name gives it: see `uniqueName`. */
+/** A job's id starts with its time: see `uniqueName`. */
 const timeOfJob = ({ id }: Job): number => Number.parseInt(id, 10);
 
 export const sessionOfJob = (job: Job): string =>
@@ -31,7 +31,7 @@ export function withLedger<T>({ folders }: Context, work: (ledger: Ledger) => T)
   }
 }
 
-/** The sessions that this machine has logged or queued, each with its project and a time at which it had begun. */
+/** This machine has logged or queued these sessions. Each comes with its project and a time by which it had begun. */
 export function localSessions(context: Context): { session: string; project?: string; time: number }[] {
   const queued = jobsOf(context).map((job) => ({
     session: sessionOfJob(job),
@@ -41,12 +41,12 @@ export function localSessions(context: Context): { session: string; project?: st
   return [...(withLedger(context, (ledger) => ledger.sessions(context.vault)) ?? []), ...queued];
 }
 
-/** What this machine knows to belong to a forgotten session or project. */
+/** Traces are what this machine knows to belong to a forgotten session or project. */
 export interface Traces {
   sessions: string[];
   turns: string[];
   forks: string[];
-  /** The notes that a fork drew from the turns it copied. */
+  /** A fork drew these notes from the turns that it copied. */
   notes: VaultFile[];
 }
 
@@ -80,7 +80,7 @@ export async function findTraces(context: Context, tombstone: Tombstone, files: 
   return { sessions: [...sessions], turns: [...turns], forks, notes };
 }
 
-/** Those of the traces that `known` does not name yet. */
+/** The result covers only the traces that `known` does not name yet. */
 export function newHashes(traces: Traces, known: Forgotten): Pick<Tombstone, "sessions" | "turns" | "touched"> {
   const touchedAsFork = new Forgotten(known.tombstones.filter(({ kind }) => kind !== "note"));
   return {

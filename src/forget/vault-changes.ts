@@ -9,17 +9,18 @@ import { homePathOf, projectOfIndex, type VaultFile, type VaultFiles } from "./v
 
 export interface Edit {
   path: string;
-  /** Null removes the file. It takes the text, since the file may change before the lock is had. */
+  /** A null result removes the file. The text is a parameter, since the file may change before the lock is taken. */
   apply(text: string): string | null;
   removes: boolean;
 }
 
 /**
- * Works out what tombstones ask of some files, and changes nothing. Each file is tried against all of them at once,
- * and only one that they would change is tried against each, with git's word on which of the two came first.
+ * This class works out what tombstones ask of some files, and changes nothing. Each file is tested against all
+ * tombstones at once. Only a file that they would change is tested against each, and git says which of the two came
+ * first.
  */
 export class VaultChanges {
-  /** The tombstones that asked for something. */
+  /** These tombstones asked for a change. */
   readonly acting = new Set<Tombstone>();
   private readonly together: Scrubber;
   private readonly each: [Tombstone, Scrubber][];
@@ -33,7 +34,7 @@ export class VaultChanges {
     this.each = tombstones.map((tombstone) => [tombstone, new Scrubber(context, [tombstone])]);
   }
 
-  /** The notes that must go, each with the tombstone that says so. */
+  /** Each note that must be removed maps to the tombstone that says so. */
   async condemned(files: VaultFile[]): Promise<Map<VaultFile, Tombstone>> {
     const condemned = new Map<VaultFile, Tombstone>();
     for (const file of files) {

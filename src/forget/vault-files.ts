@@ -12,7 +12,7 @@ export interface VaultFile extends Note {
 
 export const isDailyLog = (path: string): boolean => /^(?:\.trash\/)?fleeting\//.test(path);
 
-/** Where a file was before it was archived, trashed or set aside in a conflict. */
+/** The home path is where a file was before it was archived, trashed or set aside in a conflict. */
 export const homePathOf = (path: string): string =>
   path
     .replace(/^\.trash\//, "")
@@ -27,15 +27,15 @@ export const projectOfIndex = (path: string): string | undefined =>
 export const isSharedLog = (path: string): boolean =>
   isDailyLog(path) || projectOfIndex(path) !== undefined || homePathOf(path) === SNAPSHOT_PATH;
 
-/** Every Markdown file of a vault and its trash, each read once and only when asked for. */
+/** This covers every Markdown file of a vault and its trash. Each is read once, and only on demand. */
 export class VaultFiles {
   readonly paths: string[];
-  /** The files that could not be looked into. */
+  /** Each entry names a file that could not be read. */
   readonly problems: string[] = [];
   private everything: VaultFile[] | undefined;
   private readonly read = new Map<string, VaultFile | undefined>();
 
-  /** `earlier` spares parsing again the files whose text is as it was then. */
+  /** A file whose text is the same in `earlier` is not parsed again. */
   constructor(
     private readonly vault: string,
     private readonly earlier?: VaultFiles,

@@ -16,7 +16,7 @@ import { MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.j
 import type { RemainingNotes } from "./remaining-notes.js";
 import { homePathOf, type VaultFile } from "./vault-files.js";
 
-/** A shorter title, such as "Redis", is also a word that other notes have every right to. */
+/** A shorter title, such as "Redis", is also a word that other notes may rightly use. */
 const PHRASE = { words: 3, bytes: 15 };
 
 export function emptyTombstone(kind: Tombstone["kind"], time: number): Tombstone {
@@ -71,7 +71,10 @@ function inFiles(whole: Tombstone): Tombstone[] {
   }));
 }
 
-/** The point of no return: from here on, any run carries the tombstone out. Answers it as it was stored. */
+/**
+ * This is the point of no return: from here on, any run applies the tombstone. The result is the tombstone as it was
+ * stored.
+ */
 export function writeTombstone(context: Context, tombstone: Tombstone): Promise<Tombstone[]> {
   return writeVault(context, (writer) => {
     const files = inFiles(tombstone);

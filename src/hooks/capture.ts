@@ -11,7 +11,7 @@ import { field } from "./payload.js";
 import { recordRoute } from "./record-route.js";
 import type { HookCall } from "./run-hook.js";
 
-/** Past either, the line is left to the worker, which writes it moments later. */
+/** Past either limit, the session's log line is left to the worker, which writes it moments later. */
 const MAX_BYTES_IN_HOOK = 3 * 1024 * 1024;
 const MAX_LOCK_WAIT_MS = 250;
 
@@ -19,7 +19,7 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
   const { context, sessionId, projectFolder: cwd, off } = call;
   const hasEnded = trigger === "session-end";
   if (off) {
-    // Only the hook can see these two; the sweep must not bring the session back later.
+    // Only the hook can see these two cases; the sweep must not bring the session back later.
     if (sessionId && (off === "disabled" || (off === "paused" && hasEnded))) {
       if (hasEnded) markOffSoFar(context.folders, sessionId, field(call.payload, "transcript_path"));
       else markOff(context.folders, sessionId);

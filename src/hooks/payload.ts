@@ -17,8 +17,9 @@ interface PipeBinding {
 }
 
 /**
- * What is already waiting in the pipe, which is nearly always the whole payload. `process.stdin` would load Node's
- * network stack for it, a fifth of a hook's own time. Opening the pipe makes it non-blocking, so this never waits.
+ * What is already waiting in the pipe is nearly always the whole payload. `process.stdin` would load Node's network
+ * stack for it, which takes a fifth of a hook's own time. Opening the pipe makes it non-blocking, so the read never
+ * waits.
  */
 function readWaiting(): Buffer {
   const buffer = Buffer.allocUnsafe(256 * 1024);
@@ -31,7 +32,7 @@ function readWaiting(): Buffer {
   }
 }
 
-/** Answers as soon as a whole object has come, whether or not standard input ever closes. */
+/** The promise resolves as soon as a whole object has come, whether or not standard input ever closes. */
 export function readPayload(): Promise<Payload | undefined> {
   const refusal = (): Error => tooLarge("The hook's input", LIMITS.stdinBytes, "It was ignored.");
   return new Promise((resolve, reject) => {

@@ -11,16 +11,16 @@ export interface HookCall {
   context: Context;
   payload: Payload;
   sessionId?: string;
-  /** Where the session was launched: the payload's `cwd` follows the model's `cd`. */
+  /** The session was launched in this folder. The payload's `cwd` follows the model's `cd`. */
   projectFolder?: string;
-  /** Why Memento is switched off for this call, if it is. */
+  /** This says why Memento is switched off for the call, if it is. */
   off?: OffReason | "unattended";
 }
 
 export interface HookAnswer {
-  /** For the model. */
+  /** The model reads this text. */
   context?: string;
-  /** For the user. */
+  /** The user sees this text. */
   message?: string;
 }
 
@@ -46,7 +46,7 @@ export function hookCall(context: Context, payload: Payload): HookCall {
   };
 }
 
-/** What Claude Code reads from a hook. Empty for silence. */
+/** Claude Code reads this text from a hook. It is empty when the hook has nothing to say. */
 export function hookOutput(event: string, { context, message }: HookAnswer = {}): string {
   if (!context && !message) return "";
   const hookSpecificOutput = context ? { hookEventName: event, additionalContext: context } : undefined;
@@ -57,7 +57,7 @@ export function logHookFailure(event: string, error: unknown): void {
   logActivity(findFolders(process.env), "hook failed", { hook: event, problem: problemText(error) });
 }
 
-/** The one way through a hook: read, handle, print, and exit 0 whatever happens. */
+/** A hook reads its payload, handles it, prints the answer, and exits 0 whatever happens. */
 export async function runHook(event: string, handler: Handler): Promise<never> {
   try {
     const payload = await readPayload();

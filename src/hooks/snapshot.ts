@@ -11,13 +11,16 @@ import type { HookCall } from "./run-hook.js";
 /** A longer turn is left to the worker to read. */
 const MAX_BYTES_IN_HOOK = 1024 * 1024;
 
-/** Queues what the person has said since the last look that may belong in memory.md. Answers whether there was any. */
+/**
+ * What the person has said since the bookmark is queued if it may belong in memory.md. The result says whether anything
+ * was queued.
+ */
 function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {
   const { folders, settings, env } = context;
   const path = field(payload, "transcript_path");
   if (!sessionId || !path || field(payload, "agent_id")) return false;
   if (off || !settings.snapshot_enabled) {
-    // The next look must not reach back into this turn.
+    // The next read must not reach back into this turn.
     writeBookmark(folders, sessionId, undefined);
     return false;
   }
@@ -43,7 +46,7 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
     const snapshot = { statements, unread: prompts ? undefined : stretch };
     enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOf(env, cwd), snapshot });
   }
-  // Last, so that a kill only repeats the look.
+  // The bookmark is written last, so that a kill only repeats the read.
   writeBookmark(folders, sessionId, bookmark);
   return hasWork;
 }

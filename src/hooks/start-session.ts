@@ -18,7 +18,10 @@ function offerCommand({ env, folders }: Context): void {
     appendFileSync(env.CLAUDE_ENV_FILE, `\nexport PATH="$PATH":${shellWord(dirname(launcherPath(folders)))}\n`);
 }
 
-/** Capture's part of SessionStart: notes the session, starts the sweep, and returns a line if captures are failing. */
+/**
+ * This is capture's part of SessionStart: it records the session, starts the sweep, and returns a line if captures are
+ * failing.
+ */
 export function startSession(call: HookCall): string | undefined {
   const { context, sessionId, off } = call;
   const { folders, env } = context;
@@ -32,7 +35,8 @@ export function startSession(call: HookCall): string | undefined {
   }
   offerCommand(context);
   if (off) return undefined;
-  // Before the worker starts, so that this session hears of an earlier failure rather than racing a new one.
+  // The notices are taken before the worker starts, so that this session hears of an earlier failure rather than racing
+  // a new one.
   const isAttended = env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
   const failure = isAttended && takeNotice(folders);
   const notices = [

@@ -10,7 +10,7 @@ import { currentPatterns, type Pattern } from "./read-patterns.js";
 
 export interface CheckedPattern {
   path: string;
-  /** Empty when its sources stand again. */
+  /** The list is empty when the pattern's sources stand again. */
   reasons: string[];
 }
 
@@ -25,8 +25,8 @@ function doubtsAbout({ sources }: Pattern): string[] {
 }
 
 /**
- * Marks as doubtful the patterns that have lost a source, and lifts the mark where the source is back. It answers those
- * that it changed. It calls no model and takes the vault's lock itself; the caller commits.
+ * A pattern that has lost a source is marked as doubtful, and the mark is lifted when the source is back. The result
+ * lists the patterns that changed. The check calls no model and takes the vault's lock itself, and the caller commits.
  */
 export async function checkPatterns(context: Context): Promise<CheckedPattern[]> {
   const patterns = await currentPatterns(context);

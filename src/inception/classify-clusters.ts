@@ -21,9 +21,9 @@ export type ClusterStatus = "new" | "grown" | "covered" | "no pattern" | "retire
 
 export interface Cluster extends Topic<Member> {
   standing: ClusterStatus;
-  /** The pattern that it has. */
+  /** This is the path of the cluster's pattern. */
   pattern?: string;
-  /** The paths of its notes that no pattern rests on, and that the model has not seen in it. */
+  /** No pattern rests on the notes at these paths, and the model has not seen them in this cluster. */
   fresh: string[];
 }
 
@@ -44,7 +44,7 @@ function isOfExcludedFolder(context: Context, path: string): boolean {
   }
 }
 
-/** The notes that a pattern may rest on: those that stand, may be recalled and sent, and can be linked to. */
+/** A pattern may rest only on notes that are current, may be recalled and sent, and can be linked to. */
 export function eligibleNotes(context: Context, index: Database): Member[] {
   const { hold_for_review, exclude, inception_exclude_tags } = context.settings;
   const rows = index.all<Member & { tags: string; project: string | null }>(
@@ -58,7 +58,7 @@ export function eligibleNotes(context: Context, index: Database): Member[] {
     .filter(({ path, project }) => exclude.length === 0 || !project || !isOfExcludedFolder(context, path));
 }
 
-/** Finds, of many sets of notes, those that are about the same as a cluster, the closest first. */
+/** The returned function finds the sets of notes that are about the same as a cluster. The closest comes first. */
 function overlapFinder<T>(items: T[], notesOf: (item: T) => string[]): (notes: string[]) => T[] {
   const holders = new Map<string, T[]>();
   for (const item of items)
@@ -105,7 +105,7 @@ const sessionsIn = ({ notes }: Cluster): number => new Set(notes.map(({ session,
 /** What recurs closely, and over many sessions, is the likeliest to hold a pattern. */
 const promiseOf = (cluster: Cluster): number => cluster.cohesion * Math.log(1 + sessionsIn(cluster));
 
-/** The clusters of `notes`, in the order in which to ask about them: patterns to refresh, then the most promising. */
+/** Clusters come in the order in which to ask about them: those with a pattern to refresh, then the most promising. */
 export function classifyClusters(context: Context, index: Database, notes: Member[], verdicts: Verdict[]): Cluster[] {
   const rankOf = ({ standing }: Cluster): number => (standing === "grown" ? 0 : standing === "new" ? 1 : 2);
   return findTopics(context, index, notes)

@@ -6,20 +6,20 @@ import { vaultId } from "../vault/identity.js";
 
 const HISTORY_FORMAT = 1;
 
-/** A cluster that the model has answered. */
+/** A verdict records a cluster that the model has answered. */
 export interface Verdict {
   notes: string[];
   wasPattern: boolean;
 }
 
-/** What this machine remembers of its runs on a vault. It knows a note only by `noteKey`. */
+/** The history is what this machine remembers of its runs on a vault. It knows a note only by `noteKey`. */
 export interface History {
   verdicts: Verdict[];
-  /** The notes that there were at the end of the last run. */
+  /** These notes existed at the end of the last run. */
   seen: string[];
-  /** Set while a pattern is being written, so that the run after a crash finishes its links. */
+  /** This is set while a pattern is being written, so that the run after a crash finishes its links. */
   writingOver?: string[];
-  /** Why the last run stopped, and when the worker may try again. */
+  /** This says why the last run stopped, and when the worker may try again. */
   setback?: { problem: string; notBefore: number };
 }
 
@@ -36,7 +36,7 @@ export function updateHistory(context: Context, changes: Partial<History>): void
   writeRecord(historyPath(context), HISTORY_FORMAT, { ...readHistory(context), ...changes });
 }
 
-/** It takes the place of those on the same cluster when that was smaller. */
+/** The verdict replaces those on the same cluster from when it was smaller. */
 export function recordVerdict(context: Context, paths: string[], wasPattern: boolean): void {
   const notes = new Set(paths.map(noteKey));
   const isReplaced = (earlier: Verdict): boolean =>
@@ -45,7 +45,7 @@ export function recordVerdict(context: Context, paths: string[], wasPattern: boo
   updateHistory(context, { verdicts: [...kept, { notes: [...notes], wasPattern }], writingOver: undefined });
 }
 
-/** Why the worker finds no patterns, if it is meant to. */
+/** The result says why the worker finds no patterns, if it is meant to find them. */
 export function inceptionProblem(context: Context): string | undefined {
   const setback = context.settings.inception_enabled ? readHistory(context).setback : undefined;
   return setback && `The last search for patterns failed: ${setback.problem}`;

@@ -8,13 +8,13 @@ import type { Route } from "../queue/route-marks.js";
 import { readRouteMark } from "../queue/route-marks.js";
 
 export interface Routing {
-  /** A person runs it from their shell. */
+  /** A person runs inception from their shell. */
   isByHand?: boolean;
   /** That shell's login and provider get every cluster. */
   reroute?: boolean;
 }
 
-/** The routes of the sessions that the notes came from, one for each login and provider. */
+/** The notes' sessions give one route for each login and provider. */
 function routesOf(context: Context, { notes }: Subject): Map<string, Route> {
   const client = clientOf(context);
   const routes = new Map<string, Route>();
@@ -52,7 +52,7 @@ async function open(context: Context, routes: Route[], isByHand: boolean): Promi
   );
 }
 
-/** Gives the model to ask about a cluster, on the route that the sessions of its notes took. */
+/** The returned function gives the model to ask about a cluster, on the route that the sessions of its notes took. */
 export function patternModels(
   base: Context,
   { isByHand = false, reroute }: Routing,

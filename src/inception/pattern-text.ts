@@ -15,7 +15,7 @@ import { setProperties } from "../vault/set-properties.js";
 
 const MARK = /^v1 (\w+) (\d+) (\w+)$/;
 
-/** Safe to place: redacted, and `body` made into body text. */
+/** The wording is safe to place, since it is redacted and `body` has been made into body text. */
 export interface Wording {
   title: string;
   body: string;
@@ -24,13 +24,13 @@ export interface Wording {
 export interface Revision extends Wording {
   tags: string[];
   certainty: number;
-  /** Wikilinks. */
+  /** The sources are wikilinks. */
   sources: string[];
-  /** Whether a project that the pattern names is still that of its sources. */
+  /** This is true if a project that the pattern names is still that of its sources. */
   keepsProject: boolean;
 }
 
-/** Renaming a note rewrites the links to it, which is no edit of the person's. */
+/** Renaming a note rewrites the links to it, which does not count as the person's edit. */
 const printOf = (lines: string[]): string =>
   fingerprint(lines.map((line) => line.replace(WIKILINK, "[[]]").trimEnd()).join("\n"));
 
@@ -39,7 +39,7 @@ export function generatedMark({ title, body }: Wording): string {
   return `v1 ${fingerprint(title)} ${lines.length} ${printOf(lines)}`;
 }
 
-/** Where the lines that have this fingerprint lie, without the last one's line end. */
+/** The range covers the lines that have this fingerprint, without the last one's line end. */
 function findLines(text: string, from: number, count: number, print: string): [number, number] | undefined {
   const lines = text.slice(from).split("\n");
   let start = from;
@@ -51,7 +51,7 @@ function findLines(text: string, from: number, count: number, print: string): [n
   return undefined;
 }
 
-/** Below all that the note says, and above its evidence and links. */
+/** The paragraph goes below all that the note says, and above its evidence and links. */
 function withParagraph(text: string, paragraph: string): string {
   const lineEnd = lineEndOf(text);
   const section = findSection(text, "Evidence") ?? findSection(text, "Related");
@@ -61,7 +61,7 @@ function withParagraph(text: string, paragraph: string): string {
   return before + lineEnd.repeat(gap) + paragraph + lineEnd.repeat(after ? 2 : 1) + after;
 }
 
-/** The pattern as the model now puts it. `text` has valid frontmatter. */
+/** The pattern takes the model's new wording. `text` has valid frontmatter. */
 export function revisedPattern(text: string, revision: Revision, now = new Date()): string {
   const note = parseNote("", text);
   const { properties } = parseFrontmatter(text);

@@ -14,21 +14,21 @@ const NOTES_A_CALL = 40;
 
 export interface PlanOptions {
   limit?: number;
-  /** Go by the vault alone, and not by what the model answered before. */
+  /** With `redo`, the plan goes by the vault alone, and not by what the model answered before. */
   redo?: boolean;
   watcher?: Watcher;
 }
 
 export interface Plan {
   method: Method;
-  /** The paths of the notes that were clustered, or were noise. */
+  /** These are the paths of the notes that were clustered, or were noise. */
   notes: Set<string>;
   clusters: Cluster[];
-  /** The clusters to ask about in this run. */
+  /** This run asks about these clusters. */
   chosen: Cluster[];
 }
 
-/** It calls no model and writes nothing to the vault. */
+/** Planning calls no model and writes nothing to the vault. */
 export function planInception(context: Context, { limit, redo, watcher }: PlanOptions = {}): Promise<Plan> {
   return withFreshIndex(context, async (index) => {
     const method = methodFor(context);
@@ -40,7 +40,10 @@ export function planInception(context: Context, { limit, redo, watcher }: PlanOp
   });
 }
 
-/** What to show of a cluster, as the files now are. Where it is too large, what is new and what is central. */
+/**
+ * The model sees a cluster's notes as the files currently are. Of a cluster that is too large, it sees the new and the
+ * central ones.
+ */
 export function subjectOf(context: Context, plan: Plan, cluster: Cluster, patterns: Pattern[]): Subject {
   const pattern = patterns.find(({ note }) => note.path === cluster.pattern);
   const sources = pattern ? currentSources(pattern).filter((path) => plan.notes.has(path)) : [];

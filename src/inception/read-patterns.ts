@@ -9,18 +9,18 @@ import { idOf, nameKey } from "../vault/paths.js";
 export const PATTERN_SOURCE = "inception";
 
 export interface Source {
-  /** As `synthesized_from` has it. */
+  /** The name is as `synthesized_from` has it. */
   written: string;
-  /** Absent when it was forgotten or deleted. */
+  /** The path is absent when the source was forgotten or deleted. */
   path?: string;
-  /** The path of the note that supersedes it. */
+  /** This is the path of the note that supersedes the source. */
   successor?: string | null;
 }
 
 export interface Pattern {
   note: Note;
   sources: Source[];
-  /** Archived or superseded: it is neither checked nor refreshed. */
+  /** A retired pattern is archived or superseded, and is neither checked nor refreshed. */
   isRetired: boolean;
 }
 
@@ -35,7 +35,7 @@ function findSource(index: Database, written: string, from: string): Source {
   return { written, ...chooseTarget(written, from, new Map(named.map((note) => [nameKey(idOf(note.path)), note]))) };
 }
 
-/** The pattern notes of an up-to-date index. One that cannot be read is left out. */
+/** The index must be up to date. A pattern note that cannot be read is left out. */
 export function readPatterns(vault: string, index: Database): Pattern[] {
   const rows = index.all<{ path: string; retired: number }>(
     "SELECT path, role != 'note' OR successor IS NOT NULL AS retired FROM notes WHERE source = ? ORDER BY path",
@@ -53,7 +53,7 @@ export function readPatterns(vault: string, index: Database): Pattern[] {
   });
 }
 
-/** The paths of the sources that are still there, and not superseded. */
+/** A current source is still there and is not superseded. */
 export const currentSources = ({ sources }: Pattern): string[] =>
   sources.flatMap(({ path, successor }) => (path && !successor ? path : []));
 

@@ -19,18 +19,20 @@ const BACK_OFF_MS = 60 * MINUTE_MS;
 
 export interface RunOptions extends Routing {
   onAsked?(done: number, total: number): void;
-  /** Asked before each call. */
+  /** This is asked before each call. */
   shouldStop?(): boolean;
 }
 
 export interface Run {
   outcomes: Map<Cluster, Outcome>;
-  /** Why some clusters have no answer. */
+  /** This says why some clusters have no answer. */
   problem?: string;
   isCapped?: boolean;
 }
 
-/** Asks about the plan's chosen clusters, one at a time. The caller holds the worker's lock, and commits. */
+/**
+ * The model is asked about the plan's chosen clusters, one at a time. The caller holds the worker's lock, and commits.
+ */
 export async function runInception(
   context: Context,
   ledger: Ledger,

@@ -32,7 +32,9 @@ function write(writer: VaultWriter, subject: Subject, { draft, sources }: Propos
   return written ? { result: "written", ...written } : { result: "duplicate" };
 }
 
-/** Asks about one cluster, and writes what comes of it. The caller holds the worker's lock, and commits. */
+/**
+ * The model is asked about one cluster, and the outcome is written. The caller holds the worker's lock, and commits.
+ */
 export async function synthesize(
   context: Context,
   plan: Plan,

@@ -20,11 +20,11 @@ const DEFAULT_CERTAINTY = 2;
 
 export interface WrittenPattern {
   path: string;
-  /** The notes that could not be given their link. */
+  /** These name the notes that could not be given their link. */
   problems: string[];
 }
 
-/** How a link names each note: by its file name, unless another file has that too. */
+/** A link names a note by its file name, unless another file has that name too. */
 export function linkNamer(vault: string): (path: string) => string {
   const uses = new Map<string, number>();
   for (const name of listNotePaths(vault).map((path) => nameKey(stemOf(path))))
@@ -37,7 +37,7 @@ function withLink(text: string, name: string): string {
   return isLinked ? text : addListItem(text, "Related", `- [[${name}]]`);
 }
 
-/** Lists the pattern under Related in each source that does not link to it yet. Answers what went wrong. */
+/** Each source that does not link to the pattern yet lists it under Related. The result says what went wrong. */
 export function addBacklinks(writer: VaultWriter, pattern: string, sources: string[]): string[] {
   const name = linkNamer(writer.context.vault)(pattern);
   return sources.flatMap((path) => {
@@ -78,7 +78,7 @@ function withRelated(text: string, links: string[]): string {
   return missing.reduce((linked, link) => addListItem(linked, "Related", `- ${link}`), text);
 }
 
-/** Undefined when the very same note is there already. */
+/** The result is undefined when the very same note is there already. */
 export function createPattern(writer: VaultWriter, draft: Draft, sources: Note[]): WrittenPattern | undefined {
   const { context } = writer;
   const links = linksTo(context.vault, sources);
@@ -95,7 +95,7 @@ export function createPattern(writer: VaultWriter, draft: Draft, sources: Note[]
   return { path: saved.path, problems: addBacklinks(writer, saved.path, pathsOf(sources)) };
 }
 
-/** Its file keeps its name, so links to it hold. */
+/** The pattern's file keeps its name, so links to it still work. */
 export function refreshPattern(writer: VaultWriter, path: string, draft: Draft, sources: Note[]): WrittenPattern {
   const { context } = writer;
   const revision = {

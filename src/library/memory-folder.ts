@@ -8,7 +8,7 @@ import { resolveInVault } from "../vault/paths.js";
 
 const ROOT = "/memories";
 
-/** The one folder of the vault that a model sees, as `/memories`. */
+/** A model sees only this one folder of the vault, as `/memories`. */
 export class MemoryFolder {
   readonly folder: string;
 
@@ -19,7 +19,7 @@ export class MemoryFolder {
     this.folder = chosenPath(context.vault, folder.replace(/(?<=.)\/$/, ""));
   }
 
-  /** The path in the vault. No dot, escape or symbolic link takes it out of the folder. */
+  /** The result is a path in the vault. No dot, escape or symbolic link takes it out of the folder. */
   locate(shown: string): string {
     const names = shown.replace(/\/$/, "").split("/").slice(2);
     const path = [this.folder, ...names].join("/");
@@ -34,7 +34,7 @@ export class MemoryFolder {
     );
   }
 
-  /** As `locate`, for a file that is about to be made. */
+  /** This works like `locate`, for a file that is about to be made. */
   locateNew(shown: string): string {
     const path = this.locate(shown);
     if (path === this.folder || this.isFolder(path))
@@ -50,7 +50,7 @@ export class MemoryFolder {
     return statOf(join(this.context.vault, path))?.isDirectory() === true;
   }
 
-  /** The file at `path`, or the files below it. Hidden files and symbolic links are left out. */
+  /** The result lists the file at `path`, or the files below it. Hidden files and symbolic links are left out. */
   filesAt(path: string): string[] {
     if (!this.isFolder(path)) return statOf(join(this.context.vault, path))?.isFile() ? [path] : [];
     return readdirSync(join(this.context.vault, path), { withFileTypes: true })

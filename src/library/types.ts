@@ -1,29 +1,32 @@
-/* The library's public types. They are published as they stand, so they import nothing. */
+/* These are the library's public types. They are published as they stand, so they import nothing. */
 
 export interface VaultOptions {
-  /** A folder of Markdown. Default: the user's vault, found as the `memento` command finds it. */
+  /** This is a folder of Markdown. The default is the user's vault, found as the `memento` command finds it. */
   dir?: string;
-  /** What the program works on: a project's name, or the absolute path of its checkout. Default: no project. */
+  /**
+   * The program works on this project, given by name or by the absolute path of its checkout. The default is no
+   * project.
+   */
   project?: string;
 }
 
 export interface SearchOptions {
-  /** Default: 10. */
+  /** The default is 10. */
   limit?: number;
-  /** Only notes with all of these. */
+  /** A note must have all of these tags. */
   tags?: string[];
   folder?: string;
   type?: string;
-  /** Only this project's notes. Without it, those of the vault's own project merely rank first. */
+  /** Only this project's notes are found. Without it, those of the project given to `openVault` merely rank first. */
   project?: string;
   source?: string;
-  /** A date such as `2026-01-31`, or an age such as `7d`. */
+  /** This is a date such as `2026-01-31`, or an age such as `7d`. */
   since?: string;
 }
 
 export interface SearchResult {
   id: string;
-  /** Relative to the vault. */
+  /** The path is relative to the vault. */
   path: string;
   title: string;
   folder: string;
@@ -31,39 +34,39 @@ export interface SearchResult {
   type: string | null;
   project: string | null;
   source: string | null;
-  /** The ids of the notes that it links to. */
+  /** The note links to the notes with these ids. */
   links: string[];
   backlinks: string[];
-  /** ISO 8601. */
+  /** The time is in ISO 8601 format. */
   created: string;
   modified: string;
   preview: string;
   score: number;
-  /** The folder, for a note from `extra_vaults`. */
+  /** A note from `extra_vaults` has the folder of its vault here. */
   vault?: string;
 }
 
 export interface Recall {
-  /** Ready to put before the prompt. Empty unless a note clearly bears on it. */
+  /** The text is ready to put before the prompt. It is empty unless a note clearly bears on the prompt. */
   text: string;
   notes: { id: string; path: string; title: string; vault?: string }[];
 }
 
-/** A proposed note. */
+/** A draft is a proposed note. */
 export interface Draft {
   title: string;
   body: string;
   type?: "decision" | "discovery" | "pattern" | "bugfix" | "tool";
   tags?: string[];
-  /** 1 speculative, 2 observed, 3 confirmed, 4 shipped, 5 established. */
+  /** The levels are 1 speculative, 2 observed, 3 confirmed, 4 shipped and 5 established. */
   certainty?: number;
-  /** What would have to change for the note to be wrong. */
+  /** This says what would have to change for the note to be wrong. */
   validity_context?: string;
-  /** Verbatim quotes. */
+  /** The quotes are verbatim. */
   evidence?: string[];
-  /** Relative to the project's repository. */
+  /** The paths are relative to the project's repository. */
   files?: string[];
-  /** The names of other notes. */
+  /** These are the names of other notes. */
   related?: string[];
   supersedes?: string;
 }
@@ -71,13 +74,13 @@ export interface Draft {
 export interface SavedNote {
   path: string;
   title: string;
-  /** False when the very same note was there already. */
+  /** This is false when the very same note was there already. */
   created: boolean;
-  /** Why the note, though written, waits for a later commit. */
+  /** This says why the note, though written, waits for a later commit. */
   warning?: string;
 }
 
-/** What `betaMemoryTool` of the Anthropic SDK takes. Paths start with `/memories`. */
+/** `betaMemoryTool` of the Anthropic SDK takes these handlers. Paths start with `/memories`. */
 export interface MemoryHandlers {
   view(command: { path: string; view_range?: number[] }): Promise<string>;
   create(command: { path: string; file_text: string }): Promise<string>;
@@ -88,16 +91,22 @@ export interface MemoryHandlers {
 }
 
 export interface Vault {
-  /** The vault's folder. */
+  /** This is the vault's folder. */
   readonly path: string;
-  /** The best matches, best first. */
+  /** The best match comes first. */
   search(query: string, options?: SearchOptions): Promise<SearchResult[]>;
-  /** The few notes that a prompt should be given, as the prompt hook would choose them. */
+  /** The result holds the few notes that a prompt should be given, as the prompt hook would choose them. */
   recall(prompt: string): Promise<Recall>;
-  /** Validates, redacts, links, writes and commits one note. */
+  /** The draft is validated, redacted, linked, written and committed as one note. */
   save(draft: Draft): Promise<SavedNote>;
-  /** `core/`, `memory.md` and the project's recent work, as plain text for any provider. Empty if there is none. */
+  /**
+   * The prompt holds `core/`, `memory.md` and the project's recent work, as plain text for any provider. It is empty if
+   * there is none.
+   */
   systemPrompt(): Promise<string>;
-  /** Handlers for the Anthropic memory tool, confined to one folder of the vault. Default: `agent-memory`. */
+  /**
+   * The handlers serve the Anthropic memory tool, and are confined to one folder of the vault. The default is
+   * `agent-memory`.
+   */
   memoryHandlers(folder?: string): MemoryHandlers;
 }

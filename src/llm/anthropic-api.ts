@@ -26,7 +26,7 @@ function customHeaders(wanted = ""): Record<string, string | null> {
   return Object.fromEntries([...inherited, ...headersIn(wanted)]);
 }
 
-/** Opens any model at one address by its name. */
+/** The returned function opens any model at one address by its name. */
 export function anthropicModels(context: Context): (name: string) => Model {
   const { llm_timeout_seconds } = context.settings;
   const { address, apiKey, authToken, headers } = findApiAccess(context);
@@ -46,7 +46,7 @@ export function anthropicModels(context: Context): (name: string) => Model {
     name,
     async ask({ system, prompt, schema }) {
       try {
-        // Not `parse`, which would throw a whole answer away for one bad item.
+        // `parse` is avoided, since it would throw a whole answer away for one bad item.
         const message = await client.messages.create(
           {
             model: modelId(name),

@@ -7,12 +7,12 @@ import { KEYS, plainAddress, routingIn } from "./route-variables.js";
 
 const ANTHROPIC = "https://api.anthropic.com";
 
-/** An address for the `anthropic-api` back end, with the credential that belongs to it. */
+/** This pairs an address for the `anthropic-api` back end with the credential that belongs to it. */
 export interface ApiAccess {
   address: string;
   apiKey?: string;
   authToken?: string;
-  /** They are written as in ANTHROPIC_CUSTOM_HEADERS. */
+  /** The headers are written as in ANTHROPIC_CUSTOM_HEADERS. */
   headers?: string;
   payer: string;
 }

@@ -14,7 +14,7 @@ import { codexModelName } from "./prices.js";
 export type Backend = { why: string } & (
   | { name: "offline" }
   | { name: "anthropic-api" }
-  /** Without a path it has gone missing, and jobs wait for it. */
+  /** Without a path the program has gone missing, and jobs wait for it. */
   | { name: "claude" | "codex"; path?: string }
 );
 
@@ -46,7 +46,7 @@ export function findClaude({ env, folders, settings }: Context): string | undefi
 
 function findCodex({ env, folders, settings }: Context): string | undefined {
   if (settings.codex_path) return [expandPath(settings.codex_path, folders.home)].find(isProgram);
-  // npm puts it beside Node, where a hook's PATH may not lead.
+  // npm puts `codex` beside Node, where a hook's PATH may not lead.
   const usual = [join(folders.home, ".local/bin/codex"), join(dirname(process.execPath), "codex")];
   return findOnPath(env, "codex") ?? usual.find(isProgram);
 }
@@ -56,7 +56,7 @@ export const INSTALL_HINTS = {
   codex: "Install the Codex CLI, or set codex_path or another back end.",
 };
 
-/** The context for work that names a back end of its own. */
+/** Some work names a back end of its own, which replaces `llm_backend`. */
 export function withBackend(context: Context, name: Settings["llm_backend"] | undefined): Context {
   return name ? { ...context, settings: { ...context.settings, llm_backend: name } } : context;
 }
@@ -74,17 +74,20 @@ export function chooseBackend(context: Context): Backend {
   }
   const path = findClaude(context);
   if (path) return { name: "claude", path, why: wanted === "auto" ? `auto: found ${path}` : "set by llm_backend" };
-  // Falling back to offline now would spend the sessions on poorer notes.
+  // Falling back to offline would spend the sessions on poorer notes.
   const known = claude_path ?? readInstallRecord(context.folders)?.claudePath;
   if (known || wanted === "claude") return { name: "claude", why: `${known ?? "claude"} is missing, so jobs wait` };
   return { name: "offline", why: "auto: no claude found" };
 }
 
-/** The model that a call for `name` would use, and be priced by. */
+/** A call for `name` would use this model, and be priced by it. */
 export const modelFor = ({ settings }: Context, name: string): string =>
   settings.llm_backend === "codex" ? codexModelName(name) : name;
 
-/** Undefined for the offline back end. `sessionModel` stands in where the provider lacks the model that is named. */
+/**
+ * The result is undefined for the offline back end. `sessionModel` stands in where the provider lacks the model that is
+ * named.
+ */
 export async function openModel(context: Context, name: string, sessionModel?: string): Promise<Model | undefined> {
   requireReadableSettings(context.settings);
   const backend = chooseBackend(context);

@@ -7,7 +7,7 @@ import { resolveLogin } from "./claude-login.js";
 import { lacksModel } from "./fallback-models.js";
 import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
 
-/** Stands for the model that claude chooses by itself. */
+/** This name stands for the model that claude chooses by itself. */
 export const CLAUDE_DEFAULT = "claude-default";
 
 /** `claude` fails a whole answer for one item that misses the schema, so for items the schema only advises. */
@@ -62,7 +62,7 @@ function interpret({ stdout, stderr, exitCode, timedOut, summary }: Run, seconds
   return { usd, answer: result.structured_output };
 }
 
-/** Opens any model of one login by its name. */
+/** The returned function opens any model of one login by its name. */
 export async function claudeModels(context: Context, path: string): Promise<(name: string) => Model> {
   const { env } = await resolveLogin(context, path);
   const seconds = context.settings.llm_timeout_seconds;

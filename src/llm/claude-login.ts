@@ -11,10 +11,10 @@ const STATUS_TIMEOUT_MS = 20_000;
 
 export interface ClaudeLogin {
   env: Environment;
-  /** Undefined when `claude` did not say. */
+  /** This is undefined when `claude` did not say. */
   loggedIn?: boolean;
   payer: string;
-  /** What to do, if `claude` could make no call. */
+  /** This says what to do if `claude` could make no call. */
   mend?: string;
 }
 
@@ -40,9 +40,9 @@ async function askStatus({ folders }: Context, path: string, env: Environment): 
 }
 
 /**
- * The environment to run `claude` in, and who pays for it. `claude` prefers an inherited key to its login, and that
- * key is often a project's, so it gets the key only when it says that it has no login. A gateway always gets its key:
- * without it, `claude` would send the login there.
+ * The result gives the environment to run `claude` in, and who pays. `claude` prefers an inherited key to its login,
+ * and that key is often a project's, so it gets the key only when it says that it has no login. A gateway always gets
+ * its key: without it, `claude` would send the login there.
  */
 export async function resolveLogin(context: Context, path: string, { alwaysAsk = false } = {}): Promise<ClaudeLogin> {
   const env = claudeEnvironment(context.env);

@@ -15,7 +15,7 @@ function readFile(path: string): ClaudeSettings {
   }
 }
 
-/** The settings of the login that `env` selects. */
+/** `env` selects the login whose settings are read. */
 export const loginSettings = (env: Environment): ClaudeSettings =>
   readFile(join(findFolders(env).claude, "settings.json"));
 
@@ -27,8 +27,8 @@ export function projectSettings(folder: string): ClaudeSettings {
 }
 
 /**
- * The variables that a session has. Claude Code lays its settings over the shell's. A process that it started has
- * them already, under those of the project, which must stay on top.
+ * In a session, Claude Code lays the variables of its settings over the shell's. A process that it started has them
+ * already, under those of the project, which must stay on top.
  */
 export function sessionEnvironment(env: Environment): Environment {
   const settings = loginSettings(env).env;

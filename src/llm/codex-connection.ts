@@ -15,7 +15,7 @@ const CARRIED = new Set([
 export interface Connection {
   /** The carried settings are TOML, with top-level keys first and then tables. */
   toml: string;
-  /** The value of each top-level key among them that is a plain string. */
+  /** The map holds each carried top-level key whose value is a plain string. */
   values: Map<string, string>;
 }
 

@@ -9,8 +9,8 @@ const homesFolder = (folders: Folders): string => join(folders.state, "codex");
 const remove = (home: string): void => rmSync(home, { recursive: true, force: true, maxRetries: 3 });
 
 /**
- * Runs `work` with a CODEX_HOME made for it, since no flag keeps Codex from the AGENTS.md in the user's own. The
- * login is linked, not copied: a token that Codex refreshes must reach the user's file, or their login would lapse.
+ * `work` runs with a CODEX_HOME made for it, since no flag keeps Codex from the AGENTS.md in the user's own. The login
+ * is linked, not copied: a token that Codex refreshes must reach the user's file, or their login would lapse.
  */
 export async function withCodexHome<T>(
   folders: Folders,

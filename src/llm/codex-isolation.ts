@@ -3,7 +3,7 @@ import { isObject, parseJsonObject } from "../core/files.js";
 const FEATURES_OFF = [
   ...["shell_tool", "unified_exec", "shell_snapshot", "view_image", "image_generation", "sleep_tool", "goals"],
   ...["apps", "plugins", "remote_plugin", "tool_suggest", "hooks", "memories", "multi_agent"],
-  // It would send the instructions twice.
+  // This feature would send the instructions twice.
   "incremental_tools",
   // The queue retries, and counts each try against the daily cap.
   "unbounded_connection_retries",
@@ -45,7 +45,10 @@ const NO_TOOLS = {
   supports_search_tool: false,
 };
 
-/** Codex's catalogue gives each model tools that no setting takes away. Undefined when `printed` is no catalogue. */
+/**
+ * Codex's catalogue gives each model tools that no setting takes away. The result is undefined when `printed` is not a
+ * catalogue.
+ */
 export function catalogueWithoutTools(printed: string): string | undefined {
   const { models } = parseJsonObject(printed) ?? {};
   if (!Array.isArray(models) || models.length === 0) return undefined;

@@ -11,15 +11,18 @@ export const LOG_IN_TO_CODEX = 'Run `codex login`, with cli_auth_credentials_sto
 
 export interface CodexLogin {
   env: Environment;
-  /** The lines of config.toml that say where to connect. */
+  /** These lines of config.toml say where to connect. */
   connection: string;
-  /** The user's own files that hold the login. */
+  /** These files are the user's own, and hold the login. */
   files: string[];
   loggedIn: boolean;
   payer: string;
 }
 
-/** How `codex` gets at a model, and who pays. As with `claude`, an inherited key is often a project's, so it comes last. */
+/**
+ * The result says how `codex` reaches a model, and who pays. As with `claude`, an inherited key is often a project's,
+ * so it comes last.
+ */
 export function resolveCodexLogin({ env: inheritedEnv, folders, settings }: Context): CodexLogin {
   const home = resolve(inheritedEnv.CODEX_HOME || join(folders.home, ".codex"));
   const { toml, values } = connectionIn(readText(join(home, "config.toml")) ?? "");

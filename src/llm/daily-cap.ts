@@ -9,13 +9,13 @@ const IMPORT_SHARE = 0.75;
 
 type Caps = Pick<Settings, "daily_call_limit" | "daily_cost_limit_usd">;
 
-/** How much of a day's spend an import may bring about. A cap of one call is not shared. */
+/** An import may use only a share of the daily caps. A cap of one call is not shared. */
 export const importCaps = ({ daily_call_limit: calls, daily_cost_limit_usd: usd }: Caps): Caps => ({
   daily_call_limit: Math.max(Math.min(calls, 1), Math.floor(calls * IMPORT_SHARE)),
   daily_cost_limit_usd: usd * IMPORT_SHARE,
 });
 
-/** The cap that stands in the way of another call for an import, if one does. */
+/** The result is undefined when no cap blocks another call for an import. */
 export function importCapReached(ledger: Ledger, settings: Caps): MementoError | undefined {
   if (!capReached(ledger, importCaps(settings))) return undefined;
   return (
@@ -28,7 +28,7 @@ export function importCapReached(ledger: Ledger, settings: Caps): MementoError |
   );
 }
 
-/** The daily cap that stands in the way of another call, if one does. */
+/** The result is undefined when no daily cap blocks another call. */
 export function capReached(ledger: Ledger, { daily_call_limit, daily_cost_limit_usd }: Caps): MementoError | undefined {
   const { calls, usd } = ledger.spentToday();
   const reached = (what: string, setting: string): MementoError =>
@@ -37,7 +37,7 @@ export function capReached(ledger: Ledger, { daily_call_limit, daily_cost_limit_
   return usd >= daily_cost_limit_usd ? reached(dollars(daily_cost_limit_usd), "daily_cost_limit_usd") : undefined;
 }
 
-/** Every model call goes through here: under the daily caps, and into the ledger. */
+/** Every model call goes through here, so that it obeys the daily caps and enters the ledger. */
 export async function askWithinCaps(
   model: Model,
   request: ModelRequest,

@@ -10,7 +10,7 @@ export function lacksModel(status: unknown, said: string): boolean {
 }
 
 /**
- * The model `name`, or the first of `fallbacks` that the provider has. Only an alias gives way: an id is the user's
+ * The model is `name`, or the first of `fallbacks` that the provider has. Only an alias gives way: an id is the user's
  * own choice.
  */
 export function withFallbackModels(open: (name: string) => Model, name: string, fallbacks: string[]): Model {

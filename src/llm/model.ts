@@ -4,7 +4,7 @@ import { parseJsonObject } from "../core/files.js";
 export interface ModelRequest {
   system: string;
   prompt: string;
-  /** The shape to ask for. Checking the answer is left to the caller, which may keep part of it. */
+  /** The model is asked for this shape. Checking the answer is left to the caller, which may keep part of it. */
   schema: ZodType;
 }
 

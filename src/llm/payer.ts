@@ -8,7 +8,7 @@ import { destinationOf } from "./route.js";
 export interface Payer {
   backend: Backend;
   payer: string;
-  /** What to do, if no call could be made. */
+  /** This says what to do if no call could be made. */
   mend?: string;
 }
 
@@ -21,7 +21,10 @@ function unlessRefused(backend: Backend, describe: () => Omit<Payer, "backend">)
   }
 }
 
-/** Who a model call would be billed to from here, and whether one could be made at all. It makes none. */
+/**
+ * The result says who would be billed for a model call from here, and whether one could be made at all. No call is
+ * made.
+ */
 export async function describePayer(context: Context): Promise<Payer> {
   const backend = chooseBackend(context);
   if (backend.name === "offline") return { backend, payer: "nobody: no model is called" };
@@ -38,7 +41,7 @@ export async function describePayer(context: Context): Promise<Payer> {
   return { backend, payer: routing.length > 0 ? `${payer}, through ${routing.join(", ")}` : payer, mend };
 }
 
-/** Undefined unless inception has another back end than capture. */
+/** The result is undefined unless inception has another back end than capture. */
 export async function describeInceptionPayer(context: Context): Promise<Payer | undefined> {
   const own = withBackend(context, context.settings.inception_backend);
   if (chooseBackend(own).name === chooseBackend(context).name) return undefined;

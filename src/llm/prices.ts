@@ -4,13 +4,13 @@ const ALIASES: Record<string, string> = {
   opus: "claude-opus-5-6",
 };
 
-/** Dollars per million tokens in and out, as Claude Code 2.1.358 bills them. */
+/** Prices are in dollars per million input and output tokens, as Claude Code 2.1.358 bills them. */
 const PRICES: Record<string, [number, number]> = {
   "claude-haiku-5-5": [0.1, 0.5],
   "claude-sonnet-5-6": [2, 10],
   "claude-opus-5-6": [4, 20],
 };
-/** A model that we do not know is taken to be dear, so that the cap errs on the user's side. */
+/** A model that we do not know is taken to be expensive, so that the cap errs on the user's side. */
 const UNKNOWN_PRICE: [number, number] = [10, 50];
 
 const CHARS_PER_TOKEN = 3;
@@ -20,7 +20,7 @@ export const isAlias = (name: string): boolean => Object.hasOwn(ALIASES, name);
 
 export const modelId = (name: string): string => (isAlias(name) ? String(ALIASES[name]) : name);
 
-/** Stands for the model that Codex chooses by itself. */
+/** This name stands for the model that Codex chooses by itself. */
 export const CODEX_DEFAULT = "codex-default";
 
 /** `llm_model` and `import_model` name Claude's models unless changed, which Codex does not have. */

@@ -37,9 +37,9 @@ function loosened(value: unknown, schema: Schema): unknown {
   return result;
 }
 
-/** The schema by OpenAI's strict rules: every object is closed and every field required, so an optional one may be null. */
+/** By OpenAI's strict rules, every object is closed and every field required, so an optional one may be null. */
 export const strictSchema = (schema: z.ZodType): Schema => strict(z.toJSONSchema(schema));
 
-/** An answer to `strictSchema`, without the nulls that stand for a field left out. */
+/** An answer to `strictSchema` has a null for each field left out. Those nulls are removed. */
 export const withoutPlaceholders = (answer: unknown, schema: z.ZodType): unknown =>
   loosened(answer, z.toJSONSchema(schema));

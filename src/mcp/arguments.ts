@@ -6,7 +6,7 @@ import { isObject, parseJsonObject } from "../core/files.js";
 
 export type Shape = Record<string, z.ZodType>;
 
-/** The value as the schema wants it, or else as it came, so that the error names what was sent. */
+/** The value is converted as the schema wants it, or else stays as it came, so that the error names what was sent. */
 function asWanted(schema: z.ZodType, value: unknown): unknown {
   if (value === null) return undefined;
   if (typeof value !== "string" || schema.safeParse(value).success) return value;
@@ -16,7 +16,7 @@ function asWanted(schema: z.ZodType, value: unknown): unknown {
   return !value.trimStart().startsWith("[") && schema.safeParse([value]).success ? [value] : value;
 }
 
-/** A tool call with its arguments in the types of `shapes`. The schemas that clients are shown stay strict. */
+/** A tool call's arguments are converted to the types of `shapes`. The schemas that clients are shown stay strict. */
 export function withTypedArguments(message: JSONRPCMessage, shapes: Map<unknown, Shape>): JSONRPCMessage {
   if (!("method" in message) || message.method !== "tools/call" || !message.params) return message;
   const shape = shapes.get(message.params.name);

@@ -32,7 +32,7 @@ const TOOL_SETS: ToolSet[] = [
   addHookTool,
 ];
 
-/** Serves on standard input and output, which are all that keep the process alive. */
+/** The server uses standard input and output, which are all that keep the process alive. */
 export async function serve(dir: string | undefined): Promise<void> {
   // Claude Code does not start a server again, so nothing that goes wrong in one call may end this one.
   const survive = (error: unknown): void =>

@@ -6,7 +6,7 @@ import type { TurnQuery, TurnResult } from "../recall/conversations.js";
 
 const DEADLINE_MS = 20_000;
 
-/** Searches by meaning in a process of its own, where a crash of the model's native code cannot end the server. */
+/** The semantic search runs in its own process, where a crash of the model's native code cannot end the server. */
 export async function searchSessionsInChild(
   { env, vault }: Context,
   { text, limit, around, project }: TurnQuery,

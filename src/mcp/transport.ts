@@ -26,7 +26,10 @@ function refusalOf(head: string, tail: string): JSONRPCMessage | undefined {
   return { jsonrpc: "2.0", id, result };
 }
 
-/** A message a line. The SDK's own transport closes for good at an oversized one; this refuses it unread and carries on. */
+/**
+ * Each message takes one line. The SDK's own transport closes for good at an oversized one; this one refuses it unread
+ * and carries on.
+ */
 export class LineTransport implements Transport {
   onmessage?: Transport["onmessage"];
   onerror?: Transport["onerror"];

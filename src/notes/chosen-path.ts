@@ -22,7 +22,10 @@ function objectionTo(vault: string, path: string): string | undefined {
   return redact(path) === path ? undefined : "it holds a secret";
 }
 
-/** A path that someone chose for a new file, tidied. It must stay in the vault, be seen there, and be fit for a link. */
+/**
+ * A path that someone chose for a new file is normalised. It must stay in the vault, be visible there, and be fit for a
+ * link.
+ */
 export function chosenPath(vault: string, typed: string): string {
   const path = posix.normalize(typed.normalize("NFC"));
   resolveInVault(vault, path);
@@ -32,7 +35,7 @@ export function chosenPath(vault: string, typed: string): string {
   return path;
 }
 
-/** The door follows symbolic links, so it would move the file behind one. */
+/** The vault writer follows symbolic links, so it would move the file behind one. */
 export function refuseSymlink(vault: string, path: string): void {
   if (lstatSync(join(vault, path)).isSymbolicLink())
     throw new MementoError("bad-input", `${path} is a symbolic link`, "Name the note that it points to.");

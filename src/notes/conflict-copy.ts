@@ -4,7 +4,7 @@ import { keepSide } from "../vault/held-back.js";
 import { stemOf } from "../vault/paths.js";
 import type { VaultWriter } from "../vault/writer.js";
 
-/** The names for another version of a file, in the order to try them. */
+/** These names for another version of a file come in the order in which to try them. */
 export function* conflictCopyPaths(path: string): Generator<string, never> {
   const extension = /\.md$/i.test(path) ? ".md" : posix.extname(path);
   const stamp = localStamp(Date.now()).replace(/[-:]/g, "").replace("T", "-");
@@ -12,7 +12,7 @@ export function* conflictCopyPaths(path: string): Generator<string, never> {
   for (let number = 1; ; number++) yield `${name}${number === 1 ? "" : `-${number}`}${extension}`;
 }
 
-/** Writes another version of a note beside it, and answers where. */
+/** The other version is written beside the note, and the result is its path. */
 export function keepCopy(writer: VaultWriter, path: string, text: string): string {
   writer.describe(`Keep a conflicting version of ${stemOf(path)}`);
   for (const paths = conflictCopyPaths(path); ; ) {

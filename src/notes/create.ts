@@ -20,7 +20,7 @@ import { MAX_TITLE_CHARS } from "./save-notes.js";
 
 export interface NewNote {
   title: string;
-  /** Markdown, which may bring frontmatter of its own. */
+  /** The text is Markdown, and may have frontmatter of its own. */
   text: string;
   tags: string[];
   folder?: string;
@@ -62,13 +62,13 @@ export async function createNote(context: Context, note: NewNote): Promise<Edite
   await ensureVault(context);
   const content = compose(context, title, text, note);
   const folder = inVaultTerms(context.vault, note.folder ?? (isMementoVault(context) ? "notes" : "."));
-  // The slow part of indexing is done before the lock, and the look that decides is taken under it.
+  // The slow part of indexing runs before the lock, and the deciding check runs under it.
   await withFreshIndex(context, () => {});
   return editVault(context, async (writer) => {
     const notes = await withFreshIndex(context, indexedNames);
-    const twin = notes.find((other) => titleKey(other.title) === titleKey(title));
-    if (twin && !note.allowDuplicate)
-      throw new MementoError("conflict", `${twin.path} has that title already`, "Append to it, or pass --duplicate.");
+    const duplicate = notes.find((other) => titleKey(other.title) === titleKey(title));
+    if (duplicate && !note.allowDuplicate)
+      throw new MementoError("conflict", `${duplicate.path} has that title already`, "Append to it, or pass --duplicate.");
     const path = chosenPath(context.vault, `${folder || "."}/${freeName(title, notes)}.md`);
     writer.describe(`Add note: ${title}`);
     if (!writer.create(path, content)) throw new MementoError("conflict", `${path} exists already`, "Try again.");

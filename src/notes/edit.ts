@@ -9,7 +9,7 @@ export interface Edited {
   path: string;
   /** A secret or private text was taken out of what was added. */
   redacted?: boolean;
-  /** Why the edit is written, but waits for a later commit. */
+  /** This says why the edit, though written, waits for a later commit. */
   commitProblem?: string;
 }
 
@@ -18,7 +18,10 @@ export async function refreshForHooks(context: Context): Promise<void> {
   if (isMementoVault(context)) await withFreshIndex(context, () => {}).catch(() => {});
 }
 
-/** One edit, from the vault's lock to its commit. An interrupted move is finished first, and `work` is told of it. */
+/**
+ * `work` runs under the vault's lock, and its edit is committed. An interrupted move is finished first, and `work` is
+ * told of it.
+ */
 export async function editVault<Result extends object>(
   context: Context,
   work: (writer: VaultWriter, finished: FinishedMoves | undefined) => Result | Promise<Result>,

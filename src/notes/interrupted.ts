@@ -4,7 +4,10 @@ import { hasVault } from "../vault/presence.js";
 import type { Edited } from "./edit.js";
 import type { FinishedMoves } from "./journalled-moves.js";
 
-/** Finishes and commits a command that was interrupted while it moved notes. Without one, it costs a look at one file. */
+/**
+ * A command that was interrupted while it moved notes is finished and committed. If there is none, this only checks one
+ * file.
+ */
 export async function finishInterrupted(
   context: Context,
 ): Promise<(FinishedMoves & Pick<Edited, "commitProblem">) | undefined> {

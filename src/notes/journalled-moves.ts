@@ -10,8 +10,8 @@ import type { VaultWriter } from "../vault/writer.js";
 import { Relinker } from "./relink.js";
 
 /*
- * Every command that moves several files, or rewrites links, does it here. The journal holds what was meant and no
- * note's text. So whoever finishes it works on the notes as they are then: edits stay, and nothing removed comes back.
+ * Every command that moves several files or rewrites links does it here. The journal holds the plan and no note's text.
+ * Whoever finishes it therefore works on the notes as they are then: edits stay, and nothing removed comes back.
  */
 
 const JOURNAL_FORMAT = 1;
@@ -20,49 +20,49 @@ export interface Move {
   from: string;
   to: string;
   mark?: "archived" | "restored";
-  /** Why it is archived. */
+  /** This says why the note is archived. */
   reason?: string;
 }
 
 export interface MovePlan {
-  /** Of the commit. */
+  /** This is the subject of the commit. */
   subject: string;
   moves: Move[];
-  /** Whether the links to and from the notes follow them. */
+  /** If this is true, the links to and from the notes follow them. */
   relinks: boolean;
-  /** What was asked for, by `requestOf`. */
+  /** This identifies the command, as `requestOf` does. */
   request?: string;
 }
 
-/** It is written before the step that it names, so only that step is ever in doubt. */
+/** Progress is written before the step that it names, so only that step is ever in doubt. */
 interface Progress {
-  /** The place of the move in hand, or the number of moves once all have been tried. */
+  /** This is the index of the current move, or the number of moves once all have been tried. */
   move: number;
-  /** The places of the moves that failed. */
+  /** These are the indexes of the moves that failed. */
   failed: number[];
-  /** The note whose links are in hand, with fingerprints of its text. */
+  /** This note's links are being rewritten. `before` and `after` are fingerprints of its text. */
   note?: { path: string; before: string; after: string };
 }
 
 export interface Relinked {
-  /** The notes whose links were rewritten. */
+  /** The links in these notes were rewritten. */
   relinked: string[];
-  /** The notes that could not be read or written, whose links may be stale. */
+  /** Each entry names a note that could not be read or written, so its links may be stale. */
   problems: string[];
 }
 
 export interface MoveResult extends Relinked {
-  /** From where each note was to where it is. */
+  /** The map leads from each note's old path to its new one. */
   moves: Map<string, string>;
   failures: { move: Move; error: unknown }[];
 }
 
 export type FinishedMoves = Omit<MoveResult, "failures"> & Pick<MovePlan, "subject" | "request">;
 
-/** Names a command by its words, so that typing it again is known for the same. */
+/** A command is identified by its words, so that it is recognised when it is typed again. */
 export const requestOf = (...words: string[]): string => fingerprint(words.join("\0"));
 
-/** The answer that `request` would have given, if it is what was just finished. */
+/** If `request` is the command that was just finished, the result is the answer that it would have given. */
 export function answerTo(
   request: string,
   finished: FinishedMoves | undefined,
@@ -84,7 +84,7 @@ class MoveRun {
   constructor(
     private readonly writer: VaultWriter,
     private readonly plan: MovePlan,
-    /** How far a run that was interrupted had come. */
+    /** An interrupted run had come this far. */
     private readonly earlier?: Progress,
     private progress: Progress = earlier ?? { move: 0, failed: [] },
   ) {}
@@ -112,7 +112,9 @@ class MoveRun {
     return this.result;
   }
 
-  /** Answers whether the note is at its new place. One that the user has since moved or removed is left alone. */
+  /**
+   * The result is true if the note is at its new place. A note that the user has since moved or removed is left alone.
+   */
   private make({ from, to, mark, reason }: Move, place: number): boolean {
     const { writer, earlier } = this;
     const has = (path: string): boolean => existsSync(join(writer.context.vault, path));
@@ -146,7 +148,10 @@ class MoveRun {
     }
   }
 
-  /** A moved note's relative links must not be rewritten twice, so if it was edited while in hand, it counts as done. */
+  /**
+   * A moved note's relative links must not be rewritten twice, so a note that was edited during its step counts as
+   * done.
+   */
   private isRelinked(path: string, text: string): boolean {
     const last = this.earlier?.note;
     if (!last || path !== last.path) return last !== undefined && path < last.path;
@@ -167,21 +172,21 @@ class MoveRun {
   }
 }
 
-/** Makes the moves that it can. The caller has finished any earlier ones, as `editVault` does. */
+/** A move that fails does not stop the others. The caller has finished any earlier moves, as `editVault` does. */
 export function tryMoves(writer: VaultWriter, plan: MovePlan): MoveResult {
   removeFile(moveProgressPath(writer.context));
   writeRecord(moveJournalPath(writer.context), JOURNAL_FORMAT, plan);
   return new MoveRun(writer, plan).finish();
 }
 
-/** As `tryMoves`, but throws for a move that failed. */
+/** Unlike `tryMoves`, this throws if a move failed. */
 export function makeMoves(writer: VaultWriter, plan: MovePlan): Relinked {
   const { failures, relinked, problems } = tryMoves(writer, plan);
   if (failures[0]) throw failures[0].error;
   return { relinked, problems };
 }
 
-/** Carries out what an interrupted command had left to do, if there was one. */
+/** If a command was interrupted, its remaining work is carried out. */
 export function finishMoves(writer: VaultWriter): FinishedMoves | undefined {
   const { context } = writer;
   const plan = readRecord<MovePlan>(moveJournalPath(context), JOURNAL_FORMAT);

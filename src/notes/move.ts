@@ -24,7 +24,7 @@ function destinationOf(vault: string, from: string, typed: string): string {
   return chosenPath(vault, posix.join(typed.includes("/") ? "." : posix.dirname(from), `${idOf(name)}.md`));
 }
 
-/** Moves or renames a note, and rewrites the links that would otherwise lead elsewhere, its own included. */
+/** A move or rename also rewrites the links that would otherwise lead elsewhere, including the note's own. */
 export async function moveNote(context: Context, reference: string, destination: string): Promise<Moved> {
   const { vault } = context;
   const request = requestOf("mv", reference, destination);

@@ -17,7 +17,7 @@ export interface NamedNote {
   path: string;
   title: string;
   aliases: string[];
-  /** The name that recall gave it, where the path holds a secret. */
+  /** Recall gives the note this name when its path holds a secret. */
   redactedPath?: string | null;
   isWithheld?: number;
 }
@@ -31,7 +31,7 @@ export function indexedNames(database: Database): NamedNote[] {
   return JSON.parse(found?.notes ?? "[]");
 }
 
-/** A reference as the vault would spell it. One that is a path out of the vault is refused. */
+/** The result is the reference as the vault would spell it. A path that leads out of the vault is refused. */
 export function inVaultTerms(vault: string, reference: string): string {
   const text = /^!?\[\[.*\]\]$/.test(reference) ? linkTarget(reference) : reference;
   if (/^\.\.?\//.test(text)) {
@@ -43,7 +43,7 @@ export function inVaultTerms(vault: string, reference: string): string {
   return inside.startsWith("../") ? text : inside;
 }
 
-/** From the most exact way to name a note to the least. The first that fits any note decides. */
+/** The most exact way comes first. The first way that fits any note decides. */
 function waysToName(reference: string): ((note: NamedNote) => boolean)[] {
   const [id, title] = [titleKey(idOf(reference)), titleKey(reference)];
   return [
@@ -79,7 +79,7 @@ function withoutCopies<Note extends NamedNote>(found: Note[]): Note[] {
   return originals.length > 0 ? originals : found;
 }
 
-/** The notes that `reference` names in the most exact way that fits any. */
+/** The result holds the notes that `reference` names in the most exact way that fits any. */
 export function notesCalled<Note extends NamedNote>(reference: string, notes: Note[]): Note[] {
   for (const fits of waysToName(reference)) {
     const found = notes.filter(fits);
@@ -111,7 +111,7 @@ export function notFound(
   return new MementoError("not-found", `No ${missing.what} is called ${shown(reference)}`, hint);
 }
 
-/** The one note that an id, a path, a file name, a title or an alias names. */
+/** `reference` is an id, a path, a file name, a title or an alias, and must name exactly one note. */
 export function chooseNote<Note extends NamedNote>(
   reference: string,
   notes: Note[],

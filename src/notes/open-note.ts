@@ -12,9 +12,9 @@ import { choosePath } from "./agent-access.js";
 import { inVaultTerms } from "./names.js";
 
 export interface OpenedNote extends NoteRow {
-  /** The whole file, frontmatter included. */
+  /** This is the whole file, including its frontmatter. */
   text: string;
-  /** SHA-256 of the file's bytes. */
+  /** This is the SHA-256 of the file's bytes. */
   hash: string;
 }
 
@@ -25,7 +25,6 @@ export const hashOf = (bytes: Buffer): string =>
 const pathIn = (database: Database, context: Context, reference: string): string =>
   choosePath(database, context, inVaultTerms(context.vault, reference));
 
-/** The path of the note that `reference` names. */
 export function findNote(context: Context, reference: string): Promise<string> {
   return withFreshIndex(context, (database) => pathIn(database, context, reference));
 }

@@ -18,7 +18,7 @@ import { moveToTrash } from "./trash.js";
 
 export interface OpenWorkResult {
   path?: string;
-  /** The earlier open work, which is in the trash now. */
+  /** These notes held the earlier open work, and were moved to the trash. */
   replaced: string[];
   commitProblem?: string;
 }
@@ -32,7 +32,10 @@ function onlyDraft(proposals: unknown[]): Draft | undefined {
   return parsed.draft;
 }
 
-/** Makes the one draft the open work of the project and branch in `folder`. With none, nothing is open there any more. */
+/**
+ * The single draft becomes the open work of the project and branch in `folder`. With no draft, the open work there is
+ * closed.
+ */
 export async function saveOpenWork(
   context: Context,
   proposals: unknown[],

@@ -9,7 +9,7 @@ import { ARCHIVE, idOf, nameKey } from "../vault/paths.js";
 /** memento-vault names the superseded note without brackets. */
 const BARE_SUPERSEDES = /(?<=^supersedes: {1,4}["']?)[^\s"'[][^\r\n"']*/m;
 
-/** Resolves as the index does, but from file names alone: a link by title or alias outlives any move. */
+/** Links resolve as in the index, but from file names alone, since a link by title or alias outlives any move. */
 class FileNames {
   private readonly byName = new Map<string, Map<string, string>>();
 
@@ -31,7 +31,7 @@ class FileNames {
 const asAddress = (path: string): string =>
   path.replace(/[ %()]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 
-/** Keeps each link of a vault pointing where it did, across the move of some notes. */
+/** The relinker keeps each link of a vault pointing at the same note when notes move. */
 export class Relinker {
   private readonly before: FileNames;
   private readonly after: FileNames;
@@ -53,7 +53,7 @@ export class Relinker {
     return this.moves.get(path) ?? path;
   }
 
-  /** The text of the note that was at `path`, with only the names in its links changed. */
+  /** `path` is where the note was before the move. Only the names in its links change. */
   rewrite(path: string, text: string): string {
     const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
     const frontmatter = text.slice(0, bodyStart);

@@ -13,9 +13,9 @@ import { findNote, hashOf } from "./open-note.js";
 import { inStoredForm, redactRevision } from "./revision.js";
 
 export interface Replacement {
-  /** Called once the note has been looked at, so that a change during the wait is noticed. */
+  /** This is called after the note has been read, so that a change during the wait is noticed. */
   readText(): Promise<string>;
-  /** The hash of the version that the new text is based on. */
+  /** This is the hash of the version that the new text is based on. */
   ifMatch?: string;
 }
 
@@ -30,7 +30,7 @@ function wholeNote(original: string, text: string): string {
   return `${frontmatter}${frontmatter.endsWith("\n") ? "" : "\n"}${gap}${text}`;
 }
 
-/** Replaces a note's text. If someone else changed it first, their version stays and the new text is kept beside it. */
+/** If someone else changed the note first, their version stays and the new text is kept beside it. */
 export async function replaceNote(
   context: Context,
   reference: string,

@@ -22,7 +22,7 @@ function withoutNewPassages(original: string, revised: string): string {
   );
 }
 
-/** Redacts a new version of a text, except for the secrets and private passages that the original had: those are the user's own. */
+/** The secrets and private passages that the original had are not redacted, since they are the user's own. */
 export function redactRevision(original: string, revised: string): string {
   if (redact(original) === original) return redact(revised);
   const text = withoutNewPassages(original, revised);

@@ -5,8 +5,8 @@ import type { DatedDraft } from "../vault/draft.js";
 import { type Origin, type SavedNote, saveNotes } from "./save-notes.js";
 
 /**
- * `saveNotes`, with each note in the one of the project's `checkouts` that holds most of its files, or else in the
- * first. The notes come back in the order of their drafts, unless one was forgotten.
+ * Each note is saved under the one of the project's `checkouts` that holds most of its files, or else under the first.
+ * The notes come back in the order of their drafts, unless one was forgotten.
  */
 export async function saveInCheckouts(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
   const { root = "", checkouts } = origin.project ?? {};

@@ -4,7 +4,7 @@ import { refreshForHooks } from "./edit.js";
 import { type SaveOptions, saveDrafts } from "./save-drafts.js";
 import type { SavedNote } from "./save-notes.js";
 
-/** Saves one draft of an agent's, and throws if it is not valid. */
+/** The draft is an agent's. The call throws if it is not valid. */
 export async function saveOne(
   context: Context,
   draft: unknown,

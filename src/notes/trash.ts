@@ -18,11 +18,11 @@ const NUMBER = /\.trashed-(\d+)(?=\.[^./]*$|$)/;
 const numberOf = (path: string): number => Number(NUMBER.exec(path)?.[1] ?? 1);
 
 export interface TrashedNote extends NamedNote {
-  /** Where it lies now. `path` is where it goes back to. */
+  /** This is the note's path in the trash. It is restored to `path`. */
   trashed: string;
 }
 
-/** Where a file would lie in the trash, which has the same folders. */
+/** The trash has the same folders as the vault. */
 export function placeInTrash(vault: string, path: string): string {
   const { dir, base, name, ext } = posix.parse(`${TRASH}/${path}`);
   const earlier = listFolder(join(vault, dir)).filter((entry) => entry.replace(NUMBER, "") === base);
@@ -30,7 +30,7 @@ export function placeInTrash(vault: string, path: string): string {
   return `${dir}/${last === 0 ? base : `${name}.trashed-${last + 1}${ext}`}`;
 }
 
-/** Moves a file into the trash, and answers where it lies. */
+/** The result is the file's path in the trash. */
 export function moveToTrash(writer: VaultWriter, path: string): string {
   const trashed = placeInTrash(writer.context.vault, path);
   writer.move(path, trashed);
@@ -55,7 +55,7 @@ function namesOf(vault: string, trashed: string, path: string): Pick<NamedNote, 
   }
 }
 
-/** What can be restored: for each path, the note that was trashed last. */
+/** For each path, only the note that was trashed last can be restored. */
 export function listTrash(context: Context): TrashedNote[] {
   requireFolder(context);
   const files = listNotePaths(join(context.vault, TRASH)).sort((a, b) => numberOf(a) - numberOf(b));

@@ -8,8 +8,8 @@ import { repositoryAsSeen } from "../queue/session-checkouts.js";
 import { removedWorktree } from "../vault/project.js";
 
 /**
- * The checkouts that `paths` lie in, the one with the most first. They are the launch folder's own, which is undefined
- * for a plain folder, its other worktrees, and the repositories inside it. A stray edit elsewhere claims no note.
+ * The checkout that holds most of `paths` comes first. The candidates are the launch folder's own checkout (undefined
+ * for a plain folder), its other worktrees, and the repositories inside it. A stray edit elsewhere claims no note.
  */
 export function checkoutsWorkedOn(
   { folders: { home }, vault }: Context,

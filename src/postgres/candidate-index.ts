@@ -11,7 +11,7 @@ import type { ServerCandidates } from "./server-candidates.js";
 
 const field = (name: string): string => `value ->> '${name}' AS ${name}`;
 
-/** The places of the cards that pass a filter. Any database will do. */
+/** The result holds the positions of the cards that pass the filter. Any database will do. */
 export function filterCards(database: Database, cards: Card[], { where, values }: NoteFilter): Set<number> {
   const rows = database.all<{ place: number }>(
     `SELECT place FROM (SELECT key AS place, ${CARD_FIELDS.map(field)} FROM json_each(?)) AS notes WHERE (${where})`,
@@ -23,7 +23,7 @@ export function filterCards(database: Database, cards: Card[], { where, values }
 const INSERT_NOTE = `INSERT INTO notes (id, stamp, redacted_path, successor, aliases, ${CARD_FIELDS})
   VALUES (?, ?, ?, ?, '[]', ${CARD_FIELDS.map(() => "?")})`;
 
-/** A note that is only referred to. It has no terms, so nothing finds it. */
+/** A mention is a note that is only referred to. It has no terms, so nothing finds it. */
 function addMention(index: Database, id: number, path: string, project: string | null): void {
   index.run(
     `INSERT OR IGNORE INTO notes (id, path, project, stamp, role, title, folder, created, modified, tags, aliases, preview, unreviewed)
@@ -86,13 +86,16 @@ function vectorsOf({ found }: ServerCandidates, paths: Map<string, string>): Vec
   };
 }
 
-/** An index in memory that holds only what PostgreSQL found for one query. */
+/** This index lives in memory, and holds only what PostgreSQL found for one query. */
 export interface CandidateIndex extends IndexedVault {
   candidates: ServerCandidates;
   vectors?: Vectors;
 }
 
-/** The candidates as a shelf, in the place of `local` if the vault is on this machine. Its database must be closed. */
+/**
+ * The candidates become an indexed vault, which replaces `local` if the vault is on this machine. The caller must close
+ * its database.
+ */
 export function indexCandidates(context: Context, candidates: ServerCandidates, local?: IndexedVault): CandidateIndex {
   const hasRedacted = candidates.found.some((note) =>
     [[note.key, note.card.path], ...(note.links ?? []), ...(note.backlinks ?? [])].some(([, path]) =>
@@ -114,7 +117,7 @@ export function indexCandidates(context: Context, candidates: ServerCandidates, 
   };
 }
 
-/** Runs `use` on the shelves, with each candidates in its vault's place, or after them all. */
+/** `use` runs on the indexed vaults. Each set of candidates takes its vault's place, or comes after them all. */
 export async function withServerCandidates<T>(
   context: Context,
   indexedVaults: IndexedVault[],

@@ -6,7 +6,7 @@ import { type Sql, storable } from "./sql.js";
 import { asTsquery, inVault } from "./tokens.js";
 import { tableOf } from "./vector-tables.js";
 
-/** For each note wanted, how many are looked at. That keeps a query's cost level as a vault grows. */
+/** This many rows are read for each note wanted, which keeps a query's cost level as a vault grows. */
 const ROWS_A_NOTE = 25;
 const MOST_LISTS = 120;
 const PASSAGES_A_NOTE = 3;
@@ -18,7 +18,7 @@ export interface Lead {
   card: Card;
 }
 
-/** The best leads of some kind, and whether asking for more could bring any. */
+/** A source gives the best leads of some kind, and says whether asking for more could bring any. */
 export type Source = (count: number) => Promise<{ leads: Lead[]; hasMore: boolean }>;
 
 /** Another copy's version of a note has no file in this one. */
@@ -27,7 +27,10 @@ const leadsIn = (rows: Row[]): Lead[] => rows.filter((row) => row.key !== null);
 const fileOf = (content: string): string =>
   `LEFT JOIN LATERAL (SELECT key, card FROM memento.files WHERE content = ${content} AND copy = $1 LIMIT 1) AS file ON true`;
 
-/** The notes that hold the most telling terms, in the order of the local index's rough score, which counts all terms. */
+/**
+ * The notes that hold the most telling terms come in the order of the local index's rough score, which counts all
+ * terms.
+ */
 export function lexicalCandidates(sql: Sql, copy: Copy, query: Query, effort: Effort): Source {
   const lists = listsToRead(query, effort).slice(0, MOST_LISTS);
   const tokens = lists.map(({ token }) => asTsquery(inVault(copy.vault, token)));
@@ -59,7 +62,7 @@ export function lexicalCandidates(sql: Sql, copy: Copy, query: Query, effort: Ef
   };
 }
 
-/** The notes with the nearest passages. */
+/** The candidates are the notes with the nearest passages. */
 export function vectorCandidates(sql: Sql, copy: Copy, space: number, vector: string): Source {
   return async (count) => {
     const passages = count * PASSAGES_A_NOTE;
@@ -77,7 +80,7 @@ export function vectorCandidates(sql: Sql, copy: Copy, space: number, vector: st
   };
 }
 
-/** For a search that no term covers, as `literalMatches` does. It reads every card of the copy. */
+/** Like `literalMatches`, this serves a search that no term covers. It reads every card of the copy. */
 export function literalCandidates(sql: Sql, copy: Copy, needle: string): Source {
   return async (count) => {
     const leads = await sql<Lead>(

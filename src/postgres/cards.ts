@@ -3,22 +3,22 @@ import { INDEX_FORMAT } from "../search/index-file.js";
 import { NOT_WITHHELD } from "../search/note-role.js";
 import { digestOf } from "./sql.js";
 
-/** The columns of the local table `notes` that the server keeps, so that a filter means the same there. */
+/** The server keeps these columns of the local table `notes`, so that a filter means the same there. */
 export const CARD_FIELDS = [
   ...["path", "role", "title", "folder", "type", "source", "project", "certainty", "created", "modified"],
   ...["tags", "preview", "doubt", "conflict", "unreviewed"],
 ];
 
-/** Its `path` is the redacted one. */
+/** A card's `path` is the redacted one. */
 export type Card = Record<string, SqlValue> & { path: string };
 
-/** A file of the local index. On the server, files refer to each other by key. */
+/** This is a file of the local index. On the server, files refer to each other by key. */
 export interface LocalFile {
   id: number;
   path: string;
   key: string;
   stamp: string;
-  /** Changes with anything that the server keeps of the file. */
+  /** The signature changes with anything that the server keeps of the file. */
   signature: string;
   successor: string | null;
   links: string[];
@@ -26,7 +26,7 @@ export interface LocalFile {
 
 export const keyOf = (path: string): string => digestOf(path);
 
-/** The files that may be uploaded. */
+/** Only the files that may be uploaded are listed. */
 export function localFiles(index: Database): LocalFile[] {
   const row = index.get<{ files: string }>(
     `SELECT json_group_array(json_array(id, path, stamp, json_array(role, project, doubt, conflict),
@@ -47,7 +47,7 @@ export function localFiles(index: Database): LocalFile[] {
   }));
 }
 
-/** Undefined when the index has moved on from `file`. */
+/** The result is undefined when the index has moved on from `file`. */
 export function cardOf(index: Database, { path, stamp }: LocalFile): Card | undefined {
   const row = index.get<Card & { shown: string | null }>(
     `SELECT ${CARD_FIELDS}, redacted_path AS shown FROM notes WHERE path = ? AND stamp = ?`,

@@ -45,7 +45,7 @@ export async function addContents(sql: Sql, vault: number, contents: Content[]):
   );
 }
 
-/** Removes those of these contents that no copy holds any more, with their terms and vectors. */
+/** The contents of `files` that no copy holds any more are removed, with their terms and vectors. */
 export async function releaseContents(sql: Sql, vault: number, files: { content: number | null }[]): Promise<void> {
   const wanted = files.flatMap(({ content }) => content ?? []);
   if (wanted.length === 0) return;
@@ -62,7 +62,7 @@ export async function releaseContents(sql: Sql, vault: number, files: { content:
     await sql(`DELETE FROM ${table} WHERE content = ANY($1)`, gone?.ids);
 }
 
-/** For a rebuild, which trusts nothing that is there. */
+/** A rebuild rewrites the texts, since it trusts nothing that is there. */
 export async function rewriteTexts(sql: Sql, vault: number, contents: Content[]): Promise<void> {
   await sql(
     `INSERT INTO memento.texts SELECT id, titles, labels, body, markdown

@@ -8,28 +8,31 @@ import { type Share, sharesOf } from "./settings.js";
 import type { Sql } from "./sql.js";
 import { vectorTablesOf } from "./vector-tables.js";
 
-/** A copy whose machine has been silent for this long gives up its room, if the vault has a livelier one. */
+/** A copy whose machine has been silent for this long is removed, if the vault has a more active one. */
 const ABANDONED = "60 days";
 
-/** One machine's clone of a vault, as the server has it. */
+/** A copy is one machine's clone of a vault, as the server has it. */
 export interface Copy {
   id: number;
   vault: number;
   name: string;
-  /** The state of the local index, and of the vectors, that it equals. Null during an upload. */
+  /**
+   * The revisions name the state of the local index, and of the vectors, that the copy equals. They are null during an
+   * upload.
+   */
   revision: string | null;
   vectorsRevision: string | null;
-  /** Whether its owner keeps automatic notes out of recall until they are reviewed. */
+  /** This is true when the copy's owner keeps automatic notes out of recall until they are reviewed. */
   holdsNew: boolean;
   notes: number;
   length: number;
 }
 
-/** Where a clone stands in its vault's history. */
+/** A position says where a clone stands in its vault's history. */
 export interface Position {
-  /** The same for all clones of a vault. */
+  /** The identity is the same for all clones of a vault. */
   identity: string;
-  /** When its history began. One that was begun anew replaces the old, however long that is. */
+  /** The clone's history began at this time. A history that was begun anew replaces the old, however long that is. */
   began: number;
   commits: number;
 }
@@ -42,7 +45,7 @@ export async function ownCopy(sql: Sql, { folders }: Context, { vault, name }: S
   return (await sql<Copy>(`${COPIES} WHERE ${where}`, knownMachine(folders) ?? "", vaultKey(vault), name))[0];
 }
 
-/** What those without a clone see: the copy with the most commits. By dates, one commit would put a stale clone first. */
+/** Those without a clone see the copy with the most commits. By dates, one commit would put a stale clone first. */
 export async function leadingCopy(sql: Sql, name: string): Promise<Copy | undefined> {
   const order = "began DESC, commits DESC, uploaded DESC";
   return (await sql<Copy>(`${COPIES} WHERE name = $1 AND uploaded IS NOT NULL ORDER BY ${order} LIMIT 1`, name))[0];
@@ -102,7 +105,9 @@ export async function removeCopy(sql: Sql, { id, vault }: Pick<Copy, "id" | "vau
   if (isLast) await sql("DELETE FROM memento.vaults WHERE id = $1", vault);
 }
 
-/** This machine's copies of what it no longer shares, and the abandoned ones of what it does. */
+/**
+ * The unwanted copies are this machine's copies of what it does not share, and the abandoned copies of what it does.
+ */
 export async function unwantedCopies(sql: Sql, context: Context): Promise<Pick<Copy, "id" | "vault" | "name">[]> {
   const shares = sharesOf(context);
   return sql(

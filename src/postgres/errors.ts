@@ -9,7 +9,10 @@ export const postgresError = (cause: string, hint: string): MementoError => new 
 export const tooSlow = (): MementoError =>
   new MementoError("busy", "PostgreSQL did not answer in time", "Run `memento doctor` if that goes on.");
 
-/** By the system's code or the SQLSTATE. The driver's own words for these name the host, the user or the database. */
+/**
+ * Errors are known by the system's code or the SQLSTATE. The driver's own messages for these name the host, the user or
+ * the database.
+ */
 const KNOWN: [codes: RegExp, cause: string, hint: string][] = [
   [/^(?:E[A-Z_]+|08...|57P0[123])$/, "PostgreSQL cannot be reached", CHECK_SERVER],
   [/^28/, "PostgreSQL refused the login", CHECK_URL],
@@ -20,14 +23,14 @@ const KNOWN: [codes: RegExp, cause: string, hint: string][] = [
 ];
 
 function withoutUrl(message: string, url: string): string {
-  // As the driver does, this takes any of them from the query too.
+  // As in the driver, any part of the URL may come from its query string too.
   const parts = url.replace(/^\w+:\/\//, "").split(/[:@/?&=]/);
   const decoded = parts.map((part) => new URLSearchParams(`part=${part.replaceAll("+", "%2B")}`).get("part") ?? "");
   const secrets = [url, ...parts, ...decoded].filter((part) => part.length > 2).sort((a, b) => b.length - a.length);
   return secrets.reduce((text, secret) => text.replaceAll(secret, "…"), message);
 }
 
-/** What the driver threw, with no part of the URL in it, and without the original as its cause. */
+/** The result has no part of the URL in it, and does not keep the driver's error as its cause. */
 export function redactedError(error: unknown, url: string): MementoError {
   if (error instanceof MementoError) return error;
   const code = errorCode(error) ?? "";

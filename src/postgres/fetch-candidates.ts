@@ -16,18 +16,18 @@ import { type Sql, storable } from "./sql.js";
 import { fetchForms, fetchFrequencies } from "./tokens.js";
 import { findSpace, modelKey, tableOf } from "./vector-tables.js";
 
-/** A search or a prompt, as it is put to the server. */
+/** A search or a prompt is put to the server in this form. */
 export interface ServerQuery {
   purpose: Purpose;
-  /** From `redactQuery`. */
+  /** The text comes from `redactQuery`. */
   text: string;
   project?: string;
-  /** Of `text`, when semantic search is on. */
+  /** This is the vector of `text`, when semantic search is on. */
   vector?: Float32Array;
   optionsFor(indexed: IndexedVault): RankOptions;
 }
 
-/** The keys of the first `count` leads that pass. A narrow filter takes more rounds. */
+/** The result holds the keys of the first `count` leads that pass. A narrow filter takes more rounds. */
 async function take(source: Source, count: number, keep: (leads: Lead[]) => Lead[]): Promise<string[]> {
   for (let asked = 2 * count; ; asked *= 6) {
     const { leads, hasMore } = await source(asked);
@@ -64,7 +64,7 @@ export function fetchNotes(sql: Sql, copy: Copy, keys: string[], { bodyChars, ha
   );
 }
 
-/** With the notes that supersede them, to the end of each chain. */
+/** The notes come with those that supersede them, to the end of each chain. */
 async function withSuccessors(keys: string[], fetch: (keys: string[]) => Promise<ServerNote[]>): Promise<ServerNote[]> {
   const asked = new Set(keys);
   const found: ServerNote[] = [];
@@ -84,7 +84,10 @@ async function hasProject(sql: Sql, copy: Copy, project: string | undefined): Pr
   );
 }
 
-/** All that ranking needs of one copy. `local` is the shelf that it stands in for; `vault` names it otherwise. */
+/**
+ * The result is all that ranking needs of one copy. `local` is the indexed vault that the copy stands in for; `vault`
+ * names it otherwise.
+ */
 export async function fetchCandidates(
   context: Context,
   sql: Sql,
@@ -105,7 +108,7 @@ export async function fetchCandidates(
   const indexed = indexCandidates(context, counts, local);
   try {
     const { filter, effort } = optionsFor(indexed);
-    // What its owner holds back from their own prompts is not for a teammate's.
+    // What the copy's owner holds back from their own prompts is not for a teammate's.
     const isHeld = ({ card }: Lead): boolean =>
       !local && purpose === "recall" && copy.holdsNew && card.unreviewed === 1;
     const keep = (leads: Lead[]): Lead[] => {

@@ -6,8 +6,8 @@ import type { Tombstone } from "../vault/tombstones.js";
 import { knownMachine } from "./machine.js";
 
 /**
- * Notes down files of `context.vault`, and archived sessions, that must leave the server: every clone's version of them.
- * What is left of an edited one goes up again with the next upload.
+ * The journal records the files of `context.vault`, and the archived sessions, that must leave the server in every
+ * clone's version. What is left of an edited one goes up again with the next upload.
  */
 export async function forgetInPostgres(
   { folders, vault }: Context,
@@ -26,7 +26,7 @@ export async function forgetInPostgres(
   });
 }
 
-/** Takes what was noted down off the server. Answers a line to print if that has to wait. */
+/** What the journal lists is taken off the server. If that has to wait, the result is a line to print. */
 export async function withdrawForgotten(context: Context): Promise<string | undefined> {
   const { folders, settings } = context;
   if (!knownMachine(folders)) return undefined;

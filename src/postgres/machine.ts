@@ -13,15 +13,15 @@ export const postgresFolder = (folders: Folders): string => join(folders.state, 
 
 const machineFile = (folders: Folders): string => join(postgresFolder(folders), "machine.json");
 
-/** Undefined until this machine has first tried to upload. */
+/** The result is undefined until this machine has first tried to upload. */
 export const knownMachine = (folders: Folders): string | undefined =>
   readRecord<{ id: string }>(machineFile(folders), MACHINE_FORMAT)?.id;
 
-/** With the back end switched off, what is no longer shared is still taken back, as long as there is a URL. */
+/** With the back end switched off, what has been unshared is still taken back, as long as there is a URL. */
 export const hasServerWork = (context: Context): boolean =>
   usesPostgres(context) || Boolean(context.env[URL_VARIABLE] && knownMachine(context.folders));
 
-/** The random name under which this machine uploads. */
+/** This machine uploads under a random name. */
 export async function machineId(folders: Folders): Promise<string> {
   return (
     knownMachine(folders) ??

@@ -15,10 +15,10 @@ import { type UploadOptions, uploadShare } from "./upload.js";
 import { clearUploadProblem, keepUploadProblem } from "./upload-problem.js";
 import { withdraw } from "./withdrawals.js";
 
-/** People script against these names. */
+/** People's scripts depend on these names. */
 export interface Publication {
   shared: { name: string; vault: string; notes: number }[];
-  /** The names of the vaults from which a copy was removed. */
+  /** A copy was removed from each of the vaults with these names. */
   removed: string[];
   archive: boolean;
 }
@@ -54,7 +54,10 @@ async function updateServer(context: Context, pace: UploadOptions): Promise<Publ
   return result;
 }
 
-/** Makes the server hold what the settings share, and nothing else of this machine's. A failure is kept for `status`. */
+/**
+ * The server is made to hold what the settings share, and nothing else of this machine's. A failure is kept for
+ * `status`.
+ */
 export async function publish(context: Context, pace: UploadOptions): Promise<Publication> {
   requireReadableSettings(context.settings);
   try {

@@ -16,9 +16,9 @@ const CATCH_UP_MS = 2000;
 
 export interface ServerAnswer {
   serverCandidates: ServerCandidates[];
-  /** The shared folders whose copies are not as their index is, which therefore answers. */
+  /** The copies of these shared folders differ from their local index, which therefore answers. */
   behind: string[];
-  /** Those of `postgres_vaults` that the server does not have. */
+  /** The server does not have these entries of `postgres_vaults`. */
   unknown: string[];
 }
 
@@ -36,7 +36,7 @@ const sharedVaults = (context: Context, indexedVaults: IndexedVault[]) =>
 const hasWithheld = ({ database }: IndexedVault): boolean =>
   database.get("SELECT 1 FROM notes WHERE role = 'withheld' LIMIT 1") !== undefined;
 
-/** Asks the server about the shelves that are shared, and about `postgres_vaults`. */
+/** The server is asked about the indexed vaults that are shared, and about `postgres_vaults`. */
 export async function queryServer(
   context: Context,
   indexedVaults: IndexedVault[],
@@ -75,7 +75,7 @@ export async function queryServer(
   }, withinMs);
 }
 
-/** Brings the server up to date with the shelves, and leaves a large backlog to the worker unless `isPatient`. */
+/** The server catches up with the indexed vaults. A large backlog is left to the worker unless `isPatient`. */
 export async function catchUp(
   context: Context,
   indexedVaults: IndexedVault[],

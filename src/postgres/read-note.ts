@@ -9,7 +9,7 @@ import { serverOf } from "./server.js";
 import { addressOf, parseAddress, serverVaults } from "./settings.js";
 import { storable } from "./sql.js";
 
-/** A note of one of `postgres_vaults`, by the address that search gives. Its text is redacted. */
+/** `address` names a note of one of `postgres_vaults`, as search gives it. The note's text is redacted. */
 export async function readServerNote(context: Context, address: string): Promise<NoteRow & { text: string }> {
   const { name, path } = parseAddress(address);
   if (!serverVaults(context, "search").includes(name))

@@ -1,7 +1,10 @@
 import { redact } from "../core/redact/redact.js";
 import { REDACTED } from "../core/redact/span.js";
 
-/** What the server may learn of a search or a prompt, as words or as a vector. It takes the whole: a cut may part two tags. */
+/**
+ * The server may learn only the redacted query, as words or as a vector. `text` must be whole: a cut may separate two
+ * tags.
+ */
 export function redactQuery(text: string): string {
   const redacted = redact(text);
   // The mark would find every note that had a secret.

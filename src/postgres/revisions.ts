@@ -7,7 +7,10 @@ import { openStore, storePath } from "../semantic/vector-store.js";
 import type { Copy } from "./copies.js";
 import { modelKey } from "./vector-tables.js";
 
-/** Names the state of the vectors of `context.vault`, without reading them. Undefined when semantic search is off. */
+/**
+ * The revision names the state of the vectors of `context.vault`, without reading them. It is undefined when semantic
+ * search is off.
+ */
 export function vectorsRevision(context: Context): string | undefined {
   if (!isSemanticOn(context)) return undefined;
   const store = openStore(context);

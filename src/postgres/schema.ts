@@ -46,16 +46,16 @@ const FIRST = `
     )
     .join("\n")}`;
 
-/** Only ever add to this list. The schema's version is how many of them have run. */
+/** This list may only grow. The schema's version is how many of the migrations have run. */
 const MIGRATIONS = [FIRST];
 
 export const SCHEMA_VERSION = MIGRATIONS.length;
 
-/** Any number that other programs are unlikely to lock. */
+/** Any number will do that other programs are unlikely to lock. */
 const SCHEMA_LOCK = 0x6d656d6f;
 
 async function versionOf(sql: Sql): Promise<number> {
-  // Asked of the catalogue as a table: `to_regclass` may answer from before we waited for the lock.
+  // The catalogue is queried as a table: `to_regclass` may answer from before we waited for the lock.
   const tables = await sql("SELECT FROM pg_tables WHERE schemaname = 'memento' AND tablename = 'version'");
   const [row] = tables.length > 0 ? await sql<{ version: number }>("SELECT version FROM memento.version") : [];
   if (tables.length > 0 && !row)
@@ -68,12 +68,12 @@ async function versionOf(sql: Sql): Promise<number> {
   return version;
 }
 
-/** Asked in every transaction, since a teammate may upgrade while we run. Throws for a newer schema. */
+/** Every transaction checks this, since a teammate may upgrade while we run. A newer schema makes it throw. */
 export const isMigrated = async (sql: Sql): Promise<boolean> => (await versionOf(sql)) === SCHEMA_VERSION;
 
 export const lockSchema = (sql: Sql): Promise<unknown> => sql("SELECT pg_advisory_xact_lock($1)", SCHEMA_LOCK);
 
-/** Runs `change` alone, and as the database's owner, so that what it creates is every teammate's. */
+/** `change` runs alone, and as the database's owner, so that what it creates is every teammate's. */
 export async function changeSchema(sql: Sql, change: () => Promise<unknown>): Promise<void> {
   await lockSchema(sql);
   await sql(`SELECT set_config('role', pg_get_userbyid(datdba), true) FROM pg_database
@@ -86,7 +86,7 @@ export function migrate(sql: Sql): Promise<void> {
   return changeSchema(sql, async () => {
     const version = await versionOf(sql);
     if (version === 0) {
-      // Creating it takes a right that the login may lack, if an administrator has made it for us.
+      // Creating the schema takes a right that the login may lack, if an administrator has made it for us.
       if ((await sql("SELECT FROM pg_namespace WHERE nspname = 'memento'")).length === 0)
         await sql("CREATE SCHEMA memento");
       await sql("CREATE TABLE memento.version (version integer NOT NULL); INSERT INTO memento.version VALUES (0)");

@@ -11,21 +11,26 @@ export interface ServerNote extends NoteTerms {
   stamp: string;
   card: Card;
   successor: string | null;
-  /** Each with its key and path. Only where links are shown or followed. */
+  /** Each link has its key and path. Links are fetched only where they are shown or followed. */
   links?: [string, string][] | null;
   backlinks?: [string, string][] | null;
-  /** Of each passage with the query, and the passages, if the cross-encoder may read them. */
+  /**
+   * Each passage has its cosine with the query. The passages themselves come only if the cross-encoder may read them.
+   */
   cosines?: number[] | null;
   passages?: string[] | null;
 }
 
-/** What one vault has to say to one query. It is plain data, so it can go to the process that holds the models. */
+/**
+ * These are one vault's candidates for one query. They are plain data, so they can go to the process that holds the
+ * models.
+ */
 export interface ServerCandidates {
-  /** The folder of the shelf that it stands in for, or the vault's address. */
+  /** This is the folder of the indexed vault that the candidates stand in for, or the vault's address. */
   vault: string;
   notes: number;
   length: number;
-  /** The project of the query, if any note of the vault is that project's. */
+  /** This is the project of the query, if any note of the vault is that project's. */
   project?: string;
   frequencies: [string, Frequency][];
   found: ServerNote[];

@@ -18,7 +18,7 @@ const BEGIN = {
   write: "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '1min'",
 };
 
-/** The connections to one server. They never keep a process alive. */
+/** The class pools the connections to one server. They never keep a process alive. */
 export class Server {
   private readonly pool: pg.Pool;
 
@@ -26,7 +26,7 @@ export class Server {
     private readonly url: string,
     private readonly timeoutMs: number,
   ) {
-    // With this `sslmode` checks certificates as psql does, and the driver prints no warning.
+    // With this option, `sslmode` checks certificates as psql does, and the driver prints no warning.
     const asInPsql = url.includes("uselibpqcompat=") ? "" : `${url.includes("?") ? "&" : "?"}uselibpqcompat=true`;
     this.pool = new pg.Pool({
       connectionString: url + asInPsql,
@@ -44,7 +44,7 @@ export class Server {
     this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
-  /** One snapshot of the tables. */
+  /** `work` sees one snapshot of the tables. */
   read<T>(work: (sql: Sql) => Promise<T>, withinMs = this.timeoutMs): Promise<T> {
     return this.transaction("read", work, withinMs);
   }
@@ -53,7 +53,7 @@ export class Server {
     return this.transaction("write", work, withinMs);
   }
 
-  /** Asked on another connection. A refusal is an answer too. */
+  /** The probe uses another connection. A refusal is an answer too. */
   private isSilent(): Promise<boolean> {
     const probe = { text: "SELECT", query_timeout: this.timeoutMs };
     return this.pool.query(probe).then(
@@ -109,7 +109,7 @@ export class Server {
 
 const servers = new Map<string, Server>();
 
-/** It connects when it is first used. */
+/** The server connects when it is first used. */
 export function serverOf({ env, settings }: Context): Server {
   const url = env[URL_VARIABLE]?.trim();
   if (!url) throw missingUrl();

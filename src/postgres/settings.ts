@@ -4,7 +4,9 @@ import { expandPath } from "../config/folders.js";
 import { realPath } from "../core/files.js";
 import type { Purpose } from "../semantic/query.js";
 
-/* What the settings ask of the server. Hooks load this file, so it imports nothing that could reach one. */
+/*
+ * This file reads what the settings ask of the server. Hooks load it, so it imports nothing that could reach a server.
+ */
 
 const PREFIX = "postgres:";
 
@@ -19,7 +21,7 @@ export const isServerUnused = (context: Context): boolean => {
 export const NOTHING_SHARED =
   "Nothing is uploaded to PostgreSQL until you share a folder: `memento config set postgres_share FOLDER`.";
 
-/** A folder that the user has chosen to upload, and its name on the server. */
+/** A share is a folder that the user has chosen to upload, with its name on the server. */
 export interface Share {
   vault: string;
   name: string;
@@ -36,18 +38,21 @@ export function sharesOf({ settings, folders }: Context): Share[] {
 export const shareOf = (context: Context, vault: string): Share | undefined =>
   sharesOf(context).find((share) => share.vault === realPath(vault));
 
-/** Those of `postgres_vaults` that may be used for this. Another `--dir` folder stands alone. */
+/**
+ * The result lists the entries of `postgres_vaults` that may be used for `purpose`. Another `--dir` folder stands
+ * alone.
+ */
 export function serverVaults({ settings, vault, ownVault }: Context, purpose: Purpose): string[] {
   if (realPath(vault) !== realPath(ownVault)) return [];
   const wanted = settings.postgres_vaults.filter(({ recall }) => recall || purpose === "search");
   return [...new Set(wanted.map(({ name }) => name))];
 }
 
-/** What stands in the place of a folder for a vault that is not on this machine. */
+/** An address stands in the place of a folder for a vault that is not on this machine. */
 export const addressOf = (name: string): string => PREFIX + name;
 export const isServerAddress = (place: string | undefined): boolean => place?.startsWith(PREFIX) === true;
 
-/** Reads `postgres:handbook/notes/a.md`. */
+/** An address looks like `postgres:handbook/notes/a.md`. */
 export function parseAddress(address: string): { name: string; path: string } {
   const [name = "", ...path] = address.slice(PREFIX.length).split("/");
   return { name, path: path.join("/") };

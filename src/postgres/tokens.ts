@@ -27,7 +27,10 @@ export function tokensOf(vault: number, terms: NoteTerms): string[] {
     });
 }
 
-/** The vault's terms that are other forms of the words of `text`, as `formsIn` finds them in the local index. */
+/**
+ * The result lists the vault's terms that are other forms of the words of `text`, as `formsIn` finds them in the local
+ * index.
+ */
 export async function fetchForms(sql: Sql, vault: number, text: string): Promise<string[]> {
   const words = inflectedWords(text);
   if (words.length === 0) return [];
@@ -42,7 +45,7 @@ export async function fetchForms(sql: Sql, vault: number, text: string): Promise
   return words.flatMap((word) => formsAmong(word, terms));
 }
 
-/** As `frequenciesOf` does for the local index. */
+/** This does for the server what `frequenciesOf` does for the local index. */
 export async function fetchFrequencies(
   sql: Sql,
   vault: number,

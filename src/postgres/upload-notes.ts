@@ -12,10 +12,10 @@ import { type Copy, lockVault } from "./copies.js";
 import type { Server } from "./server.js";
 import { asJson, batchesOf, digestOf, type Sql } from "./sql.js";
 
-/** Bounds the memory, and the time for which the vault's other writers wait. */
+/** The batch size bounds the memory, and the time for which the vault's other writers wait. */
 const BATCH = { notes: 250, chars: 8_000_000 };
 
-/** One copy's way to the server. */
+/** An upload takes one copy to the server. */
 export interface Upload {
   context: Context;
   server: Server;
@@ -23,7 +23,7 @@ export interface Upload {
   copy: Copy;
   /** No batch starts after this time. */
   until: number;
-  /** How long one transaction may take, if someone is waiting. */
+  /** One transaction may take this long, if someone is waiting. */
   withinMs?: number;
   onProgress?(label: string, done: number, total: number): void;
 }
@@ -37,7 +37,7 @@ function markdownOf(vault: string, path: string): string {
   }
 }
 
-/** Undefined for a file that has changed since it was indexed. */
+/** The result is undefined for a file that has changed since it was indexed. */
 function rowOf({ context: { vault }, index }: Upload, file: LocalFile) {
   const markdown = markdownOf(vault, file.path);
   const terms = index.get<NoteTerms>("SELECT titles, labels, body FROM note_terms WHERE note = ?", file.id);
@@ -53,7 +53,7 @@ function rowOf({ context: { vault }, index }: Upload, file: LocalFile) {
 
 type Row = NonNullable<ReturnType<typeof rowOf>>;
 
-/** Puts `rows` in the place of the files `keys`. A file that `forget` has just withdrawn stays so. */
+/** `rows` replace the files that `keys` names. A file that `forget` has just withdrawn stays so. */
 async function replaceFiles(sql: Sql, { id, vault }: Copy, keys: string[], rows: Row[]): Promise<void> {
   await lockVault(sql, vault);
   await sql("UPDATE memento.copies SET revision = NULL, vectors_revision = NULL WHERE id = $1", id);
@@ -83,7 +83,10 @@ async function replaceFiles(sql: Sql, { id, vault }: Copy, keys: string[], rows:
   await releaseContents(sql, vault, old);
 }
 
-/** Sends the files that differ from the server's, or all of them. Answers whether the two are now the same. */
+/**
+ * Only files that differ from the server's are sent, except in a rebuild. The result says whether the two sides match
+ * afterwards.
+ */
 export async function uploadNotes(upload: Upload, isRebuild: boolean): Promise<boolean> {
   const { server, index, copy, until, withinMs } = upload;
   const stored = await server.write(

@@ -17,7 +17,7 @@ export const keepUploadProblem = (folders: Folders, problem: string): void =>
 
 export const clearUploadProblem = (folders: Folders): void => removeFile(problemFile(folders));
 
-/** Why the server may not hold what the user expects. It asks no server. */
+/** The result says why the server may not hold what the user expects. No server is asked. */
 export function uploadProblem(context: Context): string | undefined {
   if (!hasServerWork(context)) return undefined;
   if (!context.env[URL_VARIABLE]?.trim()) return describeError(missingUrl());

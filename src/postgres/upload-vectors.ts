@@ -48,7 +48,7 @@ async function addVectors(sql: Sql, { context, copy }: Upload, rows: ReturnType<
   );
 }
 
-/** Sends the vectors that `store` has and the server lacks. Answers whether that was all of them. */
+/** The vectors that `store` has and the server lacks are sent. The result says whether the upload finished. */
 export async function uploadVectors(upload: Upload, store: Database): Promise<boolean> {
   const { context, server, copy, until, withinMs } = upload;
   const lacking = await server.write((sql) => filesWithoutVectors(sql, upload), withinMs);

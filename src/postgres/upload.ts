@@ -15,15 +15,15 @@ import { type Upload, uploadNotes } from "./upload-notes.js";
 import { uploadVectors } from "./upload-vectors.js";
 
 export interface UploadOptions extends Pick<Upload, "until" | "withinMs" | "onProgress"> {
-  /** Whether to wait for an upload of the same folder that is under way, rather than leave it to that. */
+  /** The caller waits for an upload of the same folder that is under way, rather than leaving the work to that one. */
   waits?: boolean;
-  /** Whether to send every file again. */
+  /** A rebuild sends every file again. */
   isRebuild?: boolean;
 }
 
 async function sendNotes(upload: Upload, isRebuild: boolean): Promise<boolean> {
   const { server, index, copy, withinMs } = upload;
-  // Read first, so that a change during the upload shows as a difference afterwards.
+  // The revision is read first, so that a change during the upload shows as a difference afterwards.
   const { revision } = readSummary(index);
   if (!isRebuild && copy.revision === revision) return true;
   if (!(await uploadNotes(upload, isRebuild))) return false;
@@ -43,7 +43,7 @@ async function sendVectors(upload: Upload): Promise<boolean> {
   return true;
 }
 
-/** Brings the server's copy of a shared folder up to its `index`. Answers whether it got there. */
+/** The server's copy of a shared folder is brought up to its `index`. The result says whether the upload finished. */
 export async function uploadShare(own: Context, share: Share, index: Database, pace: UploadOptions): Promise<boolean> {
   const context = { ...own, vault: share.vault };
   const server = serverOf(context);

@@ -29,7 +29,7 @@ export async function pgvectorVersion(sql: Sql): Promise<string | undefined> {
     ?.extversion;
 }
 
-/** Installs it, if the login may. */
+/** The extension is installed if it is missing and the login may do so. */
 export async function requirePgvector(sql: Sql): Promise<void> {
   if (!(await pgvectorVersion(sql))) {
     await lockSchema(sql);
@@ -60,7 +60,10 @@ export async function openSpace(sql: Sql, vault: number, model: string, width: n
 export const hasGraph = async (sql: Sql, space: number): Promise<boolean> =>
   (await sql("SELECT FROM pg_indexes WHERE schemaname = 'memento' AND indexname = $1", `graph_${space}`)).length > 0;
 
-/** Built after the first upload, which is many times faster than growing it row by row. Until then a search reads all. */
+/**
+ * The graph is built after the first upload, which is many times faster than growing it row by row. Until then a search
+ * reads every row.
+ */
 export async function buildGraph(sql: Sql, space: number): Promise<void> {
   // A parallel build wants that much shared memory, which a container often lacks.
   await sql(`SET LOCAL maintenance_work_mem = '512MB'; SET LOCAL max_parallel_maintenance_workers = 0;

@@ -13,15 +13,15 @@ import type { Sql } from "./sql.js";
 
 const WITHDRAWAL_FORMAT = 1;
 
-/** What must go from the server. It holds digests only. */
+/** A withdrawal names what must go from the server. It holds digests only. */
 export interface Withdrawal {
-  /** The folder's key, and the keys of its files. */
+  /** These are the keys of the folder and of its files. */
   folder: string;
   files: string[];
-  /** The archive's key, and the keys of its sessions. */
+  /** These are the keys of the archive and of its sessions. */
   archive: string;
   sessions: string[];
-  /** For the sessions that only the server has: those of the person's other machines. */
+  /** Tombstones cover the sessions that only the server has, which come from the user's other machines. */
   tombstones?: Tombstone[];
 }
 
@@ -36,7 +36,10 @@ export function journalWithdrawal(folders: Folders, withdrawal: Withdrawal): voi
   writeRecord(join(journal(folders), `${uniqueName()}.json`), WITHDRAWAL_FORMAT, withdrawal);
 }
 
-/** Another clone's row stays as a blank with its stamp, so that it does not send the same file again before it has pulled. */
+/**
+ * Another clone's row stays as a blank with its stamp, so that the clone does not send the file again before it has
+ * pulled.
+ */
 async function withdrawFiles(sql: Sql, machine: string, { folder, files }: Withdrawal): Promise<void> {
   const own = "SELECT id, vault FROM memento.copies WHERE machine = $1 AND folder = $2 ORDER BY vault";
   for (const { id, vault } of await sql<{ id: number; vault: number }>(own, machine, folder)) {
@@ -54,7 +57,10 @@ async function withdrawFiles(sql: Sql, machine: string, { folder, files }: Withd
   }
 }
 
-/** The keys of the sessions on the server that are forgotten, or that a forgotten note came from and still tell of it. */
+/**
+ * A session on the server counts if it is forgotten, or if a forgotten note came from it and it still tells of that
+ * note.
+ */
 async function forgottenSessions(sql: Sql, { archive, tombstones = [] }: Withdrawal): Promise<string[]> {
   if (tombstones.length === 0) return [];
   const forgotten = new Forgotten(tombstones);
@@ -76,7 +82,7 @@ async function forgottenSessions(sql: Sql, { archive, tombstones = [] }: Withdra
   return keys;
 }
 
-/** The same for the person's other machines. */
+/** The rows of the user's other machines stay as blanks, as in `withdrawFiles`. */
 async function withdrawSessions(sql: Sql, machine: string, withdrawal: Withdrawal): Promise<void> {
   const { archive } = withdrawal;
   const sessions = [...withdrawal.sessions, ...(await forgottenSessions(sql, withdrawal))];
@@ -92,7 +98,7 @@ async function withdrawSessions(sql: Sql, machine: string, withdrawal: Withdrawa
   await sql(`DELETE FROM memento.sessions WHERE ${where} AND machine = $3`, archive, sessions, machine);
 }
 
-/** Removes what was forgotten, and what is no longer shared. Answers the names of the vaults that it took a copy from. */
+/** The server loses what was forgotten or is not shared any more. The result names the vaults that lost a copy. */
 export async function withdraw(context: Context, withinMs?: number): Promise<string[]> {
   const { folders, settings } = context;
   const machine = knownMachine(folders);

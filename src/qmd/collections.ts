@@ -7,13 +7,13 @@ import { parseYamlDocument, yamlValue } from "../core/yaml.js";
 
 export interface Collection {
   name: string;
-  /** The real path of its folder. */
+  /** This is the real path of the collection's folder. */
   root: string;
-  /** Its entry in QMD's settings. `update` is a shell command that `qmd update` runs. */
+  /** This is the collection's entry in QMD's settings. `update` is a shell command that `qmd update` runs. */
   entry: Record<string, unknown>;
 }
 
-/** Where QMD keeps its global settings and index, by QMD's own rules. */
+/** The paths of QMD's global settings and index follow QMD's own rules. */
 export function qmdFiles({ env, folders }: Context): { configPath: string; dbPath: string } {
   const configFolder = env.QMD_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(folders.home, ".config"), "qmd");
   return {
@@ -30,7 +30,7 @@ function readConfig(path: string): unknown {
   }
 }
 
-/** Read from QMD's settings, since its commands would take a process for each folder. */
+/** The collections are read from QMD's settings, since its commands would take a process for each folder. */
 export function readCollections(context: Context): Collection[] {
   const config = readConfig(qmdFiles(context).configPath);
   const entries = isObject(config) && isObject(config.collections) ? Object.entries(config.collections) : [];

@@ -3,7 +3,7 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import type { AddResults } from "./qmd-results.js";
 import { wantedCollections } from "./settings.js";
 
-/** What adds QMD's results to a search. The code that does so is loaded only for those who use QMD. */
+/** The returned function adds QMD's results to a search. Its code is loaded only for those who use QMD. */
 export async function openQmd(
   context: Context,
   indexedVaults: IndexedVault[],

@@ -9,12 +9,12 @@ import { runInGroup } from "../processes/process-group.js";
 const LONGEST_QUERY = 2000;
 const HINT = "See whether `qmd status` works.";
 
-/** Without it, QMD prefers a `.qmd` folder above the working one. */
+/** Without this flag, QMD prefers a `.qmd` folder above the working one. */
 export const GLOBAL_INDEX = "--index=index";
 
 export const findQmd = ({ env }: Context): string | undefined => findOnPath(env, "qmd");
 
-/** Gives what the program printed. `qmd` is a launcher, so a time-out has to end its whole process group. */
+/** The result is what the program printed. `qmd` is a launcher, so a time-out has to end its whole process group. */
 export async function runQmd(context: Context, command: [string, ...string[]], seconds: number): Promise<string> {
   const env = { ...context.env, NO_COLOR: "1" };
   const run = await runInGroup(context.folders, command, { env, timeoutMs: seconds * 1000 });
@@ -33,12 +33,12 @@ function parseList(text: string): unknown[] {
     const value: unknown = JSON.parse(text);
     if (Array.isArray(value)) return value;
   } catch {
-    // Reported below, without the parser's message, which quotes the text.
+    // The failure is reported below, without the parser's message, which quotes the text.
   }
   throw new MementoError("qmd", "QMD's answer is not a JSON list", "Upgrade QMD.");
 }
 
-/** The `qmd://collection/path` addresses that match, best first. `qmd search` goes by keywords and loads no model. */
+/** The matches are `qmd://collection/path` addresses, best first. `qmd search` goes by keywords and loads no model. */
 export async function askQmd(context: Context, qmd: string, names: string[], query: string, limit: number) {
   // QMD reads quotes as a phrase and a leading hyphen as "without", and `--force` must find what it says.
   const words = oneLine(query.slice(0, LONGEST_QUERY).replace(/["\0]/g, " ")).replace(/(^| )-+/g, "$1");

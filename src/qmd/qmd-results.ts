@@ -14,7 +14,7 @@ const SPARE_HITS = 50;
 
 type Limits = Pick<SearchOptions, "limit" | "filter">;
 
-/** Gives our own results for a query with QMD's among them. It never throws. */
+/** Such a function merges QMD's results for a query into our own. It never throws. */
 export type AddResults = (own: SearchResult[], query: string, limits: Limits) => Promise<SearchResult[]>;
 
 /** QMD's scores are on another scale, so its nth result takes the score of our nth, and sorts just after it. */

@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
 import { wantedCollections } from "./settings.js";
 
-/** Keeps the vault's QMD collection up to date. */
+/** This task keeps the vault's QMD collection up to date. */
 export async function refreshQmd({ context }: { context: Context }): Promise<void> {
   const name = context.settings.qmd_collection;
   if (!name || !wantedCollections(context).includes(name)) return;

@@ -15,11 +15,11 @@ export type UnscoredRow = Omit<SearchResult, "score">;
 
 export interface Hit {
   collection: Collection;
-  /** The real path, which is the same through every collection and shelf that holds the file. */
+  /** The real path is the same through every collection and indexed vault that holds the file. */
   file: string;
 }
 
-/** Undefined for a file that has gone since QMD indexed it, or that lies outside its collection. */
+/** The result is undefined for a file that has gone since QMD indexed it, or that lies outside its collection. */
 export function locate(address: string, collections: Collection[]): Hit | undefined {
   const prefix = ({ name }: Collection): string => `qmd://${name}/`;
   const collection = collections.find((each) => address.startsWith(prefix(each)));
@@ -30,7 +30,10 @@ export function locate(address: string, collections: Collection[]): Hit | undefi
   return isInside(collection.root, file) ? { collection, file } : undefined;
 }
 
-/** Read from the file, never from QMD's snippet, which may start inside a private passage or cut a key in two. */
+/**
+ * The row is read from the file, never from QMD's snippet, which may start inside a private passage or cut a key in
+ * two.
+ */
 function outsideRow(context: Context, { database }: IndexedVault, { collection, file }: Hit, filter: NoteFilter) {
   const entry = entryReader({ ...context, vault: collection.root })(relative(collection.root, file));
   if (!entry) return undefined;
@@ -53,7 +56,10 @@ function outsideRow(context: Context, { database }: IndexedVault, { collection, 
   };
 }
 
-/** The hit as `search` lists it, unless the filter leaves it out or another note supersedes it. */
+/**
+ * The row is the hit as `search` lists it. It is undefined if the filter leaves the note out or another note supersedes
+ * it.
+ */
 export function rowOf(
   context: Context,
   indexedVaults: IndexedVault[],

@@ -30,7 +30,7 @@ await store.update({ collections: [name] });
 await store.close();`;
 
 interface LastUpdate {
-  /** Of the vault as it was indexed. */
+  /** This is a fingerprint of the vault as it was indexed. */
   state?: string;
   problem?: string;
 }
@@ -39,7 +39,7 @@ const recordPath = ({ folders }: Context): string => join(folders.cache, "qmd-up
 
 export const lastUpdate = (context: Context): LastUpdate => readRecord(recordPath(context), RECORD_FORMAT) ?? {};
 
-/** The collection of that name, which must be the vault's: any other is not ours to update. */
+/** The named collection must be the vault's, since any other is not ours to update. */
 export function vaultCollection(context: Context, name: string): Collection {
   const collection = readCollections(context).find((each) => each.name === name);
   if (!collection) {
@@ -51,7 +51,7 @@ export function vaultCollection(context: Context, name: string): Collection {
   throw new MementoError("qmd", cause, "Move its name from qmd_collection to extra_qmd_collections.");
 }
 
-/** The library of the package that `qmd` belongs to. A wrapper script leads to none. */
+/** The library is in the package that `qmd` belongs to. A wrapper script leads to none. */
 function findLibrary(qmd: string): string | undefined {
   const folder = dirname(dirname(realPath(qmd)));
   const manifest = parseJsonObject(readText(join(folder, "package.json")) ?? "");
@@ -65,7 +65,7 @@ export function updateCommand(context: Context, qmd: string, { name, entry }: Co
   const library = findLibrary(qmd);
   if (library) {
     const { dbPath, configPath } = qmdFiles(context);
-    // The Node that `qmd` itself runs on, which may be newer than ours.
+    // This is the Node that `qmd` itself runs on, which may be newer than ours.
     const node = findOnPath(context.env, "node") ?? process.execPath;
     const args = [pathToFileURL(library).href, dbPath, configPath, name];
     return [node, "--input-type=module", "--eval", UPDATE_ONE_COLLECTION, "--", ...args];
@@ -88,11 +88,11 @@ function stateOf(context: Context, { name, entry }: Collection): string {
   return fingerprint(JSON.stringify([name, entry, index?.ino, index?.birthtimeMs, stamps]));
 }
 
-/** Has QMD index the vault, if that changed since the last time. A failure is also kept for `doctor`. */
+/** QMD indexes the vault if it has changed since the last time. A failure is also kept for `doctor`. */
 export async function updateCollection(context: Context, qmd: string, name: string): Promise<void> {
   const collection = vaultCollection(context, name);
   const command = updateCommand(context, qmd, collection);
-  // Before the update, so that an edit during it shows as a change next time.
+  // The state is read before the update, so that an edit during it shows as a change next time.
   const state = stateOf(context, collection);
   if (lastUpdate(context).state === state) return;
   try {

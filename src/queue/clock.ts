@@ -25,25 +25,25 @@ interface Span {
 type Mistake = Span & { until: number };
 
 interface ClockRecord {
-  /** The last reading that was believed. */
+  /** This is the last reading that was trusted. */
   trusted: number;
-  /** The readings since then. */
+  /** The span covers the readings since the trusted one. */
   doubted?: Span;
-  /** What the clock read while it was behind, each with the last time believed before. */
+  /** The clock read these spans while it was behind. Each has the last time that was trusted before it. */
   behind: Mistake[];
-  /** What it read while it was ahead, each with the time at which it was found right again. */
+  /** The clock read these spans while it was ahead. Each has the time at which it was found right again. */
   ahead: Mistake[];
 }
 
 export interface Clock {
-  /** The present, or the last time that could be believed if that is earlier. */
+  /** This is the present, or the last trusted time if that is earlier. */
   now: number;
-  /** The present, or the last time that could be believed if the clock has since jumped back. */
+  /** This is the present, or the last trusted time if the clock has since jumped back. */
   latest: number;
   isDoubted: boolean;
-  /** What was dated while the clock was behind counts as made at the last time believed before. */
+  /** What was dated while the clock was behind counts as made at the last trusted time before that. */
   ageOf(time: number): number;
-  /** For a time still to come that this clock gave while it was ahead: when it was found right again. */
+  /** If the clock gave this future time while it was ahead, the result is when it was found right again. */
   corrected(time: number): number | undefined;
 }
 
@@ -57,7 +57,7 @@ function storedRecord(folders: Folders): ClockRecord {
   return { trusted: lastRun ?? Date.now(), behind: [], ahead: [] };
 }
 
-/** Whether a reading belongs to the same jump as the doubted ones. */
+/** A reading passes if it belongs to the same jump as the doubted ones. */
 function continues(doubted: Span, trusted: number, now: number): boolean {
   const isBack = doubted.from < trusted ? now >= trusted - JUMP_MS : now <= trusted + JUMP_MS;
   return !isBack && now > doubted.from - JUMP_MS && now < doubted.to + SAME_DOUBT_MS;
@@ -97,7 +97,7 @@ export function readClock(folders: Folders): Clock {
   return clockOf(withReading(storedRecord(folders), reading), reading);
 }
 
-/** As `readClock`, and keeps the reading. */
+/** This works like `readClock`, and also stores the reading. */
 export function noteClock(folders: Folders): Clock {
   const reading = Date.now();
   const record = withReading(storedRecord(folders), reading);

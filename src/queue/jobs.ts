@@ -21,29 +21,31 @@ export interface JobRequest {
   transcript: string;
   sessionId?: string;
   cwd?: string;
-  /** Distil entries that were captured before, too. */
+  /** Entries that were captured before are distilled too. */
   redo?: boolean;
-  /** Distil it even if it is not substantial. */
+  /** The session is distilled even if it is not substantial. */
   force?: boolean;
-  /** Where its own session sent model calls. A job that no hook queued may get it only when it first runs. */
+  /**
+   * The job's session sent its model calls by this route. A job that no hook queued may get it only when it first runs.
+   */
   via?: Route;
-  /** What 0.2.0 kept in place of `via`: see `hasEarlierRoute`. */
+  /** Release 0.2.0 kept this in place of `via`: see `hasEarlierRoute`. */
   route?: string;
-  /** Only with the trigger `stop`: the job is for memory.md, and captures nothing. */
+  /** Only the trigger `stop` sets this. Such a job is for memory.md, and captures nothing. */
   snapshot?: SnapshotWork;
 }
 
-/** What the distiller needs besides the digest. From here on the transcript is not read again. */
+/** The distiller needs this besides the digest. Once it exists, the transcript is not read again. */
 export interface Distillation {
   sessionId: string;
   project: Project;
   branch?: string;
-  /** What the session began with, for parts that start later. */
+  /** The session began with this text, which is kept for parts that start later. */
   opening: string;
   isContinuation: boolean;
   parts: number;
   partsDone: number;
-  /** The checked answer for the part in hand, kept until its notes are written. */
+  /** The checked answer for the current part is kept until its notes are written. */
   accepted?: { source: string; drafts: DatedDraft[]; confirmations?: NoteConfirmation[] };
   notes: string[];
   confirmed?: string[];
@@ -57,20 +59,20 @@ export interface Job extends JobRequest {
   ownVault: string;
   attempts: number;
   notBefore?: number;
-  /** How long the wait was, so that one set by a wrong clock is seen. */
+  /** The length of the wait is kept, so that one set by a wrong clock is noticed. */
   waitMs?: number;
   failed?: boolean;
-  /** It waits for the daily cap alone. */
+  /** The job waits only for the daily cap. */
   capped?: boolean;
-  /** It was queued while `vault_path` could not be read, so its vault is settled when it runs. */
+  /** The job was queued while `vault_path` could not be read, so its vault is settled when it runs. */
   awaitsVault?: boolean;
-  /** It waits for a worker that has its session's route, and is due for the first that does. */
+  /** The job waits for a worker that has its session's route, and is due for the first that does. */
   awaitsRoute?: boolean;
-  /** The user was told, at a session's start, that it has waited long for its route. */
+  /** The user was told, at a session's start, that the job has waited long for its route. */
   wasAnnounced?: boolean;
-  /** Its session's own model, for a provider that lacks ours. It is empty if the transcript names none. */
+  /** The session's own model stands in where a provider lacks ours. The name is empty if the transcript has none. */
   model?: string;
-  /** Why it waits or failed. */
+  /** This says why the job waits or failed. */
   problem?: string;
   distillation?: Distillation;
 }
@@ -109,7 +111,7 @@ export function removeDigest(folders: Folders, id: string): void {
   rmSync(digestFolder(folders, id), { recursive: true, force: true });
 }
 
-/** Digests whose job is gone, as a kill between the two removals leaves them. */
+/** A kill between the two removals leaves a digest whose job is gone. */
 export function removeStrayDigests(folders: Folders): void {
   const ids = new Set(listJobIds(folders));
   for (const id of listFolder(join(folders.state, "digests"))) if (!ids.has(id)) removeDigest(folders, id);
@@ -122,7 +124,10 @@ export function listJobIds(folders: Folders): string[] {
     .sort();
 }
 
-/** Undefined for a job that is gone, damaged or from a newer release: such a file is left alone, and `doctor` names it. */
+/**
+ * The result is undefined for a job that is gone, damaged or from a newer release. Such a file is left alone, and
+ * `doctor` names it.
+ */
 export function readJob(folders: Folders, id: string): Job | undefined {
   try {
     const job = readRecord<Job>(jobPath(folders, id), JOB_FORMAT);
@@ -139,7 +144,9 @@ export function listJobs(folders: Folders): Job[] {
 export const isDue = (job: Job): boolean =>
   !job.failed && !isWaiting(job.notBefore, job.waitMs ?? DAY_MS + 60 * MINUTE_MS);
 
-/** Whether a hook left a job for a worker, which it does not start while a command holds the worker's lock. */
+/**
+ * A hook may have left a job without starting a worker, since it starts none while a command holds the worker's lock.
+ */
 export const hasDueHookJobs = (folders: Folders): boolean =>
   listJobs(folders).some((job) => isDue(job) && job.trigger !== "import" && job.trigger !== "capture");
 

@@ -24,7 +24,7 @@ const SCHEMA = `
 
 export interface Capture {
   session: string;
-  /** Of the conversation. */
+  /** This is the time of the conversation. */
   time: number;
   project: string;
   asked: string;
@@ -54,7 +54,10 @@ function connect(path: string): Database {
   }
 }
 
-/** What has been captured and what has been spent. Texts arrive redacted; paths are kept as fingerprints. */
+/**
+ * The ledger records what has been captured and what has been spent. Texts arrive redacted; paths are kept as
+ * fingerprints.
+ */
 export class Ledger {
   private readonly database: Database;
   private readonly keys = new Map<string, string>();
@@ -85,7 +88,10 @@ export class Ledger {
     });
   }
 
-  /** Whether the sweep can pass over a transcript. It holds across vaults, so that a new vault is not filled unasked. */
+  /**
+   * The sweep can pass over a transcript that was read. That holds across vaults, so that a new vault is not filled
+   * unasked.
+   */
   hasRead(file: { path: string; size: number }): boolean {
     return (
       this.database.get("SELECT 1 FROM transcripts WHERE path = ? AND size = ?", fingerprint(file.path), file.size) !==
@@ -97,7 +103,7 @@ export class Ledger {
     this.database.run("REPLACE INTO transcripts VALUES (?, ?)", fingerprint(file.path), file.size);
   }
 
-  /** Whether the session was logged as it stood at `time`. */
+  /** The result is true when the session was logged as it stood at `time`. */
   hasCapture(vault: string, session: string, time: number): boolean {
     const sql = "SELECT 1 FROM captures WHERE session = ? AND vault = ? AND time = ?";
     return this.database.get(sql, session, this.keyOf(vault), time) !== undefined;
@@ -123,7 +129,7 @@ export class Ledger {
     );
   }
 
-  /** A row a session, newest first, with its latest outcome. */
+  /** Each session has one row, with its latest outcome. The newest comes first. */
   captures(vault: string, { since = 0, limit = -1 }): Capture[] {
     return this.database.all(
       `SELECT session, max(time) AS time, project, asked, outcome, sum(notes) AS notes, sum(dropped) AS dropped
@@ -135,13 +141,16 @@ export class Ledger {
     );
   }
 
-  /** Each session, once for every project that it was logged in, with the time of its first capture there. */
+  /** A session appears once for every project that it was logged in, with the time of its first capture there. */
   sessions(vault: string): Pick<Capture, "session" | "project" | "time">[] {
     const sql = "SELECT session, project, min(time) AS time FROM captures WHERE vault = ? GROUP BY session, project";
     return this.database.all(sql, this.keyOf(vault));
   }
 
-  /** Removes the captures of some sessions, and rewrites what the others were asked. Claims and spend hold no text. */
+  /**
+   * The captures of some sessions are removed, and what the others were asked is rewritten. Claims and spend hold no
+   * text.
+   */
   forget(vault: string, isGone: (session: string) => boolean, reworded: (capture: Capture) => string): void {
     const { database } = this;
     const sql = "SELECT * FROM captures WHERE vault = ?";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { readRecord, removeFile, writeRecord } from "../core/files.js";
 
-/* The line that tells the user that captures are failing: once, until they have worked again. */
+/* The notice tells the user that captures are failing. It is shown only once, until they have worked again. */
 
 const NOTICE_FORMAT = 1;
 

@@ -7,31 +7,37 @@ import { safeSessionId } from "./session-marks.js";
 const ROUTE_FORMAT = 1;
 const SUFFIX = ".route.json";
 
-/** The agents whose environment says where a model call goes. */
+/** A client is an agent whose environment says where a model call goes. */
 export type Client = "claude" | "codex";
 
-/** Where one client's calls go, and on whose account. An address can hold a password, so no value is kept. */
+/**
+ * A destination says where one client's calls go, and on whose account. An address can hold a password, so no value is
+ * kept.
+ */
 export interface Destination {
-  /** The value of `CLAUDE_CONFIG_DIR` or `CODEX_HOME`, which selects the login. */
+  /** This is the value of `CLAUDE_CONFIG_DIR` or `CODEX_HOME`, which selects the login. */
   login?: string;
-  /** The names of the variables that choose a gateway or provider. */
+  /** The variables with these names choose a gateway or provider. */
   variables: string[];
-  /** A fingerprint of their values, or `UNKNOWN`. */
+  /** This is a fingerprint of the variables' values, or `UNKNOWN`. */
   provider: string;
-  /** A few digits that tell the session's key from another, or `UNKNOWN` for a key that hooks cannot see. */
+  /** A few digits tell the session's key from another. The value is `UNKNOWN` for a key that hooks cannot see. */
   key?: string;
 }
 
-/** Where a session's model calls went. */
+/** A route says where a session's model calls went. */
 export type Route = Record<Client, Destination>;
 
 export interface RouteMark {
   route: Route;
-  /** Names the folder of the transcript, which sessions of one login and project share. It is absent if no hook saw the route. */
+  /**
+   * This identifies the transcript's folder, which sessions of one login and project share. It is absent if no hook saw
+   * the route.
+   */
   place?: string;
 }
 
-/** They lie among the other marks of a session, so that `forget` removes them too. */
+/** Route marks lie among the other marks of a session, so that `forget` removes them too. */
 const marksFolder = (folders: Folders): string => join(folders.state, "sessions");
 const markPath = (folders: Folders, id: string): string => join(marksFolder(folders), safeSessionId(id) + SUFFIX);
 

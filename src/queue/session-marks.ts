@@ -8,7 +8,7 @@ import { redact } from "../core/redact/redact.js";
 import { DAY_MS } from "../core/time.js";
 import { readClock } from "./clock.js";
 
-/* What hooks must know of a session, in small files: opening the ledger would cost them too much time. */
+/* Small files hold what hooks must know of a session: opening the ledger would cost them too much time. */
 
 const MARK_FORMAT = 1;
 const KEEP_MS = 90 * DAY_MS;
@@ -23,7 +23,7 @@ const marksFolder = (folders: Folders): string => join(folders.state, "sessions"
 const markPath = (folders: Folders, id: string, kind: "process" | "off" | "lines" | "heard"): string =>
   join(marksFolder(folders), `${safeSessionId(id)}.${kind}.json`);
 
-/** Where the session is captured to, should it be killed. */
+/** The mark says which vault the session is captured to, should it be killed. */
 export function markRunning({ folders, vault }: Context, id: string, pid: number): void {
   writeRecord(markPath(folders, id, "process"), MARK_FORMAT, { process: processIdentity(pid), vault });
 }
@@ -32,19 +32,22 @@ export function markEnded(folders: Folders, id: string): void {
   removeFile(markPath(folders, id, "process"));
 }
 
-/** Undefined for a session whose start we did not see. `isRunning` is unknown for one in another PID namespace. */
+/**
+ * The result is undefined for a session whose start we did not see. `isRunning` is unknown for one in another PID
+ * namespace.
+ */
 export function sessionState(folders: Folders, id: string): { isRunning?: boolean; vault: string } | undefined {
   const mark = readRecord<{ process: string; vault: string }>(markPath(folders, id, "process"), MARK_FORMAT);
   return mark && { isRunning: isRunning(mark.process), vault: mark.vault };
 }
 
-/** Bytes of a transcript. */
+/** A range counts bytes of a transcript. */
 type Range = [start: number, end: number];
 
 interface OffMark {
-  /** Without it, the session is off for good. */
+  /** Without this time, the session is off for good. */
   until?: number;
-  /** What was written while Memento was off, whatever the clock said. */
+  /** These bytes were written while Memento was off, whatever the clock said. */
   ranges?: Range[];
 }
 
@@ -53,12 +56,12 @@ const readOff = (folders: Folders, id: string): OffMark =>
 
 export const offRanges = (folders: Folders, id: string): Range[] => readOff(folders, id).ranges ?? [];
 
-/** Keeps all that the session will ever say out of every capture. */
+/** All that the session will ever say stays out of every capture. */
 export function markOff(folders: Folders, id: string): void {
   writeRecord(markPath(folders, id, "off"), MARK_FORMAT, { ranges: readOff(folders, id).ranges });
 }
 
-/** Keeps all that the session has said so far out of every later capture. */
+/** All that the session has said so far stays out of every later capture. */
 export function markOffSoFar(folders: Folders, id: string, transcript: string | undefined): void {
   const size = transcript && statOf(transcript)?.size;
   const ranges = size ? [[0, size]] : readOff(folders, id).ranges;
@@ -78,9 +81,9 @@ export function offUntil(folders: Folders, id: string): number {
 }
 
 export interface OwnLines {
-  /** Fingerprints of the lines that we wrote for a session, which tell them from lines the user has changed. */
+  /** These fingerprints tell the lines that we wrote for a session from lines that the user has changed. */
   lines: string[];
-  /** The offset from UTC in which they are written, and the time of the line that chose it. */
+  /** The lines are written in this offset from UTC. `time` is the time of the line that chose it. */
   zone?: { time: number; offsetMs: number };
 }
 
@@ -95,7 +98,7 @@ export function rememberOwnLines(folders: Folders, id: string, known: string[], 
   writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, mark);
 }
 
-/** How far into its transcript the Stop hook has looked. */
+/** A bookmark says how far into its transcript the Stop hook has read. */
 type Bookmark = { offset: number; mark?: string };
 
 export function readBookmark(folders: Folders, id: string): Bookmark | undefined {

@@ -7,18 +7,18 @@ import { packagePath } from "../core/package.js";
 
 export const workerLock = (folders: Folders): string => join(folders.state, "worker.lock");
 
-/** Left by SessionStart for a worker that is already running. */
+/** SessionStart leaves this file for a worker that is already running. */
 export const sweepRequest = (folders: Folders): string => join(folders.state, "sweep-requested");
 
-/** Left by SessionStart too: the worker asks the remote for news, though it has nothing to send. */
+/** SessionStart leaves this file too, so that the worker asks the remote for news, though it has nothing to send. */
 export const syncRequest = (folders: Folders): string => join(folders.state, "sync-requested");
 
 /** The collector would otherwise let a long transcript's garbage pile up. */
 export const WORKER_NODE_FLAGS = ["--max-semi-space-size=4"];
 
 /**
- * Starts the worker, detached, unless one is running: that one looks at the queue again after it lets go of its lock.
- * The lock is taken first and handed over, so that a burst of hooks starts one process.
+ * The worker starts detached, unless one is running: that one checks the queue again after it releases its lock. The
+ * lock is taken first and handed over, so that a burst of hooks starts one process.
  */
 export function wakeWorker({ env, folders, vault, ownVault }: Context): void {
   const lock = tryBriefLock(workerLock(folders));

@@ -2,9 +2,9 @@ import type { Database } from "../core/sqlite.js";
 
 type Stamped = [path: string, stamp: string];
 
-/** How the vectors lag behind the index. */
+/** The backlog says how the vectors lag behind the index. */
 export interface Backlog {
-  /** Newest first, since those are the likeliest to be asked for. */
+  /** The newest notes come first, since they are the likeliest to be asked for. */
   missing: Stamped[];
   removed: string[];
 }
@@ -14,7 +14,7 @@ function stampsIn(database: Database, order: string): Stamped[] {
   return JSON.parse(database.get<{ pairs: string }>(sql)?.pairs ?? "[]");
 }
 
-/** It reads no note and loads no model. */
+/** Finding the backlog reads no note and loads no model. */
 export function findBacklog(index: Database, store: Database): Backlog {
   const embedded = new Map(stampsIn(store, "path"));
   const missing = stampsIn(index, "modified DESC").filter(([path, stamp]) => {

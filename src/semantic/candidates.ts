@@ -3,18 +3,18 @@ import { loadCandidates, type NoteFilter } from "../search/candidates.js";
 import { type RankedNote, type Ranking, type RankOptions, weighMatches } from "../search/rank.js";
 import type { Comparison, Nearness } from "./vector-table.js";
 
-/** A note that the words or the meaning of a query led to. */
+/** A candidate is a note that the words or the meaning of a query led to. */
 export interface HybridCandidate {
   lexical: RankedNote;
-  /** Missing until the note has been embedded. */
+  /** This is missing until the note has been embedded. */
   near?: Nearness;
-  /** Of the best few only: how nearly the query says the token of the title that it says least. */
+  /** This is how closely the query matches the title's least matched token. Only the best few notes have it. */
   titleEcho?: number;
-  /** The cross-encoder's log odds, if it was asked. */
+  /** These are the cross-encoder's log odds, if it was asked. */
   judged?: number;
 }
 
-/** The `count` nearest notes of the index that pass the filter, nearest first. */
+/** The result holds the `count` nearest notes of the index that pass the filter. The nearest comes first. */
 export function nearestNotes(index: Database, comparison: Comparison, filter: NoteFilter, count: number) {
   for (let wanted = count * 4; ; wanted *= 8) {
     const paths = comparison.nearest(wanted);
@@ -27,7 +27,7 @@ export function nearestNotes(index: Database, comparison: Comparison, filter: No
   }
 }
 
-/** The best matches by words and as many by meaning, each with what both have to say of it. */
+/** The candidates are the best matches by words and as many by meaning. Each is scored both ways. */
 export function hybridCandidates(
   index: Database,
   comparison: Comparison,

@@ -2,10 +2,10 @@ import { confidenceOf } from "../search/confidence.js";
 import type { HybridCandidate } from "./candidates.js";
 import { BY_BOTH, BY_MEANING_ALONE, RERANKER_WEIGHT } from "./weights.js";
 
-/** What is assumed of a title that was not looked at, which is not among the best few. */
+/** This echo is assumed for a title that was not read because it is not among the best few. */
 const FAINT_ECHO = 0.05;
 
-/** The signs of its words, and those of its meaning. */
+/** The features combine the evidence of a note's words and of its meaning. */
 export function featuresOf({ lexical, near, titleEcho = FAINT_ECHO }: HybridCandidate) {
   return { ...lexical.evidence, cosine: near?.best ?? 0, titleEcho };
 }
@@ -23,7 +23,7 @@ function logOdds({ bias, ...weights }: Partial<Signs> & { bias: number }, signs:
   return Object.entries(weights).reduce((sum, [sign, weight]) => sum + weight * signs[sign as keyof Signs], bias);
 }
 
-/** On the scale of `confidenceOf`, whose place it takes for a note that has been embedded. */
+/** This replaces `confidenceOf` for a note that has been embedded, and uses the same scale. */
 export function confidenceWithMeaning(entry: HybridCandidate, found: HybridCandidate[]): number {
   if (!entry.near) return entry.lexical.confidence;
   const signs = featuresOf(entry);

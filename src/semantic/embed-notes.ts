@@ -8,14 +8,14 @@ import { passagesOf } from "./passages.js";
 import { type PackedVector, pack, toRow, type VectorRow, vectorsByPassage } from "./vector-store.js";
 
 export interface EmbedOptions {
-  /** Called only once a passage has no vector yet. */
+  /** This is called only when a passage has no vector yet. */
   openEmbedder(): Promise<Embedder | undefined>;
   onProgress?(done: number, total: number): void;
-  /** Asked before each note. */
+  /** This is asked before each note. */
   shouldStop?(): boolean;
 }
 
-/** Works off the backlog. Each note is stored as it is done, so a run that is cut short loses one note's work. */
+/** Each note of the backlog is stored as it is done, so an interrupted run loses only one note's work. */
 export async function embedNotes(
   { vault }: Context,
   store: Database,

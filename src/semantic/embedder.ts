@@ -6,11 +6,11 @@ import { loadTextModel } from "./text-model.js";
 export interface Embedder {
   /** Vectors of different models cannot be compared. */
   model: string;
-  /** A vector of length 1 for each text, of which the first 256 tokens count. */
+  /** Each text gets a vector of length 1. Only its first 256 tokens count. */
   embed(texts: string[]): Promise<Float32Array[]>;
 }
 
-/** What the model makes of a text, as vectors of length 1: of the whole, and of each token in its context. */
+/** A reading holds vectors of length 1: one for the whole text, and one for each token in its context. */
 export interface Reading {
   vector: Float32Array;
   tokens: Float32Array[];
@@ -32,7 +32,7 @@ function scaleToUnit(vector: Float32Array): Float32Array {
   return vector;
 }
 
-/** The mean of the tokens' vectors, scaled to length 1. */
+/** The result is the mean of the tokens' vectors, scaled to length 1. */
 function pooled({ data, dims }: Tensor<Float32Array>): Float32Array {
   const width = dims.at(-1) ?? data.length;
   const sum = new Float32Array(width);
@@ -66,7 +66,10 @@ export async function loadEmbedder(runtime: Runtime, folder: string, model: stri
 
 const loaded = new Map<string, TokenEmbedder>();
 
-/** Undefined when semantic search is off. A process loads a model once, which takes a few tenths of a second. */
+/**
+ * The result is undefined when semantic search is off. A process loads a model once, which takes a few tenths of a
+ * second.
+ */
 export async function openEmbedder(context: Context): Promise<TokenEmbedder | undefined> {
   if (!isSemanticOn(context)) return undefined;
   const { folders, settings } = context;

@@ -25,7 +25,7 @@ async function titleEcho(
   return Math.min(...tokens.map((token) => Math.max(0, ...reading.tokens.map((said) => cosine(token, said)))));
 }
 
-/** All that is known of a question's matches before re-ranking, best first. */
+/** The candidates carry all that is known before re-ranking. The best comes first. */
 export async function scoreCandidates(index: Database, table: Vectors, question: SemanticQuery, options: RankOptions) {
   const { found: all, query } = hybridCandidates(
     index,
@@ -42,7 +42,7 @@ export async function scoreCandidates(index: Database, table: Vectors, question:
   return { found, query };
 }
 
-/** The notes that best match a question, by their words and their meaning. An unsure question's are re-ranked. */
+/** Notes are ranked by their words and their meaning. An unsure question's notes are re-ranked. */
 export async function rankByMeaning(
   index: Database,
   table: Vectors,

@@ -16,7 +16,7 @@ export interface Watcher {
   progress(label: string, done: number, total: number): void;
 }
 
-/** A few seconds' work. Whoever asks a question waits for no more than this. */
+/** This many notes take a few seconds. Whoever asks a question waits for no more than this. */
 const FEW_NOTES = 100;
 
 const embeddingLock = (context: Context): string => `${storePath(context)}.lock`;
@@ -39,12 +39,12 @@ function workOff(context: Context, store: Database, backlog: Backlog, watcher?: 
   return embedNotes(context, store, backlog, {
     openEmbedder: () => openEmbedder(context),
     onProgress: (done, total) => watcher?.progress("Embedding notes", done, total),
-    // `semantic off` and `uninstall` remove it.
+    // `semantic off` and `uninstall` remove the store.
     shouldStop: () => !existsSync(storePath(context)),
   });
 }
 
-/** Embeds what `index` has and the vectors lack, if that is little. Answers how many notes are left. */
+/** The backlog is embedded only if it is small. The result is the number of notes that are left. */
 export function embedFew(context: Context, index: Database): Promise<number> {
   return withStore(context, async (store) => {
     const { missing, removed } = findBacklog(index, store);
@@ -54,7 +54,7 @@ export function embedFew(context: Context, index: Database): Promise<number> {
   });
 }
 
-/** Returns when every note of `index` is embedded. */
+/** The promise resolves when every note of `index` is embedded. */
 export function embedAll(context: Context, index: Database, watcher?: Watcher): Promise<void> {
   return withStore(context, async (store) => {
     if (isLocked(embeddingLock(context))) watcher?.note("Waiting for the embedding that is under way…");
@@ -68,7 +68,7 @@ export function embedAll(context: Context, index: Database, watcher?: Watcher): 
   });
 }
 
-/** The same for the vault and its `extra_vaults`. */
+/** Every note of the vault and its `extra_vaults` is embedded. */
 export async function embedVaults(context: Context, watcher: Watcher): Promise<void> {
   if (!isSemanticOn(context)) return;
   for (const each of vaultContexts(context, "search")) {
@@ -76,14 +76,16 @@ export async function embedVaults(context: Context, watcher: Watcher): Promise<v
   }
 }
 
-/** By the index as it is. */
+/** The backlog is measured against the index as it is, without a refresh. */
 export async function currentBacklog(context: Context): Promise<Backlog> {
   const index = openForReading(context);
   if (!index) return { missing: [], removed: [] };
   return withStore(context, (store) => findBacklog(index, store)).finally(() => index.close());
 }
 
-/** For the worker. It leaves a vault to whoever is embedding it already: they look again after they let go. */
+/**
+ * The worker leaves a vault to a process that is already embedding it, which looks again after it releases the lock.
+ */
 export async function embedInBackground(context: Context, beforeWork: () => void): Promise<void> {
   for (const each of vaultContexts(context, "search")) {
     while (isSemanticOn(each)) {

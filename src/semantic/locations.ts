@@ -5,7 +5,7 @@ import { expandPath, type Folders } from "../config/folders.js";
 
 export const RUNTIME_PACKAGES = { "onnxruntime-node": "1.31.1", "@huggingface/tokenizers": "0.2.0" };
 
-/** Where a model's folder may have its graph, the fastest first. */
+/** A model's folder may have its graph at these paths. The fastest comes first. */
 export const GRAPH_FILES = ["onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx"];
 
 export const runtimeFolder = (folders: Folders): string => join(folders.data, "runtime");

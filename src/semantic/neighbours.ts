@@ -11,11 +11,14 @@ import { queryText } from "./query-text.js";
 /** Below this cosine a note is on another subject. */
 const RELATED = 0.3;
 
-/** What capture asks of semantic search. */
+/** Capture needs this much of semantic search. */
 export interface Neighbours {
-  /** The paths of the current notes of `project` that are nearest to any of `texts`, nearest first. */
+  /**
+   * The result holds the paths of the current notes of `project` that are nearest to any of `texts`. The nearest comes
+   * first.
+   */
   nearest(texts: string[], options: { project: string; limit: number }): Promise<string[]>;
-  /** The cosine of `text` with each of `others`. */
+  /** The result holds the cosine of `text` with each of `others`. */
   cosines(text: string, others: string[]): Promise<number[]>;
 }
 
@@ -49,7 +52,10 @@ async function cosines(context: Context, text: string, others: string[]): Promis
   return vectors.map((vector) => (own ? cosine(own, vector) : 0));
 }
 
-/** Undefined when semantic search is off. A capture must not fail over it, so a failure is reported and finds nothing. */
+/**
+ * The result is undefined when semantic search is off. A capture must not fail over it, so a failure is reported and
+ * finds nothing.
+ */
 export function openNeighbours(context: Context, onFailure: (error: unknown) => void): Neighbours | undefined {
   if (!isSemanticOn(context)) return undefined;
   const nothing = (error: unknown): never[] => {

@@ -1,4 +1,4 @@
-/* Writes ONNX files, which are protocol buffers. The numbers given to `field` are those of onnx.proto. */
+/* This module writes ONNX files, which are protocol buffers. The numbers given to `field` are those of onnx.proto. */
 
 export const ELEMENT = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 type Element = keyof typeof ELEMENT;

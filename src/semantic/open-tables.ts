@@ -9,7 +9,7 @@ import { VectorTable } from "./vector-table.js";
 
 const open = new Map<string, { table: VectorTable; identity: string }>();
 
-/** Runs `use` on the vectors of `context.vault`, which stay in memory while the process lives. */
+/** `use` gets the vectors of `context.vault`, which stay in memory while the process lives. */
 export async function withTable<T>(context: Context, use: (table: VectorTable) => Promise<T>): Promise<T> {
   const path = storePath(context);
   const identify = (): string => `${statOf(path)?.ino} ${context.settings.semantic_model}`;
@@ -29,7 +29,7 @@ export async function withTable<T>(context: Context, use: (table: VectorTable) =
   try {
     return await use(kept.table);
   } catch (error) {
-    // It is built again in the background. The index may be the damaged one, but that has its own cure.
+    // The store is rebuilt in the background. The index may be the damaged one, but that has its own repair.
     if (isDamage(error)) discardStore(context);
     throw error;
   }

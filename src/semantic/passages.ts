@@ -3,13 +3,13 @@ import { cut, oneLine } from "../core/text.js";
 import type { Note } from "../vault/note.js";
 import { withoutNoise } from "./query-text.js";
 
-/** About a paragraph. One vector for more than that blurs what each part says. */
+/** A passage is about a paragraph. One vector for more than that blurs what each part says. */
 const PASSAGE_CHARS = 420;
 const TITLE_CHARS = 160;
 const MOST_PASSAGES = 200;
 const BORDERS = [/\n\s*\n/, /\n/, /(?<=[.!?])\s|(?<=[。！？])/];
 
-/** Paragraphs where they fit a passage, else their lines, else sentences, else runs of characters. */
+/** The pieces are paragraphs where those fit a passage, else their lines, else sentences, else runs of characters. */
 function piecesOf(text: string, [border, ...finer] = BORDERS): string[] {
   if (text.length <= PASSAGE_CHARS) return [oneLine(text)];
   if (border) return text.split(border).flatMap((piece) => piecesOf(piece, finer));
@@ -26,7 +26,7 @@ function packed(pieces: string[]): string[] {
   return passages;
 }
 
-/** The redacted texts that stand for a note: first its title, then each passage under that title. */
+/** These redacted texts stand for a note: first its title, then each passage under that title. */
 export function passagesOf({ title, body }: Pick<Note, "title" | "body">): string[] {
   const heading = cut(oneLine(redact(title)), TITLE_CHARS);
   const text = withoutNoise(

@@ -6,7 +6,7 @@ const CODE_CHARS = 120;
 const QUERY_CHARS = 500;
 const SCANNED_CHARS = 20_000;
 
-/** Markdown without its markup, addresses and list of related notes, and with only the start of each block of code. */
+/** The Markdown loses its markup, addresses and list of related notes. Each block of code keeps only its start. */
 export function withoutNoise(body: string): string {
   return withoutComments(body)
     .replaceAll("\r\n", "\n")
@@ -18,6 +18,6 @@ export function withoutNoise(body: string): string {
     .replace(/https?:\/\/\S+|\[\[|\]\]|`|\*\*|^ {0,3}(?:#{1,6}|>) /gm, "");
 }
 
-/** What the models get of a query: the person's words, and the start of what they pasted. */
+/** The models get the person's words, and the start of what they pasted. */
 export const queryText = (query: string): string =>
   cutMiddle(oneLine(withoutNoise(cutMiddle(query, SCANNED_CHARS))), QUERY_CHARS) || cut(oneLine(query), QUERY_CHARS);

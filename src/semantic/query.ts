@@ -3,11 +3,11 @@ import type { Reranker } from "./reranker.js";
 
 export type Purpose = "search" | "recall";
 
-/** A query or a prompt, with the models that are to answer it. */
+/** This holds a query or a prompt, with the models that are to answer it. */
 export interface SemanticQuery {
-  /** For search by words. */
+  /** Search by words uses this text. */
   text: string;
-  /** For the models, and what the embedder made of it. */
+  /** The models get `gist`, and `reading` is what the embedder made of it. */
   gist: string;
   reading: Reading;
   purpose: Purpose;

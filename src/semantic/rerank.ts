@@ -4,15 +4,15 @@ import type { HybridCandidate } from "./candidates.js";
 import type { Purpose, SemanticQuery } from "./query.js";
 import type { Vectors } from "./vector-table.js";
 
-/** How much the cross-encoder reads. A prompt waits for it, so there it reads less. */
+/** A budget limits how much the cross-encoder reads. A prompt waits for it, so recall's is smaller. */
 const BUDGETS: Record<Purpose, { notes: number; passages: number; chars: number }> = {
   search: { notes: 8, passages: 2, chars: 12_000 },
   recall: { notes: 4, passages: 1, chars: 2600 },
 };
-/** The weight of a passage's share of the query's words, beside its cosine, in choosing which to read. */
+/** This weighs a passage's share of the query's words, beside its cosine, in choosing which passages to read. */
 const WORDS_IN_PASSAGE = 0.5;
 
-/** A note's passages, the likeliest answer first. */
+/** The passage that is likeliest to answer the query comes first. */
 function bestPassages(table: Vectors, { lexical, near }: HybridCandidate, query: Query): string[] {
   const whole = query.terms.reduce((sum, { weight }) => sum + weight, 0) || 1;
   const shareOf = (text: string): number => {
@@ -27,7 +27,7 @@ function bestPassages(table: Vectors, { lexical, near }: HybridCandidate, query:
     .map(({ text }) => text);
 }
 
-/** Sets `judged` on as many of `found`, from the first, as the budget allows. */
+/** `judged` is set on as many of `found`, from the first, as the budget allows. */
 export async function rerank(
   table: Vectors,
   found: HybridCandidate[],

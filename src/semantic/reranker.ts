@@ -3,7 +3,7 @@ import { hasModel, isSemanticOn, modelFolder, runtimeFolder } from "./locations.
 import { loadRuntime, type Runtime } from "./runtime.js";
 import { loadTextModel } from "./text-model.js";
 
-/** The cross-encoder's log of the odds that the passage answers the query: from about -11 to 11. */
+/** The result is the cross-encoder's log odds that the passage answers the query, from about -11 to 11. */
 export type Reranker = (query: string, passage: string) => Promise<number>;
 
 export async function loadReranker(runtime: Runtime, folder: string): Promise<Reranker> {
@@ -17,7 +17,7 @@ export async function loadReranker(runtime: Runtime, folder: string): Promise<Re
 
 const loaded = new Map<string, Promise<Reranker>>();
 
-/** Undefined when it is switched off or was never fetched. The model is loaded by the first call. */
+/** The result is undefined when the re-ranker is switched off or was never fetched. The first call loads the model. */
 export function openReranker(context: Context): Reranker | undefined {
   const { folders, settings } = context;
   if (!settings.reranker_enabled || !isSemanticOn(context) || !hasModel(folders, settings.semantic_reranker)) return;

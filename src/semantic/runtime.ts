@@ -32,7 +32,7 @@ interface OnnxRuntime extends Pick<Runtime, "Tensor"> {
   InferenceSession: { create(graph: string | Uint8Array, options: object): Promise<Session> };
 }
 
-/** One thread: our texts are short, and the other cores belong to the user's work. */
+/** One thread is enough: our texts are short, and the other cores belong to the user's work. */
 const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, enableMemPattern: false, logSeverityLevel: 4 };
 
 export function loadRuntime(folder: string): Runtime {

@@ -9,8 +9,8 @@ const MOST_TOKENS = 256;
 const MOST_CHARS = MOST_TOKENS * 8;
 
 /**
- * Gives the model's first output for a text or a pair. It takes one at a time: padding is wasted work on one thread,
- * and a quantised model's answer would depend on the rest of the batch.
+ * A call returns the model's first output for a text or a pair. It takes one at a time: padding is wasted work on one
+ * thread, and a quantised model's answer would depend on the rest of the batch.
  */
 export type TextModel = (text: string, pair?: string) => Promise<Tensor<Float32Array>>;
 

@@ -18,10 +18,10 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS stamps ON notes (path, stamp);
   PRAGMA user_version = ${VECTORS_FORMAT}`;
 
-/** The byte that stands for zero. */
+/** This byte stands for zero. */
 export const ZERO = 128;
 
-/** A vector at a byte a component: each is `(byte - ZERO) * scale`. */
+/** Each component takes one byte, and its value is `(byte - ZERO) * scale`. */
 export interface PackedVector {
   bytes: Uint8Array;
   scale: number;
@@ -36,7 +36,7 @@ export function pack(vector: Float32Array): PackedVector {
 export interface VectorRow {
   scales: Uint8Array;
   vectors: Uint8Array;
-  /** A JSON array. */
+  /** This is a JSON array. */
   passages: string;
 }
 
@@ -91,7 +91,7 @@ function openIfCurrent(context: Context): Database | undefined {
   return undefined;
 }
 
-/** The vectors of `context.vault`. A store that is damaged, outdated or of another model starts empty. */
+/** The store holds the vectors of `context.vault`. One that is damaged, outdated or of another model starts empty. */
 export function openStore(context: Context): Database {
   const current = openIfCurrent(context);
   if (current) return current;

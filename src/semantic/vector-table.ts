@@ -9,18 +9,18 @@ const SPARE_PASSAGES = 2000;
 interface Entry {
   path: string;
   stamp: string;
-  /** Its passages are the `count` rows of the table from `first`, the title leading. */
+  /** The note's passages are the `count` rows of the table from `first`. The title comes first. */
   first: number;
   count: number;
 }
 
-/** How near a note is to a query, as cosines. */
+/** These cosines say how near a note is to a query. */
 export interface Nearness {
   title: number;
-  /** Those of its nearest passage and of the next. */
+  /** These are the cosines of the nearest passage and of the next. */
   best: number;
   second: number;
-  /** That of each, in the order of `passagesOf`. */
+  /** These are the cosines of all passages, in the order of `passagesOf`. */
   cosines: Float32Array;
 }
 
@@ -37,14 +37,14 @@ function dotProductGraph(): Uint8Array {
   return graph.toFile(product, "int32");
 }
 
-/** One query against every passage. */
+/** A comparison holds one query's cosine with every passage. */
 export class Comparison {
   constructor(
     private readonly entries: ReadonlyMap<string, Entry>,
     private readonly cosines: Float32Array,
   ) {}
 
-  /** Undefined for a note that has not been embedded as it now is. */
+  /** The result is undefined for a note whose current version has not been embedded. */
   nearness({ path, stamp }: Pick<Entry, "path" | "stamp">): Nearness | undefined {
     const entry = this.entries.get(path);
     if (entry?.stamp !== stamp) return undefined;
@@ -54,7 +54,7 @@ export class Comparison {
     return { title, best, second, cosines };
   }
 
-  /** The paths of the `count` nearest notes, nearest first. */
+  /** The result holds the paths of the `count` nearest notes. The nearest comes first. */
   nearest(count: number): string[] {
     let kept: [cosine: number, path: string][] = [];
     let floor = -Infinity;
@@ -76,10 +76,13 @@ export class Comparison {
   }
 }
 
-/** What ranking asks of a vault's vectors. */
+/** Ranking needs this much of a vault's vectors. */
 export type Vectors = Pick<VectorTable, "compare" | "passages">;
 
-/** A store's vectors in memory. It follows the store by reading only the notes that were added since it last looked. */
+/**
+ * The table keeps a store's vectors in memory. It catches up by reading only the notes that were added since it last
+ * looked.
+ */
 export class VectorTable {
   private entries = new Map<string, Entry>();
   private bytes = new Uint8Array();

@@ -11,7 +11,7 @@ export interface Hook {
   handler: Handler;
 }
 
-/** Claude Code's `settings.json`. */
+/** This class edits Claude Code's `settings.json`. */
 export class ClaudeSettings extends JsonFile {
   constructor(claudeFolder: string) {
     super(join(claudeFolder, "settings.json"));
@@ -50,7 +50,7 @@ export class ClaudeSettings extends JsonFile {
     return unwanted;
   }
 
-  /** Takes out the containers that we made, where they are empty again. */
+  /** The containers that we made are removed if they are empty again. */
   prune(created: string[]): void {
     for (const [event, groups] of Object.entries(this.events())) {
       if (groups.length === 0 && created.includes(`hooks.${event}`))

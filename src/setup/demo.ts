@@ -9,7 +9,7 @@ import { gitIn } from "../vault/git.js";
 
 export const sampleSession = (): string => packagePath("sample", "session.jsonl");
 
-/** A home of its own in `folder`: none of the user's settings, state or models take part. */
+/** The demo has a home of its own in `folder`, so none of the user's settings, state or models take part. */
 export function scratchContext(folder: string, { PATH, TZ }: Environment): Context {
   const env = { PATH, TZ, HOME: folder };
   const vault = join(folder, "memento");

@@ -37,7 +37,7 @@ import { copyProgram, isProgramCurrent } from "./program-copy.js";
 import { isWarm } from "./registration.js";
 
 export interface InstallOptions {
-  /** Without it, an earlier install's choice stands. */
+  /** Without this option, an earlier install's choice stands. */
   recall?: InstallRecord["recall"];
   replaceMementoVault?: boolean;
   from?: Join;
@@ -112,7 +112,9 @@ function planSkills({ context: { folders }, record, short, step, remark }: Plann
   }
 }
 
-/** Throws, with nothing changed, when the install cannot succeed. An install that is up to date has no steps. */
+/**
+ * Planning throws, with nothing changed, when the install cannot succeed. An install that is up to date has no steps.
+ */
 export async function planInstall(context: Context, options: InstallOptions): Promise<Plan> {
   const { folders, env, vault } = context;
   if (!findOnPath(env, "git"))

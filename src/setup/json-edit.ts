@@ -13,7 +13,9 @@ const endOf = (node: Node): number => node.offset + node.length;
 const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 
-/** Adds an item to the array at `path`, or with `key` a property to the object there, in the file's own style. */
+/**
+ * The array at `path` gains an item or, with `key`, the object there gains a property. The file's own style is kept.
+ */
 export function appendJson(text: string, path: JSONPath, value: unknown, key?: string): string {
   const container = nodeAt(text, path);
   const last = container.children?.at(-1);

@@ -9,7 +9,7 @@ import { isWritable } from "../core/writable.js";
 
 const EMPTY = "{}\n";
 
-/** Where a symlink points, even at a file that is not there yet. */
+/** A symlink is followed even to a file that is not there yet. */
 function targetOf(path: string): string {
   try {
     return realPath(resolve(realPath(dirname(path)), readlinkSync(path)));
@@ -18,9 +18,9 @@ function targetOf(path: string): string {
   }
 }
 
-/** One of Claude Code's JSON files, edited in memory until it is saved. */
+/** One of Claude Code's JSON files is edited in memory until it is saved. */
 export abstract class JsonFile {
-  /** What had to be made: `file`, and the containers in it, such as `hooks`. */
+  /** This lists what had to be made: `file`, and the containers in it, such as `hooks`. */
   readonly created: string[] = [];
   private readonly original: Buffer | undefined;
   private readonly originalText: string;
@@ -47,7 +47,7 @@ export abstract class JsonFile {
     return !isWritable(file) || !isWritable(dirname(file));
   }
 
-  /** Writes through a symlink, and keeps the file's mode. */
+  /** Saving writes through a symlink, and keeps the file's mode. */
   save({ removeIfEmpty = false } = {}): void {
     if (!this.isChanged) return;
     this.validate();
@@ -71,7 +71,7 @@ export abstract class JsonFile {
     }
   }
 
-  /** What is wrong with the part of the file that we edit, if anything. */
+  /** The result says what is wrong with the part of the file that we edit, or is undefined if nothing is. */
   protected abstract flaw(values: Record<string, unknown>): string | undefined;
 
   /** Claude Code loads nothing of a file with a comment. Our own entries can still be taken out of one. */

@@ -20,14 +20,14 @@ function unusualPlace({ home, data }: Folders): string {
   return orElse(isInside(home, base) ? `$HOME/${shellWord(relative(home, base))}` : shellWord(base));
 }
 
-/** A shell command that runs `memento ARGS` of whichever home it finds itself in, and does nothing where there is none. */
+/** The shell command runs `memento ARGS` of whichever home it finds itself in, and does nothing where there is none. */
 export const launchCommand = (folders: Folders, args: string): string =>
   OPENING + unusualPlace(folders) + closing(args);
 
-/** Whether `command` is a `launchCommand`, perhaps another machine's, that finds this install. */
+/** `command` passes if it is a `launchCommand`, perhaps another machine's, that finds this install. */
 export const isLaunchCommand = (command: string, folders: Folders, args: string): boolean =>
   command.startsWith(OPENING + unusualPlace(folders)) && command.endsWith(closing(args));
 
-/** The form that 0.2.0 registered, which works in this home alone. */
+/** Version 0.2.0 registered this form, which works in this home alone. */
 export const isDirectCommand = (command: string, folders: Folders, args: string): boolean =>
   command === `${shellWord(launcherPath(folders))} ${args}`;

@@ -13,9 +13,9 @@ export const SERVER_NAME = "memento";
 export const serversFile = ({ env, folders }: Context): string =>
   join(env.CLAUDE_CONFIG_DIR ? folders.claude : folders.home, ".claude.json");
 
-/** The user's MCP servers in Claude Code's `.claude.json`. */
+/** This class edits the user's MCP servers in Claude Code's `.claude.json`. */
 export class McpServers extends JsonFile {
-  /** The command and the arguments of the server that has our name, whoever's it is. */
+  /** These are the command and arguments of the server that has our name, whoever owns it. */
   private get words(): string[] {
     const server = this.servers()[SERVER_NAME];
     return isObject(server) ? [server.command, server.args].flat().map(String) : [];
@@ -29,7 +29,7 @@ export class McpServers extends JsonFile {
     return this.words.some((word) => /\/memento\/bin\/memento(?: mcp)?$/.test(word));
   }
 
-  /** Whether the entry starts the Memento of this home, and not only that of another that shares the file. */
+  /** The entry passes if it starts the Memento of this home, and not only that of another home that shares the file. */
   startsHere(folders: Folders): boolean {
     const [command, , script = ""] = this.words;
     return command === launcherPath(folders) || isLaunchCommand(script, folders, "mcp");
@@ -66,7 +66,10 @@ export class McpServers extends JsonFile {
   }
 }
 
-/** Undefined when the file cannot be edited. It is Claude Code's own, and no reason to fail an install or an uninstall. */
+/**
+ * The result is undefined when the file cannot be edited. The file is Claude Code's own, and no reason to fail an
+ * install or an uninstall.
+ */
 export function readServers(file: string): McpServers | undefined {
   try {
     return new McpServers(file);
@@ -75,7 +78,7 @@ export function readServers(file: string): McpServers | undefined {
   }
 }
 
-/** Reads the file anew, since a running Claude Code rewrites it often. */
+/** The file is read anew, since a running Claude Code rewrites it often. */
 export function removeServer(file: string, created: string[] = []): void {
   const servers = new McpServers(file);
   servers.remove(created);

@@ -6,13 +6,13 @@ import { fingerprint } from "../core/fingerprint.js";
 import { packagePath } from "../core/package.js";
 import { filesBelow } from "./program-copy.js";
 
-/* Files outside our own folders. One is ours only while it holds exactly what we wrote. */
+/* A file outside our own folders is ours only while it holds exactly what we wrote. */
 
 type Ownership = Pick<InstallRecord, "files" | "folders">;
 
 const KINDS = ["skills", "agents"];
 
-/** Whether `path` is a skill or an agent of this Claude Code folder, and not of one beside or inside it. */
+/** `path` must be a skill or an agent of this Claude Code folder, and not of one beside or inside it. */
 export const belongsToLogin = (claudeFolder: string, path: string): boolean =>
   KINDS.some((kind) => isInside(join(claudeFolder, kind), path));
 
@@ -34,7 +34,7 @@ export function isAsWritten({ files }: Ownership, path: string): boolean {
   return entryAt(path)?.isFile() === true && fingerprint(readText(path) ?? "") === files[path];
 }
 
-/** Notes which of the folders down to `folder` are not there yet, and so are ours to remove again. */
+/** The folders down to `folder` that are not there yet are recorded, since they are ours to remove again. */
 export function noteMissingFolders(record: Ownership, folder: string): void {
   for (let path = folder; !existsSync(path); path = dirname(path))
     if (!record.folders.includes(path)) record.folders.push(path);
@@ -57,7 +57,7 @@ export function removeEmptyFolders(folders: string[]): void {
     try {
       rmdirSync(folder);
     } catch {
-      // It is gone, or holds something of the user's.
+      // The folder is gone, or holds something of the user's.
     }
   }
 }

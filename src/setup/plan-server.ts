@@ -3,7 +3,7 @@ import { withoutDatabaseUrl } from "../config/database-url.js";
 import { McpServers, readServers, removeServer, SERVER_NAME, serversFile } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
 
-/** The first Claude Code with hooks of type `mcp_tool`. */
+/** This is the first version of Claude Code with hooks of type `mcp_tool`. */
 const WARM_SINCE = "2.1.118";
 
 async function whyNotWarm({ context, record }: Planner): Promise<string | undefined> {
@@ -21,7 +21,10 @@ function whyNotRegistered(servers: McpServers | undefined): string | undefined {
   return servers.isReadOnly ? "is read-only" : undefined;
 }
 
-/** Registers the MCP server, or takes it out. Where the warm path cannot work, it settles `record` on command hooks. */
+/**
+ * The plan registers the MCP server or takes it out. Where the warm path cannot work, `record` falls back to command
+ * hooks.
+ */
 export async function planServer(planner: Planner): Promise<void> {
   const { context, record, short, step, remark } = planner;
   const file = serversFile(context);

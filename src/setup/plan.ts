@@ -1,16 +1,19 @@
 import type { Context } from "../config/context.js";
 import type { InstallRecord } from "../config/install-record.js";
 
-/** What `install` or `uninstall` will do. It is worked out in full before anything changes, which is also the dry run. */
+/**
+ * A plan says what `install` or `uninstall` will do. It is worked out in full before anything changes, and so serves as
+ * the dry run.
+ */
 export interface Plan {
   steps: { description: string; run(): unknown }[];
-  /** What is left as it is, or is up to the user. */
+  /** Remarks say what is left as it is, or is up to the user. */
   remarks: string[];
-  /** Why the steps will not be enough. They are still taken, and the command fails. */
+  /** This says why the steps will not be enough. They are still taken, and the command fails. */
   undone?: string;
 }
 
-/** What each part of an install's plan works with. */
+/** Each part of an install's plan works with the same planner. */
 export interface Planner {
   context: Context;
   record: InstallRecord;

@@ -96,7 +96,7 @@ export function copyProgram(folders: Folders): void {
   }
 }
 
-/** By name: the user may keep other things here, even the vault. */
+/** The parts are removed by name, since the user may keep other things here, even the vault. */
 export function removeProgram(folders: Folders): void {
   for (const path of [
     versionsFolder(folders),

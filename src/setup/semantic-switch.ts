@@ -35,7 +35,7 @@ async function moveHooks(context: Context, { vault }: InstallRecord, recall: "wa
   changeRecord(context, (record) => Object.assign(record, { isWarmForSemantic: recall === "warm" || undefined }));
 }
 
-/** Gives the warnings. */
+/** The result lists the warnings. */
 export async function switchOn(context: Context, reporter: Reporter): Promise<string[]> {
   const record = readInstallRecord(context.folders);
   // What would stop the hooks from being moved must stop us before anything changes.
@@ -50,7 +50,7 @@ export async function switchOn(context: Context, reporter: Reporter): Promise<st
   ];
 }
 
-/** The downloads stay. The vectors go, since their passages would no longer follow the notes. */
+/** The downloads stay. The vectors go, since their passages would fall behind the notes. */
 export async function switchOff(context: Context): Promise<void> {
   if (context.settings.semantic_search) saveSwitch(context, false);
   rmSync(vectorsFolder(context.folders), { recursive: true, force: true });

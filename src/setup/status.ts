@@ -44,7 +44,7 @@ function readLedger(context: Context) {
   }
 }
 
-/** Its field names are those of `status --json`. */
+/** The field names are those of `status --json`. */
 export async function readStatus(context: Context) {
   const { folders, vault, settings } = context;
   const jobs = listJobs(folders);

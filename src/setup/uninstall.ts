@@ -19,10 +19,10 @@ import type { Plan } from "./plan.js";
 import { removeProgram } from "./program-copy.js";
 import { isOurs } from "./registration.js";
 
-/** All that the state folder holds after an install alone. Anything more is a record of the user's sessions. */
+/** The state folder holds only these after an install alone. Anything more is a record of the user's sessions. */
 const LEFT_BY_INSTALL = ["vaults", "model", "model-processes"];
 
-/** Takes the hooks, the MCP server and the files that `isChosen` out of these Claude Code folders. */
+/** The plan takes the hooks, the MCP server and the files that pass `isChosen` out of these Claude Code folders. */
 function planLogins(
   context: Context,
   record: InstallRecord | undefined,
@@ -62,7 +62,7 @@ function planLogins(
   return plan;
 }
 
-/** Leaves the current login, and keeps the program for the others. */
+/** Memento leaves the current login, and the program stays for the others. */
 export function planLeavingLogin(context: Context): Plan {
   const { folders } = context;
   const record = readInstallRecord(folders);

@@ -1,11 +1,11 @@
 import { expandPath } from "../config/folders.js";
 import { MementoError } from "../core/errors.js";
 
-/** Where a remote is. */
+/** An address says where a remote is. */
 export interface Address {
-  /** Without credentials: this is what is shown, and what git's settings hold. */
+  /** This URL has no credentials. It is the one that is shown and kept in git's settings. */
   url: string;
-  /** As it was typed, if that held credentials. */
+  /** This is the address as it was typed, if that held credentials. */
   secret?: string;
 }
 
@@ -19,7 +19,7 @@ export function withoutCredentials(url: string): string {
   return scheme + user + rest.slice(end).replace(/[?#].*/s, "");
 }
 
-/** A message of git's, without what `url` holds beyond its address. */
+/** Git's message loses whatever `url` holds beyond its address. */
 export function scrubCredentials(message: string, url: string): string {
   const shown = withoutCredentials(url);
   const secrets = url.split(/[:@/?&=#]+/).filter((part) => part.length > 3 && !shown.includes(part));

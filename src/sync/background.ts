@@ -8,7 +8,7 @@ import { readSyncState } from "./state.js";
 import { remoteOfVault } from "./status.js";
 import { syncVault } from "./sync.js";
 
-/** Unasked, it goes to the network only for a new commit, so that a worker which is woken often stays quiet. */
+/** An unrequested sync uses the network only for a new commit, so that a worker which is woken often stays quiet. */
 export async function syncInBackground(context: Context, isRequested: boolean): Promise<void> {
   if (!(await remoteOfVault(context))?.isNamed) return;
   const isHeld = heldBackIn(context);

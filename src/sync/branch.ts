@@ -17,7 +17,7 @@ export async function currentBranch(repository: VaultRepository): Promise<string
   return ref.replace("refs/heads/", "");
 }
 
-/** The remote's branch that ours follows, as git's own settings say. */
+/** Git's own settings say which of the remote's branches ours follows. */
 export async function followedBranch(
   repository: VaultRepository,
   remote: Remote,
@@ -29,7 +29,7 @@ export async function followedBranch(
 
 export const trackingRef = (remote: Remote, branch: string): string => `refs/remotes/${remote.name}/${branch}`;
 
-/** The branch that clones of an empty remote will check out. Git tells it only to a clone. */
+/** Clones of an empty remote will check out this branch. Git reveals it only to a clone. */
 async function unbornBranch(
   repository: VaultRepository,
   remote: Remote,
@@ -45,7 +45,9 @@ async function unbornBranch(
   return /^refs\/heads\/(\S+)/.exec(head)?.[1] ?? ours;
 }
 
-/** After a fetch: the remote's branch that ours follows, or else its default one, whatever that is called. */
+/**
+ * Call this after a fetch. It picks the remote's branch that ours follows, or else the default one, whatever its name.
+ */
 export async function chooseBranches(repository: VaultRepository, remote: Remote, network: Network): Promise<Branches> {
   const ours = await currentBranch(repository);
   const refs = async (prefix: string, format: string): Promise<string[]> =>
@@ -73,7 +75,10 @@ export async function chooseBranches(repository: VaultRepository, remote: Remote
   return { ours, theirs };
 }
 
-/** So that the next sync, and the user's own `git pull`, go to the same branch. One that follows another remote stays. */
+/**
+ * The next sync and the user's own `git pull` then use the same branch. A branch that follows another remote is left
+ * alone.
+ */
 export async function follow(repository: VaultRepository, remote: Remote, { ours, theirs }: Branches): Promise<void> {
   if ((await followedBranch(repository, remote, ours)) === theirs) return;
   const other = await repository.ask(["config", `branch.${ours}.remote`]);

@@ -31,7 +31,7 @@ const teamsRemote = (url: string): MementoError =>
 const isSameAddress = (a: string, b: string): boolean =>
   new Set([a, b].map((url) => url.replace(/(?:\.git)?\/*$/, "").toLowerCase())).size === 1;
 
-/** Throws if the address is that of another of the user's vaults: the two would become one. */
+/** The address of another of the user's vaults is refused, since the two would become one. */
 export async function checkAddress(repository: VaultRepository, typed: string): Promise<void> {
   const { context } = repository;
   const url = withoutCredentials(
@@ -52,7 +52,7 @@ async function markerOf(repository: VaultRepository, tree: Tree): Promise<Record
   return id === undefined ? undefined : parseJsonObject(await repository.git(["cat-file", "blob", id]));
 }
 
-/** Throws unless the remote's commit may be merged, and so be pushed to. */
+/** The call throws unless the remote's commit may be merged, and so be pushed to. */
 export async function checkRemote(
   repository: VaultRepository,
   url: string,

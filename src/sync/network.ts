@@ -6,7 +6,7 @@ import type { Run } from "../processes/process-group.js";
 import { runWithRemote } from "../vault/git.js";
 import { type Address, scrubCredentials } from "./address.js";
 
-/** Who waits for a sync: a person who can answer a prompt, a script, or nobody. */
+/** This says who waits for a sync: a person who can answer a prompt, a script, or nobody. */
 export type Attendance = "terminal" | "script" | "background";
 
 /** The worker's captures wait meanwhile, so a long first transfer is left to the command. */
@@ -48,7 +48,7 @@ export class Network {
     });
   }
 
-  /** The output of a command that must succeed. */
+  /** The command must succeed, or the call throws. */
   async read(args: string[]): Promise<string> {
     const run = await this.run(args);
     if (run.exitCode !== 0) throw this.failure(run);

@@ -6,11 +6,11 @@ import { readSyncState, updateSyncState } from "./state.js";
 
 export interface PreviousRemote {
   remote: Remote;
-  /** Goes back, if nothing has come from the newly named remote. Answers whether it did. */
+  /** This returns to the previous remote if nothing has come from the new one. The result says whether it did. */
   take(): Promise<boolean>;
 }
 
-/** Notes down a remote that has worked, before another is named: the new address may be a slip. */
+/** A remote that has worked is recorded before another is named, since the new address may be a mistake. */
 export async function rememberRemote(repository: VaultRepository): Promise<PreviousRemote | undefined> {
   const { context, git } = repository;
   const [remote, state] = [await findRemote(repository), readSyncState(context)];

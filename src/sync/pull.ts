@@ -9,17 +9,17 @@ import { readSyncState, updateSyncState } from "./state.js";
 
 const TRIES = 6;
 
-/** What a sync has done to the vault so far. */
+/** This records what a sync has done to the vault so far. */
 export interface Pulled extends Omit<MergedTree, "tree"> {
-  /** The user's edits that were committed. */
+  /** The user's edits to these files were committed. */
   committed: string[];
-  /** The files that were written or removed. */
+  /** These files were written or removed. */
   pulled: string[];
-  /** Absent when every loss was committed. */
+  /** This is absent when every loss was committed. */
   waiting?: Waiting;
 }
 
-/** False when an edit came in between. */
+/** The result is false when an edit came in between. */
 async function mergeOnce(repository: VaultRepository, theirs: string, done: Pulled): Promise<boolean> {
   const ours = await repository.commitOf("HEAD");
   const base = ours && (await repository.ask(["merge-base", ours, theirs]));
@@ -45,7 +45,7 @@ async function mergeOnce(repository: VaultRepository, theirs: string, done: Pull
   return paths !== false;
 }
 
-/** Commits what is edited, finishes a merge that was cut short, and merges `theirs` if there is one. */
+/** Edits are committed and an interrupted merge is finished before `theirs`, if there is one, is merged. */
 export async function mergeIn(
   repository: VaultRepository,
   theirs: string | undefined,

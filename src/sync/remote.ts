@@ -2,7 +2,7 @@ import { type Address, parseAddress, withoutCredentials } from "./address.js";
 import type { VaultRepository } from "./repository.js";
 import { readSyncState, updateSyncState } from "./state.js";
 
-/** In the vault's own git settings, which move with it and are never pushed. */
+/** This key is in the vault's own git settings, which move with it and are never pushed. */
 export const NAMED_REMOTE = "memento.remote";
 const OUR_MARK = "addedbymemento";
 
@@ -20,7 +20,7 @@ export async function listRemotes(repository: VaultRepository): Promise<Map<stri
 const namedRemote = (repository: VaultRepository): Promise<string | undefined> =>
   repository.ask(["config", "--local", NAMED_REMOTE]);
 
-/** The one that the user named, or else `origin`. */
+/** The remote is the one that the user named, or else `origin`. */
 export async function findRemote(repository: VaultRepository): Promise<Remote | undefined> {
   const [remotes, named] = await Promise.all([listRemotes(repository), namedRemote(repository)]);
   const name = named !== undefined && remotes.has(named) ? named : "origin";
@@ -32,7 +32,7 @@ export async function findRemote(repository: VaultRepository): Promise<Remote | 
   return { name, url, secret: configured === url ? kept : configured, isNamed: name === named };
 }
 
-/** In place of the one that we added before, if there is one. */
+/** The new remote replaces the one that we added before, if there is one. */
 async function addRemote({ git }: VaultRepository, names: string[], url: string): Promise<string> {
   const settings = await git(["config", "--local", "--list"]);
   const earlier = names.find((name) => settings.split("\n").includes(`remote.${name}.${OUR_MARK}=true`));

@@ -5,16 +5,16 @@ import { commitSettings } from "../vault/commit.js";
 import { type Git, runPlumbing } from "../vault/git.js";
 import { vaultStateFolder } from "../vault/identity.js";
 
-/** A file as a commit holds it. */
+/** An entry is a file as a commit holds it. */
 export interface Entry {
   mode: string;
   id: string;
 }
 
-/** By path. */
+/** The keys are paths. */
 export type Tree = Map<string, Entry>;
 
-/** What happens to each path: undefined removes it. */
+/** Each path maps to its new entry, or to undefined if it is removed. */
 export type TreeChanges = Map<string, Entry | undefined>;
 
 export const isSameEntry = (a?: Entry, b?: Entry): boolean => a?.id === b?.id && a?.mode === b?.mode;
@@ -26,7 +26,9 @@ export function changesBetween(from: Tree, to: Tree): TreeChanges {
   );
 }
 
-/** The input of `update-index -z --index-info`. Removals come first, so that a folder can take a file's name. */
+/**
+ * The result is input for `update-index -z --index-info`. Removals come first, so that a folder can take a file's name.
+ */
 export function indexInfo(changes: TreeChanges, idLength: number): string {
   return [...changes]
     .sort(([, a], [, b]) => Number(Boolean(a)) - Number(Boolean(b)))
@@ -34,19 +36,19 @@ export function indexInfo(changes: TreeChanges, idLength: number): string {
     .join("");
 }
 
-/** Git's plumbing on the vault's repository, in bytes. It needs nothing newer than git 2.25. */
+/** This class runs git's plumbing on the vault's repository, in bytes. It needs nothing newer than git 2.25. */
 export class VaultRepository {
   constructor(readonly context: Context) {}
 
   readonly git: Git = async (args, input) => (await this.bytes(args, input)).toString();
 
-  /** For a command that answers no by exiting with 1. */
+  /** Use this for a command that answers no by exiting with 1. */
   async ask(args: string[]): Promise<string | undefined> {
     const { exitCode, stdout } = await runPlumbing(this.context, args, { isQuestion: true });
     return exitCode === 0 ? stdout.toString().trimEnd() : undefined;
   }
 
-  /** The id of a commit, if the repository has it. */
+  /** The result is the commit's id, or undefined if the repository lacks it. */
   commitOf(name: string): Promise<string | undefined> {
     return this.ask(["rev-parse", "--quiet", "--verify", `${name}^{commit}`]);
   }
@@ -63,7 +65,7 @@ export class VaultRepository {
     return new Map([...entries].map(([, mode = "", id = "", path = ""]) => [path, { mode, id }]));
   }
 
-  /** By id. */
+  /** The keys are the blobs' ids. */
   async readBlobs(ids: string[]): Promise<Map<string, Buffer>> {
     const blobs = new Map<string, Buffer>();
     const output = ids.length > 0 ? await this.bytes(["cat-file", "--batch"], `${ids.join("\n")}\n`) : Buffer.alloc(0);
@@ -80,7 +82,7 @@ export class VaultRepository {
     return (await this.bytes(["hash-object", "-w", "--stdin"], content)).toString().trim();
   }
 
-  /** Runs `work` with a git whose index holds the tree of `commit`. The user's index is not touched. */
+  /** `work` gets a git whose index holds the tree of `commit`. The user's index is not touched. */
   async withScratchIndex<T>(commit: string, work: (git: Git) => Promise<T>): Promise<T> {
     const index = join(vaultStateFolder(this.context), "sync-index");
     const git: Git = async (args, input) => (await this.bytes(args, input, { GIT_INDEX_FILE: index })).toString();
@@ -94,7 +96,7 @@ export class VaultRepository {
     }
   }
 
-  /** Makes a commit that no branch has yet. */
+  /** The new commit is on no branch yet. */
   async writeMerge(ours: string, theirs: string, changes: TreeChanges, message: string): Promise<string> {
     const tree = await this.withScratchIndex(ours, async (git) => {
       await git(["update-index", "-z", "--index-info"], indexInfo(changes, ours.length));

@@ -5,18 +5,18 @@ import { vaultStateFolder } from "../vault/identity.js";
 
 const SYNC_FORMAT = 1;
 
-/** What this machine remembers of a vault's syncs. */
+/** This machine remembers this much of a vault's syncs. */
 export interface SyncState {
-  /** When the two sides were last alike. */
+  /** The two sides were last alike at this time. */
   syncedAt?: number;
-  /** The remote's last commit that was merged, and whose remote that was. */
+  /** This is the remote's last commit that was merged, with that remote's address. */
   seen?: { url: string; commit?: string };
-  /** Our commit when a sync last ended, well or not. */
+  /** This was our commit when the last sync ended, whether or not it succeeded. */
   tried?: string;
-  /** A merge whose files are being written. It outlives a sync only if that was cut short. */
+  /** This merge's files are being written. The field outlives a sync only if that was interrupted. */
   applying?: string;
   problem?: string;
-  /** The remote's address with its credentials. Here, so that no copy of the vault's folder holds them. */
+  /** The remote's address with its credentials is kept here, so that no copy of the vault's folder holds them. */
   secret?: string;
 }
 

@@ -9,28 +9,28 @@ import { findRemote, type Remote } from "./remote.js";
 import { VaultRepository } from "./repository.js";
 import { readSyncState } from "./state.js";
 
-/** Its field names are those of `sync` in `status --json`. */
+/** `status --json` prints these field names under `sync`. */
 export interface SyncStatus {
-  /** Null until the user names one, or syncs with `origin`. */
+  /** This is null until the user names a remote or syncs with `origin`. */
   remote: string | null;
-  /** Whether the worker syncs. */
+  /** This is true if the worker syncs. */
   auto: boolean;
   last_synced: string | null;
-  /** Commits that the remote is not known to have. */
+  /** The remote is not known to have this many commits. */
   unpushed: number;
-  /** Conflict copies that wait for `review`. */
+  /** This many conflict copies wait for `review`. */
   conflicts: number;
   problem: string | null;
 }
 
-/** Undefined too for a vault that is part of a larger repository, and where git does not work. */
+/** The result is also undefined for a vault that is part of a larger repository, and where git does not work. */
 export async function remoteOfVault(context: Context): Promise<Remote | undefined> {
   const repository = repositoryAt(context.vault);
   const hasRemote = repository?.remote ?? repository?.clonedFrom;
   return hasRemote ? findRemote(new VaultRepository(context)).catch(() => undefined) : undefined;
 }
 
-/** It asks no remote. */
+/** No remote is contacted. */
 export async function readSyncStatus(context: Context): Promise<SyncStatus> {
   const remote = await remoteOfVault(context);
   const { syncedAt, problem, tried } = readSyncState(context);
@@ -47,7 +47,7 @@ export async function readSyncStatus(context: Context): Promise<SyncStatus> {
   };
 }
 
-/** Those of `extra_vaults` that have been synced. */
+/** Only those of `extra_vaults` that have been synced are listed. */
 export async function readTeamSyncStatus(context: Context): Promise<(SyncStatus & { name: string; vault: string })[]> {
   const statuses = listTeamVaults(context).map(async ({ name, vault }) => ({
     name,

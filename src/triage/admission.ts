@@ -34,8 +34,8 @@ function refusalOf(context: Context, session: Session, seen: Repository[]): Refu
 }
 
 /**
- * Reads a session without what was forgotten or said with Memento off, and says whether it may be captured at all.
- * It throws for a transcript in a format that we do not know.
+ * The session is read without what was forgotten or said with Memento off. A refusal means that it may not be captured
+ * at all. A transcript in an unknown format throws.
  */
 export function admit(
   context: Context,

@@ -39,7 +39,9 @@ function* turnsOf(session: Session, scope: Scope): Generator<Turn> {
   if (turn) yield finish(turn);
 }
 
-/** Keeps the session's redacted turns, which outlive the transcript that Claude Code deletes after 30 days. */
+/**
+ * The archive keeps the session's redacted turns, which outlive the transcript that Claude Code deletes after 30 days.
+ */
 export function archiveSession(context: Context, session: Session, project: Project): void {
   const { settings } = context;
   if (!settings.conversation_archive || isExpired(context, session.lastActive)) return;

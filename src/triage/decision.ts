@@ -15,15 +15,15 @@ const MAX_QUESTIONS = 100;
 const MAX_QUESTION_CHARS = 400;
 
 export interface Decision {
-  /** Of the session as a whole. */
+  /** This judges the session as a whole. */
   substantial: boolean;
   reasons: string[];
   newEntries: Set<string>;
-  /** Its beginning was captured before. */
+  /** The session's beginning was captured before. */
   isContinuation: boolean;
-  /** Why no model is needed, if none is. */
+  /** This says why no model is needed, if none is. */
   skipped?: "not substantial" | "nothing new" | "already answered";
-  /** Reads the transcript once more, so that no more than a part is in memory. */
+  /** The transcript is read once more, so that no more than a part is in memory. */
   digest(): Iterable<DigestPart>;
 }
 
@@ -39,7 +39,10 @@ function shortfall({ settings }: Context, session: Session): string {
   return `only ${exchanges}, ${files}, no notable file and no signal`;
 }
 
-/** Whether a session's new entries go to the distiller, and why. `force` distils them whatever they are. */
+/**
+ * The decision says whether a session's new entries go to the distiller, and why. `force` distils them whatever they
+ * are.
+ */
 export function decideCapture(context: Context, session: Session, known: Knowledge, force = false): Decision {
   const { settings } = context;
   const whole = new Significance(settings, known.project.root);

@@ -9,19 +9,19 @@ import { hasFailed, isCommit, isLookingAround, isTestRun, usesMemento } from "./
 import { isNotable } from "./significance.js";
 import type { SessionEvent } from "./transcript/events.js";
 
-/** Past these, a text is a pasted log or a generated file, and its two ends say enough. */
+/** Past these limits, a text is a pasted log or a generated file, and its two ends say enough. */
 const MAX_CHARS = { message: 100_000, report: 12_000, document: 6000, command: 300, failure: 700, success: 300 };
 
 const clean = (text: string, max: number): string => cutMiddle(printable(redact(text)).trim(), max);
 
 export interface Scope {
   settings: Settings;
-  /** The top of the repository. */
+  /** This is the top folder of the repository. */
   root: string;
   censor?: Session["censor"];
 }
 
-/** Relative to the repository, or undefined outside it. */
+/** The result is relative to the repository, or undefined for a path outside it. */
 export function repositoryPath(path: string, root: string): string | undefined {
   const inside = [path, isAbsolute(path) ? realPath(path) : path].find((spelling) => isInside(root, spelling));
   return inside && oneLine(redact(relative(root, inside)));
@@ -65,7 +65,7 @@ function describeWhole(event: SessionEvent, { settings, root }: Scope): Describe
   }
 }
 
-/** An event as redacted text, where it has anything to say, and without what was forgotten. */
+/** The text is redacted, and leaves out what was forgotten. An event with nothing to say has none. */
 export function describeEvent(event: SessionEvent, scope: Scope): Described {
   const [speaker, text] = describeWhole(event, scope);
   return [speaker, text && scope.censor ? scope.censor(text, event.time) : text];

@@ -4,10 +4,10 @@ import { describeEvent, repositoryPath, type Scope } from "./describe-event.js";
 import { hasFailed, isCommit, isTestRun, savesNotes } from "./shell-commands.js";
 import type { SessionEvent } from "./transcript/events.js";
 
-/** The tags around each passage. */
+/** The tags around each passage take this many characters. */
 const PASSAGE_OVERHEAD = 26;
 
-/** Streams events into redacted parts of a bounded size, breaking before a prompt where it can. */
+/** Events are streamed into redacted parts of a bounded size. A part ends before a prompt where it can. */
 export function* buildDigest(events: Iterable<SessionEvent>, scope: Scope): Generator<DigestPart> {
   const limit = scope.settings.digest_part_chars;
   const emptyPart = (): DigestPart => ({ passages: [], files: [], testsPass: false, committed: false });

@@ -12,7 +12,7 @@ import { branchOf } from "./session-summary.js";
 /** This many paths tell which repository a session was about. */
 const MAX_PATHS = 300;
 
-/** The session with the repositories that it worked on. `seen` are the checkouts that its hooks saw. */
+/** The session gains the repositories that it worked on. `seen` are the checkouts that its hooks saw. */
 export function withCheckouts(context: Context, session: Session, seen: Repository[]): Session {
   const { folder, filesEdited } = session;
   const { home } = context.folders;
@@ -47,7 +47,7 @@ export function withCheckouts(context: Context, session: Session, seen: Reposito
   };
 }
 
-/** The session's project as the model sees it: paths start from where it was launched, if the work lay inside that. */
+/** In the project that the model sees, paths start from where the session was launched, if the work lay inside that. */
 export function projectForDigest(context: Context, session: Session, project: Project): Project {
   const { folder, checkouts = [], launchRoot } = session;
   if (checkouts.every((checkout) => checkout?.root === launchRoot)) return project;

@@ -16,18 +16,18 @@ function collect(folder: string, depth: number): TranscriptFile[] {
       return depth > 0 ? collect(path, depth - 1) : [];
     });
   } catch {
-    // One closed folder must not hide the others.
+    // One unreadable folder must not hide the others.
     return [];
   }
 }
 
-/** The config folder in use, and the others that Memento was installed into. */
+/** The result lists the config folder in use, and the others that Memento was installed into. */
 function claudeFolders({ folders }: Context): string[] {
   const all = [folders.claude, ...(readInstallRecord(folders)?.claudeFolders ?? [])];
   return all.filter((folder, index) => all.findIndex((other) => realPath(other) === realPath(folder)) === index);
 }
 
-/** An agent's transcripts on this machine: Claude Code files them by login and project, Codex by year, month and day. */
+/** Claude Code files its transcripts by login and project, and Codex by year, month and day. */
 export function listHistory(context: Context, agent: Agent): TranscriptFile[] {
   const { env, folders } = context;
   return agent === "claude"

@@ -7,7 +7,7 @@ import { resolveInVault } from "../vault/paths.js";
 /** Our lines have a project link after the id, where memento-vault's have a folder. */
 const THEIR_LINE = /^- (\d\d:\d\d) `([^`\n]+)` (?!\[\[)/gm;
 
-/** The sessions that memento-vault logged, each with the time of its last line, which it wrote in UTC. */
+/** The result maps each session that memento-vault logged to the time of its last line, which it wrote in UTC. */
 export function loggedByMementoVault(vault: string, since = 0): Map<string, number> {
   const logged = new Map<string, number>();
   const firstLog = new Date(since).toISOString().slice(0, 10);

@@ -4,22 +4,22 @@ import { listHistory, sessionIdOf } from "./history.js";
 import type { SessionEvent, TranscriptFile } from "./transcript/events.js";
 import { readTranscript } from "./transcript/read.js";
 
-/** A session as the agent's own file has it. */
+/** This reads a session from the agent's own file. */
 export interface OwnTranscript {
-  /** The first entry of each turn. */
+  /** The result lists the id of each turn's first entry. */
   turns(): string[];
-  /** Redacted, as the archive would hold them. */
+  /** The texts are redacted, as the archive would hold them. */
   texts(): Iterable<string>;
 }
 
-/** The agents' own files of these sessions. Codex puts a date before the id. */
+/** The result lists the agents' own files for these sessions. Codex puts a date before the id. */
 export function transcriptsOf(context: Context, sessions: string[]): TranscriptFile[] {
   const files = sessions.length > 0 ? [...listHistory(context, "claude"), ...listHistory(context, "codex")] : [];
   const ids = new Set(sessions);
   return files.filter((file) => ids.has(sessionIdOf(file).replace(/^rollout-[\d-]{10}T[\d-]{8}-/, "")));
 }
 
-/** It knows more than the archive does when that is off, or the session has not ended. */
+/** The transcript holds more than the archive does when that is off, or the session has not ended. */
 export function ownTranscript(context: Context, sessionId: string): OwnTranscript | undefined {
   const files = transcriptsOf(context, [sessionId]);
   function* events(): Generator<SessionEvent> {

@@ -24,7 +24,7 @@ const allTranscripts = (context: Context): TranscriptFile[] => [
   ...listHistory(context, "codex"),
 ];
 
-/** Answers whether anything changed. */
+/** The result says whether anything changed. */
 export function pauseCapture(context: Context): boolean {
   if (isPaused(context.folders)) return false;
   const sizes = Object.fromEntries(allTranscripts(context).map((file) => [keyOf(file), file.size]));
@@ -33,7 +33,7 @@ export function pauseCapture(context: Context): boolean {
   return true;
 }
 
-/** Answers whether anything changed. */
+/** The result says whether anything changed. */
 export function resumeCapture(context: Context): boolean {
   const { folders } = context;
   if (!isPaused(folders)) return false;
@@ -47,7 +47,10 @@ export function resumeCapture(context: Context): boolean {
   return true;
 }
 
-/** The pauses, and the times on those entries of this transcript that were written while Memento was off. */
+/**
+ * The spans cover the pauses, and the times on those entries of this transcript that were written while Memento was
+ * off.
+ */
 export function offSpans(folders: Folders, file: TranscriptFile): Pause[] {
   const spans: Required<Pick<Pause, "from" | "to">>[] = [];
   for (const [start, end] of offRanges(folders, sessionIdOf(file))) {

@@ -22,7 +22,7 @@ import { logLine } from "./session-line.js";
 const TITLE_CHARS = 100;
 const STORY_CHARS = 240;
 
-/** A session as its agent tells it, where there are no hooks to give us a transcript. */
+/** An agent reports its own session where there are no hooks to give us a transcript. */
 export interface ReportedSession {
   summary: string;
   folder: string;
@@ -30,14 +30,14 @@ export interface ReportedSession {
   filesEdited: string[];
   branch?: string;
   id?: string;
-  /** A line in the log, and no note. */
+  /** The session gets a line in the log, and no note. */
   lineOnly: boolean;
 }
 
 interface Captured {
   id: string;
   project: string;
-  /** The daily log's path. */
+  /** This is the path of the daily log. */
   log: string;
   note?: string;
   commitProblem?: string;
@@ -56,7 +56,7 @@ function titleOf(summary: string): string {
   return cut(/^.{20,}?(?=[.!?](?: |$)|[。！？])/.exec(opening)?.[0] ?? opening, TITLE_CHARS);
 }
 
-/** Logs the session, and keeps its summary as a note. The same report again adds nothing. */
+/** The session is logged, and its summary is kept as a note. The same report again adds nothing. */
 export async function captureReport(context: Context, report: ReportedSession): Promise<Captured | { off: OffReason }> {
   const top = findRepository(report.folder, context.folders.home)?.root ?? report.folder;
   const filesEdited = report.filesEdited.map((file) => expandPath(file, context.folders.home, top));

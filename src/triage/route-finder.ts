@@ -21,7 +21,7 @@ function configFolderOf(context: Context, transcript: string): string | undefine
   return isLogin ? folder : undefined;
 }
 
-/** Says where the calls of a session went, for a job that its own hook did not queue. */
+/** The finder says where the calls of a session went, for a job that its own hook did not queue. */
 export class RouteFinder {
   private knownMarks?: RouteMark[];
 
@@ -60,7 +60,7 @@ export class RouteFinder {
     return { ...shell, claude: here.find(agrees) ?? first };
   }
 
-  /** The value of `CLAUDE_CONFIG_DIR` for the login whose folder holds the transcript. */
+  /** The result is the value of `CLAUDE_CONFIG_DIR` for the login whose folder holds the transcript. */
   loginOf(transcript: string): string | undefined {
     const { context } = this;
     const folder = configFolderOf(context, transcript);

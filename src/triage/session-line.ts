@@ -12,7 +12,7 @@ import { writeVault } from "../vault/writer.js";
 import type { Session } from "./session.js";
 import { askedOf, branchOf, outcomeOf } from "./session-summary.js";
 
-/** Replaces one of the session's `lines` if it is as we wrote it. One that the user changed is theirs, and stays. */
+/** One of the session's `lines` is replaced if it is as we wrote it. One that the user changed is theirs, and stays. */
 function putLine(text: string, section: string, line: string, lines: string[], ownLines: string[]): string {
   if (lines.includes(line)) return text;
   const ours = lines.findLast((candidate) => ownLines.includes(fingerprint(candidate)));
@@ -29,14 +29,14 @@ function zoneFor(time: number, earlier: OwnLines["zone"]): NonNullable<OwnLines[
   return isKept ? earlier : { time, offsetMs: -new Date(time).getTimezoneOffset() * MINUTE_MS };
 }
 
-/** What a line says. Its texts are redacted, and `counts` and `story` are safe to place in Markdown. */
+/** The texts of a line are redacted, and `counts` and `story` are safe to place in Markdown. */
 export interface SessionLine extends Workplace {
   id: string;
   lastActive: number;
   branch?: string;
   counts: string;
   story: string;
-  /** Its story adds to the session's earlier lines, rather than bringing them up to date. */
+  /** The story adds to the session's earlier lines, rather than bringing them up to date. */
   isAddition?: boolean;
 }
 
@@ -48,7 +48,7 @@ export function logSession(context: Context, session: Session, waitMs?: number):
   return logLine(context, { id, folder, repository, lastActive, branch: branchOf(session), counts, story }, waitMs);
 }
 
-/** Writes a session's line in the daily log and in its project's index. Doing it again changes nothing. */
+/** The line goes into the daily log and the project's index. Writing it again changes nothing. */
 export function logLine(context: Context, session: SessionLine, waitMs?: number): Promise<Project> {
   const { branch, counts, story } = session;
   const id = `\`${session.id}\``;
@@ -56,9 +56,9 @@ export function logLine(context: Context, session: SessionLine, waitMs?: number)
   return writeVault(
     context,
     (writer) => {
-      // Under the lock, so that two new projects of one name cannot both take it.
+      // The project is found under the lock, so that two new projects of one name cannot both take it.
       const project = projectAt(context, session);
-      // It may have been forgotten while this waited for the lock.
+      // The session may have been forgotten while this waited for the lock.
       if (readForgotten(context.vault).hasSession(session.id)) return project;
       const { lines: ownLines, zone: earlierZone } = readOwnLines(context.folders, session.id);
       const zone = zoneFor(session.lastActive, earlierZone);

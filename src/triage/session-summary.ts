@@ -3,7 +3,7 @@ import { REFTABLE_STUB } from "../core/repository.js";
 import { cut, oneLine } from "../core/text.js";
 import type { Session } from "./session.js";
 
-/* What was asked and how it ended, in a few redacted words and with no model. */
+/* A summary says what was asked and how it ended, in a few redacted words and with no model. */
 
 const ASKED_CHARS = 120;
 const OUTCOME_CHARS = 140;
@@ -14,7 +14,9 @@ export const branchOf = ({ branch }: Pick<Session, "branch">): string | undefine
 export const askedOf = ({ asked }: Pick<Session, "asked">, max = ASKED_CHARS): string =>
   cut(oneLine(redact(asked ?? "")), max);
 
-/** The reply's opening sentences, without its Markdown or its cheers: "Fixed." alone would say nothing. */
+/**
+ * The outcome is the reply's opening sentences, without its Markdown or its cheers: "Fixed." alone would say nothing.
+ */
 export function outcomeOf({ lastReply = "" }: Pick<Session, "lastReply">): string {
   const lines = cut(redact(lastReply), 4000)
     .replace(/```[\s\S]*?(?:```|$)/g, "")

@@ -4,38 +4,41 @@ import { safeSessionId } from "../queue/session-marks.js";
 import type { SessionEvent, SessionFacts, TranscriptFile } from "./transcript/events.js";
 import { readTranscript } from "./transcript/read.js";
 
-/** Commands whose arguments set up Claude Code rather than ask for anything. */
+/** The arguments of these commands set up Claude Code rather than ask for anything. */
 const HOUSEKEEPING =
   /^\/(?:model|effort|rename|resume|theme|compact|add-dir|config|mcp|plugin|permissions|export|login|color|fast)$/;
 
 const PATH_IN_COMMAND = /(?<=^|[\s=])~?\/[^\s"';&|<>()]{1,500}|(?<=["'])~?\/[^"'\n]{1,500}/g;
 
-/** A session at a glance. Texts are raw: redact before use. */
+/** The texts of this summary are raw, and must be redacted before use. */
 export interface Session extends SessionFacts {
   id: string;
   file: TranscriptFile;
-  /** Where it was launched. */
+  /** The session was launched in this folder. */
   folder: string;
-  /** The one that was worked on most, as it was then. `admit` sets this and `checkouts`. */
+  /** This is the repository that was worked on most, as it was then. `admit` sets this and `checkouts`. */
   repository?: Repository;
-  /** All that were worked on. Undefined among them is the launch folder, if that is no repository. */
+  /**
+   * These are all the checkouts that were worked on. An undefined one is the launch folder, if that is not a
+   * repository.
+   */
   checkouts?: (Repository | undefined)[];
-  /** The top of the launch folder's checkout, as it was then. */
+  /** This is the top of the launch folder's checkout, as it was then. */
   launchRoot?: string;
-  /** Whether any of it was read as a request or a report, be that captured or not. */
+  /** This is true when any entry was read as a request or a report, whether or not it is captured. */
   hasTurns: boolean;
   exchanges: number;
   firstPrompt?: string;
-  /** The first thing asked for and not taken back, which may be a command's arguments. */
+  /** This is the first request that was not taken back. It may be a command's arguments. */
   asked?: string;
   lastReply?: string;
   filesEdited: string[];
-  /** What it read or searched, and the absolute paths that its commands name. */
+  /** These are the paths that the session read or searched, and the absolute paths that its commands name. */
   pathsSeen: string[];
   lastActive: number;
-  /** Which of its events may be captured. */
+  /** An event passes if it may be captured. */
   admits: (event: SessionEvent) => boolean;
-  /** Takes what was forgotten out of a redacted text that was said at `time`. */
+  /** The censor takes what was forgotten out of a redacted text that was said at `time`. */
   censor?: (text: string, time: number) => string;
 }
 
@@ -51,7 +54,7 @@ export function requestOf(event: SessionEvent): string | undefined {
     : undefined;
 }
 
-/** One pass over the transcript, which holds on to no more than a few texts. */
+/** The summary takes one pass over the transcript, and keeps no more than a few texts in memory. */
 export function summarise(
   file: TranscriptFile,
   hints: SessionHints = {},
@@ -103,7 +106,7 @@ export function summarise(
 export const isEmpty = (session: Session): boolean =>
   !session.asked && session.exchanges + session.filesEdited.length === 0;
 
-/** Another pass over the transcript, without what was rewound or switched off. */
+/** The transcript is read again, without what was rewound or switched off. */
 export function* keptEvents(
   session: Session,
   wanted = (_event: SessionEvent): boolean => true,

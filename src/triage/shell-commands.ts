@@ -2,7 +2,7 @@ import type { EventBody } from "./transcript/events.js";
 
 type Shell = EventBody & { kind: "shell" };
 
-/** At the start of a command, past its variables and launchers: `grep pytest` runs no test. */
+/** The program must start a command, after its variables and launchers: `grep pytest` runs no test. */
 const atCommandStart = (program: string): RegExp =>
   new RegExp(
     `(?:^|[;&|(\\n]) {0,4}(?:\\w{1,40}=\\S{0,200} ){0,4}(?:(?:npx|bunx|pnpm(?: exec)?|yarn|uv run|poetry run|bundle exec|python3? -m|time|timeout \\d+s?) ){0,2}(?:[\\w./-]{0,80}/)?(?:${program})(?![\\w.-])`,
@@ -32,7 +32,7 @@ export const savesNotes = (shell: Shell): boolean => !shell.failed && SAVE.test(
 export const hasFailed = (shell: Shell): boolean =>
   shell.failed || (isTestRun(shell) && FAILURE_IN_OUTPUT.test(shell.output));
 
-/** The same for two tries of one thing, though their flags or pipes differ. */
+/** Two tries of one thing have the same purpose, though their flags or pipes differ. */
 export function purposeOf(shell: Shell): string {
   if (isTestRun(shell)) return "test";
   const words = shell.command.replace(/^cd \S+ && /, "").split(/\s+/, 12);

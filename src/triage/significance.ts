@@ -28,7 +28,7 @@ export function isNotable(path: string, folder: string, patterns: string[]): boo
   return patterns.some((pattern) => (isProse || /[./]/.test(pattern)) && words.includes(wordsOf(pattern)));
 }
 
-/** Decides, with no model, whether a run of events is worth a model's time. */
+/** Significance decides, with no model, whether a run of events is worth a model's time. */
 export class Significance {
   private exchanges = 0;
   private steps = 0;
@@ -61,7 +61,7 @@ export class Significance {
     }
   }
 
-  /** Empty when the events are not substantial. */
+  /** The list is empty when the events are not substantial. */
   reasons(): string[] {
     const { exchange_threshold, file_count_threshold, notable_patterns, capture_signals } = this.settings;
     const notable = [...this.edited].find((path) => isNotable(path, this.folder, notable_patterns));

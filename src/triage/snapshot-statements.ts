@@ -17,7 +17,7 @@ const NEIGHBOUR_CHARS = 300;
 /** A sentence that loses private words must show the gap, or it would say something else. */
 const withPrivateGaps = (text: string): string => text.replace(/(?<=[^\s.!?:][ \t]{0,3})<private>/gi, `${LEFT_OUT}$&`);
 
-/** What a message says that may last, redacted. */
+/** The statement is the redacted part of a message that may last. The result is undefined when there is none. */
 export function statementIn(message: string): Pick<Statement, "text" | "outright"> | undefined {
   let sentences = ownSentences(message);
   let durability = sentences.map(durabilityOf);
@@ -41,7 +41,7 @@ export function statementIn(message: string): Pick<Statement, "text" | "outright
   };
 }
 
-/** The statements in a session's prompts, without those made while Memento was switched off. */
+/** Statements that were made while Memento was switched off are left out. */
 export function durableStatements(
   { folders, settings }: Context,
   sessionId: string,

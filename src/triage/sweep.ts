@@ -10,7 +10,10 @@ import { isOfOwnLogin, listHistory, sessionIdOf } from "./history.js";
 import { loggedByMementoVault } from "./memento-vault-log.js";
 import { sinceInstall } from "./since-install.js";
 
-/** Queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code is killed. */
+/**
+ * The sweep queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code
+ * is killed.
+ */
 export function sweep(context: Context, ledger: Ledger): void {
   const { folders, settings } = context;
   const install = readInstallRecord(folders);

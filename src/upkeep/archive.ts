@@ -14,11 +14,11 @@ export interface NoteToArchive {
 }
 
 export interface Archived extends Relinked, Pick<Edited, "commitProblem"> {
-  /** From where each note was to where it is. One that could not be moved is among the `problems`. */
+  /** The map leads from each note's old path to its new one. A note that could not be moved is among the `problems`. */
   moves: Map<string, string>;
 }
 
-/** Hands out places in the archive: the note's own folders and name, numbered where another has them. */
+/** A note keeps its own folders and name in the archive, and is numbered where another has them. */
 function placeFinder(paths: string[]): (path: string) => string {
   const taken = new Set(paths.map(nameKey));
   const names = new Set(paths.map(linkName));
@@ -40,7 +40,7 @@ function retirement(vault: string, { path, reason }: NoteToArchive, to: string):
   return { from: path, to, mark: "archived", reason };
 }
 
-/** Moves notes into the archive in one commit, and keeps the links to and from them working. */
+/** The notes move in one commit, and the links to and from them keep working. */
 export function archiveNotes(context: Context, notes: NoteToArchive[]): Promise<Archived> {
   return editVault(context, (writer) => {
     const placeFor = placeFinder(listNotePaths(context.vault));

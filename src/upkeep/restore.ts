@@ -14,7 +14,7 @@ import { ARCHIVE, idOf, listNotePaths, nameKey } from "../vault/paths.js";
 import type { VaultWriter } from "../vault/writer.js";
 
 export interface ArchivedNote extends NamedNote {
-  /** Where it lies now. `path` is where it goes back to. */
+  /** This is the note's path in the archive. It is restored to `path`. */
   archived: string;
 }
 
@@ -50,7 +50,7 @@ function restoreFromArchive(writer: VaultWriter, { path, archived }: ArchivedNot
   return { path, from: archived, ...links };
 }
 
-/** The archived note that `name` means. Its old name counts first, since the archive may have numbered it. */
+/** An archived note's old name counts first, since the archive may have numbered it. */
 function findArchived(name: string, archive: ArchivedNote[]): ArchivedNote | undefined {
   const byOrigin = notesCalled(name, archive);
   const asTheyLie = archive.map((note) => ({ ...note, path: note.archived, note }));
@@ -63,7 +63,7 @@ function findArchived(name: string, archive: ArchivedNote[]): ArchivedNote | und
   return found;
 }
 
-/** Brings a note back from the trash or, where the trash has none of that name, from the archive. */
+/** The note comes from the trash, or from the archive if the trash has none of that name. */
 export async function restoreNote(context: Context, reference: string, onlyArchive = false): Promise<Restored> {
   const name = inVaultTerms(context.vault, reference);
   const request = requestOf("restore", name);

@@ -4,7 +4,7 @@ import { parseFrontmatter } from "./frontmatter.js";
 import { ARCHIVE } from "./paths.js";
 import { setProperties } from "./set-properties.js";
 
-/** The note as it lies in the archive. One whose frontmatter is broken stays as it is. */
+/** A note whose frontmatter is broken gets no mark. */
 export function withArchiveMark(text: string, from: string, reason?: string): string {
   if (parseFrontmatter(text).problem) return text;
   const mark = { "archived-on": new Date(), "archived-from": from, "archived-because": reason ?? null };
@@ -17,7 +17,7 @@ export function withRestoredMark(text: string): string {
   return setProperties(text, { ...unmarked, "restored-on": new Date() });
 }
 
-/** Where an archived note goes back to. Anyone may have edited the mark, so it must name a note in plain sight. */
+/** An archived note is restored to this path. Anyone may have edited the mark, so it must name a visible note. */
 export function originOf(path: string, text: string): string {
   const from = parseFrontmatter(text).properties["archived-from"];
   const isUsable =

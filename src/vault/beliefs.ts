@@ -10,7 +10,7 @@ import { setProperties } from "./set-properties.js";
 import { readForgotten } from "./tombstones.js";
 import { type VaultWriter, writeVault } from "./writer.js";
 
-/* What later sessions do to a note that is already there. Each mark can be made again without adding anything. */
+/* Later sessions add these marks to an existing note. Making a mark again adds nothing. */
 
 const linkTo = (path: string): string => `[[${stemOf(path)}]]`;
 const isNamed = (path: string, target: string): boolean => nameKey(stemOf(target)) === nameKey(stemOf(path));
@@ -52,7 +52,7 @@ export function markConflict(writer: VaultWriter, path: string, conflicting: str
   );
 }
 
-/** A session's evidence for a note that was there before it. */
+/** A confirmation is a session's evidence for an earlier note. */
 export type NoteConfirmation = Omit<Confirmation, "sessionId"> & { path: string };
 
 /** The caller commits. */

@@ -1,6 +1,6 @@
 import { maskCode } from "./markdown-code.js";
 
-/** What the author does not see in Obsidian, and so did not mean to share. */
+/** The author does not see comments in Obsidian, and so did not mean to share them. */
 const COMMENT = /[ \t]*(?:<!--[\s\S]*?-->|%%[\s\S]*?%%)/g;
 
 /** A comment may hold code, and code may show a comment. */

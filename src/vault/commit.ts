@@ -41,7 +41,7 @@ const IN_PROGRESS = {
 
 export interface CommitResult {
   committed: string[];
-  /** Why the writes wait for a later commit. */
+  /** This says why the writes wait for a later commit. */
   problem?: string;
 }
 
@@ -59,8 +59,8 @@ function messageFor(context: Context, changes: Change[]): string {
 }
 
 /**
- * Signing could ask for a passphrase with nobody there, and `safecrlf` would refuse our line ends. An identity is lent
- * only where git has none.
+ * Signing could ask for a passphrase with nobody there, and `safecrlf` would refuse our line ends. An identity is
+ * supplied only where git has none.
  */
 export async function commitSettings(git: Git): Promise<string[]> {
   const known = await git(["config", "--get-regexp", "^user\\.(name|email)$"]).catch(() => "");
@@ -78,7 +78,7 @@ export function withCommitLock<T>(context: Context, work: () => Promise<T>): Pro
   return withLock(join(vaultStateFolder(context), "commit.lock"), LOCK_WAIT_MS, work);
 }
 
-/** What the user has going on in the repository, which we must wait for. */
+/** An obstacle is something that the user has in progress in the repository, which we must wait for. */
 async function findObstacle(context: Context, gitFolder: string): Promise<string | undefined> {
   await clearOurStaleLocks(gitRunMark(context), gitFolder);
   const marked = Object.entries(IN_PROGRESS).find(([name]) => existsSync(join(gitFolder, name)))?.[1];
@@ -94,8 +94,8 @@ async function findObstacle(context: Context, gitFolder: string): Promise<string
 const isGarbled = (vault: string, path: string): boolean => path.includes("\uFFFD") && !existsSync(join(vault, path));
 
 /**
- * Commits the changed files that `choose` picks, and leaves the rest as they are, staged or not. It never commits a
- * file that is held back or evicted. The caller holds the commit lock.
+ * The changed files that `choose` picks are committed, and the rest stay as they are, staged or not. A file that is
+ * held back or evicted is never committed. The caller holds the commit lock.
  */
 export async function commitChosen(
   context: Context,
@@ -137,7 +137,7 @@ export async function commitChosen(
   return paths;
 }
 
-/** As `commitChosen`, for a choice by path alone. */
+/** This is `commitChosen` for a choice by path alone. */
 export function commitFiles(
   context: Context,
   isWanted: (path: string) => boolean,
@@ -146,7 +146,9 @@ export function commitFiles(
   return commitChosen(context, (changes) => changes.filter(({ path }) => isWanted(path)), describe);
 }
 
-/** Commits the files that we wrote, and nothing else. It never throws: what cannot be committed now waits for the next call. */
+/**
+ * Only the files that we wrote are committed. The call never throws: what cannot be committed waits for the next one.
+ */
 export async function commitPending(context: Context): Promise<CommitResult> {
   try {
     if (!commitsTo(context) || listChanges(context).length === 0) return { committed: [] };

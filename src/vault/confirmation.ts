@@ -10,17 +10,17 @@ const MAX_CERTAINTY = 5;
 /** No session has seen a pattern whole. */
 export const MAX_PATTERN_CERTAINTY = 3;
 const UNSTATED_CERTAINTY = 2;
-/** A note that is borne out every week must not grow without end. */
+/** A note that is confirmed every week must not grow without end. */
 const QUOTED_CONFIRMATIONS = 10;
 
-/** A label that names the session, and the one quote below it. */
+/** A confirmation is a label that names the session, and the one quote below it. */
 const CONFIRMATION =
   /(?:\r?\n){1,2}Confirmed on [\d-]+\. <!-- session (\S+?)(, certainty raised)? -->[ \t]*(?:\r?\n(?:\r?\n>.*)+)?/g;
 
 export interface Confirmation {
   sessionId: string;
   time: number;
-  /** Redacted, and safe as Markdown. */
+  /** The quote is redacted, and safe as Markdown. */
   quote?: string;
 }
 
@@ -36,7 +36,10 @@ function addToEvidence(text: string, block: string): string {
   return text.slice(0, at) + added + (text.slice(at) || lineEnd);
 }
 
-/** The note with another session's evidence, and one step more certain. A session counts once, and its own never. */
+/**
+ * The note gains another session's evidence and one step of certainty. A session counts once, and the note's own never
+ * does.
+ */
 export function withConfirmation(text: string, { sessionId, time, quote }: Confirmation): string {
   const note = parseNote("", text);
   const { properties, problem } = parseFrontmatter(text);
@@ -55,19 +58,19 @@ export function withConfirmation(text: string, { sessionId, time, quote }: Confi
   });
 }
 
-/** The day of the latest confirmation that the note quotes. */
+/** The result is the day of the latest confirmation that the note quotes. */
 export function lastConfirmed(text: string): number | undefined {
   const days = text.match(CONFIRMATION)?.map((block) => /[\d-]+/.exec(block)?.[0] ?? "");
   const time = readDate(days?.sort().at(-1) ?? "");
   return typeof time === "number" ? time : undefined;
 }
 
-/** The label and the quote that this session added. */
+/** The result is the label and the quote that this session added. */
 export function confirmationText(text: string, sessionId: string): string {
   return [...text.matchAll(CONFIRMATION)].find(([, session]) => session === asMarker(sessionId))?.[0] ?? "";
 }
 
-/** The note without what `withConfirmation` added for that session. */
+/** This undoes what `withConfirmation` added for that session. */
 export function withoutConfirmation(text: string, sessionId: string): string {
   const note = parseNote("", text);
   let wasRaised = false;

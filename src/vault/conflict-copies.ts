@@ -3,12 +3,12 @@ import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf } from "./paths.js";
 
-/* The second versions that sync tools leave beside a note. Hooks load this file, so it parses no YAML. */
+/* Sync tools leave second versions beside a note. Hooks load this file, so it parses no YAML. */
 
 const CONFLICT = "(?:[ck]onfli[ckt]|конфл[иі]кт)";
 const COPY = "(?:[ck][oó]p|коп)";
 
-/** These endings say what the file is. */
+/** A file with one of these endings is certainly a copy. */
 const CERTAIN_ENDING = new RegExp(
   `(?:${[
     // Dropbox, Nextcloud and Obsidian Sync write "(conflicted copy …)", and Dropbox translates it.
@@ -25,12 +25,12 @@ const CERTAIN_ENDING = new RegExp(
 /** iCloud adds a number, Google Drive one in brackets, and OneDrive the computer's name. So do people. */
 const LIKELY_ENDING = /^(?: \d{1,2}| ?\(\d{1,2}\)| \(.*(?:[Cc]onflict|\d{4}-\d\d-\d\d).*\)|-[A-Z].*)$/;
 
-/** How much of their wording two files share when one is a copy of the other. */
+/** Two files share this much of their wording when one is a copy of the other. */
 const SHARED = { underOneTitle: 0.5, otherwise: 0.75 };
 
 export const isCopyByName = (path: string): boolean => CERTAIN_ENDING.test(idOf(path));
 
-/** The notes that `path` would be a copy of, going by a name that a real note could have too. */
+/** `path` may be a copy of these notes, going by a name that a real note could have too. */
 export function possibleOriginals(path: string): string[] {
   const [id, start] = [idOf(path), path.lastIndexOf("/") + 1];
   return [...id.matchAll(/[ (-]/g)]
@@ -41,7 +41,7 @@ export function possibleOriginals(path: string): string[] {
 interface Gist {
   title?: string;
   session?: string;
-  /** The pairs of words that follow each other, outside the frontmatter and the headings. */
+  /** These are the pairs of adjacent words outside the frontmatter and the headings. */
   phrases: Set<string>;
 }
 

@@ -9,7 +9,8 @@ const CLOCK =
 let foreignMonths: string[][] | undefined;
 
 function monthIn(words: string[], languages: string[][]): number | undefined {
-  // From the end, since a weekday comes first and may look like a month (`mar.` is Tuesday in French).
+  // The search starts from the end, since a weekday comes first and may look like a month (`mar.` is Tuesday in
+  // French).
   for (const word of words.toReversed()) {
     for (const names of languages) {
       const month = names.findIndex((name) => name.startsWith(word));
@@ -31,7 +32,7 @@ function monthNamed(text: string): number | undefined {
   return monthIn(words, [ENGLISH_MONTHS.split(" "), ...foreignMonths]);
 }
 
-/** Year, month and day. */
+/** The array holds the year, the month and the day. */
 function calendarDay(text: string): number[] | "ambiguous" | undefined {
   const parts = text.match(/\d+/g) ?? [];
   const [first = 0, second = 0, third = 0] = parts.map(Number);
@@ -48,7 +49,7 @@ function calendarDay(text: string): number[] | "ambiguous" | undefined {
   return second > 12 ? [fullYear(third), first, second] : "ambiguous";
 }
 
-/** A date as people and their tools spell it. One with no zone is local time, as Obsidian shows it. */
+/** A date may be spelled as people and their tools spell it. One with no zone is local time, as Obsidian shows it. */
 export function readDate(written: string): ReadDate {
   if (written.length > 100) return undefined;
   const plain = written.normalize("NFKC").toLowerCase().trim();

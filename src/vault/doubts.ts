@@ -2,7 +2,10 @@ import { oneLine } from "../core/text.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { setProperties } from "./set-properties.js";
 
-/** Who raised a doubt, and so may lift it. One that a person typed has no kind, and stays until they lift it. */
+/**
+ * The kind says who raised a doubt, and so may lift it. One that a person typed has no kind, and stays until they lift
+ * it.
+ */
 export type DoubtKind = "code" | "sources";
 
 const KIND = /^(?:code|sources): /;
@@ -12,7 +15,7 @@ function entriesIn(value: unknown): string[] {
   return texts.map(oneLine).filter((entry) => !/^(?:|false|no|null|~)$/i.test(entry));
 }
 
-/** The reasons that a `doubtful` property gives. */
+/** `value` is the content of a `doubtful` property. */
 export function reasonsIn(value: unknown): string[] {
   return entriesIn(value).map((entry) => (/^(?:true|yes)$/i.test(entry) ? "marked by hand" : entry.replace(KIND, "")));
 }
@@ -21,8 +24,8 @@ const orNone = (entries: string[]): string[] | null => (entries.length > 0 ? ent
 const sameEntries = (a: string[], b: string[]): boolean => a.length === b.length && a.every((one) => b.includes(one));
 
 /**
- * The note with `reasons` in place of its doubts of that kind. A reason that the person dismissed is not raised again
- * while it lasts. A note whose frontmatter is broken stays as it is.
+ * `reasons` replace the note's doubts of that kind. A reason that the person dismissed is not raised again while it
+ * lasts. A note whose frontmatter is broken stays as it is.
  */
 export function withDoubts(text: string, kind: DoubtKind, reasons: string[], now = new Date()): string {
   const { properties, problem } = parseFrontmatter(text);
@@ -37,7 +40,7 @@ export function withDoubts(text: string, kind: DoubtKind, reasons: string[], now
   return setProperties(text, { doubtful: orNone(doubts), "doubtful-since": since, dismissed: orNone(dismissed) });
 }
 
-/** The note as the person has passed it in spite of its doubts. */
+/** The person has approved the note in spite of its doubts. */
 export function withDoubtsDismissed(text: string): string {
   const { properties } = parseFrontmatter(text);
   const ours = entriesIn(properties.doubtful).filter((entry) => KIND.test(entry));

@@ -2,19 +2,19 @@ import { join, posix } from "node:path";
 import { isObject, parseJsonObject, readText, statOf } from "../core/files.js";
 import { nameKey } from "./paths.js";
 
-/** What the person has told Obsidian or Logseq to keep out of sight. */
+/** These settings say what the person has told Obsidian or Logseq to hide. */
 export interface EditorSettings {
-  /** The starts of paths, and `/regular expressions/`. */
+  /** Each entry is the start of a path, or a `/regular expression/`. */
   excluded: string[];
-  /** Folders and single files. */
+  /** Each entry is a folder or a single file. */
   templates: string[];
   isLogseqGraph: boolean;
 }
 
-/** Settings that are closed to us count as none, as they do in the editor. */
+/** Unreadable settings count as none, as they do in the editor. */
 function textOf(vault: string, path: string): string | undefined {
   try {
-    // Most of these files are missing, and a failed read costs a hook more than a look does.
+    // Most of these files are missing, and a failed read costs a hook more than a stat does.
     return statOf(join(vault, path)) && readText(join(vault, path));
   } catch {
     return undefined;

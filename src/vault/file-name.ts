@@ -4,7 +4,7 @@ import { cutToBytes } from "../core/text.js";
 const MAX_STEM_BYTES = 100;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
-/** A name that every file system, shell and wikilink accepts: letters of any script, digits and inner dashes. */
+/** A slug has letters of any script, digits and inner dashes, so every file system, shell and wikilink accepts it. */
 export function slugify(title: string, fallback: string): string {
   // A key is recognised only before its case and punctuation go.
   const lower = redact(title.toWellFormed().normalize("NFKC")).toLowerCase().replace(/['’]/g, "");

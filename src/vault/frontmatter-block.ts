@@ -1,9 +1,8 @@
 export interface FrontmatterBlock {
-  /** The text between the fences. */
+  /** This is the text between the fences. */
   source: string;
-  /** Where `source` starts. */
+  /** `source` starts at this offset. */
   start: number;
-  /** Where the body starts. */
   bodyStart: number;
 }
 
@@ -25,7 +24,7 @@ export function unquote(value: string): string {
   return /^(["']).*\1$/.test(value) ? value.slice(1, -1) : value;
 }
 
-/** Reads a block line by line, as memento-vault does: a value is the rest of its line, or the list below it. */
+/** The block is read line by line, as memento-vault reads it: a value is the rest of its line, or the list below it. */
 export function readPropertyLines(source: string): Record<string, string | string[]> {
   const properties = new Map<string, string | string[]>();
   let items: string[] | undefined;

@@ -8,7 +8,7 @@ export interface ParsedText {
   /** Every scalar is a string, so `0123` and `12:30` stay as they were typed. */
   properties: Record<string, unknown>;
   body: string;
-  /** Why the block is not valid YAML, in which case it was read line by line. */
+  /** This says why the block is not valid YAML, in which case it was read line by line. */
   problem?: string;
 }
 
@@ -27,7 +27,7 @@ const engines = {
 /** YAML can be valid and still mislead: it takes the ` #42` of an unquoted title for a comment. */
 function restoreBareText(properties: Record<string, unknown>, source: string): void {
   const lines = readPropertyLines(source);
-  // The same befalls `tags: #one #two`.
+  // The same happens to `tags: #one #two`.
   if (typeof lines.tags === "string" && /^(?:[\w/-]+,? +){0,50}#\S/.test(lines.tags)) properties.tags = lines.tags;
   const byMementoVault = "source" in lines && /^\d{4}-\d\d-\d\dT\d\d:\d\d$/.test(String(lines.date));
   for (const key of ["title", "validity-context", "branch"]) {
@@ -67,7 +67,9 @@ export function parseFrontmatter(saved: string): ParsedText {
   }
 }
 
-/** For text that is about to be written: false when it has no frontmatter, and a refusal when that is broken. */
+/**
+ * This checks text that is about to be written. The result is false without frontmatter, and broken frontmatter throws.
+ */
 export function hasValidFrontmatter(text: string): boolean {
   const { body, problem } = parseFrontmatter(text);
   if (body.length === text.length) return false;

@@ -17,7 +17,7 @@ function lockFiles(gitFolder: string): string[] {
   return [...names, ...tables, ...(branch ? [`${branch}.lock`] : [])].map((name) => join(gitFolder, name));
 }
 
-/** Runs `work` under a mark that outlives it only if we are killed. */
+/** `work` runs under a mark that outlives it only if we are killed. */
 export async function markingGitRun<T>(mark: string, work: () => Promise<T>): Promise<T> {
   writeRecord(mark, MARK_FORMAT, {});
   try {

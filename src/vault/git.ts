@@ -15,7 +15,7 @@ import { ALLOWED_VARIABLES, localEnvironment, remoteEnvironment, withoutPrompts 
 const SILENCE_LIMIT_MS = 60_000;
 const MAX_PLUMBING_BYTES = 1024 * 1024 * 1024;
 
-/** Runs one git command and gives its output. Any other exit than 0 throws. */
+/** A call runs one git command and returns its output. Any exit code other than 0 throws. */
 export type Git = (args: string[], input?: string) => Promise<string>;
 
 function gitFailure(folder: string, command: string | undefined, message: string, cause?: unknown): MementoError {
@@ -35,7 +35,7 @@ export function gitIn(folder: string, env: Environment, config: string[] = []): 
         allowConfig: config.map((setting) => setting.split("=")[0] ?? ""),
         allowEnvironment: ALLOWED_VARIABLES,
         timeout: { block: SILENCE_LIMIT_MS },
-        // By default it stops listening 50 ms after the exit, and takes a silent failure for success.
+        // By default simple-git stops listening 50 ms after the exit, and takes a silent failure for success.
         completion: { onClose: true, onExit: false },
         errors: (error, { exitCode, stdErr, stdOut }) =>
           error ??
@@ -124,7 +124,7 @@ export async function runWithRemote(
   });
 }
 
-/** A file that differs from the last commit, with the two letters of `git status --short`. */
+/** This file differs from the last commit. `state` holds the two letters of `git status --short`. */
 export interface Uncommitted {
   state: string;
   path: string;

@@ -1,20 +1,20 @@
 import { idOf } from "./paths.js";
 
 export const WIKILINK = /(!?)\[\[([^[\]\n]{1,500})\]\]/g;
-/** The address in `[text](address)`, `[text](<address>)` or `[label]: address`. */
+/** This matches the address in `[text](address)`, `[text](<address>)` or `[label]: address`. */
 const ADDRESS =
   /(?<=\]\(|^ {0,3}\[[^\]^\n]{1,200}\]: )(?:<([^<>\n]{1,1000})>|((?:[^\s()<>]|\([^\s()]{0,100}\)){1,1000}))/gm;
 
-/** Where a link names its file: the part before any `#heading` or `|text`. */
+/** A place is the part of a link that names its file, before any `#heading` or `|text`. */
 export interface LinkPlace {
   kind: "wiki" | "markdown";
   start: number;
   end: number;
-  /** With `.md` if it was written, and URL escapes undone. */
+  /** The target keeps `.md` if that was written, and its URL escapes are undone. */
   target: string;
 }
 
-/** The note that `[[folder/Note#Heading|text]]`, or its inside, points at. */
+/** `link` is `[[folder/Note#Heading|text]]` or its inside. The result is the note that it points at. */
 export function linkTarget(link: string): string {
   const target = (link.replace(/^!?\[\[|\]\]$/g, "").split(/\\?\||#/)[0] ?? "").trim();
   return idOf(target) || target;
@@ -28,7 +28,7 @@ function unescaped(address: string): string {
   }
 }
 
-/** The wikilinks, embeds and Markdown links in `prose` that lead to a file, in order. */
+/** The wikilinks, embeds and Markdown links that lead to a file are listed in order. */
 export function findLinkPlaces(prose: string): LinkPlace[] {
   const places: LinkPlace[] = [];
   for (const { index, 1: bang = "", 2: inside = "" } of prose.matchAll(WIKILINK)) {
@@ -45,7 +45,7 @@ export function findLinkPlaces(prose: string): LinkPlace[] {
   return places.filter(({ target }) => target !== "").sort((a, b) => a.start - b.start);
 }
 
-/** The distinct targets of the wikilinks and embeds in `prose`, and of its Markdown links to notes. */
+/** Wikilinks, embeds and Markdown links to notes all count. Each target is listed once. */
 export function findLinks(prose: string): string[] {
   const targets = findLinkPlaces(prose)
     .filter(({ kind, target }) => kind === "wiki" || /\.md$/i.test(target))

@@ -5,7 +5,10 @@ import { fingerprint } from "../core/fingerprint.js";
 import { repositoryAt } from "../core/repository.js";
 import { vaultStateFolder } from "./identity.js";
 
-/* Which checkout on this machine each project is. Without a remote, only this tells a namesake from the same project on another machine. */
+/*
+ * These records say which checkout on this machine each project is. Without a remote, only they tell a namesake from
+ * the same project on another machine.
+ */
 
 const LOCAL_PROJECT_FORMAT = 1;
 
@@ -20,7 +23,7 @@ export function noteLocalProject(context: Context, { name, checkout }: { name: s
     writeRecord(recordPath(context, name), LOCAL_PROJECT_FORMAT, { checkout });
 }
 
-/** Whether the vault is shared, and no other checkout here is the project of this name. */
+/** The result is true if the vault is shared and no other checkout here is the project of this name. */
 export function isFromOtherMachine(context: Context, name: string, checkout: string): boolean {
   const local = localCheckout(context, name);
   if (local) return local === checkout;

@@ -20,7 +20,7 @@ export function pageName(stem: string): string {
   }
 }
 
-/** The `key:: value` lines that a page opens with. A list is parted by commas, and its items may be links or tags. */
+/** A page opens with `key:: value` lines. A list is separated by commas, and its items may be links or tags. */
 export function pageProperties(body: string): Record<string, string | string[]> {
   const properties = new Map<string, string | string[]>();
   for (const line of body.trimStart().split(/\r?\n/, 200)) {

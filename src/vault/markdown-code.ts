@@ -1,7 +1,7 @@
 export interface MarkdownPiece {
   kind: "prose" | "span" | "fence";
   text: string;
-  /** For a fence that never closes, the marker that would close it. */
+  /** If the fence never closes, this is the marker that would close it. */
   unclosed?: string;
 }
 
@@ -25,12 +25,12 @@ function splitSpans(line: string, add: (kind: MarkdownPiece["kind"], text: strin
   add("prose", line.slice(done));
 }
 
-/** The width of the indent and the list markers that a line opens with. */
+/** The margin is the width of the indent and the list markers that a line opens with. */
 const marginOf = (line: string): number => /^[ \t]*(?:(?:[-*+]|\d{1,9}[.)]) +){0,8}/.exec(line)?.[0].length ?? 0;
 
 /**
- * Splits Markdown into code and prose, in linear time. The pieces joined are the text. `inLists` also finds the fences
- * in list items. That takes a guess at the nesting, so it is for reading, and not for deciding what to escape.
+ * Markdown is split into code and prose in linear time, and the pieces join up to the text. `inLists` also finds the
+ * fences in list items. That guesses at the nesting, so use it for reading and not for deciding what to escape.
  */
 export function splitCode(markdown: string, inLists = false): MarkdownPiece[] {
   const pieces: MarkdownPiece[] = [];
@@ -62,7 +62,7 @@ export function splitCode(markdown: string, inLists = false): MarkdownPiece[] {
   return pieces;
 }
 
-/** The text with its code blanked out. Positions and lines stay as they are. */
+/** The code is blanked out. Positions and lines stay as they are. */
 export function maskCode(markdown: string): string {
   if (!/`|~~~/.test(markdown)) return markdown;
   return splitCode(markdown, true)

@@ -4,7 +4,7 @@ import { localStamp } from "../core/time.js";
 type Value = string | number | string[] | Date | undefined;
 export type Properties = Record<string, Value>;
 
-/** Quoted wherever YAML 1.1 or 1.2 would read something else than the text, since readers of both exist. */
+/** A value is quoted wherever YAML 1.1 or 1.2 would misread it, since readers of both exist. */
 function yamlLine(key: string, value: Exclude<Value, undefined>): string {
   if (value instanceof Date) return `${key}: ${localStamp(value.getTime())}\n`;
   const document = new Document({ [key]: value }, { compat: "yaml-1.1" });
@@ -13,7 +13,7 @@ function yamlLine(key: string, value: Exclude<Value, undefined>): string {
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false });
 }
 
-/** A frontmatter block with a line for each property that has a value. */
+/** A property without a value gets no line. */
 export function formatFrontmatter(properties: Properties): string {
   const lines = Object.entries(properties).map(([key, value]) => (value === undefined ? "" : yamlLine(key, value)));
   return `---\n${lines.join("")}---\n`;
@@ -21,7 +21,7 @@ export function formatFrontmatter(properties: Properties): string {
 
 export const asBlockQuote = (text: string): string => text.replace(/^/gm, "> ").replace(/^> $/gm, ">");
 
-/** The text below the frontmatter. Its parts are Markdown that is safe to place. */
+/** The body is the text below the frontmatter. Its parts must be Markdown that is safe to insert. */
 export function formatBody(body: string, quotes: string[], links: string[]): string {
   const sections = [
     body,
@@ -31,12 +31,12 @@ export function formatBody(body: string, quotes: string[], links: string[]): str
   return `\n${sections.join("\n\n")}\n`;
 }
 
-/** What a note claims: its body without the evidence and the links. */
+/** A note's claim is its body without the evidence and the links. */
 export function claimOf(body: string): string {
   return (body.split(/^## (?:Evidence|Related)\s*$/m)[0] ?? "").trim();
 }
 
-/** The block quotes below `## Evidence`. */
+/** Only the block quotes below `## Evidence` count. */
 export function quotesOf(body: string): string[] {
   const section = /^## Evidence\s*$([\s\S]*?)(?=^## |$(?![\s\S]))/m.exec(body)?.[1] ?? "";
   return (section.match(/^>.*(?:\r?\n>.*)*/gm) ?? [])

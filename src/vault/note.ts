@@ -13,10 +13,10 @@ import { idOf, nameKey, stemOf } from "./paths.js";
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
 const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture", "mcp-proposal"];
 const INLINE_TAG = /(?<=^|\s)#[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,100}/gu;
-/** An indented line that is no list item. */
+/** This matches an indented line that is not a list item. */
 const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*/gm;
 
-/** Any Markdown file, as read. What it does not say is undefined. */
+/** Any Markdown file is read as a note. What the file does not say is undefined. */
 export interface Note {
   id: string;
   path: string;
@@ -25,13 +25,13 @@ export interface Note {
   tags: string[];
   aliases: string[];
   source?: string;
-  /** Whose word a distilled note is: "user" or "agent". */
+  /** This says who stated a distilled note: "user" or "agent". */
   statedBy?: string;
   certainty?: number;
   validityContext?: string;
-  /** Link targets: a stem, a path or, from memento-vault, a title. */
+  /** Each link target is a stem, a path or, from memento-vault, a title. */
   supersedes: string[];
-  /** As written: a project's name or, from memento-vault, a folder. `projectOfNote` gives the name. */
+  /** This is kept as written: a project's name or, from memento-vault, a folder. `projectOfNote` gives the name. */
   project?: string;
   branch?: string;
   files: string[];
@@ -40,21 +40,21 @@ export interface Note {
   supersededBy?: string;
   supersededOn?: number;
   conflictsWith: string[];
-  /** The later sessions that bore it out. */
+  /** These later sessions confirmed the note. */
   confirmedBy: string[];
   synthesizedFrom: string[];
   restsOn: string[];
-  /** Why it may be wrong. */
+  /** Each doubt says why the note may be wrong. */
   doubts: string[];
   doubtfulSince?: number;
-  /** When `defrag` or `review` archived it. */
+  /** `defrag` or `review` archived the note at this time. */
   archivedOn?: number;
-  /** When a person last passed it. */
+  /** A person last approved the note at this time. */
   reviewed?: number;
-  /** Link targets as written, from the body and the properties. */
+  /** These are the link targets as written, from the body and the properties. */
   links: string[];
   body: string;
-  /** What is wrong with the frontmatter. */
+  /** This says what is wrong with the frontmatter. */
   problem?: string;
 }
 
@@ -67,7 +67,9 @@ function listOf(value: unknown, separator: RegExp): string[] {
   return items.flatMap((item) => textOf(typeof item === "string" ? unquote(item.trim()) : item) ?? []);
 }
 
-/** Every text in a property. YAML reads an unquoted `[[link]]` as a list in a list, so that is put back. */
+/**
+ * Every text in a property is collected. YAML reads an unquoted `[[link]]` as a list in a list, so that is put back.
+ */
 function textsIn(value: unknown, depth = 0): string[] {
   if (typeof value === "string") return [value];
   if (typeof value !== "object" || value === null || depth > 4) return [];
@@ -76,7 +78,7 @@ function textsIn(value: unknown, depth = 0): string[] {
   return Object.values(value).flatMap((item) => textsIn(item, depth + 1));
 }
 
-/** The first of the date properties that can be read. */
+/** The first date property that can be read wins. */
 function dateOf(properties: Record<string, unknown>): { date?: number; problem?: string } {
   let problem: string | undefined;
   for (const key of DATE_KEYS) {
@@ -165,7 +167,7 @@ export function parseNote(path: string, text: string, isPage = false): Note {
   };
 }
 
-/** Written with nobody watching, and not yet passed by a person. */
+/** An unreviewed note was written unattended, and no person has approved it yet. */
 export const isUnreviewed = ({ source, reviewed }: Pick<Note, "source" | "reviewed">): boolean =>
   reviewed === undefined && AUTOMATIC_SOURCES.includes(source ?? "");
 
@@ -177,7 +179,7 @@ export function readNote(vault: string, path: string): Note {
   return parseNote(path, readNoteText(vault, path), isLogseqPage(vault, path));
 }
 
-/** Those that are still there: the index may be a moment behind the files. */
+/** A note that cannot be read is skipped, since the index may be a moment behind the files. */
 export function readNotes(vault: string, paths: Iterable<string>): Note[] {
   return [...new Set(paths)].flatMap((path) => {
     try {

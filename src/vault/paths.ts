@@ -3,7 +3,10 @@ import { join, resolve } from "node:path";
 import { MementoError } from "../core/errors.js";
 import { isInside, realPath, statOf } from "../core/files.js";
 
-/** The real location of `path`, given relative to the vault. Refuses what leads out of it or into git's own files. */
+/**
+ * `path` is relative to the vault, and the result is its real location. A path that leads out of the vault or into
+ * git's own files is refused.
+ */
 export function resolveInVault(vault: string, path: string): string {
   const root = realPath(vault);
   const target = path.includes("\0") ? undefined : realPath(resolve(root, path));
@@ -18,14 +21,17 @@ export function resolveInVault(vault: string, path: string): string {
 }
 
 export const ARCHIVE = "archive/";
-/** Obsidian's own trash folder. */
+/** This is Obsidian's own trash folder. */
 export const TRASH = ".trash";
 
 export const isTrashed = (path: string): boolean => path.startsWith(`${TRASH}/`);
 
 export const idOf = (path: string): string => path.replace(/\.md$/i, "");
 
-/** The name that a wikilink uses. memento-vault could write a note called just `.md`, which is linked as that. */
+/**
+ * The stem is the name that a wikilink uses. memento-vault could write a note called just `.md`, which is linked as
+ * that.
+ */
 export const stemOf = (path: string): string => idOf(path.slice(path.lastIndexOf("/") + 1)) || ".md";
 
 /** Obsidian, and most disks on macOS, tell names apart by neither case nor Unicode form. */
@@ -34,7 +40,7 @@ export const nameKey = (name: string): string => name.normalize("NFC").toLowerCa
 /** Titles are the same whatever their case, spacing and Unicode form. */
 export const titleKey = (title: string): string => title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
-/** In a Memento vault: a log, an index or a standing file, as against a note that claims something. */
+/** In a Memento vault, these paths are logs, indexes or standing files, rather than notes that claim something. */
 export const isStructure = (path: string): boolean =>
   /^(?:(?:fleeting|projects|core)\/|(?:Home|memory)\.md$)/.test(path);
 
@@ -49,14 +55,14 @@ function isNoteFile(root: string, path: string, entry: Dirent): boolean {
   }
 }
 
-/** Shows `see` all that is in the vault but its folders and what is hidden. It follows no link. */
+/** `see` is called for everything in the vault except folders and hidden entries. No link is followed. */
 function walk(root: string, see: (path: string, entry: Dirent) => void): void {
   const visit = (folder: string): void => {
     let entries: Dirent[] = [];
     try {
       entries = readdirSync(join(root, folder), { withFileTypes: true });
     } catch {
-      // One closed or vanished folder must not hide the rest.
+      // One unreadable or vanished folder must not hide the rest.
     }
     for (const entry of entries) {
       if ((entry.name.startsWith(".") && entry.name !== ".md") || entry.name === "node_modules") continue;
@@ -68,7 +74,7 @@ function walk(root: string, see: (path: string, entry: Dirent) => void): void {
   visit("");
 }
 
-/** Every Markdown file of the vault, relative to it. Hidden files and linked folders are left out. */
+/** The paths of the Markdown files are relative to the vault. Hidden files and linked folders are left out. */
 export function listNotePaths(vault: string): string[] {
   const root = realPath(vault);
   const paths: string[] = [];
@@ -76,7 +82,7 @@ export function listNotePaths(vault: string): string[] {
   return paths;
 }
 
-/** The symbolic links that lead out of the vault, each with its real place. */
+/** Each symbolic link that leads out of the vault is listed with its real target. */
 export function listOutwardLinks(vault: string): { path: string; target: string }[] {
   const root = realPath(vault);
   const links: { path: string; target: string }[] = [];

@@ -2,7 +2,7 @@ import { oneLine, printable } from "../core/text.js";
 import { linkTarget, WIKILINK } from "./links.js";
 import { splitCode } from "./markdown-code.js";
 
-/** Disarms what Obsidian would act on, and no more, since the files are read raw too. */
+/** Only what Obsidian would act on is escaped, since the files are read raw too. */
 function disarm(prose: string): string {
   return prose
     .replace(/\\+(?=[[(!%#`]|$)/g, "$&$&")
@@ -10,7 +10,7 @@ function disarm(prose: string): string {
     .replace(/\[(?=\[)|(?<=[[!])\[|(?<=%)%|(?<=^|\s)#(?=[^\s#\d])/g, "\\$&");
 }
 
-/** Someone's words as part of one line: no link, embed, tag, comment, code or HTML comes of them. */
+/** The words become part of one line, and cannot form a link, embed, tag, comment, code or HTML. */
 export function asInlineText(text: string): string {
   return disarm(oneLine(text).replaceAll("`", "")).replace(/\]\(/g, "]\\(").replaceAll("$$", "$\\$");
 }
@@ -34,7 +34,7 @@ function disarmBlocks(prose: string): string {
     .replace(/\]\((?!https?:\/\/|[\w./#-]+\))/g, "]\\(");
 }
 
-/** Finds a note's name for a link target. */
+/** A resolver finds a note's name for a link target. */
 type Resolver = (target: string) => string | undefined;
 
 function disarmAroundLinks(prose: string, resolve: Resolver): string {
@@ -49,12 +49,12 @@ function disarmAroundLinks(prose: string, resolve: Resolver): string {
   return result + disarmBlocks(prose.slice(done));
 }
 
-/** The start of a line, inside any lists and quotations, where a heading or its underline follows. */
+/** This matches the start of a line, inside any lists and quotations, where a heading or its underline follows. */
 const BEFORE_HEADING = /\n(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){0,80}(?=#{1,6}(?:\s|$)|[=-]+[ \t]*(?:\n|$))/g;
 const TABLE_RULE = /-:? *\||\| *:?-/;
 
 /**
- * Markdown from a model or a transcript: lists, emphasis and code stay, while headings, embeds and HTML become text.
+ * In Markdown from a model or a transcript, lists, emphasis and code stay, while headings, embeds and HTML become text.
  * A wikilink stays only when `resolve` knows its note.
  */
 export function asBodyText(markdown: string, resolve: Resolver = () => undefined): string {

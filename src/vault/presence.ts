@@ -13,7 +13,7 @@ const seenPath = (context: Context): string => join(vaultStateFolder(context), "
 /** File managers, editors and file systems leave hidden files and `lost+found` in a folder that is otherwise empty. */
 const isContent = (name: string): boolean => name === ".git" || !(name.startsWith(".") || name === "lost+found");
 
-/** Notes that a vault was here, so that the folder is not later taken for a new one. */
+/** The record that a vault was here keeps the folder from being taken for a new one later. */
 export function rememberVault(context: Context): void {
   if (hasVaultMarker(context.vault) && !existsSync(seenPath(context))) writeRecord(seenPath(context), SEEN_FORMAT, {});
 }
@@ -29,7 +29,7 @@ export function isEmptyMountPoint(context: Context): boolean {
 export const hasVault = (context: Context): boolean =>
   statOf(context.vault)?.isDirectory() === true && !isEmptyMountPoint(context);
 
-/** Says why `hasVault` is false. */
+/** The error says why `hasVault` is false. */
 export function missingVault(context: Context, place = context.vault): MementoError {
   return isEmptyMountPoint(context)
     ? new MementoError(

@@ -17,7 +17,7 @@ function identityLines({ remote, checkout }: Pick<Project, "remote" | "checkout"
   );
 }
 
-/** Makes the index, or has one that does not yet name its repository do so. */
+/** A missing index is created, and one that does not name its repository yet gains that name. */
 function claim(text: string | undefined, project: Project): string {
   if (text === undefined) {
     return `---\ntitle: ${yamlText(project.name)}\ntype: project\n${identityLines(project, "\n")}---\n\n## Notes\n\n## Sessions\n`;

@@ -12,23 +12,31 @@ import { isFromOtherMachine } from "./local-projects.js";
 import { resolveInVault } from "./paths.js";
 
 export interface Project {
-  /** The stem of its index in `projects/`, and what its notes have as `project`. */
+  /** The name is the stem of the index in `projects/`, and the `project` of the notes. */
   name: string;
-  /** The top of the checkout at hand; a note's `files` are relative to it. */
+  /** This is the top of the current checkout. A note's `files` are relative to it. */
   root: string;
   remote?: string;
-  /** Tells repositories without a remote apart, without their paths. Absent when only the name is known. */
+  /**
+   * This tells repositories without a remote apart, without revealing their paths. It is absent when only the name is
+   * known.
+   */
   checkout?: string;
   ticketPattern?: string;
-  /** Set when `root` is a worktree, so that `exclude` holds once that is removed. */
+  /** This is set when `root` is a worktree, so that `exclude` still applies once that is removed. */
   mainRoot?: string;
-  /** In a job: the checkouts that its notes are shared out among, the busiest first. `root` is then a folder around them. */
+  /**
+   * A job's notes are divided among these checkouts, and the busiest comes first. `root` is then a folder around them.
+   */
   checkouts?: { project: Project; branch?: string }[];
 }
 
 type Identity = Omit<Project, "ticketPattern"> & { checkout: string };
 
-/** Where worktrees are usually kept. It names the project when the worktree is gone by the time we look. */
+/**
+ * Worktrees are usually kept in these folders. The path names the project when the worktree is gone by the time we
+ * look.
+ */
 const WORKTREE_FOLDER = /^(.+?)\/(?:\.claude\/worktrees|\.worktrees)\/[^/]+/;
 
 export function removedWorktree(path: string): string | undefined {
@@ -80,7 +88,7 @@ function belongsTo(index: Record<string, unknown>, project: Identity, home: stri
   return theirs.remote ? theirs.remote === project.remote : theirs.checkout === project.checkout;
 }
 
-/** The names that a project with this remote can get, the plainest first. */
+/** A project with this remote can get these names. The plainest comes first. */
 export const namesForRemote = (remote: string): string[] => namesFor(nameOf(remote), remote, remote);
 
 function namesFor(name: string, identity: string, remote?: string): string[] {
@@ -92,7 +100,7 @@ function namesFor(name: string, identity: string, remote?: string): string[] {
   ];
 }
 
-/** The project that `folder` belongs to. It only reads, and runs no git. */
+/** Finding the project of `folder` only reads files, and runs no git. */
 export function findProject(
   context: Context,
   folder: string,
@@ -118,7 +126,9 @@ export function findProject(
   return { ...identity, name: chosen?.name ?? names.at(-1) ?? identity.name, ticketPattern };
 }
 
-/** Where a session or an author worked. With only `folder`, it is the repository around that now. */
+/**
+ * A workplace is where a session or an author worked. With only `folder`, it is the repository currently around that.
+ */
 export interface Workplace {
   folder: string;
   repository?: Repository;
@@ -130,7 +140,7 @@ export function projectAt(context: Context, { folder, repository }: Workplace): 
   return findProject(context, isWithin ? folder : repository.root, repository);
 }
 
-/** The name for a note's `project`, which memento-vault wrote as a folder. */
+/** memento-vault wrote a note's `project` as a folder. The result is always the project's name. */
 export function projectOfNote(context: Context, written: string): string {
   return isAbsolute(written) ? findProject(context, written).name : written.replace(/^projects\//, "");
 }
@@ -140,7 +150,7 @@ export function findTicket(project: Project, branch: string | undefined): string
   return (match?.[1] ?? match?.[0])?.toUpperCase() || undefined;
 }
 
-/** A bare name, unless another file of the vault answers to it too. */
+/** The link is a bare name, unless another file of the vault has that name too. */
 export function projectLink(vault: string, name: string): string {
   const isShared =
     /^(home|memory|\d{4}-\d\d-\d\d)$/i.test(name) ||

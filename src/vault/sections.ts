@@ -3,10 +3,10 @@ import { maskCode } from "./markdown-code.js";
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
-/** Opened by hashes, or a paragraph of one line that is underlined. */
+/** A heading opens with hashes, or is an underlined paragraph of one line. */
 const HEADING = /^(#{1,6})[ \t]+.*|(?<=(?<![\s\S])\r?\n?|\n\r?\n)(?![-*+>|] |\d+[.)] |\s).+\r?\n(=+|--+)[ \t]*$/gm;
 
-/** The stretch below a heading, up to the next heading of its level or a higher one. */
+/** A section runs from below its heading to the next heading of the same or a higher level. */
 export function findSection(text: string, title: string): { start: number; end: number } | undefined {
   const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
   const headings = [...maskCode(text.slice(bodyStart)).matchAll(HEADING)].map(
@@ -27,7 +27,7 @@ export function findSection(text: string, title: string): { start: number; end: 
   return { start: found.end, end: next?.start ?? text.length };
 }
 
-/** Adds a list item at the end of a section, which is made if need be. Nothing else changes. */
+/** The item goes at the end of the section, which is created if it is missing. Nothing else changes. */
 export function addListItem(text: string, section: string, item: string): string {
   const lineEnd = lineEndOf(text);
   const range = findSection(text, section);

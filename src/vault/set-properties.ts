@@ -7,7 +7,7 @@ import { lineEndOf } from "./sections.js";
 /** Null removes a property. */
 type Changes = Record<string, Properties[string] | null>;
 
-/** The stretch of whole lines that each top-level property takes, by its lower-cased key. */
+/** Each top-level property's lower-cased key maps to the range of whole lines that it takes. */
 function propertyRanges(source: string): Map<string, [start: number, end: number]> {
   const { contents } = parseYamlDocument(source, "failsafe");
   const ranges = new Map<string, [number, number]>();
@@ -19,7 +19,7 @@ function propertyRanges(source: string): Map<string, [start: number, end: number
   return ranges;
 }
 
-/** Sets `values`, and adds those `defaults` that are missing, in a note with valid frontmatter. Other lines stay as they are. */
+/** `values` are set, and missing `defaults` are added. The frontmatter must be valid. Other lines stay as they are. */
 export function setProperties(text: string, values: Changes, defaults: Properties = {}): string {
   const block = findFrontmatter(text);
   if (!block && Object.values({ ...values, ...defaults }).every((value) => value == null)) return text;

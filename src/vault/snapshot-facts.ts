@@ -28,23 +28,23 @@ const isProjectName = (name: string): boolean =>
     ? /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]{0,199}$/u.test(name)
     : /^\w[\w.-]{0,199}$/.test(name);
 
-/** A fact as we write it. `text` is one line of Markdown that is safe as it stands. */
+/** This is a fact as we write it. `text` is one line of Markdown that is safe as it stands. */
 export interface Fact {
   text: string;
-  /** Absent when it holds everywhere. */
+  /** A fact that holds everywhere has no project. */
   project?: string;
   session: string;
-  /** When it was last said. */
+  /** The fact was last stated at this time. */
   time: number;
-  /** How much a session would miss it, from 1 to 9. */
+  /** The weight says how much a session would miss the fact, from 1 to 9. */
   weight: number;
 }
 
 /** A line that the user wrote has no session, time or weight. One of ours that they changed keeps them. */
 export interface SnapshotLine extends Partial<Fact> {
-  /** Counted from 0. */
+  /** Lines are counted from 0. */
   number: number;
-  /** Without its bullet, project and mark. */
+  /** The text has no bullet, project or mark. */
   text: string;
   isHeading: boolean;
   /** We wrote it, and nobody has changed it since. */
@@ -64,13 +64,16 @@ export function formatFact({ text, project, session, time, weight }: Fact): stri
   return `- ${project ? `[${project}] ` : ""}${shown} <!-- ${mark} -->`;
 }
 
-/** The file as `VaultWriter.update` sees it. Empty when there is none. */
+/** The result is the file as `VaultWriter.update` sees it, and is empty when there is none. */
 export function readSnapshotFile(vault: string): string {
   const bytes = unlessMissing(() => readFileSync(resolveInVault(vault, SNAPSHOT_PATH)));
   return bytes ? decodeText(bytes) : "";
 }
 
-/** For `readSnapshot`: whether the vault has a project of exactly this name. "## Tools" is a topic, even beside a project "tools". */
+/**
+ * The returned test tells `readSnapshot` whether the vault has a project of exactly this name. "## Tools" is a topic,
+ * even beside a project "tools".
+ */
 export function projectsOf(vault: string): (name: string) => boolean {
   let indexes: Set<string> | undefined;
   return (name) => {
@@ -80,8 +83,9 @@ export function projectsOf(vault: string): (name: string) => boolean {
 }
 
 /**
- * The lines that are not blank, each with its project: that in brackets before it, or else that of a heading above it.
- * In the user's own text, `[name]` and `## name` mean a project only if `isProject` knows it; `## Project: name` always does.
+ * Blank lines are skipped. A line's project is the one in brackets before it, or else the one in a heading above it. In
+ * the user's own text, `[name]` and `## name` mean a project only if `isProject` knows it; `## Project: name` always
+ * does.
  */
 export function readSnapshot(file: string, isProject: (name: string) => boolean = () => false): SnapshotLine[] {
   const firstLine = file.slice(0, findFrontmatter(file)?.bodyStart ?? 0).split("\n").length - 1;
@@ -130,7 +134,7 @@ export function withoutLines(file: string, lines: Pick<SnapshotLine, "number">[]
     .join("");
 }
 
-/** Adds a fact at the end of our own section, which is begun if need be. */
+/** The fact goes at the end of our own section, which is created if it is missing. */
 export function withFact(file: string, fact: Fact): string {
   const end = lineEndOf(file);
   const lines = readSnapshot(file);

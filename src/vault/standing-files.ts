@@ -8,7 +8,9 @@ import { setProperties } from "./set-properties.js";
 import { SNAPSHOT_PATH } from "./snapshot-facts.js";
 import { AGENT_TAG } from "./tags.js";
 
-/** Whether every briefing gives this file as the user's own words: `core/` and memory.md, by any spelling or link. */
+/**
+ * Every briefing gives `core/` and memory.md as the user's own words. Any spelling of them, or link to them, counts.
+ */
 export function isStandingFile(context: Context, path: string): boolean {
   const keyOf = (file: string): string => nameKey(realPath(file));
   const target = keyOf(resolve(context.vault, path));

@@ -3,7 +3,7 @@ import { cutToBytes } from "../core/text.js";
 
 const MAX_TAGS = 12;
 
-/** Marks what an agent saved, for the user to review. */
+/** This tag marks what an agent saved, for the user to review. */
 export const AGENT_TAG = "agent";
 
 /** Obsidian takes letters, digits, `_`, `-` and `/`, and not digits alone. */

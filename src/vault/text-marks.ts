@@ -19,13 +19,13 @@ export type Span = [start: number, end: number];
 export const hashText = (text: string): string =>
   process.getBuiltinModule("node:crypto").hash("sha256", `forgotten\n${text}`).slice(0, 20);
 
-/** Of the same length, so that positions hold. A sigma's lower case depends on what follows it. */
+/** The result has the same length, so that positions hold. A sigma's lower case depends on what follows it. */
 const lowered = (text: string): string =>
   text.replaceAll("&lt;", "    ").replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 
 export const lettersOf = (text: string): string => lowered(text).replace(/[^\p{L}\p{N}\p{M}]+/gu, "");
 
-/** Where each unit of `lettersOf(text)` is in the text. */
+/** The result gives the position in the text of each unit of `lettersOf(text)`. */
 function positionsIn(text: string): number[] {
   const positions: number[] = [];
   for (const { 0: run, index } of lowered(text).matchAll(/[\p{L}\p{N}\p{M}]+/gu))
@@ -39,7 +39,7 @@ const splitsWord = (text: string, at: number): boolean => at > 0 && /^[a-z\d]{2}
 const roll = (hash: number, unit: number): number => (Math.imul(hash, BASE) + unit) | 0;
 const fold = (hash: number): number => (hash ^ (hash >>> 16)) & 0xffff;
 
-/** Undefined for a text with no letter or digit. */
+/** A text with no letter or digit has no mark. */
 export function markOf(text: string): string | undefined {
   const key = lettersOf(text);
   if (key === "") return undefined;
@@ -62,7 +62,7 @@ function sentenceSpans(text: string): Span[] {
 
 export const sentencesOf = (text: string): string[] => sentenceSpans(text).map((span) => text.slice(...span));
 
-/** Finds marked texts inside others, in one pass however many marks there are. */
+/** The finder locates marked texts inside others, in one pass however many marks there are. */
 export class MarkFinder {
   private readonly hashes = new Set<string>();
   private readonly lengthsByOpening = new Map<number, Set<number>>();
@@ -82,7 +82,7 @@ export class MarkFinder {
     else this.lengthsByOpening.set(opening, (this.lengthsByOpening.get(opening) ?? new Set()).add(length));
   }
 
-  /** From the first letter of each marked text to its last, in order. They may overlap. */
+  /** Each span runs from the first letter of a marked text to its last. The spans are in order, and may overlap. */
   find(text: string): Span[] {
     if (this.hashes.size === 0) return [];
     const key = lettersOf(text);
@@ -115,7 +115,7 @@ export class MarkFinder {
     return this.find(text).length > 0;
   }
 
-  /** The text with `FORGOTTEN` in place of every sentence that a marked text is part of. */
+  /** `FORGOTTEN` replaces every sentence that a marked text is part of. */
   withoutSentences(text: string): string {
     const found = this.find(text);
     if (found.length === 0) return text;
@@ -128,7 +128,7 @@ export class MarkFinder {
   }
 }
 
-/** The text with one `FORGOTTEN` for each run of the spans, which are in order. */
+/** One `FORGOTTEN` replaces each run of the spans, which must be in order. */
 export function cutOut(text: string, spans: Span[]): string {
   let [result, done] = ["", 0];
   for (const [start, end] of spans) {

@@ -9,30 +9,30 @@ import { idOf, nameKey, stemOf } from "./paths.js";
 import type { Project } from "./project.js";
 import { hashText, MarkFinder, markOf } from "./text-marks.js";
 
-/* What was forgotten, as hashes. Each forgetting is a file that never changes, so two machines cannot conflict. */
+/* Tombstones hold what was forgotten, as hashes. Each is a file that never changes, so two machines cannot conflict. */
 
 export const TOMBSTONE_FOLDER = ".forgotten";
 const TOMBSTONE_FORMAT = 1;
-/** Of the sources of a forgotten pattern, the share that makes a cluster the same cluster. */
+/** A cluster is the same as a forgotten pattern's if it has more than this share of that pattern's sources. */
 const SAME_CLUSTER = 0.5;
 
-/** The ways to know a note again after it was renamed or edited. */
+/** These marks identify a note after it was renamed or edited. */
 export interface NoteMarks {
-  /** Of its file name: see `nameHash`. */
+  /** This is the hash of the file name: see `nameHash`. */
   name: string;
-  /** Of its path, which stays the same in the archive, the trash and a conflict copy. */
+  /** This is the hash of the path, which stays the same in the archive, the trash and a conflict copy. */
   place: string;
-  /** Its mark, unless another note had that title too. */
+  /** This is the title's mark. It is absent if another note had that title too. */
   title?: string;
-  /** Of its date and session, which an edit leaves alone. */
+  /** This is the hash of the date and session, which an edit leaves alone. */
   origin?: string;
   session?: string;
-  /** The marks of sentences, and of quotes, that no other note had. */
+  /** These are the marks of the sentences and quotes that no other note had. */
   sentences: string[];
   quotes: string[];
-  /** Of its whole text. */
+  /** This is the hash of the whole text. */
   text: string;
-  /** For a pattern, the `nameHash` of each source. */
+  /** For a pattern, this holds the `nameHash` of each source. */
   sources: string[];
 }
 
@@ -41,17 +41,17 @@ export interface Tombstone {
   kind: "note" | "session" | "project";
   time: number;
   notes: NoteMarks[];
-  /** The `idHash` of each session that is forgotten whole. */
+  /** This holds the `idHash` of each session that is forgotten whole. */
   sessions: string[];
-  /** That of the first entry of each of their turns, which a fork keeps. */
+  /** This holds the `idHash` of the first entry of each of their turns, which a fork keeps. */
   turns: string[];
-  /** That of each session which stays, but whose summaries may tell of what is forgotten. */
+  /** This holds the `idHash` of each session that stays, but whose summaries may mention what is forgotten. */
   touched: string[];
   /** See `projectHashes`. */
   project: string[];
-  /** The marks of what was said, to be left out of every conversation up to `time`. */
+  /** These mark what was said. It is left out of every conversation up to `time`. */
   passages: string[];
-  /** The marks of titles and quotes, to be left out of other notes too. */
+  /** These mark titles and quotes, which are left out of other notes too. */
   phrases: string[];
 }
 
@@ -60,7 +60,10 @@ export const idHash = (id: string): string => fingerprint(`forgotten\n${id}`);
 
 export const nameHash = (pathOrLink: string): string => hashText(nameKey(stemOf(idOf(pathOrLink))));
 
-/** Its name can go to another repository once its index is gone, and its repository can come by another name. */
+/**
+ * A project's name can go to another repository once its index is gone, and its repository can come back under another
+ * name.
+ */
 export const projectHashes = ({ name, remote, checkout }: Omit<Project, "root">): string[] =>
   [nameKey(name), remote, checkout].flatMap((part) => (part ? hashText(`project ${part}`) : []));
 
@@ -101,7 +104,7 @@ function readTombstone(vault: string, id: string): Tombstone | undefined {
   };
 }
 
-/** Oldest first. */
+/** The oldest tombstone comes first. */
 export function listTombstoneIds(vault: string): string[] {
   return listFolder(join(vault, TOMBSTONE_FOLDER))
     .flatMap((name) => /^([\w-]+)\.json$/.exec(name)?.[1] ?? [])
@@ -111,7 +114,7 @@ export function listTombstoneIds(vault: string): string[] {
 /** A capture asks at every step, and a tombstone changes only if it is dated in the future. */
 const known = new Map<string, Tombstone | undefined>();
 
-/** Throws for one of a newer release: to pass over it would bring back what it names. */
+/** A tombstone from a newer release throws, since skipping it would bring back what it names. */
 export function readTombstones(vault: string, ids = listTombstoneIds(vault)): Tombstone[] {
   return ids.flatMap((id) => {
     const key = `${vault}/${id}`;
@@ -120,13 +123,13 @@ export function readTombstones(vault: string, ids = listTombstoneIds(vault)): To
   });
 }
 
-/** Whether something came before a forgetting, if there was one. What a clock that was ahead dated did too. */
+/** `forgottenAt` is 0 if nothing was forgotten. A time from a clock that was ahead also counts as earlier. */
 const precedes = (time: number, forgottenAt: number): boolean =>
   forgottenAt > 0 && (time <= forgottenAt || (isFromWrongClock(time) && !isFromWrongClock(forgottenAt)));
 
-/** What some tombstones say, for those who must not bring it back. */
+/** This class tells what some tombstones cover, for code that must not bring it back. */
 export class Forgotten {
-  /** The time of the last forgetting. */
+  /** This is the time of the latest tombstone. */
   readonly latest: number;
   private readonly sessions: Set<string>;
   private readonly turns: Set<string>;
@@ -144,7 +147,7 @@ export class Forgotten {
     return id !== undefined && this.sessions.has(idHash(id));
   }
 
-  /** Whether the session stays, but has lost a part of what it said. */
+  /** A touched session stays, but has lost a part of what it said. */
   touches(id: string | undefined): boolean {
     return id !== undefined && this.touched.has(idHash(id));
   }
@@ -157,14 +160,14 @@ export class Forgotten {
     return this.tombstones.some(({ project }) => project.length > 0);
   }
 
-  /** All that was said in the project up to this time is forgotten. 0 when it never was. */
+  /** All that was said in the project up to this time is forgotten. The time is 0 if the project never was. */
   projectUntil(project: Omit<Project, "root">): number {
     const hashes = this.hasProjects ? projectHashes(project) : [];
     const naming = this.tombstones.filter((tombstone) => tombstone.project.some((hash) => hashes.includes(hash)));
     return Math.max(0, ...naming.map(({ time }) => time));
   }
 
-  /** Something said at `time`, without the sentences that were forgotten since. */
+  /** `text` was said at `time`. It loses the sentences that were forgotten since. */
   censor(text: string, time: number): string {
     const since = this.tombstones.filter((tombstone) => precedes(time, tombstone.time));
     if (since.length === 0) return text;
@@ -178,7 +181,7 @@ export class Forgotten {
     return finder.withoutSentences(text);
   }
 
-  /** Whether a note drawn from a conversation would bring back what was forgotten after it was said. */
+  /** The result is true if a note drawn from a conversation would bring back what was forgotten after it was said. */
   hasDraft(draft: DatedDraft, origin: { sessionId?: string; project?: Omit<Project, "root"> }): boolean {
     const { time = Date.now(), evidence = [] } = draft;
     if (
@@ -195,7 +198,7 @@ export class Forgotten {
     );
   }
 
-  /** Whether a pattern over these notes, named by path or link, was forgotten. */
+  /** The result is true if a pattern over these notes, named by path or link, was forgotten. */
   hasPatternOver(sources: string[]): boolean {
     const patterns = this.tombstones.flatMap(({ notes }) => notes).filter((note) => note.sources.length > 0);
     const names = new Set(patterns.length > 0 ? sources.map(nameHash) : []);

@@ -16,12 +16,12 @@ export interface Change {
   file: string;
   subject: string;
   paths: string[];
-  /** Those of `paths` that were left with text in them, and those of these that had none before. */
+  /** `filled` lists the `paths` that were left with text in them, and `started` those of these that had none before. */
   filled?: string[];
   started?: string[];
 }
 
-/** The size of a file before a write and after it. A missing file has 0. */
+/** These are a file's sizes before and after a write. A missing file has size 0. */
 export interface Sizes {
   before: number;
   after: number;
@@ -33,10 +33,10 @@ const EMPTY_PART: Part = { paths: [], filled: [], started: [] };
 
 const changesFolder = (context: Context): string => join(vaultStateFolder(context), "uncommitted");
 
-/** Notes each path before it is written, so that a commit which fails or never starts is made later. */
+/** Each path is recorded before it is written, so that a commit which fails or never starts is made later. */
 export class PendingChange {
   private readonly stem: string;
-  /** Whether each path was last left with text. */
+  /** Each path maps to whether it was last left with text. */
   private readonly known = new Map<string, boolean>();
   private part = EMPTY_PART;
   private parts = 0;
@@ -72,7 +72,7 @@ export class PendingChange {
   }
 }
 
-/** Oldest first. */
+/** The oldest change comes first. */
 export function listChanges(context: Context): Change[] {
   const folder = changesFolder(context);
   return listFolder(folder)
@@ -86,7 +86,7 @@ export function listChanges(context: Context): Change[] {
 
 export const pathsIn = (changes: Change[]): Set<string> => new Set(changes.flatMap((change) => change.paths));
 
-/** For each path, whether the first of the changes began it from nothing, and whether the last left text in it. */
+/** A path is started if the first of the changes began it from nothing, and filled if the last left text in it. */
 export function effectsOf(changes: Change[]): Map<string, { isStarted: boolean; isFilled: boolean }> {
   const effects = new Map<string, { isStarted: boolean; isFilled: boolean }>();
   for (const { paths, filled = [], started = [] } of changes) {

@@ -15,7 +15,10 @@ import { requireDownloaded } from "./placeholders.js";
 import { refuseEmptyMountPoint, rememberVault } from "./presence.js";
 import { PendingChange } from "./uncommitted.js";
 
-/** One name for every write, since the lock admits one at a time: what a killed writer left is reused, not piled up. */
+/**
+ * Every write uses one name, since the lock admits one at a time. What a killed writer left is thus reused, not piled
+ * up.
+ */
 const TEMPORARY_NAME = ".memento-tmp";
 const EDIT_TRIES = 5;
 
@@ -27,20 +30,23 @@ export type IfUnencodable = "refuse" | "skip" | "convert";
 
 const versionOf = (stats: Stats | undefined): string => `${stats?.ino}:${stats?.size}:${stats?.mtimeMs}`;
 
-/** The only way into a vault's files. Paths are relative to the vault; callers redact the text that they add. */
+/**
+ * All writes to a vault's files go through this class. Paths are relative to the vault; callers redact the text that
+ * they add.
+ */
 export class VaultWriter {
   constructor(
     readonly context: Context,
     private readonly change: PendingChange | undefined,
   ) {}
 
-  /** The subject of the commit that will hold these writes. Call it before them. */
+  /** This sets the subject of the commit that will hold these writes. Call it before them. */
   describe(subject: string): void {
     this.change?.describe(subject);
   }
 
   /**
-   * Replaces a file with what `edit` makes of its text, which is undefined for a new file. The file keeps its
+   * `edit` gets the file's text, or undefined for a new file, and its result replaces the file. The file keeps its
    * encoding and mode. An editor that saves meanwhile wins, and `edit` runs again on what it saved.
    */
   update(
@@ -77,7 +83,7 @@ export class VaultWriter {
     throw new MementoError("conflict", `${path} keeps changing`, "Try again when its editor has saved.");
   }
 
-  /** Writes a file unless there is one. */
+  /** An existing file is left alone. */
   create(path: string, text: string): boolean {
     return this.update(path, (existing) => (existing === undefined ? text : undefined));
   }
@@ -119,12 +125,14 @@ export function withVaultLock<T>(context: Context, waitMs: number, work: () => T
 const writerFor = (context: Context): VaultWriter =>
   new VaultWriter(context, commitsTo(context) ? new PendingChange(context) : undefined);
 
-/** As `writeVault`, for the first files of a folder that is meant to be empty. */
+/** This is `writeVault` for the first files of a folder that is meant to be empty. */
 export function writeNewVault<T>(context: Context, work: (writer: VaultWriter) => T): Promise<T> {
   return withVaultLock(context, MINUTE_MS, () => work(writerFor(context)));
 }
 
-/** Runs `work` as the vault's only writer. What it writes is journalled for `commitPending`. A hook gives `hookWaitMs`. */
+/**
+ * `work` runs as the vault's only writer. What it writes is journalled for `commitPending`. A hook gives `hookWaitMs`.
+ */
 export async function writeVault<T>(
   context: Context,
   work: (writer: VaultWriter) => T,

@@ -25,7 +25,7 @@ const namesFile = ({ text, files }: Statement, file: string): boolean =>
 const namesName = ({ text }: Statement, wanted: string): boolean =>
   namesIn(text).some(({ name }) => wordOf(name) === wordOf(wanted));
 
-/** Whether a note speaks of a file, a name or a dependency's version. */
+/** `subject` may be a file, a name, or a dependency whose version the note gives. */
 export const mentionsFact = (statement: Statement, subject: string): boolean =>
   namesFile(statement, subject) ||
   namesName(statement, subject) ||
@@ -41,12 +41,12 @@ function isStillSaid(fact: Fact, statement: Statement): boolean {
 
 export interface NoteBasis {
   facts: Fact[];
-  /** Recorded, but a person has since taken them out of the note. */
+  /** These facts were recorded, but a person has since taken them out of the note. */
   withdrawn: Fact[];
   since: Since;
 }
 
-/** What was recorded, while the note still says it. For any other note, what its checkout shows it to rest on. */
+/** The recorded facts count while the note still says them. For any other note, the checkout shows what it rests on. */
 export function basisOf(note: Note, statement: Statement, view: View, memory: CheckoutState): NoteBasis {
   const recorded = parseBasis(note.restsOn);
   const withdrawn = recorded.facts.filter((fact) => !isStillSaid(fact, statement));

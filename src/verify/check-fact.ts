@@ -14,9 +14,9 @@ const MAX_MOVES = 30;
 export interface Verdict {
   /** Absence alone is `unknown`: this clone may be behind, or shallow, or without the note's branch. */
   state: "holds" | "ended" | "unknown";
-  /** The fact, in the file that it was followed to. */
+  /** This is the fact in the file that it was followed to. */
   fact: Fact;
-  /** It depends on changes that no other machine can see. */
+  /** The verdict depends on changes that no other machine can see. */
   isUncommitted: boolean;
 }
 
@@ -32,7 +32,7 @@ function isUnreadable({ tree }: View, { kind, file }: Fact): boolean {
   return (kind === "name" ? tree.read(file) : declaredIn(tree, file)) === undefined;
 }
 
-/** The manifest that took over a dependency: one that gained it, or one above that serves the whole workspace. */
+/** A manifest took over a dependency if it gained it, or if it lies above and serves the whole workspace. */
 function manifestOfMoved({ tree }: View, manifest: string, name: string, end?: Change): string | undefined {
   const ecosystem = manifestKindOf(manifest)?.ecosystem;
   const isAbove = (other: string): boolean => !other.includes("/") || isInside(posix.dirname(other), manifest);
@@ -45,7 +45,7 @@ function manifestOfMoved({ tree }: View, manifest: string, name: string, end?: C
   );
 }
 
-/** The file in which to go on looking, after the change `end` or, without one, after a change that git never saw. */
+/** The search goes on in this file after the change `end` or, without one, after a change that git never saw. */
 function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutState, end?: Change): string | undefined {
   const { file } = fact;
   const after = end?.after ?? view.tree;
@@ -63,7 +63,7 @@ function nextFile(view: View, fact: Fact, since: Since, memory: CheckoutState, e
   return (isDeclared ? undefined : manifestOfMoved(view, file, fact.name, end)) ?? renamed;
 }
 
-/** Follows a fact through renames and moves, to where it holds now or to the change that ended it. */
+/** A fact is followed through renames and moves, to where it holds or to the change that ended it. */
 export function checkFact(view: View, recorded: Fact, since: Since, memory: CheckoutState): Verdict {
   let [fact, isUncommitted] = [recorded, false];
   const visited = new Set<string>();
@@ -92,6 +92,6 @@ export function reasonFor({ tree }: View, fact: Fact): string {
   return `${fact.name} went from ${fact.major} to ${now} in ${fact.file}`;
 }
 
-/** The file, name or dependency that a reason is about. */
+/** The subject is the file, name or dependency that a reason is about. */
 export const subjectOf = (reason: string): string =>
   /^`?(.+?)`? (?:is gone$|is no longer in |went from )/.exec(reason)?.[1] ?? reason;

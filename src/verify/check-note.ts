@@ -7,9 +7,9 @@ import { basisOf, mentionsFact, statementOf } from "./basis.js";
 import { checkFact, reasonFor, subjectOf, type Verdict } from "./check-fact.js";
 
 export interface Finding {
-  /** As recorded, and as followed. */
+  /** The facts are listed both as recorded and as followed. */
   facts: Fact[];
-  /** The files whose change could alter the finding. */
+  /** A change to one of these files could alter the finding. */
   watched: string[];
   reasons: string[];
   /** Something is absent, and nothing here shows that it was taken away. */
@@ -36,7 +36,9 @@ function isUncommitted({ history }: View, { state, fact, isUncommitted }: Verdic
   return isUncommitted || (state === "holds" && !(history && holdsIn(history.commits.filesAt(history.tip), fact)));
 }
 
-/** Checks one note against its branch. Of its `earlier` reasons, those stand that this checkout cannot judge. */
+/**
+ * The note is checked against its branch. Those of its `earlier` reasons that this checkout cannot judge still stand.
+ */
 export function checkNote(note: Note, earlier: string[], view: View, root: string, memory: CheckoutState): Finding {
   const statement = statementOf(note, root);
   const { facts, withdrawn, since } = basisOf(note, statement, view, memory);

@@ -10,7 +10,7 @@ const FOLDER_SAMPLE = 9;
 
 const stemOf = (path: string): string => posix.parse(path).name;
 
-/** The files that a change added, those named like `path` first. */
+/** Of the files that a change added, those named like `path` come first. */
 function filesAdded({ tree, history }: View, path: string, commit?: { id: string }): string[] {
   const added = commit ? history?.commits.filesAddedIn(commit.id) : undefined;
   const committed = added ? undefined : history?.commits.pathsAt(history.tip);
@@ -35,7 +35,9 @@ function rewrittenAs(view: View, path: string, { commit, before, after }: Change
   })[0];
 }
 
-/** A move may take two commits. A twin that was there all along, or that came from a third place, is no move. */
+/**
+ * A move may take two commits. A duplicate that was there all along, or that came from a third place, is not a move.
+ */
 function copiedTo(view: View, path: string, { before }: Change, since: Since): string | undefined {
   const old = before.read(path) ?? "";
   const known = since.id ? view.history?.commits.filesAt(since.id) : undefined;
@@ -64,13 +66,13 @@ function folderAfter(view: View, folder: string, end: Change, since: Since): str
   return homes.find((home) => homes.filter((other) => other === home).length >= sample.length / 2);
 }
 
-/** Where the change `end` took the file or folder at `path`. */
+/** The result is where the change `end` took the file or folder at `path`. */
 export function pathAfter(view: View, path: string, end: Change, since: Since): string | undefined {
   const isText = end.before.read(path) !== undefined;
   return (isText ? undefined : folderAfter(view, path, end, since)) ?? fileAfter(view, path, end, since);
 }
 
-/** Where a file went that git never had: to one with the text that it was last seen with, or a new one of its name. */
+/** A file that git never had went to one with the text that it was last seen with, or to a new one of its name. */
 export function untrackedPathNow(view: View, path: string, memory: CheckoutState): string | undefined {
   const added = filesAdded(view, path);
   const ofItsKind = [...view.tree.paths()].filter((other) => posix.extname(other) === posix.extname(path));

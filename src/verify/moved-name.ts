@@ -12,7 +12,7 @@ type Test = (files: Files, path: string) => boolean;
 const textOf = (files: Files, path: string, name: string): string =>
   definitionOf(path, files.read(path) ?? "", name) ?? "";
 
-/** The files that a change gave a name to, and those that it took the name from. */
+/** The change gave the name to the `gained` files, and took it from the `lost` ones. */
 function transfers({ tree, history }: View, change: Change, name: string, has: Test) {
   if (!history) return { gained: [], lost: [] };
   const { commits, tip } = history;
@@ -28,7 +28,10 @@ function transfers({ tree, history }: View, change: Change, name: string, has: T
   };
 }
 
-/** The file that the change `end` moved a name to. One that merely has something of the same name is not it. */
+/**
+ * The result is the file that the change `end` moved a name to. One that merely has something of the same name does not
+ * count.
+ */
 export function fileOfMovedName(view: View, file: string, name: string, end: Change, since: Since): string | undefined {
   const old = textOf(end.before, file, name);
   // What a file only used, such as an environment variable, has moved when another file starts to use it.
@@ -39,7 +42,7 @@ export function fileOfMovedName(view: View, file: string, name: string, end: Cha
   const moved = gained.find((path) => mayMoveTo(file, path) && (originOf(path) ?? file) === file);
   if (moved || !old) return moved;
 
-  // A move may take two commits. A twin that was there all along, or that came from a third place, is no move.
+  // A move may take two commits. A duplicate that was there all along, or that came from a third place, is not a move.
   const others = view.tree
     .filesWith(wordOf(name))
     .filter((path) => mayMoveTo(file, path))
@@ -61,7 +64,7 @@ export function fileOfMovedName(view: View, file: string, name: string, end: Cha
     .find(isCopy);
 }
 
-/** For a name that git never had there: another file that declares it, and did not when it was last committed. */
+/** A name that git never had there moved to another file that declares it, and did not when it was last committed. */
 export function fileOfUntrackedName({ tree, history }: View, file: string, name: string): string | undefined {
   const committed = history?.commits.filesAt(history.tip);
   const has: Test = (files, path) => defines(path, files.read(path) ?? "", name);

@@ -6,7 +6,7 @@ import { withFreshIndex } from "../search/fresh-index.js";
 import { readNote } from "../vault/note.js";
 import { findProject } from "../vault/project.js";
 
-/** The paths of the current notes of each project, by its name in lower case. */
+/** Each project's name, in lower case, maps to the paths of its current notes. */
 export async function notesByProject(context: Context): Promise<Map<string, string[]>> {
   const sql = `SELECT project, json_group_array(path) AS paths FROM notes
     WHERE project IS NOT NULL AND role = 'note' AND successor IS NULL GROUP BY project ORDER BY project`;
@@ -14,7 +14,7 @@ export async function notesByProject(context: Context): Promise<Map<string, stri
   return new Map(rows.map(({ project, paths }) => [project, (JSON.parse(paths) as string[]).sort()]));
 }
 
-/** Finds where a project is checked out: in `here`, where it was last worked on, or where memento-vault's notes say. */
+/** A project's checkout is sought in `here`, where it was last worked on, and where memento-vault's notes say. */
 export function checkoutFinder(context: Context, here: string): (name: string, notes: string[]) => string | undefined {
   const projectsAt = (folders: string[]): { name: string; root: string }[] =>
     folders.filter((folder) => mayRead(context, folder)).map((folder) => findProject(context, folder));

@@ -10,7 +10,7 @@ function likeness(one: string, other: string, part: RegExp): number {
   return (2 * [...ours].filter((item) => theirs.has(item)).length) / (ours.size + theirs.size || 1);
 }
 
-/** The share that two texts have in common, from 0 to 1. */
+/** The result is the share that two texts have in common, from 0 to 1. */
 export const sharedLines = (one: string, other: string): number => likeness(one, other, /\w(?:.*\S)?/g);
 export const sharedWords = (one: string, other: string): number => likeness(one, other, /[\p{L}\p{N}_]+/gu);
 
@@ -19,7 +19,7 @@ function sharedFolders(one: string, other: string): number {
   return one.split("/").findIndex((part, at, parts) => at === parts.length - 1 || part !== theirs[at]);
 }
 
-/** The candidates that score at least `least`, the best first, and among equals the nearest to `path`. */
+/** Only candidates that score at least `least` stay. The best comes first, and among equals the nearest to `path`. */
 export function ranked(path: string, candidates: string[], least: number, score: (other: string) => number): string[] {
   return candidates
     .slice(0, MAX_CANDIDATES)

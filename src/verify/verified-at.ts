@@ -3,7 +3,7 @@ import type { Checkout, View } from "../checkout/checkout.js";
 import type { CheckoutState } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, SHORT_COMMIT } from "../checkout/facts.js";
 
-/** Says what the checkout had seen that last set or cleared a note's mark. */
+/** This property says what the checkout that last set or cleared a note's mark had seen. */
 export const VERIFIED_AT = "verified-at";
 
 /** The time comes first, so that a merge of two can keep the later. */
@@ -23,8 +23,8 @@ interface Standpoint {
 }
 
 /**
- * Whether this checkout knows at least as much as the one whose verdict a note carries. If it could overrule
- * without that, two machines at different commits would set and clear the mark in turns.
+ * A checkout may overrule a note's verdict only if it knows at least as much as the checkout that gave it. Otherwise
+ * two machines at different commits would set and clear the mark in turns.
  */
 export function mayOverrule(verifiedAt: unknown, facts: Fact[], { checkout, view, memory }: Standpoint): boolean {
   const [written, time = "", commit, uncommitted] =

@@ -19,12 +19,12 @@ import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
 export interface NoteReport {
   path: string;
   title: string;
-  /** `unknown`: this checkout cannot tell. `unchecked`: the note rests on nothing in the code. */
+  /** `unknown` means that this checkout cannot tell, and `unchecked` that the note rests on nothing in the code. */
   state: "holds" | "doubtful" | "unknown" | "unchecked";
   reasons: string[];
-  /** What this run did to the mark. */
+  /** This says what this run did to the mark. */
   change?: "marked" | "cleared";
-  /** Files that it was newly followed to. */
+  /** The note was newly followed to these files. */
   renamed: { from: string; to: string }[];
   problem?: string;
 }
@@ -98,11 +98,11 @@ function stampsOf(folder: string, paths: string[]): string[] {
 
 export interface VerifyOptions {
   dryRun?: boolean;
-  /** Report nothing if no note, branch or watched file has changed since the last check. */
+  /** With this, nothing is reported unless a note, branch or watched file has changed since the last check. */
   ifChanged?: boolean;
 }
 
-/** Checks the notes at `paths` against the checkout at `root`, and marks or clears them. The caller commits. */
+/** The notes at `paths` are checked against the checkout at `root`, and marked or cleared. The caller commits. */
 export async function verifyProject(
   context: Context,
   { name, root }: { name: string; root: string },
@@ -127,7 +127,7 @@ export async function verifyProject(
     }
   });
   if (!dryRun) {
-    // First, so that a mark in the vault is never one that this machine does not know for its own.
+    // The state is saved first, so that this machine recognises every mark that it put in the vault.
     delete memory.checked[key];
     memory.save();
     const watched = [...new Set(checked.flatMap((entry) => entry.watched))];

@@ -26,15 +26,15 @@ export interface CaptureReport {
   files_edited: string[];
   substantial: boolean;
   reasons: string[];
-  /** Why no model was, or would be, asked. */
+  /** This says why no model was, or would be, asked. */
   skipped: string | null;
   backend: string;
   notes: string[];
-  /** Earlier notes that the session bore out. */
+  /** The session confirmed these earlier notes. */
   confirmed: string[];
   dropped: Record<string, number>;
   damaged_lines: number;
-  /** What keeps the job in the queue, or its notes from being committed. */
+  /** This says what keeps the job in the queue, or its notes from being committed. */
   problem: string | null;
 }
 
@@ -43,7 +43,7 @@ export interface CaptureOptions {
   redo?: boolean;
   force?: boolean;
   onWait(): void;
-  /** In a dry run, gets each request that a model would be sent. */
+  /** In a dry run, this callback gets each request that a model would be sent. */
   onRequest?(request: ModelRequest): void;
 }
 
@@ -96,7 +96,9 @@ async function showRequests(
   }
 }
 
-/** Captures one transcript in the foreground. `queued` says that it did not finish, and waits for another try. */
+/**
+ * The transcript is captured in the foreground. `queued` says that the job did not finish, and waits for another try.
+ */
 export async function captureNow(
   context: Context,
   transcript: string,

@@ -84,8 +84,8 @@ function finish({ folders }: Context, resources: WorkerResources, job: Job, work
 }
 
 /**
- * Takes a prepared job one part further, and answers whether it is finished. The checked answer is journalled before
- * its notes are written, so after a crash the same notes are written, and the model is not asked for others.
+ * A prepared job advances by one part, and the result says whether it is finished. The checked answer is journalled
+ * before its notes are written, so after a crash the same notes are written, and the model is not asked for others.
  */
 export async function distilNextPart(
   context: Context,

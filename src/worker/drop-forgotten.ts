@@ -6,14 +6,14 @@ import { readForgotten } from "../vault/tombstones.js";
 
 /* A job can wait in the worker's memory, or for a model, while someone forgets what it holds. */
 
-/** Takes what was forgotten out of the job, and answers whether that is all of it. */
+/** What was forgotten is taken out of the job. The result says whether that is all of it. */
 export function isForgottenWhole(context: Context, job: Job, work: Distillation): boolean {
   const forgotten = readForgotten(context.vault);
   scrubJob(job, forgotten);
   return forgotten.hasSession(work.sessionId);
 }
 
-/** The part in hand, as far as it is not forgotten by now. */
+/** The current part is read without what has been forgotten. */
 export function readPart(context: Context, job: Job, work: Distillation): DigestPart | undefined {
   const part = readDigestPart<DigestPart>(context.folders, job.id, work.partsDone);
   const forgotten = readForgotten(context.vault);

@@ -13,7 +13,10 @@ export const neighboursFor = (context: Context): Neighbours | undefined =>
 
 const stepBack = (): void => setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
-/** It comes after the worker's lock is released: a large vault takes minutes, and no capture should wait for that. */
+/**
+ * Embedding comes after the worker's lock is released: a large vault takes minutes, and no capture should wait for
+ * that.
+ */
 export async function embedAfterJobs(context: Context): Promise<void> {
   if (!context.settings.semantic_search) return;
   await embedInBackground(context, stepBack).catch((error) => logSemanticFailure(context, error));

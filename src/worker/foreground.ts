@@ -13,7 +13,7 @@ export function waitForWorker({ folders }: Context, onWait: () => void): Promise
   return waitForLock(workerLock(folders), Infinity);
 }
 
-/** Has a command work in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
+/** A command works in the worker's place. Sessions that ended meanwhile go to a worker afterwards. */
 export async function withWorkerLock<T>(
   context: Context,
   onWait: () => void,
@@ -32,7 +32,7 @@ export async function withWorkerLock<T>(
   }
 }
 
-/** Has a command do its own jobs. */
+/** A command runs its own jobs. */
 export function runJobsInForeground(
   context: Context,
   onWait: () => void,

@@ -25,18 +25,18 @@ import { makeDue } from "./retry.js";
 export interface ImportScope {
   from: Agent;
   days: number;
-  /** A project's name or folder. */
+  /** This is a project's name or folder. */
   project?: string;
 }
 
 export interface ImportPlan {
   sessions: { transcript: string; time: number; via: Route }[];
-  /** Jobs that an earlier import left unfinished. */
+  /** An earlier import left this many jobs unfinished. */
   resumed: number;
   substantial: number;
   calls: number;
   usd: number;
-  /** Whether it takes more than is left to an import of today's caps. */
+  /** This is true when the import needs more than is left of its share of today's caps. */
   isOverCap: boolean;
   unreadable: string[];
 }
@@ -56,7 +56,7 @@ function projectNamed(context: Context, nameOrFolder: string): string {
   return isFolder ? findProject(context, folder).name : nameOrFolder.toLowerCase();
 }
 
-/** Reads the history and says what importing it would take. It changes nothing. */
+/** The plan says what importing the history would take. Making it changes nothing. */
 export function planImport(
   context: Context,
   scope: ImportScope,
@@ -115,7 +115,7 @@ export function planImport(
         consider(file);
       } catch (error) {
         const isUnrecognised = error instanceof UnrecognisedTranscript;
-        // Its job is parked, so that `status` and `doctor` tell of it too.
+        // The transcript's job is parked, so that `status` and `doctor` report it too.
         if (isUnrecognised && !wanted)
           plan.sessions.push({ transcript: file.path, time: file.modified, via: routes.find(file.path, true) });
         plan.unreadable.push(isUnrecognised ? `${file.path}: ${problemText(error)}` : problemText(error));
@@ -139,7 +139,7 @@ export function planImport(
   return plan;
 }
 
-/** Queues the whole plan before it starts, oldest first, so that an interrupted import goes on where it stopped. */
+/** The whole plan is queued first, oldest session first, so that an interrupted import goes on where it stopped. */
 export async function runImport(
   context: Context,
   plan: ImportPlan,

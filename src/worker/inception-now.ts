@@ -11,7 +11,7 @@ export interface FinishedRun extends Run {
   commitProblem?: string;
 }
 
-/** A whole run, for a command. */
+/** A command does a whole inception run through this function. */
 export function inceptionNow(
   context: Context,
   options: PlanOptions & RunOptions & { onWait(): void },

@@ -11,7 +11,7 @@ import { markRoute, readRouteMark } from "../queue/route-marks.js";
 import { RouteFinder } from "../triage/route-finder.js";
 import { sessionModel } from "../triage/transcript/model-calls.js";
 
-/** Opens each job's model on the route of the job's own session. */
+/** Each job's model is opened on the route of the job's own session. */
 export class JobModels {
   private readonly finder: RouteFinder;
   private readonly own: Route;
@@ -26,7 +26,7 @@ export class JobModels {
     this.own = routeOf(context.env);
   }
 
-  /** Takes from the transcript what a later call needs, since the transcript may be gone by then. */
+  /** The job stores what a later call needs from the transcript, since that may be gone by then. */
   settle(job: Job): void {
     job.model ??= sessionModel(job.transcript) ?? "";
     // A job that has a digest and no route was swept or imported by 0.2.0, which ran it anywhere.
@@ -54,7 +54,7 @@ export class JobModels {
     return opened;
   }
 
-  /** The settings have changed. */
+  /** The opened models are dropped when the settings have changed. */
   close(): void {
     this.opened.clear();
   }
@@ -76,7 +76,7 @@ export class JobModels {
   }
 }
 
-/** Gives the route of `context` to the jobs that wait for another. The caller holds the worker's lock. */
+/** The jobs that wait for another route get the route of `context`. The caller holds the worker's lock. */
 export function rerouteJobs({ env, folders }: Context): number {
   const waiting = listJobs(folders).filter((job) => job.awaitsRoute);
   for (const job of waiting) saveJob(folders, { ...job, via: routeOf(env), route: undefined });

@@ -54,7 +54,7 @@ function decideOn(
   );
 }
 
-/** What capturing would do, without doing any of it. */
+/** A dry run says what capturing would do, without doing any of it. */
 export function dryRunJob(context: Context, resources: WorkerResources, request: Request): Triage {
   const { session, refusal } = admit(context, openTranscript(request.transcript), request);
   const project = projectAt(context, session);
@@ -91,7 +91,8 @@ function admitOnce(
       const isDuplicate = other.transcript === job.transcript && other.vault === job.vault && other.id !== job.id;
       if (isDuplicate && other.failed && !other.distillation && !other.snapshot) removeJob(context.folders, other);
     }
-    // Or the sweep would bring back a job that the user has discarded. An import still finds the transcript.
+    // Without this mark, the sweep would bring back a job that the user has discarded. An import still finds the
+    // transcript.
     if (context.vault === context.ownVault) resources.ledger.markRead(file);
     throw error;
   }
@@ -115,8 +116,9 @@ function storeDigest(context: Context, job: Job, session: Session, project: Proj
 }
 
 /**
- * A job's first step, which needs no model: the line, the archive, the decision and the stored digest. A job with nothing to
- * distil ends here. Each write can be repeated, and the job file changes last, so a crash only starts it over.
+ * A job's first step needs no model: it makes the log line, the archive, the decision and the stored digest. A job with
+ * nothing to distil ends here. Each write can be repeated, and the job file changes last, so a crash only starts it
+ * over.
  */
 export async function prepareJob(context: Context, resources: WorkerResources, job: Job): Promise<Triage> {
   const { folders, vault } = context;

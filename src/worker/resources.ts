@@ -9,7 +9,7 @@ import { loggedByMementoVault } from "../triage/memento-vault-log.js";
 /** A full refresh looks at every note, so a long run of jobs shares one for this long. */
 const INDEX_FRESH_MS = MINUTE_MS / 6;
 
-/** What jobs share while one process works through them, opened when first needed. */
+/** Jobs share these resources while one process works through them. Indexes and logs are opened when first needed. */
 export class WorkerResources {
   readonly ledger: Ledger;
   private readonly indexes = new Map<string, { index: NoteIndex; refreshedAt: number }>();

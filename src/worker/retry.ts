@@ -10,7 +10,7 @@ import { Ledger } from "../queue/ledger.js";
 import { raiseNotice } from "../queue/notice.js";
 
 const BACK_OFF_MINUTES = [1, 5, 30, 120, 360, 720];
-/** Nothing is wrong with the job, so these use up none of its tries. */
+/** With these errors nothing is wrong with the job, so they use up none of its tries. */
 const WAITS = new Set([
   "no-backend",
   "no-vault",
@@ -21,13 +21,16 @@ const WAITS = new Set([
   "settings",
   "ENOSPC",
 ]);
-/** These pass by themselves, so the user is not told. */
+/** These errors pass by themselves, so the user is not told. */
 const UNREMARKABLE = new Set(["daily-cap", "busy", "other-route", "settings"]);
 const PARKED = "`memento work --retry` tries it again, and `--discard` drops it.";
-/** Another try would meet the same. */
+/** Another try would meet the same error. */
 const FINAL = new Set(["not-found", "too-large"]);
 
-/** Keeps a job whose step failed: it waits, or after its last try is parked. `wasTried` is false when it only shares another's fate. */
+/**
+ * A job whose step failed waits, or is parked after its last try. `wasTried` is false when it is deferred only because
+ * others failed.
+ */
 export function deferJob({ folders, settings }: Context, job: Job, error: unknown, wasTried = true): void {
   const code = errorCode(error) ?? "";
   const isWaiting = WAITS.has(code) || !wasTried;

@@ -33,14 +33,14 @@ const EDIT_TRIES = 5;
 /** The person said so, which is as sure as a note gets without having shipped. */
 const STATED_CERTAINTY = 3;
 
-/** Whether an off switch covers the job, though its hook saw none. */
+/** An off switch may cover the job, though its hook saw none. */
 function isSwitchedOff(context: Context, job: Job): boolean {
   if (!context.settings.snapshot_enabled || (job.cwd && isExcluded(context, job.cwd))) return true;
   const file = context.settings.exclude.length > 0 && transcriptFile(job.transcript);
   return Boolean(file && admit(context, file, job).refusal === "excluded");
 }
 
-/** Takes one statement at a time from the queue into memory.md. */
+/** The job takes one statement at a time from the queue into memory.md. */
 class SnapshotJob {
   private readonly session: string;
   private readonly project: Project | undefined;
@@ -136,7 +136,7 @@ class SnapshotJob {
   }
 }
 
-/** Does the whole of a job that the Stop hook queued. The caller commits. */
+/** A job that the Stop hook queued runs here in full. The caller commits. */
 export async function runSnapshotJob(
   context: Context,
   resources: WorkerResources,

@@ -41,7 +41,7 @@ function usableDraft(proposal: unknown): (Draft & { sources: unknown }) | undefi
     : undefined;
 }
 
-/** What is kept of a model's answer, redacted. `patterns` are those that the vault has. */
+/** The result is the accepted part of a model's answer, redacted. `patterns` are those that the vault has. */
 export function checkAnswer(answer: unknown, subject: Subject, patterns: Note[]): Proposal | Refusal {
   const proposals: unknown[] | undefined = isObject(answer) && Array.isArray(answer.notes) ? answer.notes : undefined;
   if (proposals?.length === 0) return "no pattern";

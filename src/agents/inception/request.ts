@@ -15,7 +15,9 @@ const NOTE_CHARS = 2000;
 const ALL_NOTES_CHARS = 30_000;
 const LINE_CHARS = 300;
 
-/** A draft, with one more field. The sources come first, so that the claim is written with them in view. */
+/**
+ * The answer is a draft with one more field. The sources come first, so that the claim is written with them in view.
+ */
 const answerSchema = z.object({
   notes: z.array(
     z.object({
@@ -30,13 +32,13 @@ const answerSchema = z.object({
 
 export interface ShownNote {
   note: Note;
-  /** What the model calls it. */
+  /** The model refers to the note by this name. */
   name: string;
   project?: string;
   isNew: boolean;
 }
 
-/** All that one call is about. */
+/** A subject holds everything that one model call is about. */
 export interface Subject {
   notes: ShownNote[];
   pattern?: Note;
@@ -61,14 +63,14 @@ function describe(tag: string, note: Note, facts: Record<string, unknown>, chars
   const lines = Object.entries(all).flatMap(([key, value]) =>
     value ? `${key}: ${cut(oneLine(redact(String(value))), LINE_CHARS)}` : [],
   );
-  // Redacted whole, since a private passage may run past the end of the claim.
+  // The body is redacted whole, since a private passage may run past the end of the claim.
   const text = claimOf(printable(withoutComments(redact(note.body))))
     .replace(`# ${title}\n`, "")
     .trim();
   return `<${tag}>\n${contained([...lines, "", cut(text, chars)].join("\n"))}\n</${tag}>`;
 }
 
-/** Exactly what a model is sent. */
+/** The result is exactly what a model is sent. */
 export function patternRequest({ notes, pattern }: Subject): ModelRequest {
   const sessions = [...new Set(notes.flatMap(({ note }) => note.sessionId ?? []))];
   const chars = Math.min(NOTE_CHARS, Math.floor(ALL_NOTES_CHARS / notes.length));

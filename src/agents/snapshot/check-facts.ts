@@ -18,9 +18,9 @@ const MAX_FACTS = 12;
 const MAX_FACT_CHARS = 400;
 const MAX_REPLACED = 3;
 const USUAL_WEIGHT = 2;
-/** Of a model's wording, the share that must be the person's. */
+/** This share of a model's wording must be the person's. */
 const LEAST_COVERAGE = 0.6;
-/** Figures, paths, addresses and code, which no rewording may bring in. */
+/** No rewording may bring in figures, paths, addresses or code. */
 const LITERAL = /`[^`]+`|\d+(?:\.\d+)*|[\w-]+(?:[./@_][\w-]+)+/g;
 const NEGATION =
   /\b(?:not|no|never|without|avoid|stop|instead|rather|over|from(?! now| here)|ban+ed|drop\w*)\b|n['’]t\b/i;
@@ -34,7 +34,7 @@ const proposalSchema = z.object({
   replaces: z.array(z.int()).optional().catch(undefined),
 });
 
-/** One line of Markdown that opens no comment, not even in code. */
+/** The result is one line of Markdown that opens no comment, not even in code. */
 const asLine = (text: string): string =>
   asBodyText(oneLine(redact(text))).replace(/<(?=!--)|%(?=%)|--(?=>)/g, "$&\u2060");
 
@@ -50,7 +50,7 @@ function accept(
   return [{ ...verdict, text, isGeneral: verdict.isGeneral || !project, replaces }];
 }
 
-/** Needs no model: it keeps what was said outright, word for word. */
+/** What was said outright is kept word for word, without a model. */
 export function extractFactsOffline(factRequest: FactRequest): AcceptedFact[] {
   return factRequest.statement.outright.flatMap((sentence) =>
     accept(factRequest, asFact(sentence), {
@@ -61,7 +61,7 @@ export function extractFactsOffline(factRequest: FactRequest): AcceptedFact[] {
   );
 }
 
-/** Whether a model's wording stays within what the person said, and the facts that it carries on. */
+/** A model's wording must stay within what the person said, and the facts that it carries on. */
 function isFaithful(text: string, quote: string, sources: string): boolean {
   const literals = text.toLowerCase().replaceAll("`", " ").match(LITERAL) ?? [];
   const dropsProhibition =
@@ -85,7 +85,10 @@ function proposalsIn(answer: unknown): unknown[] {
   });
 }
 
-/** The model proposes; what is kept is decided here. Where its wording strays, the person's own is kept instead. */
+/**
+ * The model only proposes, and what is kept is decided here. Where its wording strays, the person's own is kept
+ * instead.
+ */
 export function checkFacts(answer: unknown, factRequest: FactRequest): AcceptedFact[] {
   const { statement, known } = factRequest;
   const findQuote = quoteFinder([{ speaker: "user", text: statement.text, time: statement.time }]);

@@ -1,11 +1,11 @@
 import { isHedged } from "../sentences.js";
 
-/* The phrases by which people say that something holds beyond the task in hand. They are tested in lower case. */
+/* People use these phrases to say that something holds beyond the task in hand. They are tested in lower case. */
 
 /** A pattern is tried only on text with one of its words: to compile them all would take longer than the Stop hook has. */
 type Phrase = [words: string, pattern: RegExp];
 
-/** These say only that the rest will last, and add nothing to it. */
+/** These phrases say only that the rest will last, and add nothing to it. */
 const LEAD_INS: Phrase[] = [
   ["now here today point day", /\bfrom (?:now|here|today|this point|this day) (?:on(?:wards?| out)?|forward)\b/],
   ["henceforth future", /\bhenceforth\b|\bfor future reference\b|^in (?:the )?future\b/],
@@ -57,10 +57,10 @@ const OUTRIGHT: Phrase[] = [
     /\bab (?:jetzt|sofort)\b|[aà] partir de (?:ahora|agora|maintenant)|désormais|dorénavant|d'ora in poi|отныне/,
   ],
 ];
-/** Of scripts without spaces, and so without words to look up. */
+/** These scripts have no spaces, and so no words to look up. */
 const UNSPACED_OUTRIGHT = /从现在(?:开始|起)|以后(?:都|请|不要)|今後は|これからは|앞으로는/;
 
-/** As often about the task in hand, so only a model can tell. */
+/** These phrases are as often about the task in hand, so only a model can tell. */
 const LIKELY: Phrase[] = [
   [
     "future thumb habit permanently",
@@ -132,7 +132,7 @@ const LIKELY: Phrase[] = [
 const anyCase = (phrases: Phrase[]): RegExp => new RegExp(phrases.map(([, { source }]) => source).join("|"), "i");
 export const FROM_NOW_ON = anyCase(LEAD_INS);
 
-/** Words that may open a sentence before its point. */
+/** These words may open a sentence before its point. */
 export const OPENERS =
   /^(?:(?:please|pls|and|also|but|ok(?:ay)?|so|oh|hey|actually|btw|by the way|fyi|just so you know)[,:!]? +|(?:no|yes|heads up|note|important|thanks|one more thing)[,:!] +)+/i;
 
@@ -145,13 +145,13 @@ const QUESTION_OR_HEARSAY =
   /^(?:should|shall|why|how|what|do we|are we|is it)\b|(?<!\bi )\b(?:says|to say|titled|said|wrote|claims|suggests|suggested|according to)\b/;
 const MAX_SENTENCE_CHARS = 400;
 
-/** Whether a sentence withdraws the one before it. */
+/** The result is true when `next` withdraws the sentence before it. */
 export const isTakenBack = (next = ""): boolean =>
   /^(?:\w+,? ){0,3}(?:scratch that|(?:just |only )?(?:kidding|joking)|(?:forget|ignore) (?:that|it)|never ?mind(?: that)?|i take that back)\s*(?:[,.!;]|$)/i.test(
     next,
   );
 
-/** How surely a sentence states something that lasts. Undefined when it does not. */
+/** The result says how surely a sentence states something that lasts. It is undefined when the sentence does not. */
 export function durabilityOf(sentence: string): "outright" | "likely" | undefined {
   if (sentence.length > MAX_SENTENCE_CHARS) return undefined;
   const point = sentence

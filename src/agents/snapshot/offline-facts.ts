@@ -4,7 +4,7 @@ import { FROM_NOW_ON, OPENERS } from "./durability.js";
 const EVERYWHERE =
   /\b(?:(?:all|every|any|each)(?: of)?(?: my| our)? (?:projects?|repos?|repositor(?:y|ies))|across projects|globally|call me|my name|(?:answer|reply|respond|talk|speak)(?:(?: to)? me)? in)\b|^I (?:always |generally |usually |never )?(?:prefer|want|use)\b/i;
 const HERE = /\b(?:here|(?:this|the) (?:repo|repository|project|codebase|service|app))\b/i;
-/** Such a sentence leans on the conversation, and would say nothing alone. */
+/** Such a sentence depends on the conversation, and would say nothing alone. */
 const POINTS_ELSEWHERE =
   /^(?:(?:always|never|don['’]t|do not|please|just|let['’]s|we|you|should) )*(?:\w+ )?(?:it|this|that|these|those|them|so|the same)\b(?! (?:repo|project|codebase))|\b(?:like (?:this|that)|th(?:is|at) way|the (?:above|former|latter|other one)|option \w)\b|“…”/i;
 
@@ -15,7 +15,10 @@ export const soundsGeneral = (sentence: string): boolean => EVERYWHERE.test(sent
 export const isAddition = (sentence: string): boolean =>
   /\b(?:also|in addition)\b|\b(?:too|as well)\W*$/i.test(sentence.replace(OPENERS, ""));
 
-/** The person's own sentence, without the words that only introduce it. Undefined when it cannot stand alone. */
+/**
+ * A fact is the person's own sentence, without the words that only introduce it. The result is undefined when it cannot
+ * stand alone.
+ */
 export function asFact(sentence: string): string | undefined {
   const opened = sentence.replaceAll("**", "").replace(OPENERS, "");
   const cue = FROM_NOW_ON.exec(opened);

@@ -22,7 +22,7 @@ function targetOf({ args: [note], options: { session, project } }: Invocation<Op
   throw new MementoError("bad-input", "Name one thing to forget", "Give a note, --session ID or --project NAME.");
 }
 
-/** People script against these names. */
+/** People's scripts depend on these names. */
 const fieldsOf = (plan: ForgetPlan) => ({
   kind: plan.tombstone.kind,
   name: plan.name,
@@ -43,7 +43,7 @@ function reportProblems(output: Output, { problems, commitProblem, awaitsWorker 
   if (awaitsWorker) output.note("A worker is running. It writes none of this, and clears its own job when it is done.");
 }
 
-/** The same command again, after one that was killed, finds its target gone. */
+/** A command that is repeated after one that was killed finds its target gone. */
 async function reportFinished({ context, output }: Invocation<Options>, finished: Applied): Promise<void> {
   const remains = await findRemains(context, { sessions: [] });
   const { removed, edited, problems } = finished;

@@ -25,7 +25,7 @@ interface Options {
 async function offerImport(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
   if (output.json || listHistory(context, "claude").length === 0) return;
-  // It can cost money, so --yes does not stand for a yes here.
+  // An import can cost money, so --yes does not stand for a yes here.
   if (
     !options.yes &&
     (await confirm(`Look at importing your last ${IMPORT_DAYS} days of sessions? You see the cost first.`))
@@ -38,7 +38,7 @@ async function offerImport(invocation: Invocation<Options>): Promise<void> {
 async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
   if (output.json || context.settings.semantic_search) return;
-  // It is a download, so --yes does not stand for a yes here either.
+  // Semantic search needs a download, so --yes does not stand for a yes here either.
   if (options.yes || !(await confirm("Find notes by meaning too? It downloads about 250 MB, and keeps 100.", false))) {
     return console.log("`memento semantic on` finds notes by meaning too, with models that run on this machine.");
   }

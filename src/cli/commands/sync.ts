@@ -9,7 +9,7 @@ import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
 
-/** `review` knows notes only. */
+/** `review` handles only notes. */
 const conflictLine = (copy: string): string =>
   `Edited on both sides; the other version is in ${copy}${isConflictCopy(copy) ? "" : ": keep one of the two files."}`;
 

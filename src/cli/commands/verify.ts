@@ -23,12 +23,12 @@ interface Options {
 
 interface ProjectReport {
   project: string;
-  /** Null when it is not known to be on this machine. */
+  /** This is null when no checkout is known on this machine. */
   checkout: string | null;
   notes: NoteReport[];
 }
 
-/** The projects that were asked for, and the folder to look in first. */
+/** The result names the projects that were asked for, and the folder to look in first. */
 function choose(context: Context, known: string[], typed: Options["project"]): { names: string[]; here: string } {
   const folder = context.env.CLAUDE_PROJECT_DIR || process.cwd();
   if (typed === undefined) return { names: known, here: folder };

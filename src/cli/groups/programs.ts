@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { addCommand } from "../command.js";
 
 export function addProgramCommands(program: Command): void {
-  // Declared for the help alone: the executable sends a hook to its own bundle.
+  // The command is declared only for the help: the executable sends a hook to its own bundle.
   program
     .command("hook <event>")
     .summary("handle a Claude Code hook, with its payload on standard input")

@@ -6,7 +6,7 @@ const projectRule = entry(
   "expected entries with path_contains, and slug or ticket_pattern",
 );
 
-/** Each of these is good YAML, and would exclude nothing. */
+/** Each refused form is good YAML, but would exclude nothing. */
 const excludedFolder = text()
   .refine((rule) => !/^\$\{?HOME\b/.test(rule), "write ~ for the home folder")
   .refine(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { count, entry, flag, list, oneOf, text } from "./values.js";
 
-/** memento-vault's back ends, which all ran on the user's machine. */
+/** These back ends of memento-vault all ran on the user's machine. */
 const LOCAL_BACKENDS = /^(?:auto|qmd|embedded|grep|sqlite)$/i;
 
 const VAULT_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u;

@@ -3,7 +3,9 @@ import { isObject } from "../../core/files.js";
 import { onlyReadsVault } from "../concierge-gate.js";
 import { field, readPayload } from "../payload.js";
 
-/* Named in agents/concierge.md alone. An agent's `tools` can grant all of Bash or none, so this narrows it. */
+/*
+ * Only agents/concierge.md names this hook. An agent's `tools` can grant all of Bash or none, so the hook narrows it.
+ */
 
 const REFUSAL =
   "The concierge runs only `memento search`, `ls`, `cat` and `why`: one at a time, with no pipe, variable or --dir.";

@@ -3,7 +3,7 @@ import { distanceAt, type Space, seededRandom } from "./space.js";
 const TREES = 8;
 const LEAF_POINTS = 40;
 
-/** Four sums at once, since one would wait for each addition before the next. */
+/** Four sums run at once, since a single one would wait for each addition before the next. */
 function dot(values: Float32Array, first: number, second: number, width: number): number {
   let a = 0;
   let b = 0;
@@ -20,7 +20,7 @@ function dot(values: Float32Array, first: number, second: number, width: number)
   return a + b + c + d;
 }
 
-/** Embeddings: a row of `width` numbers for each point. It scales them to unit length, in place. */
+/** Each point's embedding is a row of `width` numbers. The rows are scaled to unit length in place. */
 export class DenseSpace implements Space {
   readonly size: number;
 
@@ -57,7 +57,9 @@ export class DenseSpace implements Space {
     return distances;
   }
 
-  /** Random projection trees: points that many random cuts leave together are likely to be near. */
+  /**
+   * Random projection trees suggest the pairs, since points that many random cuts leave together are likely to be near.
+   */
   suggestPairs(suggest: (point: number, others: Iterable<number>) => void): void {
     const random = seededRandom();
     const leaning = new Float32Array(this.size);
@@ -79,7 +81,9 @@ export class DenseSpace implements Space {
     return dot(this.values, a * this.width, b * this.width, this.width);
   }
 
-  /** Two rows against four: reading a number costs more than multiplying it, so each is used several times. */
+  /**
+   * Two rows meet four columns at once. Reading a number costs more than multiplying it, so each is used several times.
+   */
   private blockOfCosines(row: number, column: number, cosines: Float64Array): void {
     const { values, width } = this;
     const last = values.length - width;

@@ -7,9 +7,9 @@ const MOST_EXACT_POINTS = 3000;
 const LEAST_DISTANCE = 1e-6;
 
 export interface ClusterOptions {
-  /** 2 or more. */
+  /** The size must be 2 or more. */
   minClusterSize: number;
-  /** How many points, itself included, make a point's neighbourhood. */
+  /** This many points, including the point itself, make its neighbourhood. */
   minSamples: number;
   /** A larger cluster gives way to the clusters inside it, if it has any. */
   preferredMaxSize?: number;
@@ -18,17 +18,20 @@ export interface ClusterOptions {
    * points, and none where all the related ones form a single group.
    */
   reach?: number;
-  /** By default, whether the space is small. */
+  /** By default, only a small space is clustered exactly. */
   exact?: boolean;
 }
 
-/** A single point, or two groups that were joined at a distance. */
+/** A group is a single point, or two groups that were joined at a distance. */
 type Group = { size: number } & ({ point: number } | { parts: [Group, Group]; distance: number });
 
-/** A group, followed down through the distances until it splits in two of a cluster's size, or dissolves. */
+/**
+ * A candidate is a group, followed down through the distances until it splits into two of a cluster's size, or
+ * dissolves.
+ */
 interface Candidate {
   group: Group;
-  /** The density at which it parted from its sibling. */
+  /** The candidate parted from its sibling at this density. */
   birth: number;
   stability: number;
   children: Candidate[];
@@ -37,7 +40,7 @@ interface Candidate {
 
 const densityAt = (distance: number): number => 1 / Math.max(distance, LEAST_DISTANCE);
 
-/** Single linkage. Answers the groups that no edge joins. */
+/** Groups are joined by single linkage. The result holds the groups that no edge joins. */
 function joinGroups(size: number, edges: Edge[]): Group[] {
   const groups = new Map(Array.from({ length: size }, (_, point): [number, Group] => [point, { size: 1, point }]));
   const leaders = Int32Array.from(groups.keys());
@@ -65,7 +68,7 @@ const candidateOf = (group: Group, birth: number): Candidate => ({
   isChosen: false,
 });
 
-/** The condensed tree below `roots`, each candidate before its children. */
+/** The result is the condensed tree below `roots`, with each candidate before its children. */
 function condense(roots: Candidate[], minClusterSize: number): Candidate[] {
   const candidates = [...roots];
   for (const candidate of candidates) {
@@ -82,7 +85,7 @@ function condense(roots: Candidate[], minClusterSize: number): Candidate[] {
   return candidates;
 }
 
-/** Excess of mass: a candidate is chosen unless those inside it are more stable together. */
+/** By excess of mass, a candidate is chosen unless those inside it are more stable together. */
 function choose(roots: Candidate[], { minClusterSize, preferredMaxSize = Infinity }: ClusterOptions): void {
   for (const candidate of condense(roots, minClusterSize).reverse()) {
     const { children, group, stability } = candidate;
@@ -102,7 +105,10 @@ function pointsOf(whole: Group): number[] {
   return points.sort((a, b) => a - b);
 }
 
-/** HDBSCAN (Campello, Moulavi and Sander, 2013). Answers the points of each cluster; the others are noise. */
+/**
+ * This is HDBSCAN (Campello, Moulavi and Sander, 2013). The result holds the points of each cluster, and the others are
+ * noise.
+ */
 export function hdbscan(space: Space, options: ClusterOptions): number[][] {
   const { minClusterSize, minSamples, reach = Infinity, exact = space.size <= MOST_EXACT_POINTS } = options;
   const edges = (exact ? exactEdges : approximateEdges)(space, minSamples).filter(({ distance }) => distance < reach);

@@ -5,11 +5,11 @@ const MOST_ROUNDS = 8;
 const SETTLED = 0.01;
 const NOBODY = -1;
 
-/** For each point, the nearest others found so far, nearest first. */
+/** The graph holds each point's nearest neighbours found so far, nearest first. */
 export class NeighbourGraph {
   readonly points: Int32Array;
   readonly distances: Float32Array;
-  /** 1 for a neighbour whose own neighbours have not been looked at yet. */
+  /** The flag is 1 for a neighbour whose own neighbours have not been looked at yet. */
   readonly isNew: Uint8Array;
 
   constructor(
@@ -26,7 +26,7 @@ export class NeighbourGraph {
     return places.includes(NOBODY) ? places.subarray(0, places.indexOf(NOBODY)) : places;
   }
 
-  /** Keeps `other` if it is among the nearest, and answers whether it was. */
+  /** `other` is kept if it is among the nearest, and the result says whether it was. */
   offer(point: number, other: number, distance: number): boolean {
     const { points, distances, isNew } = this;
     const first = point * this.degree;
@@ -46,7 +46,7 @@ export class NeighbourGraph {
   }
 }
 
-/** Each point's neighbours, and as many of those whose neighbour it is, each as `2 * point + isNew`. */
+/** A point links to its neighbours, and to as many of those whose neighbour it is. Each link is `2 * point + isNew`. */
 function takeLinks({ size, degree, points, isNew }: NeighbourGraph): number[][] {
   const links = Array.from({ length: size }, (): number[] => []);
   for (const [at, other] of points.entries())
@@ -62,7 +62,7 @@ function takeLinks({ size, degree, points, isNew }: NeighbourGraph): number[][] 
   return links;
 }
 
-/** The space's own suggestions, improved by NN-descent: a neighbour's neighbour is likely to be a neighbour. */
+/** NN-descent improves the space's own suggestions, since a neighbour's neighbour is likely to be a neighbour. */
 export function approximateNeighbours(space: Space, degree: number): NeighbourGraph {
   const { size } = space;
   const graph = new NeighbourGraph(size, degree);

@@ -2,7 +2,7 @@ import type { Database } from "../../core/sqlite.js";
 import { floatsOf, type VectorRow, ZERO } from "../../semantic/vector-store.js";
 import { DenseSpace } from "./dense-space.js";
 
-/** Each note as the mean of its passages, in the order of `paths`. One that is not embedded is near to nothing. */
+/** Each note is the mean of its passages, in the order of `paths`. One that is not embedded is near to nothing. */
 export function embeddingSpace(store: Database, paths: string[]): DenseSpace {
   const bytesAVector = `SELECT length(vectors) * ${Float32Array.BYTES_PER_ELEMENT} / length(scales) AS width FROM notes`;
   const width = store.get<{ width: number }>(bytesAVector)?.width ?? 1;

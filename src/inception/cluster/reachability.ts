@@ -19,7 +19,7 @@ function coreDistances({ size, degree, distances }: NeighbourGraph, minSamples: 
   return minSamples < 2 ? new Float32Array(size) : Float32Array.from({ length: size }, coreOf);
 }
 
-/** The minimum spanning tree over all pairs, by Prim's method. */
+/** Prim's method gives the minimum spanning tree over all pairs. */
 export function exactEdges(space: Space, minSamples: number): Edge[] {
   const { size } = space;
   const distances = space.allDistances();
@@ -52,7 +52,10 @@ export function exactEdges(space: Space, minSamples: number): Edge[] {
   return edges;
 }
 
-/** The edges to each point's nearest neighbours alone. They hold nearly all of that tree's short edges. */
+/**
+ * Edges lead only to each point's nearest neighbours. They include nearly all the short edges of the minimum spanning
+ * tree.
+ */
 export function approximateEdges(space: Space, minSamples: number): Edge[] {
   const graph = approximateNeighbours(space, Math.max(LEAST_DEGREE, 2 * minSamples));
   const core = coreDistances(graph, minSamples);

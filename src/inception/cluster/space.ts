@@ -1,19 +1,21 @@
-/** Points, known only by how far apart they are. */
+/** A space knows its points only by how far apart they are. */
 export interface Space {
   size: number;
-  /** Measures from `point`. The function holds until the next call. */
+  /** The returned function measures from `point`, and is valid until the next call. */
   measureFrom(point: number): (other: number) => number;
-  /** The distances of all pairs, row after row. */
+  /** The distances of all pairs come row after row. */
   allDistances(): Float32Array;
-  /** Names pairs that are likely to be near, at far less cost than all pairs. */
+  /** The suggested pairs are likely to be near, and cost far less than all pairs. */
   suggestPairs(suggest: (point: number, others: Iterable<number>) => void): void;
 }
 
-/** The straight line between two unit vectors. */
+/** The distance is the straight line between two unit vectors. */
 export const distanceAt = (cosine: number): number => Math.sqrt(Math.max(0, 2 - 2 * cosine));
 export const cosineAt = (distance: number): number => 1 - distance ** 2 / 2;
 
-/** Whole numbers below a limit, the same on every run, so that the same notes give the same clusters. */
+/**
+ * The generator gives the same whole numbers below a limit on every run, so that the same notes give the same clusters.
+ */
 export function seededRandom(): (limit: number) => number {
   let state = 1;
   return (limit) => {

@@ -1,7 +1,7 @@
 import { NeighbourGraph } from "./neighbour-graph.js";
 import { distanceAt, type Space } from "./space.js";
 
-/** How many of a point's postings are read in search of its neighbours, and how many points are then suggested. */
+/** These limit the postings that are read in search of a point's neighbours, and the points that are then suggested. */
 const POSTINGS_A_POINT = 4000;
 const SUGGESTIONS = 32;
 
@@ -33,11 +33,11 @@ function transposed({ starts, columns, values }: SparseRows, width: number): Spa
   return result;
 }
 
-/** Term vectors of unit length, each with its heaviest term first. */
+/** The rows are term vectors of unit length, each with its heaviest term first. */
 export class SparseSpace implements Space {
   readonly size: number;
   private readonly postings: SparseRows;
-  /** The row of `spreadPoint`, with a place for every term. */
+  /** This holds the row of `spreadPoint`, with a place for every term. */
   private readonly spread: Float32Array;
   private spreadPoint = 0;
 
@@ -84,7 +84,7 @@ export class SparseSpace implements Space {
     }
   }
 
-  /** Fills in the pairs of a point with those before it. Postings are in the points' order. */
+  /** The point is paired with those before it. Postings are in the points' order. */
   private fillEarlier(point: number, distances: Float32Array): void {
     const { rows, size } = this;
     const { starts, columns, values } = this.postings;
@@ -100,7 +100,7 @@ export class SparseSpace implements Space {
       row[other] = distances[other * size + point] = distanceAt(row[other] as number);
   }
 
-  /** Adds what the point's terms give to its cosines, within a budget of postings. Answers the points that it met. */
+  /** The point's terms add to its cosines, within a budget of postings. The result lists the points that were met. */
   private addCosines(point: number, cosines: Float32Array): number[] {
     const { rows } = this;
     const { starts, columns, values } = this.postings;

@@ -5,11 +5,11 @@ import { contentTerms } from "../../search/terms.js";
 import { SparseSpace } from "./sparse-space.js";
 
 const TITLE_WEIGHT = 2;
-/** Bounds what one long note costs. Its lighter terms hardly move a cosine. */
+/** This bounds what one long note costs. Its lighter terms hardly move a cosine. */
 const TERMS_A_NOTE = 100;
 const NOTES_A_READ = 500;
 
-/** A note's terms, by their numbers, and how often it holds each. */
+/** A tally holds a note's terms by their numbers, and how often the note holds each. */
 interface Tally {
   terms: Int32Array;
   counts: Float32Array;
@@ -21,7 +21,7 @@ const isTopical = (term: string): boolean => !DATE_TERMS.has(term) && !/^[\d.]+$
 
 function* termsOfNotes(index: Database, ids: number[]): Generator<{ head: string[]; body: string[] }> {
   for (let done = 0; done < ids.length; done += NOTES_A_READ) {
-    // Tags rather than labels, which hold the folder too: where a note is filed is not what it says.
+    // Tags are read rather than labels, which hold the folder too. Where a note is filed is not what it says.
     const rows = index.all<{ titles: string; tags: string; body: string }>(
       `SELECT titles, tags, body FROM (SELECT value AS wanted FROM json_each(?))
        LEFT JOIN notes ON id = wanted LEFT JOIN note_terms ON note = wanted`,
@@ -32,7 +32,7 @@ function* termsOfNotes(index: Database, ids: number[]): Generator<{ head: string
   }
 }
 
-/** Also answers how many notes hold each term. */
+/** `holders` says how many notes hold each term. */
 function tallyTerms(index: Database, ids: number[]): { tallies: Tally[]; holders: number[] } {
   const numbers = new Map<string, number>();
   const holders: number[] = [];
@@ -62,7 +62,7 @@ function tallyTerms(index: Database, ids: number[]): { tallies: Tally[]; holders
   return { tallies, holders };
 }
 
-/** The TF-IDF vectors of these notes of the index, in their order. */
+/** The space holds the TF-IDF vectors of these notes of the index, in their order. */
 export function termSpace(index: Database, ids: number[]): SparseSpace {
   const { tallies, holders } = tallyTerms(index, ids);
   const rarity = holders.map((count) => 1 + Math.log((1 + ids.length) / (1 + count)));

@@ -24,9 +24,9 @@ interface Indexed {
 }
 
 export interface Topic<Note> {
-  /** The most central first. */
+  /** The most central note comes first. */
   notes: Note[];
-  /** The mean cosine between them. */
+  /** This is the mean cosine between the notes. */
   cohesion: number;
 }
 
@@ -63,7 +63,7 @@ export function clustersIn(space: Space, method: Method, minClusterSize: number,
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
-/** The groups of `notes` that are about one thing. Many notes are in none. */
+/** A topic is a group of `notes` that are about one thing. Many notes are in none. */
 export function findTopics<Note extends Indexed>(context: Context, index: Database, notes: Note[]): Topic<Note>[] {
   const space = spaceOf(context, index, notes);
   return clustersIn(space, methodFor(context), context.settings.inception_min_cluster_size).map((points) => {

@@ -16,7 +16,7 @@ import { withTable } from "../../semantic/open-tables.js";
 import { openReranker } from "../../semantic/reranker.js";
 import type { Reply, Request, Tasks } from "./messages.js";
 
-/* The process in which the MCP server keeps the models, so that a crash in native code ends only this. */
+/* The MCP server keeps the models in this process, so that a crash in native code ends nothing else. */
 
 const logProblem = (problem: string): void =>
   logActivity(findFolders(process.env), "semantic search failed", { problem });

@@ -4,7 +4,7 @@ import type { PromptAnswer, PromptRequest } from "../../recall/notes-for-prompt.
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import type { Purpose } from "../../semantic/query.js";
 
-/** What the server can ask of the process that holds the models. */
+/** The server can ask these tasks of the process that holds the models. */
 export interface Tasks {
   load(context: Context): Promise<void>;
   vectorOf(context: Context, text: string, purpose: Purpose): Promise<Float32Array | undefined>;

@@ -27,14 +27,17 @@ interface Running {
 const modelsOf = ({ settings }: Context): string =>
   JSON.stringify([settings.semantic_model, settings.reranker_enabled && settings.semantic_reranker]);
 
-/** The server's side of the child that holds the models. An answer of undefined means: give the lexical one. */
+/**
+ * This is the server's side of the child that holds the models. When it answers undefined, the caller gives the lexical
+ * answer.
+ */
 class WarmModels {
   private running?: Running;
   private idleTimer?: NodeJS.Timeout;
   private lastId = 0;
   private crashes: number[] = [];
 
-  /** Starts loading, and does not wait for it. */
+  /** The models start to load, and the call does not wait for them. */
   preload(context: Context): void {
     this.childFor(context);
   }
@@ -106,7 +109,7 @@ class WarmModels {
       execArgv: ["--max-semi-space-size=4"],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
-      // It uses no network, and reading extra certificates would slow its start.
+      // The child uses no network, and reading extra certificates would slow its start.
       env: {
         ...withoutDatabaseUrl(context.env),
         NODE_EXTRA_CA_CERTS: undefined,
@@ -140,5 +143,5 @@ class WarmModels {
   }
 }
 
-/** One for the server, shared by its tools. */
+/** The server's tools share this one instance. */
 export const warmModels = new WarmModels();

@@ -17,7 +17,7 @@ import type { IndexedVault } from "../../search/indexed-vaults.js";
 import type { SearchOptions, SearchResult } from "../../search/search.js";
 import { warmModels } from "./warm-models.js";
 
-/* The MCP server holds the connection. The process with the models gets the excerpts, and never the URL. */
+/* The MCP server holds the connection. The process with the models gets PostgreSQL's candidates, and never the URL. */
 
 /** A server that has missed this many deadlines in a row is left alone for a while, or every prompt would wait. */
 const LATENESS = { most: 2, restMs: 30_000 };
@@ -28,7 +28,7 @@ let restUntil = 0;
 let lastWake = -Infinity;
 let lastProblem: string | undefined;
 
-/** So that the first prompt does not spend its deadline on logging in. */
+/** The connection opens early, so that the first prompt does not spend its deadline on logging in. */
 export function connectEarly(context: Context): void {
   const connect = async (): Promise<void> => serverOf(context).read(async () => {});
   connect().catch((error) => noteFailure(context, error));
@@ -41,7 +41,7 @@ function noteFailure({ folders }: Context, error: unknown): undefined {
   lastProblem = problem;
 }
 
-/** Undefined when the local index is to answer by its words. */
+/** The result is undefined when the local index should answer lexically. */
 export async function recallOnServer(call: RecallCall, request: PromptRequest): Promise<PromptAnswer | undefined> {
   const { context } = call;
   if (steadyNow() < restUntil) return warmModels.recall(context, () => request);
@@ -74,7 +74,7 @@ export async function searchOnServer(
   query: string,
   options: SearchOptions,
 ): Promise<SearchResult[]> {
-  // First, since this also embeds what is new, which then goes up with the rest.
+  // The vector comes first, since this call also embeds what is new, which is then uploaded with the rest.
   const vector = await warmModels.vectorOf(context, redactQuery(query), "search");
   const words = lexicalFinder(context);
   const local: LocalFinder = {

@@ -4,7 +4,7 @@ import type { IndexedVault } from "../../search/indexed-vaults.js";
 import { type SearchOptions, type SearchResult, searchNotes } from "../../search/search.js";
 import { warmModels } from "./warm-models.js";
 
-/** By all that the settings switch on. Words and the local index answer when the rest cannot. */
+/** The search uses all that the settings switch on. Lexical search of the local index answers when the rest cannot. */
 export async function warmSearch(
   context: Context,
   indexedVaults: IndexedVault[],

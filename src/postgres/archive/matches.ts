@@ -17,11 +17,11 @@ import { uploadArchive } from "./upload.js";
 export interface ServerTurnQuery extends TurnFilter {
   terms: string[];
   vector?: Float32Array;
-  /** How many matches each way of ranking gives. */
+  /** Each way of ranking gives this many matches. */
   pool: number;
 }
 
-/** Gives a match's session, and the turns from `first` to `last`. */
+/** A reader gives a match's session, and the turns from `first` to `last`. */
 export type ReadTurns = (
   session: string,
   first: number,
@@ -35,7 +35,7 @@ const OWN_TURNS = `memento.turns JOIN (
   ) AS own ON own.id = session`;
 const IS_WANTED = "time >= $3 AND ($4 = '' OR project = $4)";
 
-/** BM25 with FTS5's constants, over the person's own turns. */
+/** The query ranks the person's own turns by BM25, with FTS5's constants. */
 const BY_WORDS = `
   WITH whole AS (SELECT count(*) AS turns, greatest(avg(length), 1) AS average FROM ${OWN_TURNS}),
   hits AS (SELECT session, number, entry, time, project, length, (unpacked -> term)::real AS uses,
@@ -64,7 +64,7 @@ function turnReader(sql: Sql): ReadTurns {
   };
 }
 
-/** Hands `use` the rankings of the person's turns from all their machines, once this machine's are on the server. */
+/** `use` gets the rankings of the person's turns from all their machines, once this machine's are on the server. */
 export async function withServerMatches<T>(
   context: Context,
   { terms, vector, pool, since = 0, project = "" }: ServerTurnQuery,

@@ -4,9 +4,9 @@ import { vaultId } from "../../vault/identity.js";
 import { machineId } from "../machine.js";
 import { digestOf } from "../sql.js";
 
-/** Whose conversations these are. The server adds the login, and shows no other login's rows. */
+/** The owner says whose conversations these are. The server adds the login, and shows no other login's rows. */
 export interface Owner {
-  /** The same on each of the person's machines. */
+  /** This value is the same on each of the person's machines. */
   owner: string;
   machine: string;
   archive: string;

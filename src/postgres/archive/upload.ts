@@ -13,10 +13,10 @@ import { modelKey, requirePgvector } from "../vector-tables.js";
 import type { Owner } from "./owner.js";
 
 const BATCH_ROWS = 100;
-/** As in the local index: what the person asked says most about a turn, and the commands that ran say least. */
+/** As in the local index, what the person asked says most about a turn, and the commands that ran say least. */
 const WEIGHTS: Record<Passage["speaker"], number> = { user: 2, assistant: 1, subagent: 1, tool: 0.4 };
 
-/** It ends a stamp, so that sessions are sent again when their terms would differ. */
+/** This mark ends a stamp, so that sessions are sent again when their terms would differ. */
 const TERMS_MARK = ` terms-${TURN_INDEX_FORMAT}`;
 const withoutMark = (stamp: string): string => stamp.replace(/ terms-\d+$/, "");
 
@@ -24,7 +24,7 @@ interface Stored {
   key: string;
   stamp: string;
   model: string | null;
-  /** Forgotten on another machine, or excluded. */
+  /** A blank session was forgotten on another machine, or is excluded. */
   isBlank: boolean;
 }
 
@@ -105,7 +105,7 @@ async function sendSession(context: Context, { owner, machine, archive }: Owner,
   await serverOf(context).write(replace, withinMs);
 }
 
-/** Makes this machine's sessions on the server those of its archive. Answers whether it got there. */
+/** This machine's sessions on the server are made to match its archive. The result says whether the upload finished. */
 export async function uploadArchive(context: Context, owner: Owner, pace: UploadOptions): Promise<boolean> {
   const server = serverOf(context);
   const own = "login = session_user AND machine = $1 AND archive = $2";

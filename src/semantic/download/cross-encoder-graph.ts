@@ -1,6 +1,6 @@
 import { ELEMENT, OnnxGraph } from "../onnx-graph.js";
 
-/* Turns the published weights of a BERT cross-encoder into a quantised graph: a quarter of the size, and faster. */
+/* The published weights of a BERT cross-encoder become a quantised graph, which is a quarter of the size and faster. */
 
 export interface BertConfig {
   architectures?: string[];
@@ -10,7 +10,7 @@ export interface BertConfig {
   num_hidden_layers: number;
 }
 
-/** Seven bits: with eight, the sums of products overflow on processors that have AVX2 but not VNNI. */
+/** Weights take seven bits. With eight, the sums of products overflow on processors that have AVX2 but not VNNI. */
 const WEIGHT_RANGE = 63;
 const TABLE_RANGE = 127;
 
@@ -37,7 +37,7 @@ function safetensorsReader(file: Buffer): (name: string) => Weights {
   };
 }
 
-/** Whole numbers, with a scale for each row. */
+/** The weights become integers, with a scale for each row. */
 function quantised({ shape: [rows = 0, columns = 0], values }: Weights, range: number, isTransposed: boolean) {
   const [whole, scales] = [new Int8Array(values.length), new Float32Array(rows)];
   for (let row = 0; row < rows; row++) {

@@ -12,7 +12,7 @@ async function builtGraph(source: ModelSource): Promise<Buffer | undefined> {
   return weights && crossEncoderGraph(config as BertConfig, weights);
 }
 
-/** A published quantised graph, else one that we quantise, else any. */
+/** A published quantised graph is preferred, then one that we quantise, then any other. */
 async function fastestGraph(source: ModelSource): Promise<Buffer | undefined> {
   const [quantised = "", ...others] = GRAPH_FILES;
   let graph = (await source(quantised)) ?? (await builtGraph(source));
@@ -20,7 +20,7 @@ async function fastestGraph(source: ModelSource): Promise<Buffer | undefined> {
   return graph;
 }
 
-/** Puts all that running `model` takes into `folder`. */
+/** `folder` receives all that is needed to run `model`. */
 export async function fetchModel(model: string, source: ModelSource, folder: string): Promise<void> {
   const tokenizer = await source("tokenizer.json");
   const graph = tokenizer && (await fastestGraph(source));

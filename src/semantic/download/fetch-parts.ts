@@ -46,8 +46,8 @@ async function tryOut(model: string, { at, home }: Part, run: () => Promise<unkn
 }
 
 /**
- * Fetches what is missing of the runtime and the models. Unless the runtime and the embedding model both run, it throws
- * with nothing changed. The re-ranker is optional: the answer is its problem, if it has one.
+ * Only the missing parts of the runtime and the models are fetched. Unless the runtime and the embedding model both
+ * run, the call throws with nothing changed. The re-ranker is optional: the result is its problem, if it has one.
  */
 export async function fetchParts(context: Context, reporter: Reporter): Promise<string | undefined> {
   const { folders, settings } = context;

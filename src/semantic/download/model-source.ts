@@ -20,7 +20,7 @@ const NOT_SERVED = [401, 403, 404];
 
 export type Progress = (label: string, done: number, total: number) => void;
 
-/** Gives a file of a model, or undefined when the model has none of that name. */
+/** A source returns a file of a model, or undefined when the model has none of that name. */
 export type ModelSource = (file: string) => Promise<Buffer | undefined>;
 
 async function download(

@@ -4,9 +4,9 @@ export interface Finding {
   /** A `note` is worth knowing; a `problem` breaks something. */
   level: "ok" | "note" | "problem";
   detail: string;
-  /** How to mend it by hand. */
+  /** This says how to mend it by hand. */
   mend?: string;
-  /** Only where it can lose nothing and cost nothing. */
+  /** A fix is offered only where it can lose nothing and cost nothing. */
   fix?(): unknown;
 }
 

@@ -18,7 +18,7 @@ import { installedProgram } from "../program-copy.js";
 import { eventsOf, isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
 import { type Check, type Finding, ok } from "./finding.js";
 
-/** Repairs an install, and never makes one: nor a vault, whose disk may only be unmounted. */
+/** The fix repairs an install but never makes one. Nor does it make a vault, whose disk may only be unmounted. */
 function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
   const vault = readInstallRecord(context.folders)?.vault;
   const fix = async (): Promise<void> => carryOut(await planInstall({ ...context, vault: vault ?? context.vault }, {}));

@@ -54,7 +54,7 @@ async function examineShare(context: Context, share: Share, takenBy: string | un
   );
 }
 
-/** To switch the back end off takes nothing back. */
+/** Switching the back end off removes nothing from the server. */
 async function frozenCopies(context: Context): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const share of sharesOf(context)) {
@@ -68,7 +68,7 @@ async function frozenCopies(context: Context): Promise<Finding[]> {
   return findings;
 }
 
-/** Throws what keeps the server from answering. */
+/** The check throws whatever keeps the server from answering. */
 export async function checkDatabaseServer(context: Context): Promise<Finding[]> {
   const { settings, folders } = context;
   const {

@@ -5,7 +5,7 @@ import { wantedCollections } from "../../qmd/settings.js";
 import { lastUpdate, updateCollection, updateCommand, vaultCollection } from "../../qmd/update.js";
 import { type Check, type Finding, ok } from "./finding.js";
 
-/** Throws what would keep the worker from trying an update, and reports a try that failed. */
+/** The check throws whatever would keep the worker from trying an update, and reports a try that failed. */
 function checkUpdates(context: Context, qmd: string, name: string): Finding[] {
   updateCommand(context, qmd, vaultCollection(context, name));
   const { problem } = lastUpdate(context);
@@ -25,7 +25,7 @@ export const checkQmd: Check = async (context) => {
   if (wanted.length === 0) return [];
   const qmd = findQmd(context);
   if (!qmd) {
-    // No problem, since memento-vault's settings name a collection for people who never had QMD.
+    // This is only a note, since memento-vault's settings name a collection for people who never had QMD.
     const mend = "Install QMD, or remove qmd_collection and extra_qmd_collections from the settings.";
     return [{ level: "note", detail: "There is no `qmd` on the PATH, so search goes without it.", mend }];
   }

@@ -9,7 +9,7 @@ function findingOf(status: SyncStatus, label: string, command: string): Finding 
   return status.conflicts > 0 ? { level: "note", detail, mend: "Run `memento review`." } : { level: "ok", detail };
 }
 
-/** It tells how the last sync went, and asks no remote. */
+/** The check tells how the last sync went, and asks no remote. */
 export const checkSync: Check = async (context) => {
   const status = await readSyncStatus(context);
   const findings = status.remote ? [findingOf(status, "", "memento sync")] : [];

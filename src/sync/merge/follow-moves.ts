@@ -10,7 +10,9 @@ import type { Versions } from "./three-way.js";
 
 const isLinkable = (path: string): boolean => isMarkdown(path) && !isHidden(path);
 
-/** The path that a trashed note last had. Obsidian's trash keeps no folders, so only a new name counts. */
+/**
+ * The result is the path that a trashed note last had. Obsidian's trash keeps no folders, so only a new name counts.
+ */
 function pathBeforeTrash(trashed: string, base: string): string {
   const home = homePathOf(trashed);
   return stemOf(home) === stemOf(base) ? base : home;
@@ -25,7 +27,10 @@ function renameProject(path: string, text: string, names: Map<string, string>): 
   return name ? setProperties(text, { [key]: name }) : text;
 }
 
-/** For one side of a merge: rewrites a file's links so that they reach the same notes once those are in their places. */
+/**
+ * The returned function rewrites the links in one side's files, so that they reach the same notes after the merge has
+ * placed those.
+ */
 export function followMoves(
   vault: string,
   placements: Placement[],

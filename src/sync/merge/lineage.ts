@@ -6,18 +6,18 @@ import { isLog, isMarkdown, isTombstone } from "../file-kinds.js";
 import type { Side } from "./side.js";
 
 /*
- * Which note is which. Git's own guess goes by shared lines, and two short notes share most of theirs: it would merge
- * an edit of a removed note into a stranger.
+ * This module decides which note is which. Git guesses by shared lines, and two short notes share most of theirs, so it
+ * would merge an edit of a removed note into an unrelated one.
  */
 
-/** The share of words by which a note without a date is known again. */
+/** A note without a date is recognised by this share of its words. */
 const SAME_WORDING = 0.6;
 
-/** What one side did with the files of the base. */
+/** A lineage says what one side did with the files of the base. */
 export interface Lineage {
-  /** Where each of them is now. One that was removed is absent. */
+  /** The map gives each base file's path on this side. A removed file is absent. */
   places: Map<string, string>;
-  /** Its files that the base did not have, under any name. */
+  /** The base did not have these files under any name. */
   added: string[];
 }
 
@@ -30,11 +30,11 @@ function sharesWording(a: Note, b: Note): boolean {
   return shared > SAME_WORDING * Math.max(these.size, those.size);
 }
 
-/** Written on both sides from one conversation, or copied by hand. */
+/** Duplicates were written on both sides from one conversation, or copied by hand. */
 export const areDuplicates = (a: Note, b: Note): boolean =>
   birthOf(a) === birthOf(b) && a.title === b.title && claimOf(a.body) === claimOf(b.body);
 
-/** Its name went to a new note. */
+/** A note is replaced when its name has gone to a new note. */
 const isReplaced = (before: Note, now: Note): boolean =>
   before.date !== undefined &&
   now.date !== undefined &&

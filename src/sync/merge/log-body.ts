@@ -2,7 +2,7 @@ import { mergeSections } from "./sections.js";
 import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } from "./three-way.js";
 
 export const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)]) /;
-/** In a daily log it opens with the time, and in a project's index with the day. */
+/** A session's line opens with the time in a daily log, and with the day in a project's index. */
 const SESSION_LINE = /^- (?:\d\d:\d\d|(\d{4}-\d\d-\d\d)) `([^`]+)`/;
 
 function sessionOf(line: string): string | undefined {
@@ -26,7 +26,7 @@ function settle(stretch: Versions<string[]>): string[] {
   return lines.every(sessionOf) ? lines.sort((a, b) => when(a).localeCompare(when(b))) : lines;
 }
 
-/** Where both sides logged one session, the lines that say less. One that a person reworded is not among them. */
+/** Where both sides logged one session, the line that says less is outdated, unless a person reworded it. */
 function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>): Set<string> {
   const onlyIn = (side: Map<string, number>, other: Map<string, number>): string[] =>
     [...side.keys()].filter((line) => sessionOf(line) && !base.has(line) && !other.has(line));
@@ -48,12 +48,15 @@ function countItems(body: string): Map<string, number> {
   return counts;
 }
 
-/** Merges a daily log, a project's index or memory.md. It always succeeds: what either side added stays, and what either removed goes. */
+/**
+ * Merging a daily log, a project's index or memory.md always succeeds: what either side added stays, and what either
+ * removed goes.
+ */
 export function mergeLogBody(bodies: Versions<string>): string {
   const counts = mapVersions(bodies, countItems);
   const outdated = outdatedLines(counts);
   const seen = new Map<string, number>();
-  // Counted over the whole file, since an item may have been moved, or added at two places.
+  // Items are counted over the whole file, since one may have been moved, or added in two places.
   const stays = (line: string): boolean => {
     if (!LIST_ITEM.test(line)) return true;
     const { base, ours, theirs } = mapVersions(counts, (items) => items.get(line) ?? 0);

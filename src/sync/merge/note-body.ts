@@ -6,7 +6,7 @@ import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } 
 const LINK_ITEM = /^[-*+] \[\[[^\]]+\]\]\s*$/;
 const QUOTED = /^(?:>|Confirmed on )/;
 
-/** Two additions at one place: theirs, then ours, unless one holds the other. */
+/** Of two additions at one place, theirs comes before ours, unless one contains the other. */
 function bothAdded({ ours, theirs }: Versions<string[]>): string[] {
   const shared = commonItems(ours, theirs).length;
   if (shared === ours.length) return theirs;
@@ -25,7 +25,7 @@ function mergeProse(lines: Versions<string[]>, choose: Choose): string[] {
   });
 }
 
-/** By paragraphs, so that a quote stays whole. */
+/** Evidence is merged by paragraphs, so that a quote stays whole. */
 function mergeEvidence(lines: Versions<string[]>, choose: Choose): string[] {
   const paragraphs = mapVersions(lines, (side) => side.join("\n").split("\n\n").filter(Boolean));
   const merged = mergeSequences(paragraphs, (stretch) => {

@@ -8,16 +8,19 @@ import { areDuplicates, traceLineage } from "./lineage.js";
 import type { Side } from "./side.js";
 import type { Versions } from "./three-way.js";
 
-/** One file of the merged vault: its path on each side that has it, and where it will be. */
+/** A placement gives one file's path on each side that has it, and its path in the merged vault. */
 export interface Placement extends Partial<Versions<string>> {
   path: string;
 }
 
 const isNote = (path: string): boolean => isMarkdown(path) && roleOf(path, undefined, true) !== "structure";
-/** Where we give names that are unique across the vault, so that a link needs no folder. */
+/** In these folders our names are unique across the vault, so that a link needs no folder. */
 const isLinkedByName = (path: string): boolean => /^(?:notes|archive)\//.test(path) && isMarkdown(path);
 
-/** Those that the base had. A move is followed, except into the trash when the other side wrote in the note meanwhile. */
+/**
+ * This places the files that the base had. A move is followed, except into the trash when the other side wrote in the
+ * note meanwhile.
+ */
 function placeKnown(sides: Versions<Side>, places: Omit<Versions<Map<string, string>>, "base">): Placement[] {
   const wording = (side: Side, path: string): string => side.note(path).body.replace(WIKILINK, "");
   return [...sides.base.tree.keys()].flatMap((base) => {
@@ -42,7 +45,7 @@ function remoteOf(side: Side, path: string): string | undefined {
   return typeof remote === "string" && namesForRemote(remote).includes(stemOf(path)) ? remote : undefined;
 }
 
-/** Among what they added, the file that is the same as the one that we added at `path`. */
+/** The counterpart is the file that they added which is the same as the one that we added at `path`. */
 function counterpartOf({ ours, theirs }: Versions<Side>, path: string, added: Map<string, string>): string | undefined {
   const namesake = added.get(nameKey(path));
   const remote = remoteOf(ours, path);
@@ -102,7 +105,7 @@ function giveWay(placements: Placement[], sides: Versions<Side>): void {
   }
 }
 
-/** Decides which files the merged vault has, and where, so that no two differ in case alone. */
+/** The result says which files the merged vault has, and where. No two paths differ in case alone. */
 export function placeFiles(sides: Versions<Side>): Placement[] {
   const [ours, theirs] = [traceLineage(sides.base, sides.ours), traceLineage(sides.base, sides.theirs)];
   const theirNew = new Map(theirs.added.map((path): [string, Placement] => [path, { theirs: path, path }]));

@@ -2,17 +2,17 @@ import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { formatFrontmatter } from "../../vault/note-text.js";
 import { mapVersions, mergeAsSets, undisputed, type Versions } from "./three-way.js";
 
-/** Of two versions that cannot both stand, gives the one to keep. */
+/** A chooser picks which of two incompatible versions to keep. */
 export type Choose = <T>(versions: Versions<T>) => T;
 
 const KEY = /^(?![\s#]|- )([^:\n]+):(?=\s)/;
-/** Where the larger or the smaller of two values says all that both do. */
+/** For these properties, the larger or the smaller of two values says all that both do. */
 const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at|restored-on)$/;
 const SMALLER_WINS = /^(?:doubtful-since|superseded-on|archived-on)$/;
 /** Both machines archived the note, and one account of that is enough. */
 const EITHER_WILL_DO = /^archived-(?:from|because)$/;
 
-/** The lines of each property, with the comments below it. What comes before the first has the empty key. */
+/** Each property keeps its lines and the comments below it. The text before the first one has the empty key. */
 function propertiesIn(source: string): Map<string, string> {
   const properties = new Map<string, string>();
   let key = "";
@@ -50,7 +50,10 @@ function mergeProperty(key: string, lines: Versions<string>, choose: Choose): st
   return choose(lines);
 }
 
-/** Merges the text between the fences of frontmatter: property by property, and a list item by item. */
+/**
+ * `sources` holds the text between the frontmatter's fences. It is merged property by property, and a list item by
+ * item.
+ */
 export function mergeProperties(sources: Versions<string>, choose: Choose): string {
   const agreed = undisputed(sources);
   if (agreed) return agreed.value;

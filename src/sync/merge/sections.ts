@@ -3,7 +3,10 @@ import { mapVersions, mergeAsSets, mergeSequences, undisputed, type Versions } f
 
 const HEADING = /^#{1,6}[ \t]+\S/;
 
-/** The text below each heading, by the heading and its number among those that read the same. The opening has the empty key. */
+/**
+ * The text below each heading is keyed by the heading and its number among identical ones. The opening has the empty
+ * key.
+ */
 function sectionsIn(body: string): Map<string, string> {
   const outsideCode = maskCode(body).split("\n");
   const sections = new Map([["", ""]]);
@@ -19,13 +22,16 @@ function sectionsIn(body: string): Map<string, string> {
   return sections;
 }
 
-/** A section's text without the blank lines around it. */
+/** The blank lines around a section's text are dropped. */
 function linesOf(text = ""): string[] {
   const lines = text.split("\n");
   return lines.slice(lines.findIndex(Boolean), lines.findLastIndex(Boolean) + 1);
 }
 
-/** Merges two bodies that end in a line break, section by section, so that what each side added stays under its heading. */
+/**
+ * The bodies must end in a line break. They are merged section by section, so that each side's additions stay under
+ * their heading.
+ */
 export function mergeSections(
   bodies: Versions<string>,
   mergeLines: (lines: Versions<string[]>, heading: string) => string[],

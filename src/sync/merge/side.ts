@@ -3,7 +3,7 @@ import { tryEncodeEdit } from "../../core/encode-edit.js";
 import { type Note, parseNote } from "../../vault/note.js";
 import type { Entry, Tree } from "../repository.js";
 
-/** A file in a merge. Its bytes are at hand if it is text that a side changed; a changed text has no id yet. */
+/** A file in a merge has its bytes loaded if it is text that a side changed. An edited text has no id yet. */
 export interface File extends Partial<Entry> {
   bytes?: Buffer;
 }
@@ -20,7 +20,7 @@ export function withText(file: File, edit: (text: string) => string): File {
   return { mode: file.mode, bytes: tryEncodeEdit({ bytes: file.bytes, text, edited }) ?? Buffer.from(edited) };
 }
 
-/** One of the three trees of a merge. */
+/** A side is one of the three trees of a merge. */
 export class Side {
   private readonly notes = new Map<string, Note>();
 
@@ -38,7 +38,7 @@ export class Side {
     return decodeText(this.file(path)?.bytes ?? Buffer.alloc(0));
   }
 
-  /** Read under one name, so that a note without a title is the same wherever it lies. */
+  /** Every note is parsed under one name, so that a note without a title is the same wherever it lies. */
   note(path: string): Note {
     const note = this.notes.get(path) ?? parseNote("note.md", this.text(path));
     this.notes.set(path, note);

@@ -48,7 +48,7 @@ function mergeWith(path: string, texts: Versions<string>, choose: Choose): strin
   return mergeSequences(lines, path === ".gitignore" ? mergeAsSets : choose).join("\n");
 }
 
-/** Merges a file that both sides changed. */
+/** Both sides have changed this file. */
 export function mergeText(path: string, versions: Versions<string>): MergedText {
   const lineEnd = undisputed(mapVersions(versions, lineEndOf))?.value ?? "\n";
   const texts = mapVersions(versions, (text) => text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"));

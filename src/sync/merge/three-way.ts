@@ -20,7 +20,7 @@ export function mapVersions<T, U>({ base, ours, theirs }: Versions<T>, change: (
   return { base: change(base), ours: change(ours), theirs: change(theirs) };
 }
 
-/** The version that stands when at most one side changed it, or both alike. */
+/** A version is undisputed when at most one side changed it, or both changed it alike. */
 export function undisputed<T>({ base, ours, theirs }: Versions<T>): { value: T } | undefined {
   if (ours === base) return { value: theirs };
   return theirs === base || theirs === ours ? { value: ours } : undefined;
@@ -62,7 +62,7 @@ function editsOf(base: string[], side: string[]): Edit[] {
 const overlaps = (edit: Edit, start: number, end: number): boolean =>
   edit.start < end || (edit.end === start && end === start);
 
-/** Applies both sides' edits to the base. `settle` says what takes the place of a stretch that they changed differently. */
+/** Both sides' edits are applied to the base. `settle` says what replaces a stretch that they changed differently. */
 export function mergeSequences(
   versions: Versions<string[]>,
   settle: (stretch: Versions<string[]>) => string[],
@@ -111,7 +111,7 @@ function agreedItems(stretch: Versions<string[]>): string[] | undefined {
   return items.every((item) => item !== undefined) ? items : undefined;
 }
 
-/** What neither side removed, then what they added, then what we added. */
+/** What neither side removed comes first, then what they added, then what we added. */
 export function mergeAsSets({ base, ours, theirs }: Versions<string[]>): string[] {
   const [before, here, there] = [new Set(base), new Set(ours), new Set(theirs)];
   return [

@@ -19,9 +19,9 @@ const MERGED_AS_TEXT = /\.(?:md|base|json|txt|ya?ml|css|gitignore)$/i;
 
 export interface MergedTree {
   tree: Tree;
-  /** The copies that hold the other version of a file. */
+  /** These copies hold the other version of a file. */
   conflicts: string[];
-  /** Our new notes that gave up their names. */
+  /** These new notes of ours gave up their names. */
   renamed: { from: string; to: string }[];
 }
 
@@ -30,7 +30,7 @@ function textOf(file: File | undefined): string | undefined {
   return text?.includes("\0") ? undefined : text;
 }
 
-/** For a file that both sides added. One that is still as `install` wrote it gives way to the other. */
+/** A file that both sides added has no base. A version that is still as `install` wrote it gives way to the other. */
 function inventBase(path: string, ours: string, theirs: string): string {
   const template = readText(packagePath("vault-template", path));
   if (template === ours || template === theirs) return template;
@@ -38,7 +38,7 @@ function inventBase(path: string, ours: string, theirs: string): string {
   return commonItems(ours.split(/(?<=\n)/), theirs.split(/(?<=\n)/)).join("");
 }
 
-/** The file to keep, and the other version if that must be kept as well. */
+/** The result is the file to keep, and the other version if that must be kept as well. */
 function mergeFile(path: string, { base, ours, theirs }: Versions<File | undefined>): [File?, File?] {
   if (!ours || !theirs) {
     const left = ours ?? theirs;
@@ -88,7 +88,7 @@ async function readSides(repository: VaultRepository, trees: Versions<Tree>): Pr
   return mapVersions(trees, (tree) => new Side(tree, blobs));
 }
 
-/** Merges in git's object store alone, and always comes to a result. */
+/** The merge works in git's object store alone, and always reaches a result. */
 export async function mergeTrees(repository: VaultRepository, trees: Versions<Tree>): Promise<MergedTree> {
   const sides = await readSides(repository, trees);
   const placements = placeFiles(sides);

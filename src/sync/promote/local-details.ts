@@ -3,12 +3,12 @@ import { posix } from "node:path";
 import { isInside } from "../../core/files.js";
 import { findRepository } from "../../core/repository.js";
 
-/** Where people keep their own files. `/etc/hosts` and `/api/users` mean the same to everyone. */
+/** People keep their own files under these folders. `/etc/hosts` and `/api/users` mean the same to everyone. */
 const PERSONAL = /^(?:[a-z]:\/|\/(?:home|Users|root|tmp|private|var\/folders|mnt|media|Volumes|workspaces?)\/)/i;
 const SHARED = /^\/(?:etc|usr|s?bin|lib\w*|dev|proc|sys|run|var\/(?:log|lib|run)|opt\/homebrew)(?:\/|$)/;
 const HOME = /^(?:(?:[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 const NAME = String.raw`[^\s"'\`<>|()[\]{},;:*?\\/]`;
-/** As in `-I/home/ada/include`. */
+/** A path may follow a flag, as in `-I/home/ada/include`. */
 const AFTER_FLAG = String.raw`(?<=(?<![\w-])-[A-Za-z])`;
 /** An editor's link to a file, such as `vscode://file/…`, counts too. */
 const FILE_URL = String.raw`(?:file:\/\/|[a-z-]+:\/\/file(?=\/))?`;
@@ -29,7 +29,7 @@ const SESSION_ID = new RegExp(
 export interface LocalFacts {
   home: string;
   project?: string;
-  /** The note's files, relative to its repository. */
+  /** These are the note's files, relative to its repository. */
   files: string[];
   sessionIds: string[];
 }
@@ -54,7 +54,7 @@ function portablePath(path: string, { home, project, files }: LocalFacts): strin
   return FLATTENED_PATH.test(name) ? "…" : `…/${name}`;
 }
 
-/** The text with its paths relative to their repository, or cut to the file's name, and without session ids. */
+/** Paths become relative to their repository, or are cut to the file's name. Session ids are removed. */
 export function withoutLocalDetails(text: string, facts: LocalFacts): string {
   const home = facts.home.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
   const atHome =

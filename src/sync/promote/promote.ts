@@ -37,19 +37,19 @@ export interface PromoteOptions {
   attendance: Attendance;
 }
 
-/** Its field names are those of `promote --json`. */
+/** `promote --json` prints these field names. */
 export interface Promoted {
   from: string;
   to: string;
   vault: string;
-  /** In the team's vault. */
+  /** This is the copy's path in the team's vault. */
   path: string;
   outcome: "created" | "updated" | "unchanged";
   text: string;
-  /** Where a teammate's edit of the earlier copy was kept. */
+  /** A teammate's edit of the earlier copy was kept at this path. */
   conflict: string | null;
   synced: boolean;
-  /** Why the copy has not reached the team's remote. */
+  /** This says why the copy has not reached the team's remote. */
   problem: string | null;
 }
 
@@ -105,7 +105,7 @@ function copyText({ properties, body, earlier }: Draft, existing: string | undef
   return earlier?.content === contentHash(body) ? text : text.slice(0, findFrontmatter(text)?.bodyStart) + body;
 }
 
-/** Copies a note into a team's vault, or brings its copy there up to date, and syncs that vault. */
+/** The note is copied into a team's vault, or its copy there is updated. That vault is then synced. */
 export async function promoteNote(context: Context, reference: string, options: PromoteOptions): Promise<Promoted> {
   const { attendance, dryRun } = options;
   const { name, vault } = findTeamVault(context, options.to);

@@ -5,7 +5,7 @@ import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { type Note, readNoteText } from "../../vault/note.js";
 import { idOf, listNotePaths } from "../../vault/paths.js";
 
-/* A copy knows its original by hashes, which tell the team nothing: of its name, of its title, and of what was copied. */
+/* A copy refers to its original by hashes of its name, its title and the copied text. They tell the team nothing. */
 
 export const PROMOTED = "promoted";
 const PROMOTED_FORMAT = 1;
@@ -15,7 +15,7 @@ export interface PromotedNote {
   path: string;
   byName: string;
   byTitle: string;
-  /** Of the body as it was last promoted. */
+  /** This is the hash of the body as it was last promoted. */
   content: string;
 }
 
@@ -24,7 +24,7 @@ const hash = (...parts: unknown[]): string =>
 
 export const contentHash = (body: string): string => hash(body.replaceAll("\r\n", "\n").trim());
 
-/** The copies that one author has in a team vault. */
+/** These are the copies that one author has in a team vault. */
 export class PromotedNotes {
   private readonly copies: PromotedNote[];
 
@@ -45,7 +45,7 @@ export class PromotedNotes {
     return `v${PROMOTED_FORMAT}-${this.nameKey(note, note.path)}-${this.titleKey(note)}-${contentHash(body)}`;
   }
 
-  /** By its name, or after a move by its title, unless that copy is still another note's. */
+  /** A copy is found by the note's name, or after a move by its title, unless that copy is still another note's. */
   copyOf(note: Note): PromotedNote | undefined {
     const [byName, byTitle] = [this.nameKey(note, note.path), this.titleKey(note)];
     const isOrphan = (copy: PromotedNote): boolean =>
@@ -64,7 +64,7 @@ export class PromotedNotes {
     return hash(this.author, this.birthOf(note), note.title);
   }
 
-  /** As written, so that it is the same in every time zone. */
+  /** The date is taken as written, so that it is the same in every time zone. */
   private birthOf({ date, sessionId }: Note): unknown[] {
     return [date && localStamp(date), sessionId];
   }
@@ -74,7 +74,7 @@ function readableText(vault: string, path: string): string {
   try {
     return readNoteText(vault, path);
   } catch {
-    // One that is too large or closed to us is no copy of ours.
+    // A file that is too large or unreadable is not one of our copies.
     return "";
   }
 }

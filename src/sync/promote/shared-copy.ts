@@ -17,13 +17,13 @@ const LINK_ITEM = /^[-*+] !?\[\[([^\]]+)\]\].*\n?/gm;
 
 export interface CopyOptions {
   withEvidence: boolean;
-  /** The name of the team's note for one of ours, if it has one. */
+  /** The result is the name of the team's note for one of ours, if the team has one. */
   sharedName(target: string): string | undefined;
 }
 
 export interface SharedCopy {
   title: string;
-  /** Only those that mean something to another person. One that the note lacks is undefined. */
+  /** Only properties that mean something to another person are included. One that the note lacks is undefined. */
   properties: Properties;
   body: string;
 }
@@ -65,7 +65,7 @@ function loggedSessions(vault: string): string[] {
     .flatMap((path) => readNoteText(vault, path).match(/(?<=^- \d\d:\d\d `)[^`]+/gm) ?? []);
 }
 
-/** What the team gets of a note. */
+/** The team gets only this much of a note. */
 export function sharedCopyOf(context: Context, note: Note, options: CopyOptions): SharedCopy {
   const project = note.project && projectOfNote(context, note.project);
   const files = note.files.filter((file) => !isAbsolute(file) && !/^(?:~|\.\.|[a-z]:)[/\\]/i.test(file));

@@ -6,7 +6,7 @@ import { isInside, realPath } from "../../core/files.js";
 import { nameKey } from "../../vault/paths.js";
 import { hasVault } from "../../vault/presence.js";
 
-/** One of `extra_vaults`. */
+/** A team vault is an entry of `extra_vaults`. */
 export interface TeamVault {
   name: string;
   vault: string;

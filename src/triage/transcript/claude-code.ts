@@ -55,7 +55,7 @@ function noteFacts(entry: Entry, facts: SessionFacts): void {
   facts.unattended = (facts.unattended ?? true) && entry.entrypoint === "sdk-cli";
 }
 
-/** Enough of a report to know it again, where the main transcript holds it too. */
+/** The opening is enough to recognise a report, where the main transcript holds it too. */
 const openingOf = (report: string): string => fingerprint(report.slice(0, 40));
 
 function* readSubagent(log: TranscriptFile, turns: TurnTree, reported: Set<string>): Generator<SessionEvent> {

@@ -1,12 +1,15 @@
-/** What happened in a session, in the same terms for every agent. Texts are raw: redact before use. */
+/**
+ * An event says what happened in a session, in the same terms for every agent. Its texts are raw, and must be redacted
+ * before use.
+ */
 export type EventBody =
   | { kind: "prompt"; text: string }
   | { kind: "command"; name: string; args: string }
-  /** What the person said when approving or rejecting a tool call, or answering the agent's question. */
+  /** The person said this when approving or rejecting a tool call, or answering the agent's question. */
   | { kind: "comment"; text: string; isCorrection: boolean }
   | { kind: "reply"; text: string }
   | { kind: "plan"; text: string }
-  /** A subagent's last word. */
+  /** A report is a subagent's last reply. */
   | { kind: "report"; text: string }
   | { kind: "edit"; path: string; failed: boolean; text: string }
   | { kind: "read"; path: string; failed: boolean }
@@ -14,24 +17,24 @@ export type EventBody =
   | { kind: "shell"; command: string; output: string; failed: boolean; byPerson?: boolean };
 
 export type SessionEvent = EventBody & {
-  /** The transcript entry's uuid, which a resume or a fork keeps. */
+  /** This is the transcript entry's uuid, which a resume or a fork keeps. */
   id: string;
   time: number;
-  /** Which prompt it follows from, counted from 0; -1 before the first. */
+  /** The event follows from this prompt, counted from 0. The turn is -1 before the first. */
   turn: number;
   bySubagent?: boolean;
 };
 
-/** Complete once the events have been read to the end. */
+/** The facts are complete once the events have been read to the end. */
 export interface SessionFacts {
   agent: "claude" | "codex";
   sessionId?: string;
-  /** The launch folder first. */
+  /** The launch folder comes first. */
   folders: Set<string>;
   branch?: string;
-  /** No person was at the keyboard for any of it. */
+  /** No person was at the keyboard for any of the session. */
   unattended?: boolean;
-  /** The turns that a rewind took back. */
+  /** A rewind took these turns back. */
   abandonedTurns: Set<number>;
   entries: number;
   damagedLines: number;
@@ -48,7 +51,7 @@ export type Entry = Record<string, unknown>;
 
 export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
 
-/** An entry without a usable time takes that of the one before. */
+/** An entry without a usable time takes the time of the one before. */
 export function timeOf(entry: Entry, fallback: number): number {
   const time = Date.parse(textOf(entry.timestamp));
   return time > 0 && time < Date.UTC(9999, 0) ? time : fallback;

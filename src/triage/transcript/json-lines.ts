@@ -6,10 +6,10 @@ import type { Entry, TranscriptFile } from "./events.js";
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
-/** A transcript up to `size`, from its beginning or from the byte `start`. */
+/** A part is a transcript up to `size`, from its beginning or from the byte `start`. */
 type Part = Pick<TranscriptFile, "path" | "size"> & { start?: number };
 
-/** Yields undefined for a line over the limit, which is never held in memory. */
+/** A line over the limit yields undefined, and is never held in memory. */
 function* readLines({ path, size, start: first = 0 }: Part): Generator<string | undefined> {
   const file = openSync(path, "r");
   try {
@@ -47,7 +47,7 @@ function entryAfterDamage(line: string): Entry | undefined {
   return start > 0 ? parseJsonObject(line.slice(start)) : undefined;
 }
 
-/** Streams the objects of a JSONL file. A damaged line is counted and costs nothing but itself. */
+/** The objects of a JSONL file are streamed. A damaged line is counted and costs nothing but itself. */
 export function* readEntries(file: Part, tally = { entries: 0, damagedLines: 0 }): Generator<Entry> {
   for (const line of readLines(file)) {
     if (line === "" || (line && line[0] !== "{" && line.trim() === "")) continue;

@@ -5,7 +5,7 @@ import { LIMITS } from "../../core/limits.js";
 import { type Entry, textOf, timeOf } from "./events.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
-/* A transcript read from its end, so that the cost is that of the last turn and not of the session. */
+/* The transcript is read from its end, so that the cost depends on the last turn and not on the session. */
 
 const CHUNK_BYTES = 128 * 1024;
 const HEAD_BYTES = 700;
@@ -15,15 +15,15 @@ const NEVER_TYPED = /"type": ?"(?:tool_result|tool_use|thinking|api-request[\w-]
 const ASSISTANT = /"role": ?"assistant"/;
 
 export interface Prompt {
-  /** The transcript entry's uuid, which a fork keeps. */
+  /** This is the transcript entry's uuid, which a fork keeps. */
   id: string;
   time: number;
-  /** Raw: redact before use. */
+  /** The text is raw, and must be redacted before use. */
   text: string;
   unattended: boolean;
 }
 
-/** Byte positions. Without `from`, it reaches back to the last turn that ended with a reply. */
+/** The positions are in bytes. Without `from`, a stretch reaches back to the last turn that ended with a reply. */
 export interface Stretch {
   from?: number;
   to: number;
@@ -51,7 +51,7 @@ function* linesBackwards(file: number, from: number, to: number): Generator<Buff
   yield Buffer.concat(carried);
 }
 
-/** The message in the person's role that an entry holds, if it holds one. */
+/** The result is undefined unless the entry holds a message in the person's role. */
 function messageOf(entry: Entry): { content: unknown; origin: unknown } | undefined {
   const { message, attachment } = entry;
   if (entry.isSidechain || entry.isMeta || entry.isCompactSummary) return undefined;
@@ -66,7 +66,10 @@ function messageOf(entry: Entry): { content: unknown; origin: unknown } | undefi
 
 const isReply = (entry: Entry | undefined): boolean => entry?.type === "assistant" && !entry.isApiErrorMessage;
 
-/** What the person typed in a stretch and did not take back, oldest first. Undefined if that takes reading over `maxBytes`. */
+/**
+ * The result lists what the person typed in a stretch and did not take back, oldest first. It is undefined if that
+ * takes reading over `maxBytes`.
+ */
 export function latestPrompts(path: string, { from, to }: Stretch, maxBytes = Infinity): Prompt[] | undefined {
   if (from !== undefined && to - from > maxBytes) return undefined;
   const prompts: Prompt[] = [];
@@ -108,7 +111,10 @@ export function latestPrompts(path: string, { from, to }: Stretch, maxBytes = In
   }
 }
 
-/** Where the last whole line ends, and a mark of what precedes that, by which a rewritten file is told from a longer one. */
+/**
+ * `offset` is where the last whole line ends. `mark` fingerprints what precedes it, which tells a rewritten file from a
+ * longer one.
+ */
 export function bookmarkAt(path: string, size: number): { offset: number; mark: string } {
   const file = openSync(path, "r");
   try {

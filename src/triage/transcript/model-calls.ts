@@ -3,11 +3,11 @@ import type { Entry } from "./events.js";
 import { readEntries } from "./json-lines.js";
 import { transcriptFile } from "./subagent-logs.js";
 
-/** What a Claude Code transcript says about its session's model calls. */
+/** A Claude Code transcript says this much about its session's model calls. */
 export interface Calls {
-  /** The folder that the session was started in. */
+  /** The session was started in this folder. */
   folder?: string;
-  /** Whether they went straight to Anthropic. Older transcripts seldom say. */
+  /** This is true when the calls went straight to Anthropic. Older transcripts seldom say. */
   wereDirect?: boolean;
 }
 
@@ -22,7 +22,7 @@ function* entriesOf(path: string): Generator<Entry> {
 const replyIn = ({ type, message, isSidechain }: Entry): Record<string, unknown> =>
   type === "assistant" && !isSidechain && isObject(message) ? message : {};
 
-/** The first model that answered in the session. */
+/** A session's model is the first that answered in it. */
 export function sessionModel(path: string): string | undefined {
   for (const entry of entriesOf(path)) {
     const { model } = replyIn(entry);

@@ -13,7 +13,10 @@ export function openTranscript(path: string): TranscriptFile {
   return file;
 }
 
-/** Streams a Claude Code transcript, subagents included, or a Codex rollout. */
+/**
+ * The file may be a Claude Code transcript or a Codex rollout. Its events are streamed, and include those of Claude
+ * Code's subagents.
+ */
 export function readTranscript(file: TranscriptFile): { events: Iterable<SessionEvent>; facts: SessionFacts } {
   const agent = isCodexRollout(firstEntry(file)) ? "codex" : "claude";
   const facts: SessionFacts = { agent, folders: new Set(), abandonedTurns: new Set(), entries: 0, damagedLines: 0 };

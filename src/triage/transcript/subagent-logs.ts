@@ -10,7 +10,7 @@ export function transcriptFile(path: string): TranscriptFile | undefined {
   return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
 }
 
-/** The logs in `<session id>/subagents/`, at any depth. */
+/** These logs lie in `<session id>/subagents/`, at any depth. */
 export function nestedLogs(transcript: string): TranscriptFile[] {
   const collect = (folder: string): TranscriptFile[] =>
     listFolder(folder)

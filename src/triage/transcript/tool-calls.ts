@@ -55,7 +55,7 @@ function outcomeOf({ name, input }: Call, output: string, failed: boolean): Even
   }
 }
 
-/** Joins calls to their results, which can come in any order. A call with no result did not happen. */
+/** Calls are joined to their results, which can come in any order. A call with no result did not happen. */
 export class ToolCalls {
   private readonly open = new Map<unknown, Call>();
   wasUsed = false;

@@ -3,8 +3,8 @@ import type { Entry } from "./events.js";
 const BEFORE_FIRST_TURN = -1;
 
 /**
- * Finds what a rewind took back. Entries branch for harmless reasons too (parallel tool results), so the tree is kept
- * over turns: a turn is abandoned when the last turn does not descend from it.
+ * The tree finds what a rewind took back. Entries branch for harmless reasons too (parallel tool results), so its nodes
+ * are turns: a turn is abandoned when the last turn does not descend from it.
  */
 export class TurnTree {
   private readonly turnOfEntry = new Map<string, number>();
@@ -12,7 +12,10 @@ export class TurnTree {
   private readonly startTimes: number[] = [];
   private isChained = true;
 
-  /** The turn that an entry follows from. Where the chain is broken, that is the latest: nothing is dropped on a guess. */
+  /**
+   * The result is the turn that an entry follows from. Where the chain is broken, that is the latest: nothing is
+   * dropped on a guess.
+   */
   place(entry: Entry): number {
     const parent = entry.parentUuid ?? entry.logicalParentUuid;
     if (entry.type === "assistant" && !parent) this.isChained = false;
@@ -31,7 +34,7 @@ export class TurnTree {
     return this.remember(entry, this.parents.push(parentTurn) - 1);
   }
 
-  /** For a subagent's log, which has no links into the main one. */
+  /** A subagent's log is placed by time, since it has no links into the main one. */
   turnAt(time: number): number {
     return this.startTimes.findLastIndex((start) => start <= time);
   }

@@ -31,7 +31,7 @@ function withoutElement(text: string, tag: string): string {
   return kept + text.slice(from);
 }
 
-/** The text of a message, without what Claude Code or an editor added to it. */
+/** The text leaves out what Claude Code or an editor added to the message. */
 export function messageText(content: unknown): string {
   let joined = "";
   for (const block of blocksOf(content)) {
@@ -42,14 +42,14 @@ export function messageText(content: unknown): string {
   return joined;
 }
 
-/** What other agents wrote, without the JSON by which a team says who is idle or done. */
+/** The report holds what other agents wrote, without the JSON by which a team says who is idle or done. */
 function agentsReport(text: string): EventBody | undefined {
   const messages = [...text.matchAll(AGENT_MESSAGE)].map(([, , message = ""]) => message.trim());
   const prose = messages.filter((message) => message && !parseJsonObject(message)).join("\n\n");
   return prose ? { kind: "report", text: prose } : undefined;
 }
 
-/** What a message in the user's role really is: much of it was typed by nobody. */
+/** Many messages in the user's role were typed by nobody, so the result says what one really is. */
 export function readUserMessage(content: unknown, origin: unknown): EventBody | undefined {
   const text = messageText(content);
   if (text.startsWith("<task-notification>")) {

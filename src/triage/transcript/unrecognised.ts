@@ -4,17 +4,19 @@ import { type Entry, type SessionFacts, type TranscriptFile, textOf } from "./ev
 import { readEntries } from "./json-lines.js";
 import { blocksOf, messageText } from "./typed-text.js";
 
-/* Tells a session in which nothing was said from one whose format has changed. Neither gives us a turn. */
+/* This module tells a session in which nothing was said from one whose format has changed. Neither gives us a turn. */
 
 type Agent = SessionFacts["agent"];
 
-/** The kinds of entries that hold text before anyone has spoken. */
+/** These kinds of entries hold text before anyone has spoken. */
 const BOOKKEEPING = {
   claude: /^(?:summary|system|attachment|progress|queue-operation|file-history-snapshot|.*-(?:title|name))$/,
   codex: /^(?:session_meta|turn_context|world_state|compacted|thread_settings_applied|warning|error)$/,
 };
 const KNOWN_BLOCK = /^(?:text|tool_use|tool_result|thinking|image)$/;
-/** Three words, or a few letters of a script without spaces. Paths and the agents' own markup start otherwise. */
+/**
+ * Prose has three words, or a few letters of a script without spaces. Paths and the agents' own markup start otherwise.
+ */
 const PROSE = /^(?![/<])(?:\S+\s+\S+\s+\S|.{0,200}\P{ASCII}{4})/u;
 const MAX_DEPTH = 8;
 
@@ -35,7 +37,7 @@ function isBookkeeping(entry: Entry, agent: Agent): boolean {
   );
 }
 
-/** For a transcript in which no turn was found: whether it holds a conversation all the same. */
+/** A transcript in which no turn was found passes if it holds a conversation all the same. */
 export function holdsUnreadConversation(file: TranscriptFile, agent: Agent): boolean {
   const tally = { entries: 0, damagedLines: 0 };
   let hasProse = false;
@@ -52,7 +54,7 @@ export function holdsUnreadConversation(file: TranscriptFile, agent: Agent): boo
   return (hasProse && !isUnderstood) || (tally.entries === 0 && tally.damagedLines > 1);
 }
 
-/** Its message names no file, so that `doctor` counts such jobs on one line. Its code parks the job at once. */
+/** The message names no file, so that `doctor` counts such jobs on one line. The error code parks the job at once. */
 export class UnrecognisedTranscript extends MementoError {
   constructor(agent: Agent) {
     super(

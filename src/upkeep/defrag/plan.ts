@@ -26,7 +26,7 @@ export interface Candidate {
 
 export interface DefragPlan {
   candidates: Candidate[];
-  /** The notes that a rule would archive, and why they stay. */
+  /** A rule would archive these notes. `protection` says why each one stays. */
   protected: (Candidate & { protection: string })[];
 }
 
@@ -44,7 +44,7 @@ interface Row {
 
 type Successor = Pick<Row, "path" | "project" | "created">;
 
-/** The notes that a rule might apply to. One with a broken date or frontmatter cannot be judged. */
+/** The query finds the notes that a rule might apply to. One with a broken date or frontmatter cannot be judged. */
 const SUSPECTS = `SELECT id, path, coalesce(redacted_path, path) AS shownPath, title, project, created, modified,
     successor, doubt FROM notes WHERE role = 'note' AND problem IS NULL AND substr(path, 1, length(?1)) != ?1
     AND (certainty <= 2 OR lower(type) = 'bugfix' OR doubt IS NOT NULL OR successor IS NOT NULL) ORDER BY path`;
@@ -100,11 +100,14 @@ function narrowed(plan: DefragPlan, paths: string[]): DefragPlan {
   return { candidates: plan.candidates.filter(({ path }) => paths.includes(path)), protected: [] };
 }
 
-/** What is due for the archive: everything, or just `names`, each of which must be. `recalls` is `lastRecalls`. */
+/**
+ * The plan covers all that is due for the archive, or just `names`, each of which must be due. `recalls` comes from
+ * `lastRecalls`.
+ */
 export function planDefrag(context: Context, recalls: Map<string, number>, names: string[] = []): Promise<DefragPlan> {
   const { vault } = context;
   const { now } = readClock(context.folders);
-  // By file name, so that a note moved to another folder keeps its protection.
+  // Recalls are keyed by file name, so that a note moved to another folder keeps its protection.
   const recalled = new Map([...recalls].sort(([, a], [, b]) => a - b).map(([path, time]) => [linkName(path), time]));
   return withFreshIndex(context, (database) => {
     const plan: DefragPlan = { candidates: [], protected: [] };

@@ -7,14 +7,14 @@ const PROTECTING_LINKS = 3;
 
 export type Rule = keyof typeof AFTER_DAYS;
 
-/** What the rules go by. Times are in milliseconds. */
+/** The rules go by these facts. Times are in milliseconds. */
 export interface Facts {
   type?: string;
   certainty?: number;
   created: number;
   superseded?: { by: string; since: number };
   doubtful?: { why: string; since: number };
-  /** How many other notes link to it. */
+  /** This many other notes link to the note. */
   linkedFrom: number;
   recalled?: number;
   confirmed?: number;
@@ -29,7 +29,7 @@ function ago(time: number, now: number): string {
   return days < 1 ? "today" : `${plural(days, "day")} ago`;
 }
 
-/** The first rule that would archive the note. Restoring a note starts every rule's wait again. */
+/** The first rule that would archive the note wins. Restoring a note starts every rule's wait again. */
 export function ruleFor(facts: Facts, now: number): { rule: Rule; reason: string } | undefined {
   const { type, certainty, created, superseded, doubtful, restored = -Infinity } = facts;
   const isDue = (rule: Rule, since: number): boolean => daysSince(Math.max(since, restored), now) >= AFTER_DAYS[rule];
@@ -45,7 +45,7 @@ export function ruleFor(facts: Facts, now: number): { rule: Rule; reason: string
   return undefined;
 }
 
-/** Why the note stays whatever the rules say, if it does. */
+/** The result says why the note stays whatever the rules say. It is undefined if nothing protects the note. */
 export function protectionOf(facts: Facts, now: number): string | undefined {
   const { certainty = 0, superseded, linkedFrom, created, recalled, confirmed, reviewed, restored } = facts;
   if (certainty >= 4 && !superseded) return `certainty ${certainty}`;

@@ -6,14 +6,14 @@ import { linkName } from "../../search/link-graph.js";
 import { PUT_AWAY } from "../../search/note-role.js";
 import { markNote, withConflicts } from "../../vault/beliefs.js";
 
-/** The paths of the notes that this one is flagged against and that are still believed. */
+/** The result holds the paths of the conflicting notes that are still believed. */
 export function openConflicts(database: Database, id: number): string[] {
   const sql = `SELECT DISTINCT path FROM links JOIN notes ON id = target
     WHERE source_note = ? AND conflicts AND role NOT IN ${PUT_AWAY} AND successor IS NULL ORDER BY path`;
   return database.all<{ path: string }>(sql, id).map(({ path }) => path);
 }
 
-/** For each note with a conflict that is over, the names of the other sides. */
+/** Each note with a settled conflict maps to the names of the other sides. */
 function settledConflicts(context: Context): Map<string, string[]> {
   const database = openForReading(context);
   const rows = database?.all<{ path: string; name: string }>(
@@ -28,7 +28,7 @@ function settledConflicts(context: Context): Map<string, string[]> {
   return settled;
 }
 
-/** Lifts the flags of conflicts that ended because one side was superseded, archived or removed. The index must be fresh. */
+/** A conflict is settled when one side was superseded, archived or removed. The index must be fresh. */
 export async function liftSettledConflicts(context: Context): Promise<void> {
   const settled = settledConflicts(context);
   if (settled.size === 0) return;

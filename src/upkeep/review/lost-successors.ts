@@ -15,8 +15,8 @@ const REJOINED = `SELECT older.path, newer.path AS successor FROM notes AS older
   JOIN notes AS newer ON newer.id = older.successor WHERE older.successor IS NOT NULL AND instr(older.doubt, ?)`;
 
 /**
- * A note whose successor was trashed or deleted becomes doubtful, and is superseded again if that one comes back.
- * Answers the paths of the first kind. The index must be fresh.
+ * A note whose successor was trashed or deleted becomes doubtful, and is superseded again if that one comes back. The
+ * result holds the paths of the notes that became doubtful. The index must be fresh.
  */
 export async function followLostSuccessors(context: Context): Promise<string[]> {
   const database = openForReading(context);

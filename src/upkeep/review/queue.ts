@@ -7,11 +7,11 @@ import { idOf } from "../../vault/paths.js";
 import { openConflicts } from "./conflicts.js";
 import { replacedBy } from "./replaced.js";
 
-/** Most urgent first. `versions` is a note with a conflict copy beside it. */
+/** The most urgent concern comes first. `versions` means a note with a conflict copy beside it. */
 export const CONCERNS = ["versions", "conflicting", "doubtful", "new"] as const;
 export type Concern = (typeof CONCERNS)[number];
 
-/** A note that waits for a person. People script against these names. */
+/** An item is a note that waits for a person. Users' scripts depend on these names. */
 export interface ReviewItem {
   id: string;
   path: string;
@@ -19,7 +19,7 @@ export interface ReviewItem {
   project: string | null;
   concerns: Concern[];
   doubt: string | null;
-  /** Paths: the notes that say otherwise, those that it stands in for, and the conflict copies of this one. */
+  /** These three lists hold paths: the conflicting notes, the notes that this one replaces, and its conflict copies. */
   conflicts_with: string[];
   supersedes: string[];
   copies: string[];
@@ -38,7 +38,7 @@ interface Row {
 
 const IS_CURRENT = "role IN ('note', 'open-work') AND successor IS NULL";
 
-/** The conflict copies by the path of their note. One whose note is gone stands for itself. */
+/** The conflict copies are keyed by the path of their note. A copy whose note is gone stands for itself. */
 export function conflictCopies(database: Database): Map<string, string[]> {
   const copies = new Map<string, string[]>();
   for (const { path } of database.all<Row>("SELECT path FROM notes WHERE path LIKE '%.conflict-%' ORDER BY path")) {
@@ -65,7 +65,7 @@ function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
   return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: conflicts, supersedes, copies };
 }
 
-/** What waits for review: the most urgent first, then the newest, with conflicting notes next to each other. */
+/** The most urgent notes come first, then the newest. Conflicting notes are next to each other. */
 export function reviewQueue(context: Context, project?: string): Promise<ReviewItem[]> {
   const { where, values } = filterFor(context, { project });
   return withFreshIndex(context, (database) => {

@@ -5,11 +5,11 @@ import type { VaultWriter } from "../../vault/writer.js";
 
 export interface Replaced {
   path: string;
-  /** As its successor's `supersedes` names it, if it does. */
+  /** This is the name that the successor's `supersedes` gives the note, if it gives one. */
   written: string | null;
 }
 
-/** The notes that would be current, but for this one. */
+/** These notes would be current without the one at `path`. */
 export function replacedBy(database: Database, path: string): Replaced[] {
   return database.all<Replaced>(
     `SELECT older.path, link.written FROM notes AS newer JOIN notes AS older ON older.successor = newer.id

@@ -30,8 +30,8 @@ function pass(writer: VaultWriter, path: string): void {
 }
 
 /**
- * The person stands by this note: it is no longer new, doubtful or flagged. Its other versions go to the trash, and a
- * conflict copy that is kept takes its note's place.
+ * A note that the person keeps stops being new, doubtful or flagged. Its other versions go to the trash, and a conflict
+ * copy that is kept takes its note's place.
  */
 export async function keepNote(context: Context, chosen: string): Promise<Edited & { trashed: string[] }> {
   const path = originalOf(chosen) ?? chosen;
@@ -55,7 +55,7 @@ export function keepNewNotes(context: Context, paths: string[]): Promise<Pick<Ed
   });
 }
 
-/** Archives a note, which ends its conflicts and brings back what it superseded. Its other versions go to the trash. */
+/** Archiving a note ends its conflicts and brings back what it superseded. Its other versions go to the trash. */
 export async function retireNote(context: Context, path: string): Promise<Edited & { reinstated: string[] }> {
   refuseSymlink(context.vault, path);
   // In the archive, a conflict copy would wait for review for ever.

@@ -12,7 +12,7 @@ import { runTask, type Task } from "./task.js";
 import { tidyVault } from "./tidy.js";
 import { verifyNotes } from "./verify.js";
 
-/** In order: those that change notes, then those that pass notes on. */
+/** The tasks that change notes run first, then those that pass notes on. */
 const TASKS: [name: string, task: Task][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],

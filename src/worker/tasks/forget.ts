@@ -2,7 +2,7 @@ import { MementoError } from "../../core/errors.js";
 import { hasUnfinishedForgetting } from "../../forget/progress.js";
 import type { TaskContext } from "./task.js";
 
-/** Finishes a forget that was killed, came by a plain `git pull`, or found this worker running. */
+/** A forget is unfinished if it was killed, came by a plain `git pull`, or found this worker running. */
 export async function finishForgets({ context }: Pick<TaskContext, "context">): Promise<void> {
   if (!hasUnfinishedForgetting(context)) return;
   const { applyTombstones } = await import("../../forget/apply.js");

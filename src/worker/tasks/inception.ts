@@ -22,7 +22,7 @@ const LONGEST_WAIT_MS = 60 * MINUTE_MS;
 const mayTend = (context: Context): boolean =>
   existsSync(context.vault) && isMementoVault(context) && !isPaused(context.folders);
 
-/** Needs no model, so it runs whether or not inception is enabled. */
+/** This task needs no model, so it runs whether or not inception is enabled. */
 export async function doubtPatterns({ context }: TaskContext): Promise<void> {
   if (mayTend(context) && (await checkPatterns(context)).length > 0) await commitPending(context);
 }

@@ -15,10 +15,13 @@ import {
 } from "../../vault/snapshot-facts.js";
 import type { TaskContext } from "./task.js";
 
-/** Of a fact's words, the share that a note's title must have for the two to be one statement. */
+/** A note's title must have this share of a fact's words for the two to be one statement. */
 const SAME_STATEMENT = 0.75;
 
-/** Superseded since the fact was last said, by a note that reaches as far as the fact and is not being held. */
+/**
+ * The query finds notes superseded since the fact was last said, by a note that reaches as far as the fact and is not
+ * held for review.
+ */
 const SUPERSEDED = `SELECT older.title AS old, newer.title AS current, newer.path AS path
   FROM notes AS older JOIN notes AS newer ON newer.id = older.successor
   WHERE older.session = ?1 AND newer.created > ?2 AND (newer.project IS NULL OR newer.project = lower(?3))

@@ -4,7 +4,7 @@ import { removeFile } from "../../core/files.js";
 import { syncRequest } from "../../queue/worker-process.js";
 import { runTask, type TaskContext } from "./task.js";
 
-/** Syncs each vault whose remote the user has named, if a session has started or there is something new to send. */
+/** Each vault whose remote the user has named is synced, if a session has started or there is something new to send. */
 export async function autoSync({ context }: Pick<TaskContext, "context">): Promise<void> {
   const isRequested = existsSync(syncRequest(context.folders));
   removeFile(syncRequest(context.folders));
@@ -16,7 +16,10 @@ export async function autoSync({ context }: Pick<TaskContext, "context">): Promi
     await runTask(context, "sync", () => syncInBackground({ ...context, vault }, isRequested));
 }
 
-/** Before the queue, whose model calls can take minutes: a session that has just started wants the other machines' notes. */
+/**
+ * This sync runs before the queue, whose model calls can take minutes: a session that has just started wants the other
+ * machines' notes.
+ */
 export async function syncForSession(taskContext: Pick<TaskContext, "context">): Promise<void> {
   if (existsSync(syncRequest(taskContext.context.folders))) await autoSync(taskContext);
 }

@@ -8,9 +8,12 @@ import type { WorkerResources } from "../resources.js";
 export interface TaskContext {
   context: Context;
   resources: WorkerResources;
-  /** Those of the sessions just worked on. Empty when the worker was woken for something else. */
+  /**
+   * These are the projects of the sessions just worked on. The list is empty when the worker was woken for something
+   * else.
+   */
   projects: Project[];
-  /** The paths of the notes just written. */
+  /** These are the paths of the notes just written. */
   notes: string[];
 }
 

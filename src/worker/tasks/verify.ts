@@ -4,7 +4,7 @@ import { logActivity } from "../../queue/activity-log.js";
 import { commitPending } from "../../vault/commit.js";
 import { runTask, type TaskContext } from "./task.js";
 
-/** Checks the notes of the projects just worked on against their code. */
+/** The notes of the projects just worked on are checked against their code. */
 export async function verifyNotes({ context, resources, projects }: TaskContext): Promise<void> {
   const present = projects.filter(({ root }) => mayRead(context, root));
   if (!context.settings.verify_after_capture || present.length === 0 || !statOf(context.vault)) return;
