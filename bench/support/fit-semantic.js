@@ -78,7 +78,7 @@ for (const [model, share] of [
 
 const rounded = (value) => Number(value.toFixed(2));
 const lines = (model) => Object.entries(model).map(([name, weight]) => `  ${name}: ${rounded(weight)},\n`);
-const source = `/* Logistic models of whether a note answers a prompt. \`node bench/support/fit-semantic.js\` writes this file. */
+const source = `/* These logistic models say whether a note answers a prompt. \`node bench/support/fit-semantic.js\` writes this file. */
 
 export const BY_BOTH = {\n${lines(weights).join("")}};
 

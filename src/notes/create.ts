@@ -68,7 +68,11 @@ export async function createNote(context: Context, note: NewNote): Promise<Edite
     const notes = await withFreshIndex(context, indexedNames);
     const duplicate = notes.find((other) => titleKey(other.title) === titleKey(title));
     if (duplicate && !note.allowDuplicate)
-      throw new MementoError("conflict", `${duplicate.path} has that title already`, "Append to it, or pass --duplicate.");
+      throw new MementoError(
+        "conflict",
+        `${duplicate.path} has that title already`,
+        "Append to it, or pass --duplicate.",
+      );
     const path = chosenPath(context.vault, `${folder || "."}/${freeName(title, notes)}.md`);
     writer.describe(`Add note: ${title}`);
     if (!writer.create(path, content)) throw new MementoError("conflict", `${path} exists already`, "Try again.");

@@ -1,4 +1,4 @@
-/* Logistic models of whether a note answers a prompt. `node bench/support/fit-semantic.js` writes this file. */
+/* These logistic models say whether a note answers a prompt. `node bench/support/fit-semantic.js` writes this file. */
 
 export const BY_BOTH = {
   upFront: 0.81,
