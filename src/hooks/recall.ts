@@ -1,5 +1,4 @@
 import { isUnreadable } from "../config/unreadable.js";
-import { isObject } from "../core/files.js";
 import type { RecallCall } from "../recall/hook-call.js";
 import type { IndexPool } from "../recall/index-pool.js";
 import { field } from "./payload.js";
@@ -11,9 +10,4 @@ export function recallCall(call: HookCall, indexedVaults: IndexPool): RecallCall
   if (off || isUnreadable(context.settings, "exclude")) return undefined;
   const folder = projectFolder ?? process.cwd();
   return { context, indexedVaults, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
-}
-
-export function fileBeingRead({ payload }: HookCall): string | undefined {
-  const { tool_name: tool, tool_input: input } = payload;
-  return tool === "Read" && isObject(input) ? field(input, "file_path") : undefined;
 }

@@ -16,7 +16,7 @@ export interface AuditEntry {
   session?: string;
   action: "inject" | "abstain";
   reason: string;
-  /** This is the start of the prompt, or the file's path. */
+  /** This is the start of the prompt, the file's path, or the kind of action with the trigger that matched. */
   about?: string;
   chars: number;
   notes: { path: string; verdict: Verdict; score?: number; confidence?: number; closeness?: number }[];

@@ -7,6 +7,7 @@ import type { PromptAnswer } from "./notes-for-prompt.js";
 const REASONS: Record<string, string> = {
   match: "a note matched",
   briefing: "the briefing",
+  rules: "the standing rules, for a subagent",
   frozen: "the session's briefing again",
   empty: "the prompt is empty",
   confirmation: "the prompt is a confirmation",

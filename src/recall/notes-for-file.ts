@@ -8,7 +8,7 @@ import { currentVersion, type RankedNote, rankNotes } from "../search/rank.js";
 import { contentTerms } from "../search/terms.js";
 import { type Answer, type Considered, toShownNote } from "./answer.js";
 import { composeAnswer } from "./compose.js";
-import { nameOf } from "./frame.js";
+import { nameOf, type ShownNote } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
 
 const FILE_CHARS = 600;
@@ -67,31 +67,36 @@ function notesOnArea(context: Context, indexed: IndexedVault, { path, place, now
   });
 }
 
-/** Notes that name the file or its folder come first, then those about its area. */
+/** A path means something only in its own project. */
+const alone = (place: Place): Place => ({ ...place, inner: [], outer: [] });
+
+/** These notes list the file, or a folder that holds it, in `files`. One may come more than once. */
+export function notesListing(indexedVaults: IndexedVault[], path: string, place: Place): ShownNote[] {
+  const listings = [
+    ...[`${place.root}/${path}`, ...placesOf(path)].map((file) => ({ file, project: place.project })),
+    ...(place.outer ?? []).map(({ project, path: folder }) => ({ file: `${folder}/${path}`, project })),
+  ];
+  return listings.flatMap(({ file, project }) =>
+    indexedVaults.flatMap((indexed) =>
+      notesNaming(indexed, file, notesFor({ ...alone(place), project }, indexed)).map((note) =>
+        toShownNote(note, indexed, place),
+      ),
+    ),
+  );
+}
+
+/** Before a session has a topic, notes that name the file or its folder come first, then those about its area. */
 export function recallForFile(context: Context, indexedVaults: IndexedVault[], request: FileRequest): Answer {
   const { path, place, seen, now } = request;
   const most = context.settings.tool_context_max_notes;
-  // A path means something only in its own project.
-  const alone = { ...place, inner: [], outer: [] };
-  const filtered = indexedVaults.map((indexed) => ({ indexed, filter: notesFor(alone, indexed) }));
   const considered = new Map<string, Considered>();
   const consider = (entry: Considered): void => {
     if (!considered.has(nameOf(entry))) considered.set(nameOf(entry), entry);
   };
-  for (const file of [`${place.root}/${path}`, ...placesOf(path)]) {
-    for (const { indexed, filter } of filtered) {
-      for (const note of notesNaming(indexed, file, filter))
-        consider({ ...toShownNote(note, indexed, place), verdict: "injected" });
-    }
-  }
-  for (const { project, path: folder } of place.outer ?? []) {
-    for (const indexed of indexedVaults) {
-      for (const note of notesNaming(indexed, `${folder}/${path}`, notesFor({ ...alone, project }, indexed)))
-        consider({ ...toShownNote(note, indexed, place), verdict: "injected" });
-    }
-  }
+  for (const shown of notesListing(indexedVaults, path, place)) consider({ ...shown, verdict: "injected" });
   if ([...considered.keys()].filter((name) => !seen.has(name)).length < most) {
-    for (const { indexed, filter } of filtered) notesOnArea(context, indexed, request, filter).forEach(consider);
+    for (const indexed of indexedVaults)
+      notesOnArea(context, indexed, request, notesFor(alone(place), indexed)).forEach(consider);
   }
   return composeAnswer([...considered.values()], { most, chars: FILE_CHARS, seen, vault: context.vault, now }, HEADING);
 }

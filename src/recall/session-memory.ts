@@ -31,6 +31,7 @@ export type SessionEvent =
   | { event: "attendance"; isSkipped: boolean }
   | ({ event: "briefing" } & Briefed)
   | { event: "prompt"; names: string[]; topic?: Topic; memory?: Topic }
+  | { event: "action"; names: string[]; agent?: string; claim?: string }
   | { event: "file"; names: string[]; file: string; agent?: string; at: number; claim?: string };
 
 export interface FileLimits {
@@ -41,11 +42,13 @@ export interface FileLimits {
 export interface SessionMemory {
   /** This agent has had these notes since the last compaction. A subagent starts with none. */
   seen: Set<string>;
-  /** These are fingerprints of the files that the agent has read since then. */
+  /** These are fingerprints of the files that the agent has read since then, and since the topic last changed. */
   files: Set<string>;
   /** Each file read that got notes has a claim. `lastClaimAt` is the time of the last. */
   claims: string[];
   lastClaimAt: number;
+  /** These are the claims of the edits, commands and failures that got notes. No limit applies to them. */
+  actionClaims: Set<string>;
   briefed?: Briefed;
   listed: Set<string>;
   /** The topic is what the session was about at its last prompt, and `earlier` is what the next one builds on. */
@@ -83,6 +86,7 @@ export function readSessionMemory(
     files: new Set(),
     claims: [],
     lastClaimAt: 0,
+    actionClaims: new Set(),
     listed: new Set(),
     topic: [],
     earlier: [],
@@ -102,12 +106,17 @@ export function readSessionMemory(
       memory.claims = [];
       continue;
     }
-    const reader = (entry.event === "file" && entry.agent) || "";
+    const reader = ("agent" in entry && entry.agent) || "";
     const seen = seenByAgent.get(reader) ?? new Set();
     seenByAgent.set(reader, seen);
     if (entry.event === "briefing")
       Object.assign(memory, { briefed: entry, listed: new Set(agent ? [] : entry.listed) });
     if (entry.event === "prompt") Object.assign(memory, { topic: entry.topic ?? [], earlier: entry.memory ?? [] });
+    if (entry.event === "prompt" && entry.topic?.length) memory.files.clear();
+    if (entry.event === "action" && entry.claim) {
+      if (entry.names.some((name) => seen.has(name))) continue;
+      memory.actionClaims.add(entry.claim);
+    }
     if (entry.event === "file") {
       if (entry.claim) {
         if (whyLimited(memory, limits, entry.at) || entry.names.some((name) => seen.has(name))) continue;

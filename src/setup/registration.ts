@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Folders } from "../config/folders.js";
 import type { InstallRecord } from "../config/install-record.js";
 import type { ClaudeSettings, Handler, Hook } from "./claude-settings.js";
@@ -8,6 +9,7 @@ import { SERVER_NAME } from "./mcp-servers.js";
 const TIMEOUT_SECONDS = 10;
 
 const WARM_TOOL = "memento_hook";
+const WATCHED_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash";
 
 const commandOf = ({ handler }: Hook): string => (typeof handler.command === "string" ? handler.command : "");
 const argumentsOf = (hook: Hook): string | undefined =>
@@ -35,17 +37,21 @@ export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): 
     { event: "SessionEnd", handler: command("session-end") },
   ];
   if (recall === "off") return forCapture;
-  const [prompt, read] =
+  const ofFile = { file_path: "tool_input.file_path", notebook_path: "tool_input.notebook_path", agent_id: "agent_id" };
+  const [prompt, tool, failure] =
     recall === "warm"
       ? [
           warmHandler({ prompt: "prompt", transcript_path: "transcript_path" }),
-          warmHandler({ file_path: "tool_input.file_path", agent_id: "agent_id" }),
+          warmHandler({ tool_name: "tool_name", command: "tool_input.command", ...ofFile }),
+          warmHandler({ error: "error", ...ofFile }),
         ]
-      : [command("prompt"), command("tool")];
+      : [command("prompt"), command("tool"), command("failure")];
   return [
     ...forCapture,
     { event: "UserPromptSubmit", handler: prompt },
-    { event: "PreToolUse", matcher: "Read", handler: read },
+    { event: "PreToolUse", matcher: WATCHED_TOOLS, handler: tool },
+    { event: "PostToolUseFailure", handler: failure },
+    { event: "SubagentStart", handler: command("subagent-start") },
   ];
 }
 
@@ -56,15 +62,20 @@ export const isMementoVaults = (hook: Hook): boolean =>
 
 export const eventsOf = (hooks: Hook[]): string => hooks.map(({ event }) => event).join(", ");
 
+const hasSameOccasion = (present: Hook, wanted: Hook): boolean =>
+  present.event === wanted.event && (wanted.matcher === undefined || present.matcher === wanted.matcher);
+
 /** The user may have changed a time-out; that is still our hook. */
 function isCurrent(present: Hook, wanted: Hook, folders: Folders): boolean {
-  if (present.event !== wanted.event) return false;
-  return isWarm(wanted) ? isWarm(present) : isLaunchCommand(commandOf(present), folders, argumentsOf(wanted) ?? "");
+  if (!hasSameOccasion(present, wanted)) return false;
+  return isWarm(wanted)
+    ? isWarm(present) && isDeepStrictEqual(present.handler.input, wanted.handler.input)
+    : isLaunchCommand(commandOf(present), folders, argumentsOf(wanted) ?? "");
 }
 
 const doesTheJob = (present: Hook, wanted: Hook, folders: Folders): boolean =>
   isCurrent(present, wanted, folders) ||
-  (present.event === wanted.event && isDirectCommand(commandOf(present), folders, argumentsOf(wanted) ?? ""));
+  (hasSameOccasion(present, wanted) && isDirectCommand(commandOf(present), folders, argumentsOf(wanted) ?? ""));
 
 /** Those of `wanted` whose work no registered hook does in this home. */
 export function missingHooks(settings: ClaudeSettings, wanted: Hook[], folders: Folders): Hook[] {

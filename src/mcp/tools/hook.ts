@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { recallCall } from "../../hooks/recall.js";
+import { actionOf } from "../../hooks/recall-tool.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
 import { usesPostgres } from "../../postgres/settings.js";
+import { onAction } from "../../recall/actions/on-action.js";
 import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
 import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
-import { onRead } from "../../recall/on-read.js";
 import { whySkipped } from "../../recall/prompt-text.js";
 import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { whyOffHere } from "../access.js";
@@ -39,17 +40,25 @@ export const addHookTool: ToolSet = (server, loadContext) => {
         agent_id: optional,
         cwd: optional,
         transcript_path: optional,
+        tool_name: optional,
+        notebook_path: optional,
+        command: optional,
+        error: optional,
       },
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     async (payload) => {
-      const event = payload.file_path ? "PreToolUse" : "UserPromptSubmit";
+      // A hook that names a file and no tool is a read.
+      const tool = payload.tool_name || (payload.file_path && "Read");
+      const action = actionOf({ tool_name: tool, tool_input: payload, error: payload.error });
+      const event = payload.error ? "PostToolUseFailure" : action ? "PreToolUse" : "UserPromptSubmit";
+      if (!action && payload.prompt === undefined) return textResult("");
       try {
         const loaded = await loadContext();
         const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), indexedVaults);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
-        const context = payload.file_path
-          ? onRead(call, payload.file_path)
+        const context = action
+          ? onAction(call, action)
           : await onWarmPrompt(call, payload.prompt ?? "", payload.transcript_path);
         return textResult(hookOutput(event, { context }));
       } catch (error) {
