@@ -72,13 +72,13 @@ function describeNote(note: Note): string {
 const describePassage = ({ speaker, text, isApproved }: Passage): string =>
   `<${speaker}>${contained(text)}</${speaker}>${isApproved ? "<approved/>" : ""}`;
 
-export function buildRequest(part: DigestPart, setting: PartInfo, notes: Note[], tags: string[]): ModelRequest {
+export function buildRequest(part: DigestPart, partInfo: PartInfo, notes: Note[], tags: string[]): ModelRequest {
   const about = [
-    `project: ${setting.project}`,
-    setting.branch && `branch: ${setting.branch}`,
+    `project: ${partInfo.project}`,
+    partInfo.branch && `branch: ${partInfo.branch}`,
     part.passages[0] && `date: ${localDay(part.passages[0].time)}`,
-    setting.parts > 1 && `part: ${setting.partNumber} of ${setting.parts}`,
-    setting.opening && `It began, before the conversation below, with: ${setting.opening}`,
+    partInfo.parts > 1 && `part: ${partInfo.partNumber} of ${partInfo.parts}`,
+    partInfo.opening && `It began, before the conversation below, with: ${partInfo.opening}`,
   ];
   const prompt = [
     PROMPT_OPENING,

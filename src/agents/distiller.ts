@@ -14,15 +14,15 @@ const TAGS_IN_PROMPT = 60;
 /** Proposes notes for one part of a session. Nothing that it says is trusted: see `checkDrafts`. */
 export interface Distiller {
   backend: string;
-  propose(distilContext: DistilContext, setting: PartInfo): Promise<unknown[]>;
+  propose(distilContext: DistilContext, partInfo: PartInfo): Promise<unknown[]>;
 }
 
 /** Exactly what a model is sent. */
-export async function requestFor(distilContext: DistilContext, setting: PartInfo): Promise<ModelRequest> {
+export async function requestFor(distilContext: DistilContext, partInfo: PartInfo): Promise<ModelRequest> {
   const { vault, index, part, project, sessionId, neighbours } = distilContext;
   return buildRequest(
     part,
-    setting,
+    partInfo,
     await findNearbyNotes(vault, index, part, project.name, sessionId, neighbours),
     index.commonTags(TAGS_IN_PROMPT),
   );
@@ -33,8 +33,8 @@ export function distillerOf(context: Context, ledger: Ledger, model: Model | und
   if (!model) return { backend: "offline", propose: async ({ part }) => extractStatements(part) };
   return {
     backend: model.backend,
-    async propose(distilContext, setting) {
-      const answer = await askWithinCaps(model, await requestFor(distilContext, setting), ledger, context.settings);
+    async propose(distilContext, partInfo) {
+      const answer = await askWithinCaps(model, await requestFor(distilContext, partInfo), ledger, context.settings);
       if (isObject(answer) && Array.isArray(answer.notes)) return answer.notes;
       throw new MementoError("model", "The model's answer holds no list of notes", WILL_RETRY);
     },

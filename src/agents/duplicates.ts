@@ -72,10 +72,8 @@ export function swapsSubject(draft: Claim, known: Claim): boolean {
 
 /** Whether a claim's title and its grounds share a word that the other claim lacks altogether. */
 function hasOwnSubject(claim: Claim, other: Claim): boolean {
-  const [distilContext, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
-  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some(
-    (term) => distilContext.has(term) && !others.has(term),
-  );
+  const [grounds, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
+  return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => grounds.has(term) && !others.has(term));
 }
 
 /** The same title, but for a "not", a choice or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */

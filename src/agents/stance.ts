@@ -24,10 +24,14 @@ const PICKS_ONE = /\b(?:use[sd]?|using|prefer\w*|with|set|is|are|only|now|under|
 /** A figure that counts something, unlike a version, a port or an hour. */
 const QUANTITY = /\d(?:%| (?![ap]\.?m\b|o['’]clock|utc\b)(\p{L}+))/giu;
 const OPPOSITES = ["enable disable", "true false", "required optional"].map((row) => contentTerms(row));
-/** To pick one of a row is to give up the others. Days and intervals are no rivals: a job can run on several. */
-const RIVALS = ["npm pnpm yarn bun", "pip poetry uv pipenv", "jest vitest mocha", "tabs spaces", "single double"].map(
-  (row) => contentTerms(row),
-);
+/** To pick one of a row is to give up the others. Days and intervals are no alternatives: a job can run on several. */
+const ALTERNATIVES = [
+  "npm pnpm yarn bun",
+  "pip poetry uv pipenv",
+  "jest vitest mocha",
+  "tabs spaces",
+  "single double",
+].map((row) => contentTerms(row));
 
 export interface Stance {
   favours: string[];
@@ -98,7 +102,7 @@ function onlyDifference(fact: Stance, known: Stance): string[] | undefined {
 /** The same sentence with a rival's name. */
 export function choosesAlternative(fact: Stance, known: Stance): boolean {
   const swapped = onlyDifference(fact, known);
-  const rows = fact.picksOne ? [...OPPOSITES, ...RIVALS] : OPPOSITES;
+  const rows = fact.picksOne ? [...OPPOSITES, ...ALTERNATIVES] : OPPOSITES;
   return swapped !== undefined && rows.some((row) => isWithin(swapped, row));
 }
 

@@ -170,8 +170,8 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
     const isSame = (path: string): boolean => isSameNote(context.vault, path, wanted, isReplayOf);
     // An earlier draft of this batch is not on the disk yet.
     const key = JSON.stringify([titleKey(title), wording(body), wanted.supersedes]);
-    const twin = earlier.get(key);
-    const saved = twin ? { ...twin, created: false } : place(context.vault, title, names, isSame);
+    const duplicate = earlier.get(key);
+    const saved = duplicate ? { ...duplicate, created: false } : place(context.vault, title, names, isSame);
     earlier.set(key, saved);
     return { draft, saved };
   });

@@ -45,20 +45,22 @@ export function reviseSnapshot(vault: string, file: string, accepted: AcceptedFa
 
   // Words can look alike where the judge saw a change.
   const isOutdated = (line: ShownLine): boolean => accepted.replaces.includes(line.text) && line.text !== text;
-  const twin = known.find((line) => isSame(line) && isCovered(line) && !isOutdated(line));
-  const saysLess = (line: ShownLine): boolean => !twin && (isSame(line) || saysTheSame(line.text, text));
+  const duplicate = known.find((line) => isSame(line) && isCovered(line) && !isOutdated(line));
+  const saysLess = (line: ShownLine): boolean => !duplicate && (isSame(line) || saysTheSame(line.text, text));
   const replaced = known
-    .filter((line) => line !== twin && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)))
+    .filter(
+      (line) => line !== duplicate && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)),
+    )
     .filter(isOurLine);
   // A statement that waited in the queue must not undo a later one.
   if (replaced.some(({ time: said = 0 }) => said > fact.time && !isFromWrongClock(said)))
     return { outcome: "outdated", file, evicted: [] };
 
-  if (twin) {
-    const isRenewed = isOurLine(twin) && twin.session !== fact.session && twin.time < time;
+  if (duplicate) {
+    const isRenewed = isOurLine(duplicate) && duplicate.session !== fact.session && duplicate.time < time;
     if (!isRenewed) return { outcome: "repeated", file: withoutLines(file, replaced), evicted: [] };
-    const renewed = { ...twin, time: fact.time, weight: Math.min(MAX_WEIGHT, twin.weight + 1) };
-    return { outcome: "repeated", file: withFact(withoutLines(file, [twin, ...replaced]), renewed), evicted: [] };
+    const renewed = { ...duplicate, time: fact.time, weight: Math.min(MAX_WEIGHT, duplicate.weight + 1) };
+    return { outcome: "repeated", file: withFact(withoutLines(file, [duplicate, ...replaced]), renewed), evicted: [] };
   }
   const cleared = withoutLines(file, replaced);
   const grown = withFact(cleared, fact);
