@@ -8,7 +8,7 @@ import { chooseBackend } from "./backend.js";
 import { loginSettings } from "./claude-settings.js";
 import { describePayer } from "./payer.js";
 import { destinationOf, isDirect, LOGIN_VARIABLE, UNKNOWN } from "./route.js";
-import { withoutRouting } from "./route-variables.js";
+import { withoutCloudAccounts, withoutRouting } from "./route-variables.js";
 
 /** The client whose route the back end takes. It is undefined where the settings fix the destination. */
 export function clientOf(context: Context): Client | undefined {
@@ -41,8 +41,9 @@ export function bareEnvironment(context: Context, client: Client, login: string 
 
 /** The environments that this process can offer to a session of `login`, the likeliest first. */
 export function environmentsFor(context: Context, client: Client, login: string | undefined): Environment[] {
-  const both = [environmentAs(context, client, login), bareEnvironment(context, client, login)];
-  return isOwnLogin(context, client, login) ? both : both.reverse();
+  const bare = bareEnvironment(context, client, login);
+  const both = [environmentAs(context, client, login), bare];
+  return [...(isOwnLogin(context, client, login) ? both : both.reverse()), withoutCloudAccounts(bare)];
 }
 
 function waitFor({ folders }: Context, client: Client, { login, variables, provider, key }: Destination): MementoError {

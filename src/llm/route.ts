@@ -2,7 +2,8 @@ import type { Environment } from "../config/folders.js";
 import { fingerprint } from "../core/fingerprint.js";
 import type { Client, Destination, Route } from "../queue/route-marks.js";
 import { projectSettings, sessionEnvironment } from "./claude-settings.js";
-import { credentialsIn, plainAddress, routingIn } from "./route-variables.js";
+import { accountOf } from "./cloud-accounts.js";
+import { credentialsIn, isSecret, plainAddress, routingIn } from "./route-variables.js";
 
 export const UNKNOWN = "unknown";
 export const LOGIN_VARIABLE: Record<Client, string> = { claude: "CLAUDE_CONFIG_DIR", codex: "CODEX_HOME" };
@@ -11,13 +12,16 @@ const KEY_DIGITS = 5;
 
 /** `variables` is an environment with every setting applied. */
 export function destinationIn(variables: Environment, client: Client): Destination {
-  const digest = (names: string[]): string =>
-    fingerprint(names.map((name) => `${name}=${plainAddress(variables[name])}`).join());
+  const plainValue = (name: string): string => plainAddress(variables[name]);
+  const digest = (names: string[], read = plainValue): string =>
+    fingerprint(names.map((name) => `${name}=${read(name)}`).join());
+  const routingValue = (name: string): string =>
+    isSecret(name) ? fingerprint(accountOf(plainValue(name))).slice(-KEY_DIGITS) : plainValue(name);
   const [routing, credentials] = [routingIn(variables, client), credentialsIn(variables, client)];
   return {
     login: variables[LOGIN_VARIABLE[client]] || undefined,
     variables: routing,
-    provider: digest(routing),
+    provider: digest(routing, routingValue),
     key: credentials.length > 0 ? digest(credentials).slice(-KEY_DIGITS) : undefined,
   };
 }
@@ -28,6 +32,10 @@ export const destinationOf = (env: Environment, client: Client): Destination =>
 export const isDirect = ({ variables, provider }: Destination): boolean =>
   variables.length === 0 && provider !== UNKNOWN;
 
+/** Whether Claude Code takes credentials out of the environment of its hooks. */
+export const hidesKeys = (env: Environment): boolean =>
+  /^(?:1|true)$/i.test(env.CLAUDE_CODE_SUBPROCESS_ENV_SCRUB ?? "");
+
 /** The route of a session that has, or is started with, `env`. */
 export function routeOf(env: Environment, projectFolder?: string): Route {
   const project = projectFolder ? projectSettings(projectFolder) : undefined;
@@ -35,8 +43,7 @@ export function routeOf(env: Environment, projectFolder?: string): Route {
   const variables = { ...sessionEnvironment(env), ...(!env.CLAUDECODE && !isHome && project?.env) };
   const claude = { ...destinationIn(variables, "claude"), login: env.CLAUDE_CONFIG_DIR || undefined };
   // Without this mark, a worker that lacks the gateway's key would send the saved login there in its place.
-  const isKeyHidden =
-    (!isHome && project?.apiKeyHelper) || /^(?:1|true)$/i.test(variables.CLAUDE_CODE_SUBPROCESS_ENV_SCRUB ?? "");
+  const isKeyHidden = (!isHome && project?.apiKeyHelper) || hidesKeys(variables);
   if (isKeyHidden && variables.ANTHROPIC_BASE_URL && !isDirect(claude)) claude.key ??= UNKNOWN;
   return { claude, codex: destinationIn(env, "codex") };
 }
