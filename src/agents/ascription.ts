@@ -42,16 +42,23 @@ export function isStatedByUser({ statedBy, type, source, title, body }: Note): b
   );
 }
 
-/** A finding can do without a sentence that speaks for the person. A rule or a decision cannot, and gives undefined. */
-export function withoutAscriptions<Text extends Worded>(draft: Text): Text | undefined {
+/**
+ * A finding can do without a sentence that speaks for the person. A rule or a decision cannot, and gives undefined.
+ * `isOfProduct` picks out the sentences whose "user" is the product's.
+ */
+export function withoutAscriptions<Text extends Worded>(
+  draft: Text,
+  isOfProduct: (sentence: string) => boolean = () => false,
+): Text | undefined {
   const { title, body } = draft;
-  if (!ascribesToUser(`${title}\n${body}`)) return draft;
+  const isAscribed = (sentence: string): boolean => ascribesToUser(sentence) && !isOfProduct(sentence);
+  if (![title, ...body.split(SENTENCE_END)].some(isAscribed)) return draft;
   const [ascribed, rest] = [true, false].map((wanted) =>
     body
       .split(SENTENCE_END)
-      .filter((sentence) => ascribesToUser(sentence) === wanted)
+      .filter((sentence) => isAscribed(sentence) === wanted)
       .join(""),
   );
-  const isThePoint = isDirective(draft) || ascribesToUser(title) || coverage(title, ascribed ?? "") >= REPEATED;
+  const isThePoint = isDirective(draft) || isAscribed(title) || coverage(title, ascribed ?? "") >= REPEATED;
   return isThePoint || !rest ? undefined : { ...draft, body: rest };
 }

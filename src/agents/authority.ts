@@ -10,6 +10,7 @@ import {
   RULE,
   SENTENCE_END,
   type Worded,
+  withoutAscriptions,
 } from "./ascription.js";
 import { coverage } from "./duplicates.js";
 import { REMEMBER } from "./sentences.js";
@@ -21,6 +22,8 @@ import { isAmong, type Message, type Speakers } from "./speakers.js";
 const DENIAL = /\b(?:no|not|never|avoid|instead|without|rather)\b|n['’]t\b/i;
 /** A longer yes goes on to other matters, and is not quoted. */
 const MOST_ANSWER_CHARS = 200;
+/** A sentence with this share of its words in a finding's title and evidence tells that finding. */
+const TELLS_FINDING = 0.4;
 
 export interface Authority {
   /** Whose word the claim rests on. */
@@ -107,6 +110,30 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
   };
 }
 
+/**
+ * The draft as far as its evidence lets it speak for the person. In the story of a fault "the user" is the product's,
+ * and so it is in any finding that the model says is not the person's word. `fromUser` is that mark, if it gave one.
+ */
+export function allowedWording<Text extends Worded>(
+  draft: Text,
+  quotes: Quote[],
+  { voice, obeysStranger }: Authority,
+  fromUser?: boolean,
+): Text | undefined {
+  if (voice === "user") return draft;
+  const evidence = quotes.map(({ text }) => text).join("\n");
+  const isFault = draft.type === "bugfix";
+  const isFinding = !isDirective(draft) && !(fromUser ?? !isFault);
+  const isDemanded =
+    obeysStranger || evidence.split(SENTENCE_END).some(isOrder) || (voice === "foreign" && ascribesToUser(evidence));
+  if (!isFinding || isDemanded) return withoutAscriptions(draft);
+  return withoutAscriptions(draft, (sentence) =>
+    sentence === draft.title
+      ? isFault && coverage(sentence, evidence) >= TELLS_FINDING
+      : coverage(sentence, `${draft.title}\n${evidence}`) >= TELLS_FINDING,
+  );
+}
+
 /** Anyone may be the source of a finding. A decision needs the person or their agent, and a stranger sets no rule. */
 export function mayStand(
   { title, type }: Worded,
@@ -127,6 +154,7 @@ export function mayReplace(note: Note, { voice, isSure }: Authority): boolean {
 
 /** A later session must know whose word a note is, to know who may overturn it. */
 export function statedBy(draft: Worded, { voice, isAscribed }: Authority, replaced?: Note): Properties {
-  if (voice !== "user") return isDirective(draft) ? { "stated-by": "agent" } : {};
+  if (voice !== "user")
+    return isDirective(draft) || ascribesToUser(`${draft.title}\n${draft.body}`) ? { "stated-by": "agent" } : {};
   return isDirective(draft) || isAscribed || replaced ? { "stated-by": "user" } : {};
 }

@@ -8,8 +8,8 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
-import { isStatedByUser, withoutAscriptions } from "./ascription.js";
-import { type Authority, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
+import { isStatedByUser } from "./ascription.js";
+import { type Authority, allowedWording, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
 import type { DistilContext } from "./distil-context.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
 import { findInventedLiteral, type Sources } from "./invented-literals.js";
@@ -106,8 +106,9 @@ export async function checkDrafts(
   distilContext: DistilContext,
   sources: () => Sources,
 ): Promise<Checked> {
-  const findQuote = quoteFinder(distilContext.part.passages);
-  const speakers = speakersOf(distilContext.part.passages);
+  const { passages } = distilContext.part;
+  const findQuote = quoteFinder(passages);
+  const [lenient, strict] = [speakersOf(passages), speakersOf(passages, { isStrict: true })];
   let known: Sources | undefined;
   const checked: Checked = { drafts: [], confirmations: [], dropped: [] };
   const { drafts, confirmations } = checked;
@@ -116,15 +117,18 @@ export async function checkDrafts(
     const parsed = parseDraft(proposal, { lenient: true });
     if (!("draft" in parsed)) return "invalid";
     const { evidence = [], supersedes, conflicts_with: conflictsWith } = parsed.draft;
+    const fromUser = isObject(proposal) && typeof proposal.from_user === "boolean" ? proposal.from_user : undefined;
+    // Text that could be either typed or pasted is the person's, unless the model says that the note is not their word.
+    const speakers = fromUser === false ? strict : lenient;
     const quotes = evidence
       .flatMap((quote) => findQuote(quote) ?? findQuote(redact(quote)) ?? [])
       .slice(0, MAX_QUOTES)
       // An agent often repeats the person, whose words they still are.
       .map((quote) => speakers.typedIn(quote.text) ?? quote);
     if (quotes.length === 0) return "no true quote";
-    const isCalledUsers = isObject(proposal) && proposal.from_user === true;
+    const isCalledUsers = fromUser === true;
     const authority = authorityOf(parsed.draft, quotes, speakers, isCalledUsers);
-    const worded = authority.voice === "user" ? parsed.draft : withoutAscriptions(parsed.draft);
+    const worded = allowedWording(parsed.draft, quotes, authority, fromUser);
     if (!worded || !mayStand(worded, authority, isCalledUsers)) return "not the user's words";
     const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, distilContext);
     if (!draft.title || !draft.body) return "invalid";

@@ -1,5 +1,6 @@
 import { type Quote, quoteFinder } from "../archive/quotes.js";
 import type { Passage } from "../archive/turns.js";
+import { likelyOwnSentences } from "./likely-own-words.js";
 import { ownSentences } from "./snapshot/own-words.js";
 
 /* A passage's speaker is not always its author: the person pastes, and a tool's line holds the agent's command. */
@@ -30,7 +31,7 @@ export interface Message {
   passage: Passage;
   /** The message without what is plainly pasted. */
   own: string;
-  /** As much of that as is beyond doubt, since a long message may be a paste with nothing to show it. */
+  /** As much of that as is beyond doubt, since a long message or a section under a heading may be a paste. */
   sure: string;
   /** The agent's words that it follows. */
   answered: Passage[];
@@ -47,9 +48,11 @@ export interface Speakers {
   agentsWith(quote: string): Passage[];
 }
 
-export function ownWordsOf(message: string): Pick<Message, "own" | "sure"> {
+/** With `isStrict`, all that could be a paste is taken for one. */
+export function ownWordsOf(message: string, isStrict = false): Pick<Message, "own" | "sure"> {
   if (CHOSEN_BY_PERSON.test(message)) return { own: message, sure: message };
-  return { own: ownSentences(message, { isAnyLength: true }).join("\n"), sure: ownSentences(message).join("\n") };
+  const own = isStrict ? ownSentences(message, { isAnyLength: true }) : likelyOwnSentences(message);
+  return { own: own.join("\n"), sure: ownSentences(message).join("\n") };
 }
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
@@ -59,7 +62,7 @@ export const isAmong = (quote: string, words: string): boolean => isAmongLetters
 
 function isAmongLetters(quote: string, letters: string): boolean {
   if (letters !== "" && letters.includes(lettersOf(quote))) return true;
-  const sentences = ownSentences(quote).filter((sentence) => !sentence.endsWith(":"));
+  const sentences = likelyOwnSentences(quote).filter((sentence) => !sentence.endsWith(":"));
   const held = sentences.map(lettersOf).filter((sentence) => letters.includes(sentence));
   return held.length > 0 && held.length >= sentences.length / 2 && held.join("").length >= lettersOf(quote).length / 4;
 }
@@ -71,7 +74,7 @@ function stanceOf(own: string): Message["stance"] {
 }
 
 /** Who wrote what in a part of a session. It needs only the passages, so a stored digest of any version will do. */
-export function speakersOf(passages: Passage[]): Speakers {
+export function speakersOf(passages: Passage[], { isStrict = false } = {}): Speakers {
   const messages: Message[] = [];
   const agents: { passage: Passage; text: string }[] = [];
   const foreign: string[] = [];
@@ -79,7 +82,7 @@ export function speakersOf(passages: Passage[]): Speakers {
   for (const [at, passage] of passages.entries()) {
     const { speaker, text } = passage;
     if (speaker === "user") {
-      const words = ownWordsOf(text);
+      const words = ownWordsOf(text, isStrict);
       messages.push({ passage, ...words, answered, stance: stanceOf(words.own) });
       const letters = lettersOf(words.own);
       foreign.push(...text.split("\n").filter((line) => !isAmongLetters(line, letters)));

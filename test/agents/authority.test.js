@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isStatedByUser, withoutAscriptions } from "../../src/agents/ascription.ts";
-import { authorityOf, mayStand } from "../../src/agents/authority.ts";
+import { allowedWording, authorityOf, mayStand } from "../../src/agents/authority.ts";
 import { checkAnswer } from "../../src/agents/inception/check-answer.ts";
 import { extractStatements } from "../../src/agents/offline-distiller.ts";
 import { speakersOf } from "../../src/agents/speakers.ts";
@@ -24,7 +24,7 @@ function verdictOn(turns, evidence, changes = {}) {
   };
   const quotes = evidence.map(quoteFinder(passages));
   const authority = authorityOf(draft, quotes, speakersOf(passages), changes.from_user === true);
-  const worded = authority.voice === "user" ? draft : withoutAscriptions(draft);
+  const worded = allowedWording(draft, quotes, authority, changes.from_user);
   return worded && mayStand(worded, authority, changes.from_user === true) ? authority.voice : "dropped";
 }
 

@@ -15,7 +15,7 @@ const MARKED_PASTE = /<pasted_content\b[\s\S]*?(?:<\/pasted_content[^>]{0,200}>|
 const FENCE = /(`{3,}|~{3,}|""")[\s\S]*?(?:\1|$)/g;
 const ELEMENT = /<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>[\s\S]*?<\/\1(?:\s[^<>]{0,200})?>/g;
 /** A quoted name is part of a sentence; a quoted sentence is someone else's. */
-const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
+export const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
 /** What people call the things that they paste. */
 const SOURCES = new Set(
   `email mail message log output error trace readme doc documentation file ticket issue comment review \
@@ -24,7 +24,7 @@ thread slack article post page spec plan text prompt transcript note changelog g
   ),
 );
 /** Indented code, comments, diffs, prompts of a shell, log lines, headers of a mail and lines of a chat. */
-const MACHINE_LINE =
+export const MACHINE_LINE =
   /^(?:\t| {4}|\s*(?:\/\/|\/\*|[$+]|@@|--\s|\[?\d{1,4}[-:/]\d\d|\[[\w :-]{1,30}\]|(?:npm |yarn )?(?:WARN|ERR|INFO|DEBUG|[Ww]arning:|\w*[Ee]rror:|hint:)|[⏺●⎿│]))|(?:^|[\s)=])[{}][,;)]*\s*$|(?:[)\]"'\d]|[=(.]\S.*|= .*);\s*$/;
 const DOCUMENT_START = /^(?:#{1,6} \S.*\n|(?:From|To|Subject): |diff --git |-{3,}\s*$)/m;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) +/;
@@ -47,10 +47,11 @@ function withoutBlocks(text: string, pattern: RegExp): string {
   });
 }
 
-const asNameOrGap = (piece: string): string => (piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`"));
+export const asNameOrGap = (piece: string): string =>
+  piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`");
 
 /** Whether a clause, in lower case and with the colon or line break that ends it, announces pasted text. */
-function introducesPaste(clause: string): boolean {
+export function introducesPaste(clause: string): boolean {
   const hasColon = clause.trimEnd().endsWith(":");
   if (
     hasColon &&
@@ -73,21 +74,28 @@ function introducesPaste(clause: string): boolean {
   return hasColon && /\b(?:this|these|from(?! now| here)|got|see|read)\b/.test(clause);
 }
 
-function startOfPaste(text: string): number | undefined {
+/** The first clause that announces pasted text, in lower case, and where it ends. */
+export function findIntroduction(text: string): { clause: string; end: number } | undefined {
   let start = 0;
   for (const { 0: mark, index } of text.matchAll(/:\s|\.?\n|\. /g)) {
     const end = index + mark.length;
-    if (mark !== ". " && introducesPaste(text.slice(start, end).toLowerCase())) return end;
+    const clause = text.slice(start, end).toLowerCase();
+    if (mark !== ". " && introducesPaste(clause)) return { clause, end };
     start = end;
   }
   return undefined;
 }
 
-function withoutPasted(message: string, isAnyLength: boolean): string {
+/** The message without its code blocks, its elements and what Claude Code marked as pasted. */
+export function withoutMarkedPastes(message: string, isAnyLength: boolean): string {
   const most = isAnyLength ? MOST_TYPED_CHARS : 3 * TYPED_CHARS;
   const unfenced = cutMiddle(withoutBlocks(message.replace(MARKED_PASTE, BLOCK), FENCE), most);
-  const text = unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
-  const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
+  return unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
+}
+
+function withoutPasted(message: string, isAnyLength: boolean): string {
+  const text = withoutMarkedPastes(message, isAnyLength);
+  const introduced = findIntroduction(text.slice(0, TYPED_CHARS))?.end ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
   const isBounded = /^\s*[>"“]/.test(text.slice(introduced));
   const document = text.search(DOCUMENT_START);
@@ -116,11 +124,15 @@ function unwrapped(text: string): string[] {
 }
 
 /**
- * The sentences of a message that the person wrote themselves. An item of a list comes with the words that lead into it.
+ * The sentences of a message that the person wrote themselves.
  * With `isAnyLength`, length alone is not taken as a sign of a paste.
  */
 export function ownSentences(message: string, { isAnyLength = false } = {}): string[] {
-  const text = withoutPasted(message, isAnyLength).replace(QUOTATION, asNameOrGap);
+  return sentencesOfProse(withoutPasted(message, isAnyLength).replace(QUOTATION, asNameOrGap));
+}
+
+/** An item of a list comes with the words that lead into it. */
+export function sentencesOfProse(text: string): string[] {
   const sentences: string[] = [];
   let lead = "";
   for (const line of unwrapped(text)) {
