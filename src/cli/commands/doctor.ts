@@ -17,7 +17,7 @@ export default async function doctor({ context, options, output }: Invocation<{ 
   const off = whyOff(context);
   const verdict = off
     ? `Nothing is broken, but capture is ${off}.`
-    : checks.some(({ name, level }) => level === "note" && (name === "backend" || name === "queue"))
+    : checks.some(({ name, level }) => level === "note" && ["sessions", "queue", "backend"].includes(name))
       ? "Nothing is broken, but see the lines marked !."
       : "All is well.";
   output.result({ ok: problems.length === 0, checks }, () => [

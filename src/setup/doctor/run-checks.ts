@@ -10,6 +10,7 @@ import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkS
 import { checkPostgres } from "./postgres-check.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
+import { checkSessions } from "./session-checks.js";
 import { checkSnapshot } from "./snapshot-check.js";
 import { checkSync } from "./sync-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
@@ -22,6 +23,7 @@ const CHECKS: Record<string, Check> = {
   mcp: checkServer,
   skills: checkSkills,
   settings: checkSettings,
+  sessions: checkSessions,
   queue: checkQueue,
   backend: checkBackend,
   vault: checkVault,

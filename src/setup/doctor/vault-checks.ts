@@ -14,6 +14,7 @@ import { checkVaultFormat, commitsTo } from "../../vault/identity.js";
 import { hasVault, missingVault } from "../../vault/presence.js";
 import { listChanges, pathsIn, readCommitProblem } from "../../vault/uncommitted.js";
 import { type Check, type Finding, ok } from "./finding.js";
+import { blockedFolders } from "./folder-checks.js";
 import { listed, unfollowedLinks, withheldFiles } from "./layout-checks.js";
 
 export const checkVault: Check = (context) => {
@@ -24,7 +25,8 @@ export const checkVault: Check = (context) => {
     return [{ level: "problem", detail: existsSync(vault) ? message : `${place} is missing`, mend: hint }];
   }
   checkVaultFormat(vault);
-  return ok(place);
+  const blocked = blockedFolders(context);
+  return blocked.length > 0 ? blocked : ok(place);
 };
 
 export const checkGit: Check = async (context) => {
