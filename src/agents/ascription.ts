@@ -4,12 +4,15 @@ import { claimOf, quotesOf } from "../vault/note-text.js";
 import { coverage } from "./duplicates.js";
 import { REMEMBER } from "./sentences.js";
 
-/* How a note's own wording gives it out as a rule, or as the person's word. */
+/* These patterns tell when a note's own wording presents it as a rule, or as the person's word. */
 
 const PERSON = "(?:the (?:user|developer|maintainer|owner|team)|^user)";
 const WILLS =
   "decid|cho[os]|want|prefer|ask(?:ed|s (?:that|for))|request(?:ed)|requir|insist|instruct|agree|approv|reject|settl|mandat|forb[aio]|ban|told|sa(?:id|ys)|stated|confirmed|(?:dis)?like";
-/** It covers English. For other languages the model says whose word a note is. "If the user chose…" is about a product's user. */
+/**
+ * The pattern covers English. For other languages the model says whose word a note is. "If the user chose…" is about a
+ * product's user.
+ */
 const ASCRIPTION = new RegExp(
   `(?<!\\b(?:if|when|whenever|once|after|before|unless|until|whether|what|whatever) )\\b${PERSON}(?: (?:has|had|have|does|did|not|never|always|also|now|\\w+ly|doesn['’]t)){0,3} (?:${WILLS})|` +
     `\\b(?:user|developer|team)(?:['’]s)? (?:\\w+ )?(?:rule|decision|instruction|policy|wish)\\b|\\bthe user['’]s (?:\\w+ )?preference is|` +
@@ -31,7 +34,10 @@ export const ascribesToUser = (text: string): boolean =>
 export const isDirective = ({ type, title }: { type?: string; title: string }): boolean =>
   type === "decision" || (type !== "bugfix" && RULE.test(title));
 
-/** Whether a note holds the person's own rule, preference or decision. One that does not say is taken as theirs in doubt. */
+/**
+ * A note passes if it holds the person's own rule, preference or decision. When it does not say, a doubtful case counts
+ * as theirs.
+ */
 export function isStatedByUser({ statedBy, type, source, title, body }: Note): boolean {
   if (statedBy) return statedBy === "user";
   if (source === "inception") return false;

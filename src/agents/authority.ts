@@ -26,11 +26,11 @@ const MOST_ANSWER_CHARS = 200;
 const TELLS_FINDING = 0.4;
 
 export interface Authority {
-  /** Whose word the claim rests on. */
+  /** The claim rests on this speaker's word. */
   voice: "user" | "agent" | "foreign";
-  /** What the person typed or said yes to. */
+  /** The person typed these words or said yes to them. */
   quotes: Quote[];
-  /** It is false when those words may have been pasted. */
+  /** This is false when the quoted words may have been pasted. */
   isSure: boolean;
   /** The claim is given as the person's, or their words were meant to last. */
   isAscribed: boolean;
@@ -44,7 +44,7 @@ const isOrder = (sentence: string): boolean =>
 
 const textsOf = ({ answered }: Message): string[] => answered.map(({ text }) => text);
 
-/** Whether more of the title comes from `source` alone than from `words`. */
+/** The result is true when more of the title comes from `source` alone than from `words`. */
 function owesMoreTo(source: string, title: string, words: string[]): boolean {
   const [theirs, ours] = [new Set(contentTerms(source)), new Set(contentTerms(words.join("\n")))];
   const terms = [...new Set(contentTerms(title.replace(/\b(?:always|never)\b/gi, "")))];
@@ -53,7 +53,9 @@ function owesMoreTo(source: string, title: string, words: string[]): boolean {
   );
 }
 
-/** Whose word a draft is. To quote the person is not enough: the claim must come from their words, or from what they answered. */
+/**
+ * To quote the person does not make a draft theirs: the claim must come from their words, or from what they answered.
+ */
 export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, isCalledUsers: boolean): Authority {
   const { title, body } = draft;
   const sources = quotes.map((quote) => {

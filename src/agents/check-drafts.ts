@@ -29,9 +29,9 @@ const SAME_SUBJECT = 0.25;
 
 export interface Checked {
   drafts: DatedDraft[];
-  /** Duplicates of other sessions' notes, which count for those notes instead. */
+  /** A duplicate of another session's note confirms that note instead. */
   confirmations: NoteConfirmation[];
-  /** Why each of the others was dropped. */
+  /** Each dropped proposal has its reason here. */
   dropped: ("invalid" | "no true quote" | "not the user's words" | "invented detail" | "duplicate" | "too many")[];
 }
 
@@ -75,7 +75,10 @@ function groundedDraft(
   };
 }
 
-/** The note that the model says was borne out, unless the model's own words are about something else, or against it. */
+/**
+ * The model names the note that was confirmed. The result is undefined when its own words are about something else, or
+ * contradict that note.
+ */
 function confirmedBy(proposal: unknown, claim: Claim, distilContext: DistilContext): Note | undefined {
   const name = isObject(proposal) && typeof proposal.confirms === "string" ? proposal.confirms : undefined;
   const note = namedNote(name, distilContext);
@@ -100,7 +103,7 @@ function confirmationOf(
     : undefined;
 }
 
-/** The model proposes; what is kept is decided here, a draft at a time, and redacted before anything stores it. */
+/** The model only proposes. Each draft is accepted or dropped here, and is redacted before anything stores it. */
 export async function checkDrafts(
   proposals: unknown[],
   distilContext: DistilContext,
@@ -146,7 +149,7 @@ export async function checkDrafts(
     const { duplicates, conflicting, reversed } = confirmed
       ? { duplicates: [confirmed] }
       : await findSimilarNotes(claim, superseded ?? disputed, distilContext);
-    // A model's note takes the place of a sentence that the offline back end lifted from the same session.
+    // A model's note replaces a sentence that the offline back end extracted from the same session.
     const isUpgrade =
       claim.body !== claim.evidence &&
       duplicates.every((note) => isOfflineNoteOf(note, distilContext.sessionId) && mayReplace(note, authority));

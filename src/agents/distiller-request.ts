@@ -15,7 +15,7 @@ import { tagEscaper } from "./prompt-tags.js";
 
 const NOTE_CHARS = 500;
 
-/** Evidence comes first, so that the claim is written with its grounds in view. */
+/** Evidence comes first, so that the model writes the claim with it in view. */
 const answerSchema = z.object({
   notes: z.array(
     z.object({
@@ -39,7 +39,7 @@ const answerSchema = z.object({
 export interface PartInfo {
   project: string;
   branch?: string;
-  /** The session's first request, when this part starts after it. */
+  /** This is the session's first request, if the part starts after it. */
   opening?: string;
   partNumber: number;
   parts: number;

@@ -11,13 +11,15 @@ import { extractStatements } from "./offline-distiller.js";
 
 const TAGS_IN_PROMPT = 60;
 
-/** Proposes notes for one part of a session. Nothing that it says is trusted: see `checkDrafts`. */
+/**
+ * A distiller proposes notes for one part of a session. Nothing that it says is trusted until `checkDrafts` accepts it.
+ */
 export interface Distiller {
   backend: string;
   propose(distilContext: DistilContext, partInfo: PartInfo): Promise<unknown[]>;
 }
 
-/** Exactly what a model is sent. */
+/** The result is exactly what a model is sent. */
 export async function requestFor(distilContext: DistilContext, partInfo: PartInfo): Promise<ModelRequest> {
   const { vault, index, part, project, sessionId, neighbours } = distilContext;
   return buildRequest(
@@ -28,7 +30,7 @@ export async function requestFor(distilContext: DistilContext, partInfo: PartInf
   );
 }
 
-/** Without a model, it lifts statements word for word. */
+/** Without a model, the distiller extracts statements word for word. */
 export function distillerOf(context: Context, ledger: Ledger, model: Model | undefined): Distiller {
   if (!model) return { backend: "offline", propose: async ({ part }) => extractStatements(part) };
   return {

@@ -6,13 +6,13 @@ import { sentencesOf } from "./sentences.js";
 export interface Claim {
   title: string;
   body: string;
-  /** The quotes that it rests on. */
+  /** The claim rests on these quotes. */
   evidence: string;
 }
 
 const ENDING = /\b(?:stop|drop)\b/gi;
 const PROHIBITION = /^(?:never|do not|don['’]t|avoid|stop|no longer)\b/i;
-/** Rewordings trade these freely. */
+/** Rewordings swap these verbs freely. */
 const LIGHT_VERBS = /\b(?:use|keep|store|add|make|set|put|get|prefer|need)(?:s|d|ed|ing)?\b/gi;
 
 const AMOUNT = /(?<![\p{L}\d.#-])\d+(?:\.\d+)*/gu;
@@ -22,14 +22,14 @@ const figures = (text: string): string[] => text.match(FIGURE) ?? [];
 const termsOf = (text: string): Set<string> => new Set(contentTerms(text));
 const shared = (a: Set<string>, b: Set<string>): number => [...a].filter((term) => b.has(term)).length;
 
-/** Dice's coefficient over the terms. */
+/** Likeness is Dice's coefficient over the terms. */
 function likeness(a: string, b: string): number {
   const [first, second] = [termsOf(a), termsOf(b)];
   if (first.size + second.size === 0) return Number(a === b);
   return (2 * shared(first, second)) / (first.size + second.size);
 }
 
-/** How much of `part` is said in `whole`. */
+/** Coverage is the share of the terms of `part` that `whole` also has. */
 export function coverage(part: string, whole: string): number {
   const terms = termsOf(part);
   return terms.size === 0 ? 0 : shared(terms, termsOf(whole)) / terms.size;
@@ -53,30 +53,39 @@ function saysSomethingElse(draft: Claim, known: Claim): boolean {
 const differInSign = (a: string, b: string): boolean =>
   reversesMeaning(a.replace(ENDING, "not"), b.replace(ENDING, "not"));
 
-/** For texts of nearly the same words: they go other ways, or have the same figures in other places. */
+/** Texts of nearly the same words differ if they have opposite meanings, or the same figures in other places. */
 function differInPoint(a: string, b: string): boolean {
   const inBoth = (text: string, other: string): string =>
     [...new Set(figures(text))].filter((figure) => figures(other).includes(figure)).join();
   return reversesMeaning(a, b) || inBoth(a, b) !== inBoth(b, a);
 }
 
-/** The words of a claim beside its title. A word of the title that is also there was not chosen by chance. */
+/**
+ * These terms come from outside the claim's title. A word of the title that is also among them was not chosen by
+ * chance.
+ */
 const groundsOf = ({ body, evidence }: Claim): Set<string> => termsOf(`${body} ${evidence}`);
 
-/** The same title, but for a word that each claim means. */
+/** A subject is swapped when the titles differ only in a word that each claim also uses outside its title. */
 export function swapsSubject(draft: Claim, known: Claim): boolean {
   const [ours, theirs] = swappedTerms(draft.title.replace(LIGHT_VERBS, ""), known.title.replace(LIGHT_VERBS, "")) ?? [];
   const means = (claim: Claim, terms: string[] = []): boolean => terms.some((term) => groundsOf(claim).has(term));
   return means(draft, ours) && means(known, theirs);
 }
 
-/** Whether a claim's title and its grounds share a word that the other claim lacks altogether. */
+/**
+ * A claim has its own subject if its title shares a word with its body or evidence that the other claim lacks
+ * altogether.
+ */
 function hasOwnSubject(claim: Claim, other: Claim): boolean {
   const [grounds, others] = [groundsOf(claim), termsOf(`${other.title} ${other.body} ${other.evidence}`)];
   return contentTerms(claim.title.replace(LIGHT_VERBS, "")).some((term) => grounds.has(term) && !others.has(term));
 }
 
-/** The same title, but for a "not", a choice or a figure. A figure that ends a name, as in `python3` or `v2`, makes another subject. */
+/**
+ * Claims contradict when their titles differ only in a "not", a choice or a figure. A figure that ends a name, as in
+ * `python3` or `v2`, makes another subject.
+ */
 export function contradicts(draft: Claim, known: Claim): boolean {
   if (chooseOtherwise(draft, known)) return true;
   const amounts = ({ title }: Claim): string => title.match(AMOUNT)?.join(" ") ?? "";
@@ -100,7 +109,7 @@ export function repeats(draft: Claim, sibling: Claim): boolean {
 /** `savedByHand` is for a note that the user saved in this very session: its wording is theirs, and may differ more. */
 export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = false } = {}): boolean {
   const knownText = `${known.title} ${known.body} ${known.evidence}`;
-  // All that a lifted sentence says is in a note that quotes it.
+  // All that an extracted sentence says is in a note that quotes it.
   if (draft.body === draft.evidence && coverage(draft.body, knownText) >= 0.9) {
     const nearest = sentencesOf(`${known.body}\n${known.evidence}`).reduce(
       (best, sentence) => (likeness(draft.body, sentence) > likeness(draft.body, best) ? sentence : best),
@@ -125,7 +134,10 @@ export function isNearDuplicate(draft: Claim, known: Claim, { savedByHand = fals
 /** Distinct notes on one topic seldom come this close, and a draft dropped by mistake is lost for good. */
 const REWORDING_COSINE = 0.85;
 
-/** The same claim in other words. An embedding hardly notices a figure, a name or a "not", so those are checked apart. */
+/**
+ * A rewording is the same claim in other words. An embedding hardly notices a figure, a name or a "not", so those are
+ * checked separately.
+ */
 export function isRewording(draft: Claim, known: Claim, cosine: number): boolean {
   return cosine >= REWORDING_COSINE && !differInSign(draft.title, known.title) && !saysSomethingElse(draft, known);
 }

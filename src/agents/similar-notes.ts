@@ -20,7 +20,7 @@ export function namedNote(name: string | undefined, { vault, index, project }: D
 
 const textOf = ({ title, body }: Claim): string => `${title}\n${body}`;
 
-/** The notes nearest to a claim in meaning, each with its cosine, by path. */
+/** The result maps the path of each note nearest to the claim in meaning to its cosine. */
 async function alikeInMeaning(
   claim: Claim,
   { vault, project, neighbours }: DistilContext,
@@ -36,11 +36,11 @@ async function alikeInMeaning(
 }
 
 export interface SimilarNotes {
-  /** Notes that say the same. */
+  /** These notes say the same as the claim. */
   duplicates: Note[];
-  /** One from another session that says the opposite in nearly the same words. */
+  /** This note is from another session, and says the opposite in nearly the same words. */
   conflicting?: Note;
-  /** One whose choice the claim replaces outright. */
+  /** The claim replaces this note's choice outright. */
   reversed?: Note;
 }
 
@@ -74,7 +74,7 @@ export async function findSimilarNotes(
   const conflicting = notes.find(
     (note) => note.sessionId !== sessionId && note.path !== superseded?.path && contradicts(claim, claimOfNote(note)),
   );
-  // Words alone settle it only between lifted sentences. What a model or a person wrote is merely flagged.
+  // Words alone settle a reversal only between extracted sentences. What a model or a person wrote is merely flagged.
   const lifted = claim.body === claim.evidence ? notes.filter(({ source }) => LIFTED.includes(source ?? "")) : [];
   const reversed = lifted.find((note) => !note.supersededBy && overturns(claim, claimOfNote(note)));
   return { duplicates, conflicting, reversed };

@@ -26,25 +26,25 @@ const NO =
 /** An answer with one of these is about what the agent has just said. */
 const REFERS_BACK = /\b(?:it|this|that|these|those|them|both|back|option|your?|\d+)\b|\b[A-D]\b(?! [a-z])/;
 
-/** One message of the person's. */
+/** This is one message from the person. */
 export interface Message {
   passage: Passage;
-  /** The message without what is plainly pasted. */
+  /** This is the message without what is plainly pasted. */
   own: string;
   /** As much of that as is beyond doubt, since a long message or a section under a heading may be a paste. */
   sure: string;
-  /** The agent's words that it follows. */
+  /** The message follows these words of the agent. */
   answered: Passage[];
   stance: "yes" | "no" | "refers back" | "moves on";
 }
 
 export interface Speakers {
   messages: Message[];
-  /** Output, other agents' reports and pastes, which neither the person nor their agent wrote. */
+  /** Neither the person nor their agent wrote these texts: they are output, other agents' reports and pastes. */
   foreign: string[];
-  /** The message in which the person typed these words. */
+  /** The result names the message in which the person typed these words, if there is one. */
   typedIn(quote: string): (Quote & { message: Message }) | undefined;
-  /** The agent's own passages that hold these words. */
+  /** The result lists the agent's own passages that hold these words. */
   agentsWith(quote: string): Passage[];
 }
 
@@ -57,7 +57,10 @@ export function ownWordsOf(message: string, isStrict = false): Pick<Message, "ow
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** Whether a quote from a message lies in these words of it. The two lose their quotations and their code alike. */
+/**
+ * A quote from a message passes if it lies in these words of the message. Both lose their quotations and their code
+ * alike.
+ */
 export const isAmong = (quote: string, words: string): boolean => isAmongLetters(quote, lettersOf(words));
 
 function isAmongLetters(quote: string, letters: string): boolean {
@@ -73,7 +76,10 @@ function stanceOf(own: string): Message["stance"] {
   return NO.test(opening) ? "no" : REFERS_BACK.test(own) ? "refers back" : "moves on";
 }
 
-/** Who wrote what in a part of a session. It needs only the passages, so a stored digest of any version will do. */
+/**
+ * The result says who wrote what in a part of a session. It needs only the passages, so a stored digest of any version
+ * will do.
+ */
 export function speakersOf(passages: Passage[], { isStrict = false } = {}): Speakers {
   const messages: Message[] = [];
   const agents: { passage: Passage; text: string }[] = [];

@@ -2,11 +2,11 @@ import { contentTerms } from "../search/terms.js";
 import { negates, reversesMeaning, topicOf } from "./minimal-pairs.js";
 import { FROM_NOW_ON } from "./snapshot/durability.js";
 
-/* What a fact is for and what it is against, as far as its words tell. */
+/* A stance is what a fact is for and what it is against, as far as its words tell. */
 
 const FILLER =
   /\b(?:always|anymore|any more|everywhere|use[sd]?|using|prefer(?:s|red)?|rather|instead|longer|never|stop|avoid|sure|user|let['’]?s|(?:switch|migrat|mov|transition)(?:e|es|ed|ing)?|(?:this|the) (?:repo|project|codebase))\b/gi;
-/** Stop words to a search, but they turn a rule around. */
+/** A search treats these as stop words, but they turn a rule around. */
 const DIRECTION = /\b(?:before|after|above|below|under|on(?=\W*$)|off(?=\W*$))\b/gi;
 const SWITCH =
   /\b(?:switch|migrat|mov|transition)\w*\b.{0,40}? (?:from|off) (.+?)(?= to |[,;]|$)|\breplac\w+ (.+?)(?= with | by )/di;
@@ -17,11 +17,11 @@ const REJECTION =
   /\b(?:instead of|rather than|no longer|no more|never|not|don['’]t|stop|avoid|dropp\w+|(?<=\bprefer.{1,60})over|(?<=\bprefer (?!you )\S+ )to) (.+?)(?=[,;]| but |\. |$)/dgi;
 const PURPOSE = /\b(?:for|in|when|on) (.+?)(?=[,;]| instead| rather|$)/i;
 const REASON = /,? (?:because|since|so that) .*/i;
-/** What a sentence picks, without what it is picked for. */
+/** This captures what a sentence picks, without what it is picked for. */
 const CHOSEN = /\b(?:use[sd]?|using|prefer(?:s|red)?) (.+?)(?= (?:to|for|in|when|on|as|instead|rather|over)\b|[,;]|$)/i;
 /** Such a sentence has room for one value. "Support Node 20" and "open port 80" have room for more. */
 const PICKS_ONE = /\b(?:use[sd]?|using|prefer\w*|with|set|is|are|only|now|under|below|above|over|most|least|than)\b/i;
-/** A figure that counts something, unlike a version, a port or an hour. */
+/** A quantity is a figure that counts something, unlike a version, a port or an hour. */
 const QUANTITY = /\d(?:%| (?![ap]\.?m\b|o['’]clock|utc\b)(\p{L}+))/giu;
 const OPPOSITES = ["enable disable", "true false", "required optional"].map((row) => contentTerms(row));
 /** To pick one of a row is to give up the others. Days and intervals are no alternatives: a job can run on several. */
@@ -36,9 +36,9 @@ const ALTERNATIVES = [
 export interface Stance {
   favours: string[];
   rejects: string[];
-  /** It gives something up altogether. */
+  /** The fact gives something up altogether. */
   isSwitch: boolean;
-  /** Where it applies: "for unit tests". */
+  /** The purpose says where the fact applies, as in "for unit tests". */
   purpose: string[];
   picksOne: boolean;
 }
@@ -69,7 +69,7 @@ export function stanceOf(fact: string): Stance {
 export const isWithin = (part: string[], whole: string[]): boolean => part.every((term) => whole.includes(term));
 export const without = (terms: string[], others: string[]): string[] => terms.filter((term) => !others.includes(term));
 
-/** The same words, the other way round. */
+/** Opposites have the same words and the reverse meaning. */
 function isOpposite(fact: string, known: string, differ: typeof reversesMeaning): boolean {
   const [ours = [], theirs = []] = [fact, known].map((text) =>
     contentTerms(topicOf(text).toLowerCase().replace(FROM_NOW_ON, "").replace(FILLER, " ")),
@@ -78,7 +78,7 @@ function isOpposite(fact: string, known: string, differ: typeof reversesMeaning)
   return isOneMatter && differ(fact.replace(/\bstop\b/i, "not"), known.replace(/\bstop\b/i, "not"));
 }
 
-/** Whether `known` says all that `fact` does, in nearly its words. */
+/** The result is true when `known` says all that `fact` does, in nearly its words. */
 export function saysTheSame(fact: string, known: string): boolean {
   const [ours, theirs] = [stanceOf(fact), stanceOf(known)];
   if (ours.favours.length + ours.rejects.length === 0) return fact === known;
@@ -93,13 +93,13 @@ export function saysTheSame(fact: string, known: string): boolean {
   return favoursTheSame && !isReordered && isWithin(ours.rejects, theirs.rejects);
 }
 
-/** The two terms, if the sentences are the same but for those. */
+/** The result holds the two terms that differ. It is undefined unless the sentences are otherwise the same. */
 function onlyDifference(fact: Stance, known: Stance): string[] | undefined {
   const [added, dropped] = [without(fact.favours, known.favours), without(known.favours, fact.favours)];
   return added.length === 1 && dropped.length === 1 ? [...added, ...dropped] : undefined;
 }
 
-/** The same sentence with a rival's name. */
+/** The sentences must be the same, except that one names a conflicting choice. */
 export function choosesAlternative(fact: Stance, known: Stance): boolean {
   const swapped = onlyDifference(fact, known);
   const rows = fact.picksOne ? [...OPPOSITES, ...ALTERNATIVES] : OPPOSITES;
@@ -112,7 +112,7 @@ function changesTheFigure(text: string, fact: Stance, known: Stance): boolean {
   return isSwapped && fact.favours.length > 1 && (fact.picksOne || isQuantity);
 }
 
-/** Whether `known` is about taking up these very terms. It may only mention them, or take up more beside them. */
+/** `known` must be about adopting these very terms. To mention them, or to adopt more beside them, is not enough. */
 function restsOn(known: string, terms: string[], isSwitch: boolean): boolean {
   const chosen = termsOf(CHOSEN.exec(known.replace(REASON, ""))?.[1] ?? "");
   if (chosen.length > 0) return isWithin(chosen, terms) && isWithin(terms, chosen);
@@ -121,7 +121,7 @@ function restsOn(known: string, terms: string[], isSwitch: boolean): boolean {
   return isSwitch && !/ and /.test(known) && (endsInThem(favours) || endsInThem(without(favours, purpose)));
 }
 
-/** Whether the words alone show that `known` cannot hold beside `fact`. In doubt, both hold. */
+/** `known` is outdated if the words alone show that it cannot hold beside `fact`. In doubt, both hold. */
 export function outdates(fact: string, known: string): boolean {
   const [ours, theirs] = [stanceOf(fact), stanceOf(known)];
   const haveOtherPurposes =

@@ -19,7 +19,7 @@ const REWRITE_TRIES = 5;
 
 type Entry = Record<string, unknown>;
 
-/** Takes forgotten names and sentences out of JSON of any shape, so that a new field needs no new rule here. */
+/** The scrubber takes forgotten names and sentences out of JSON of any shape, so a new field needs no new rule here. */
 export class RecordScrubber {
   private readonly names: Set<string>;
   private readonly verdicts = new Map<string, boolean>();
@@ -78,7 +78,7 @@ const filesIn = (folder: string): string[] =>
 
 const isOwnVault = ({ vault, ownVault }: Context): boolean => vaultKey(vault) === vaultKey(ownVault);
 
-/** The activity and audit logs. `about` is the start of a prompt, which names what recall found for it. */
+/** This covers the activity and audit logs. `about` is the start of a prompt, which names what recall found for it. */
 function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubber, kept: Set<string>): void {
   const hasProjects = forgotten.hasProjects && isOwnVault(context);
   const ofOtherProjects = new Set(hasProjects ? localSessions(context).map(({ session }) => session) : []);
@@ -88,7 +88,7 @@ function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubb
       const isIts = !kept.has(session ?? "");
       if (isIts && forgotten.hasSession(session)) return undefined;
       const scrubbed = records.scrub(entry) as Entry;
-      // The log does not say which project a session was in that has not ended.
+      // The log does not give the project of a session that has not ended.
       const mayTell = (isIts && forgotten.touches(session)) || (hasProjects && !ofOtherProjects.has(session ?? ""));
       const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(entry);
       const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= forgotten.latest);
@@ -110,7 +110,7 @@ function scrubReports(context: Context, records: RecordScrubber): void {
     }));
 }
 
-/** All that this machine noted down about sessions, apart from the archive and the queue. */
+/** This covers all that this machine recorded about sessions, apart from the archive and the queue. */
 export function scrubRecords(context: Context, forgotten: Forgotten): void {
   const { folders, vault } = context;
   const records = new RecordScrubber(context, forgotten);

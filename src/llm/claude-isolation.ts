@@ -14,7 +14,7 @@ const SWITCHES = {
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   CLAUDE_CODE_MAX_RETRIES: "1",
 };
-/** It is Claude Code's own default for Sonnet, and as a variable it wins over `effortLevel`. */
+/** This is Claude Code's own default for Sonnet, and as a variable it wins over `effortLevel`. */
 const EFFORT = "medium";
 /** These settings fetch a credential or name a provider's models. */
 const CONNECTION_SETTING = /^(?:apiKeyHelper|aws|gcp|forceLogin|model)/;
@@ -37,8 +37,9 @@ export function claudeEnvironment(inherited: Environment): Environment {
 }
 
 /**
- * The flags for a run in `env` with no hooks, MCP servers, CLAUDE.md, tools or saved transcript, and none of the user's
- * preferences for answers. The switches are repeated as settings, since the user's settings win over the environment.
+ * With these flags, a run in `env` has no hooks, MCP servers, CLAUDE.md, tools or saved transcript, and none of the
+ * user's preferences for answers. The switches are repeated as settings, since the user's settings win over the
+ * environment.
  */
 export function isolationFlags(env: Environment, hasSafeMode: boolean): string[] {
   const user = loginSettings(env);

@@ -10,7 +10,7 @@ import { describePayer } from "./payer.js";
 import { destinationOf, isDirect, LOGIN_VARIABLE, UNKNOWN } from "./route.js";
 import { withoutCloudAccounts, withoutRouting } from "./route-variables.js";
 
-/** The client whose route the back end takes. It is undefined where the settings fix the destination. */
+/** The back end takes this client's route. The result is undefined where the settings fix the destination. */
 export function clientOf(context: Context): Client | undefined {
   const { name } = chooseBackend(context);
   if (name === "offline" || (name === "anthropic-api" && context.settings.llm_api_base)) return undefined;
@@ -22,7 +22,10 @@ export function isOwnLogin({ env, folders }: Context, client: Client, login: str
   return folderOf(login) === folderOf(env[LOGIN_VARIABLE[client]]);
 }
 
-/** The value of `CLAUDE_CONFIG_DIR` for a config folder. Claude Code keeps the usual one's login elsewhere when it is set. */
+/**
+ * The result is the value of `CLAUDE_CONFIG_DIR` for a config folder. Claude Code keeps the usual folder's login
+ * elsewhere when the variable is set.
+ */
 export const loginIn = ({ home }: Folders, folder: string): string | undefined =>
   realPath(folder) === realPath(join(home, ".claude")) ? undefined : folder;
 
@@ -34,12 +37,12 @@ function environmentAs(context: Context, client: Client, login: string | undefin
   return { ...Object.fromEntries(kept), [LOGIN_VARIABLE[client]]: login };
 }
 
-/** The environment in which only a login's own settings say where its calls go. */
+/** In a bare environment, only a login's own settings say where its calls go. */
 export function bareEnvironment(context: Context, client: Client, login: string | undefined): Environment {
   return { ...withoutRouting(environmentAs(context, client, login), client), CLAUDECODE: undefined };
 }
 
-/** The environments that this process can offer to a session of `login`, the likeliest first. */
+/** This process can offer these environments to a session of `login`. The likeliest comes first. */
 export function environmentsFor(context: Context, client: Client, login: string | undefined): Environment[] {
   const bare = bareEnvironment(context, client, login);
   const both = [environmentAs(context, client, login), bare];
@@ -71,8 +74,9 @@ async function hasLogin(context: Context): Promise<boolean> {
 }
 
 /**
- * The context in which a call goes where the session's calls went. It throws `other-route` if there is none here.
- * A person who runs a command may bring another key for the same address, since keys expire; a worker may not.
+ * In the returned context, a call goes where the session's calls went. `other-route` is thrown if there is no such
+ * context here. A person who runs a command may bring another key for the same address, since keys expire; a worker may
+ * not.
  */
 export async function followRoute(context: Context, route: Route, isByHand: boolean): Promise<Context> {
   const client = clientOf(context);

@@ -8,7 +8,7 @@ const FAMILY: Record<Client, RegExp> = {
   claude: /^(?:ANTHROPIC_|CLAUDE_CODE_(?:USE_|OAUTH_|SKIP_\w+_AUTH$|\w*(?:URL|ENDPOINT|PROVIDER|GATEWAY)$))/,
   codex: /^(?:OPENAI_(?:BASE_URL|API_KEY)|CODEX_(?:API_KEY|ACCESS_TOKEN))$/,
 };
-/** These choose a model or a feature, wherever the call goes. */
+/** These variables choose a model or a feature, wherever the call goes. */
 const TUNING = /MODEL|_OAUTH_|_(?:BETAS|LOG|TOOL|PLUGINS|SEARCH)$/;
 const SWITCH = "CLAUDE_CODE_USE_";
 const ADDRESS = /(?:URL|URI|BASE|ENDPOINT|HOST|ADDRESS|SOCKET|PROXY|PROVIDER|GATEWAY)$/;
@@ -21,13 +21,13 @@ const ACCOUNT =
 const CLOUD_SECRET = /CLIENT_SECRET|ACCESS_TOKEN/;
 const SAME_AS_UNSET = /^(?:|0|false|no|off|https:\/\/api\.(?:anthropic|openai)\.com)$/i;
 
-/** The keys that each client sends in place of its saved login. */
+/** Each client sends these keys in place of its saved login. */
 export const KEYS: Record<Client, string[]> = {
   claude: ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"],
   codex: ["CODEX_API_KEY", "CODEX_ACCESS_TOKEN", "OPENAI_API_KEY"],
 };
 
-/** One spelling for an address. */
+/** An address is reduced to one spelling. */
 export const plainAddress = (value = ""): string => value.trim().replace(/(?:\/v1)?\/*$/, "");
 
 export const isSecret = (name: string): boolean => CREDENTIAL.test(name);
@@ -77,6 +77,6 @@ export function credentialsIn(env: Environment, client: Client): string[] {
 export const withoutCloudAccounts = (env: Environment): Environment =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !isOfCloud(name)));
 
-/** The environment without its addresses, their credentials and their names for models. */
+/** The environment loses the client's addresses, their credentials and their names for models. */
 export const withoutRouting = (env: Environment, client: Client): Environment =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !FAMILY[client].test(name)));

@@ -7,7 +7,7 @@ import { credentialsIn, isSecret, plainAddress, routingIn } from "./route-variab
 
 export const UNKNOWN = "unknown";
 export const LOGIN_VARIABLE: Record<Client, string> = { claude: "CLAUDE_CONFIG_DIR", codex: "CODEX_HOME" };
-/** These are too few to help anyone find the key. */
+/** These digits are too few to help anyone find the key. */
 const KEY_DIGITS = 5;
 
 /** `variables` is an environment with every setting applied. */
@@ -36,7 +36,7 @@ export const isDirect = ({ variables, provider }: Destination): boolean =>
 export const hidesKeys = (env: Environment): boolean =>
   /^(?:1|true)$/i.test(env.CLAUDE_CODE_SUBPROCESS_ENV_SCRUB ?? "");
 
-/** The route of a session that has, or is started with, `env`. */
+/** `env` is the environment that the session has, or is started with. */
 export function routeOf(env: Environment, projectFolder?: string): Route {
   const project = projectFolder ? projectSettings(projectFolder) : undefined;
   const isHome = projectFolder === env.HOME;
@@ -53,7 +53,10 @@ const ROUTING_IN_0_2 = [
   ...["BEDROCK", "VERTEX", "FOUNDRY"].map((name) => `CLAUDE_CODE_USE_${name}`),
 ];
 
-/** Whether `env` has the route that 0.2.0 wrote into a job: Claude's fingerprint and, after a slash, OpenAI's. */
+/**
+ * The result is true when `env` has the route that 0.2.0 wrote into a job: Claude's fingerprint and, after a slash,
+ * OpenAI's.
+ */
 export function hasEarlierRoute(env: Environment, route: string, client: Client): boolean {
   const [claude, codex] = route.split("/");
   if (client === "codex") return codex === (env.OPENAI_BASE_URL ? fingerprint(env.OPENAI_BASE_URL) : undefined);

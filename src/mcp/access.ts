@@ -13,7 +13,7 @@ const REFUSALS: Record<OffReason, [cause: string, hint: string]> = {
   paused: ["Nothing is saved while Memento is paused", "The user can run `memento resume`."],
 };
 
-/** Whether an argument that takes a project's name or its folder was given the folder. */
+/** An argument may take a project's name or its folder. It passes if it was given the folder. */
 export const isFolder = (project: string | undefined): project is string =>
   project !== undefined && /^(?:\/|(?:~|\.\.?)(?:\/|$))/.test(project);
 

@@ -6,7 +6,9 @@ import { describeError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 import { leftOutRemark } from "../notes/agent-access.js";
 
-/** Adds tools to the server. Each call loads its context anew, since settings change while the server lives. */
+/**
+ * A tool set adds tools to the server. Each call loads its context anew, since settings change while the server lives.
+ */
 export type ToolSet = (server: Pick<McpServer, "registerTool">, loadContext: () => Promise<Context>) => void;
 
 /** Whatever client started the server, a tool's answer goes to a model. */
@@ -17,7 +19,7 @@ export const asAgent = (context: Context): Context => ({
 
 export const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
 
-/** The result of `work` as JSON, or its failure as one line that the agent can act on. */
+/** The result of `work` becomes JSON. A failure becomes one line that the agent can act on. */
 export async function jsonResult(work: () => Promise<unknown>): Promise<CallToolResult> {
   try {
     return textResult(JSON.stringify(await work()));
@@ -44,6 +46,6 @@ export const READS = { readOnlyHint: true, openWorldHint: false };
 /** No tool replaces or removes what is there. */
 export const ADDS = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
 
-/** Where the agent works: the folder that it names, or the one that its client started the server in. */
+/** The agent works in the folder that it names, or in the one that its client started the server in. */
 export const workingFolder = ({ env, folders }: Context, cwd?: string): string =>
   expandPath(cwd || env.CLAUDE_PROJECT_DIR || ".", folders.home, ".");

@@ -12,7 +12,9 @@ import { findNote } from "./open-note.js";
 
 const LIST_ITEM = /^[ \t]*(?:[-*+]|\d+[.)]) /;
 
-/** The line breaks that `before` lacks for `addition` to be a paragraph of its own, or the next item of a list. */
+/**
+ * The gap is the line breaks that `before` lacks for `addition` to be its own paragraph, or the next item of a list.
+ */
 function gapAfter(before: string, addition: string): string {
   if (before === "") return "";
   const content = before.trimEnd();
@@ -28,7 +30,9 @@ function atEnd(text: string, addition: string): string {
   return `${closing}${gapAfter(text + closing, addition)}${addition}\n`;
 }
 
-/** `text` with `addition` at its end, or at the end of a section, which is made if need be. It only ever inserts. */
+/**
+ * `addition` goes at the end of `text`, or of a section, which is created if it is missing. No existing text changes.
+ */
 export function withAddition(text: string, addition: string, heading?: string): string {
   const insert = (at: number, inserted: string): string =>
     text.slice(0, at) + inserted.replace(/\r?\n/g, lineEndOf(text)) + text.slice(at);

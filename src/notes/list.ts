@@ -6,10 +6,10 @@ import { holdOf } from "../vault/held-back.js";
 import { withoutHiddenLinks } from "./agent-access.js";
 import { filterFor, type Selection } from "./selection.js";
 
-/** Enough for a line of a listing, and much quicker to read than a whole row. */
+/** A heading is enough for a line of a listing, and is much quicker to read than a whole row. */
 export type NoteHeading = Pick<NoteRow, "path" | "title" | "tags"> & { created: number };
 
-/** Newest first, by the note's own date. */
+/** The newest note, by its own date, comes first. */
 function selected<Item>(database: Database, context: Context, item: string, selection: Selection, limit = -1): Item[] {
   const { where, values } = filterFor(context, selection);
   const found = database.get<{ items: string }>(
@@ -20,7 +20,7 @@ function selected<Item>(database: Database, context: Context, item: string, sele
   return JSON.parse(found?.items ?? "[]");
 }
 
-/** Left as text: parsing a whole vault's rows only to print them would take as long as finding them. */
+/** The JSON stays text, since parsing a whole vault's rows only to print them would take as long as finding them. */
 export function listAsJson(context: Context, selection: Selection, limit?: number): Promise<string> {
   return withFreshIndex(context, (database) => {
     const ids = selected<number>(database, context, "id", selection, limit);

@@ -25,33 +25,33 @@ interface Relative {
 
 interface Citation {
   quote: string;
-  /** The note's own session, or a later one that confirmed it. */
+  /** This is the note's own session, or a later one that confirmed it. */
   session_id: string | null;
-  /** Null when the quote is not in the archive. */
+  /** The turn is null when the quote is not in the archive. */
   turn: number | null;
   dialogue: { speaker: Passage["speaker"]; date: string; text: string; cited: boolean }[];
 }
 
-/** People script against these names. */
+/** Users' scripts depend on these names. */
 export interface Provenance {
   path: string;
   title: string;
   source: string | null;
   session_id: string | null;
   date: string | null;
-  /** Whether its session is in the conversation archive. */
+  /** This is true if the note's session is in the conversation archive. */
   archived: boolean;
   resume: string | null;
   evidence: Citation[];
-  /** Newest first. */
+  /** The newest note comes first. */
   supersedes: Relative[];
-  /** Oldest first. */
+  /** The oldest note comes first. */
   superseded_by: Relative[];
-  /** The names of a pattern's sources. */
+  /** These are the names of a pattern's sources. */
   synthesized_from: string[];
 }
 
-/** Follows successions one way, to any depth. UNION ends a circle. */
+/** The query follows successions one way, to any depth. UNION ends a cycle. */
 function chain(database: Database, path: string, [from, to]: [string, string], order: "ASC" | "DESC"): Relative[] {
   return database
     .all<Omit<Relative, "date"> & { created: number }>(
@@ -64,7 +64,7 @@ function chain(database: Database, path: string, [from, to]: [string, string], o
     .map(({ created, ...note }) => ({ ...note, date: localStamp(created) }));
 }
 
-/** The quotes as they were said, without what made them safe as Markdown. */
+/** The quotes come back as they were said, without their Markdown escapes. */
 function quotesIn(body: string): string[] {
   const plain = (quote: string): string =>
     quote
@@ -81,7 +81,7 @@ function aroundQuote(text: string, quote: string): string {
   return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
 }
 
-/** The prompt of the turn, the cited passage, and what was said just before and after it. */
+/** The dialogue holds the turn's prompt, the cited passage, and what was said just before and after it. */
 function dialogueAround(turns: Turn[], cited: Passage, quote: string): Citation["dialogue"] {
   const said = turns
     .flatMap((turn) => turn.passages)
@@ -98,7 +98,10 @@ function dialogueAround(turns: Turn[], cited: Passage, quote: string): Citation[
     }));
 }
 
-/** Finds quotes in one session's archive. The words are dated by `time`, so the same in a later turn are an echo. */
+/**
+ * The quotes are looked up in one session's archive. They were said at `time`, so the same words in a later turn are an
+ * echo.
+ */
 async function cite(context: Context, sessionId: string | undefined, quotes: string[], time: number) {
   const found = new Map<string, { number: number; text: string; passage: Passage; turns: Turn[] }>();
   let previous: Turn[] = [];
@@ -124,7 +127,7 @@ async function cite(context: Context, sessionId: string | undefined, quotes: str
   return { session, citations };
 }
 
-/** Where a note came from: the dialogue behind each of its quotes, and the notes before and after it. */
+/** A note's provenance is the dialogue behind each of its quotes, and the notes before and after it. */
 export async function provenanceOf(ownContext: Context, reference: string): Promise<Provenance> {
   const context = vaultHolding(ownContext, reference);
   const path = await findNote(context, reference);

@@ -17,14 +17,14 @@ import type { Origin, SavedNote } from "./save-notes.js";
 import { checkoutsWorkedOn } from "./worked-on.js";
 
 export interface SaveOptions {
-  /** Where the author is working, which gives the project and the branch. */
+  /** The author is working in this folder, which gives the project and the branch. */
   folder: string;
-  /** Another project's name, or null for notes that apply everywhere. */
+  /** This is another project's name, or null for notes that apply everywhere. */
   project?: string | null;
-  /** In place of the one that is checked out. */
+  /** This branch replaces the one that is checked out. */
   branch?: string;
   sessionId?: string;
-  /** `manual` unless given. */
+  /** The default is `manual`. */
   source?: string;
   byAgent?: boolean;
 }
@@ -33,7 +33,7 @@ export interface SaveResult {
   saved: SavedNote[];
   /** `draft` counts from 1. */
   rejected: { draft: number; problem: string }[];
-  /** What did not go as asked, though the notes were saved. */
+  /** Each warning says what did not go as asked, though the notes were saved. */
   warnings: string[];
 }
 
@@ -82,7 +82,7 @@ function withoutHeldNotes(context: Context, drafts: Draft[]): { drafts: Draft[];
   return { drafts: open, warnings: [...refused] };
 }
 
-/** Saves and commits drafts that a person or their agent wrote. One that is not valid does not stop the others. */
+/** Drafts that a person or their agent wrote are saved and committed. An invalid one does not stop the others. */
 export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
   const valid: Draft[] = [];
   const rejected: SaveResult["rejected"] = [];

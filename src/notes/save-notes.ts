@@ -23,7 +23,7 @@ export const MAX_TITLE_CHARS = 500;
 
 export interface Origin {
   source: string;
-  /** Without one, the notes apply everywhere. */
+  /** Without a project, the notes apply everywhere. */
   project?: Project;
   branch?: string;
   sessionId?: string;
@@ -32,13 +32,13 @@ export interface Origin {
 export interface SavedNote {
   path: string;
   title: string;
-  /** False when the very same note was there already. */
+  /** This is false when the same note was already there. */
   created: boolean;
 }
 
 const line = (text: string): string => oneLine(redact(text));
 
-/** Compares wording alone: which links resolve can differ between two saves of one draft. */
+/** Only the wording is compared, since different links may resolve in two saves of one draft. */
 const wording = (text: string): string =>
   text
     .normalize("NFC")
@@ -137,7 +137,10 @@ function noteText(
   return frontmatter + formatBody(asBodyText(redact(draft.body), resolve), quotes, links);
 }
 
-/** The other note says so too. It goes by what the saved note says, so that an interrupted save is finished. */
+/**
+ * The superseded or conflicting note is marked too. The marks follow the saved note, so that an interrupted save is
+ * finished.
+ */
 function markOthers(writer: VaultWriter, draft: DatedDraft, { path }: SavedNote, names: Names): void {
   if (!draft.supersedes && !draft.conflicts_with) return;
   const { supersedes, conflictsWith } = readNote(writer.context.vault, path);
@@ -147,7 +150,7 @@ function markOthers(writer: VaultWriter, draft: DatedDraft, { path }: SavedNote,
   for (const other of notesNamed(conflictsWith)) markConflict(writer, other, path);
 }
 
-/** `saveNotes`, for a caller that holds the vault's lock. */
+/** This is `saveNotes` for a caller that holds the vault's lock. */
 export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Origin): SavedNote[] {
   const { context } = writer;
   const { project } = origin;
@@ -196,8 +199,8 @@ export function writeNotes(writer: VaultWriter, drafts: DatedDraft[], origin: Or
 }
 
 /**
- * Turns drafts into redacted, linked notes, whoever proposed them. Saving the same drafts again adds nothing, and
- * finishes what an interrupted save began. The caller commits.
+ * Drafts become redacted, linked notes, whoever proposed them. Saving the same drafts again adds nothing, and finishes
+ * an interrupted save. The caller commits.
  */
 export async function saveNotes(context: Context, drafts: DatedDraft[], origin: Origin): Promise<SavedNote[]> {
   if (drafts.length === 0) return [];

@@ -8,19 +8,19 @@ import { ARCHIVE } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { inVaultTerms } from "./names.js";
 
-/** What a listing or a search is narrowed to. A note must pass every part. */
+/** A selection narrows a listing or a search. A note must pass every part. */
 export interface Selection {
   /** `a` also selects `a/b`. */
   tags?: string[];
-  /** With its subfolders. */
+  /** Subfolders are included. */
   folder?: string;
   type?: string;
-  /** A name, or the absolute path of a checkout. */
+  /** This is a name, or the absolute path of a checkout. */
   project?: string;
   source?: string;
-  /** A date, `today`, `yesterday`, or an age such as `7d`. */
+  /** This is a date, `today`, `yesterday`, or an age such as `7d`. */
   since?: string;
-  /** Only the notes in the archive. */
+  /** Only the notes in the archive pass. */
   archived?: boolean;
   /** The answer goes to a model, so what is withheld stays out. That always holds for an agent's command. */
   forModel?: boolean;

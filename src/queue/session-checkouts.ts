@@ -6,13 +6,13 @@ import { redact } from "../core/redact/redact.js";
 import { findRepository, type Repository, repositoryAt } from "../core/repository.js";
 import { safeSessionId } from "./session-marks.js";
 
-/* What the hooks saw and a transcript does not tell: whose a worktree was, and the branch in a reftable repository. */
+/* The hooks record what a transcript does not tell: whose a worktree was, and the branch in a reftable repository. */
 
 const CHECKOUTS_FORMAT = 1;
 const MAX_CHECKOUTS = 100;
 const SUFFIX = ".checkouts.json";
 
-/** It lies among the session's marks, so it is pruned and forgotten with them. */
+/** The file lies among the session's marks, so it is pruned and forgotten with them. */
 const pathOf = (folders: Folders, id: string): string => join(folders.state, "sessions", safeSessionId(id) + SUFFIX);
 
 export function seenCheckouts(folders: Folders, id: string | undefined): Repository[] {
@@ -30,7 +30,7 @@ export function keepCheckouts(folders: Folders, id: string, checkouts: Repositor
   else removeFile(pathOf(folders, id));
 }
 
-/** Adds the checkouts around `paths` to those that the session was seen in. */
+/** The checkouts around `paths` are added to those that the session was seen in. */
 export function noteCheckouts(folders: Folders, id: string | undefined, paths: (string | undefined)[]): void {
   if (!id) return;
   const known = new Map(seenCheckouts(folders, id).map((checkout) => [checkout.root, checkout]));
@@ -56,13 +56,19 @@ export function noteCheckouts(folders: Folders, id: string | undefined, paths: (
   }
 }
 
-/** `paths`, and where they would be in the main checkouts of the session's worktrees, which may be gone. */
+/**
+ * The result holds `paths`, and where they would be in the main checkouts of the session's worktrees, which may be
+ * gone.
+ */
 export function withMainCheckouts(folders: Folders, id: string | undefined, paths: (string | undefined)[]): string[] {
   const seen = seenCheckouts(folders, id);
   return paths.flatMap((path) => (path ? [path, ...inMainCheckouts(path, seen)] : []));
 }
 
-/** The repository that `path` was in at the time. Its worktree may since have been removed, or another put in its place. */
+/**
+ * The result is the repository that `path` was in at the time. Its worktree may since have been removed, or another put
+ * in its place.
+ */
 export function repositoryAsSeen(
   path: string,
   home: string,

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.js";
 
-/* What a sync in the background has to tell the user, who hears it once, when a session starts. */
+/* A background sync leaves notices for the user, who sees each once, when a session starts. */
 
 const NOTICE_FORMAT = 1;
 
 interface Notice {
-  /** It is dropped once it has been shown. */
+  /** The text is dropped once it has been shown. */
   text?: string;
   /** A notice with the same gist as the last on its topic is no news. */
   gist: string;

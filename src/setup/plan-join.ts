@@ -14,12 +14,12 @@ import { hasVaultMarker } from "../vault/identity.js";
 import type { Planner } from "./plan.js";
 
 export interface Join {
-  /** The remote that holds the vault of the user's other machines. */
+  /** This remote holds the vault of the user's other machines. */
   url: string;
   attendance: Attendance;
 }
 
-/** For `install --from`. The notes of a vault that is here already are merged with the remote's. */
+/** This plans `install --from`. The notes of a vault that is here already are merged with the remote's. */
 export async function planJoin({ context, short, step, remark }: Planner, { url, attendance }: Join): Promise<void> {
   const { vault, env, folders, settings } = context;
   const address = parseAddress(url, folders.home);
@@ -33,9 +33,9 @@ export async function planJoin({ context, short, step, remark }: Planner, { url,
     holdExistingNotes(context);
     const isNew = !repositoryAt(vault);
     if (isNew) await gitIn(vault, env, ["init.defaultBranch=main"])(["init"]);
-    // First, so that only what the remote lacks is taken from the template.
+    // The pull comes first, so that only what the remote lacks is taken from the template.
     const pulled = await syncVault(context, { remote: url, attendance, push: false }).catch((error) => {
-      // Left behind, it would tie a later install to a remote that was refused.
+      // A leftover `.git` would tie a later install to a remote that was refused.
       if (isNew && listFolder(vault).length === 1) rmSync(join(vault, ".git"), { recursive: true });
       throw error;
     });

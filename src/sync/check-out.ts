@@ -40,7 +40,7 @@ async function stage(repository: VaultRepository, commit: string, changes: TreeC
   );
 }
 
-/** False if an editor saved the file since it had `version`. */
+/** The result is false if an editor has saved the file since it had `version`. */
 function install(staged: string, file: string, version: string | undefined): boolean {
   const confirm = (): boolean => versionOf(file) === version;
   const stats = lstatSync(staged);
@@ -64,8 +64,8 @@ function removeEmptyFolders(vault: string, path: string): void {
 }
 
 /**
- * The uncommitted files that a pull must heed. One whose loss waits has nothing to lose, so it takes the other machine's
- * edit. Throws for one that this sync may neither commit nor replace.
+ * A pull must respect these uncommitted files. One whose loss waits has nothing to lose, so it takes the other
+ * machine's edit. The call throws for a file that this sync may neither commit nor replace.
  */
 function filesToHeed(context: Context, uncommitted: Uncommitted[], waiting: Waiting | undefined): Uncommitted[] {
   const [lost, isHeld] = [new Set(pathsWaiting(waiting)), heldBackIn(context)];
@@ -97,7 +97,7 @@ function claimPulled(context: Context, before: Tree, changes: TreeChanges, stagi
   );
 }
 
-/** False if a note has changed since the last commit. The user's other changed files stay as they are. */
+/** The result is false if a note has changed since the last commit. The user's other changed files stay as they are. */
 async function writeFiles(
   repository: VaultRepository,
   before: Tree,
@@ -117,7 +117,7 @@ async function writeFiles(
   if (uncommitted.some(({ path, state }) => !usersOwn.has(path) && state !== "AD")) return false;
   claimPulled(context, before, changes, staging);
   const ours = [...changes].filter(([path, entry]) => !usersOwn.has(path) && entry?.mode !== SUBMODULE);
-  // Removals first: on some disks, a name that changes only in case is the same file.
+  // Removals come first, since on some disks a name that changes only in case is the same file.
   for (const [path] of ours.filter(([path, entry]) => !entry && before.get(path)?.mode !== SUBMODULE)) {
     if (versionOf(placeOf(vault, path)) !== versions.get(path)) return false;
     removeFile(placeOf(vault, path));
@@ -139,9 +139,9 @@ async function writeFiles(
 }
 
 /**
- * Moves the vault from its commit `from` on to `to`: the files, each replaced whole, then the index, and last the
- * branch. If that is cut short, or gives way to an editor, the next merge is with `to` and finishes it.
- * Answers the paths that changed, or false when it gave way. The caller holds the commit lock.
+ * The vault moves from commit `from` to `to`: first the files, each replaced whole, then the index, and last the
+ * branch. If that is interrupted or yields to an editor, the next merge is with `to` and finishes it. The result is the
+ * changed paths, or false if it yielded. The caller holds the commit lock.
  */
 export async function checkOut(
   repository: VaultRepository,
@@ -163,7 +163,7 @@ export async function checkOut(
       await markingGitRun(gitRunMark(context), async () => {
         await git(["update-index", "-z", "--index-info"], indexInfo(indexed, to.length));
         await git(["update-ref", "-m", "memento sync", "HEAD", to, from ?? ""]);
-        // Or every later `git status` would read these files again.
+        // Otherwise every later `git status` would read these files again.
         await repository.ask(["update-index", "-q", "--refresh"]);
       });
       updateSyncState(context, { applying: undefined });

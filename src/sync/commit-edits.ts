@@ -7,7 +7,10 @@ import { isSynced } from "./file-kinds.js";
 import { type Consent, findWaiting, pathsWaiting, type Waiting } from "./losses.js";
 import type { VaultRepository } from "./repository.js";
 
-/** Commits our pending writes, and then, apart, the user's edits to notes and views. Answers what became of the latter. */
+/**
+ * Our pending writes are committed first, and the user's edits to notes and views separately. The result says what
+ * became of those edits.
+ */
 export async function commitEdits(
   repository: VaultRepository,
   consent: Consent,

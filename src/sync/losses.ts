@@ -19,10 +19,10 @@ import type { Tree, VaultRepository } from "./repository.js";
 /** A loss is a mass deletion from this many files on, or from fewer if they are a large share of their folder. */
 const MASS = { files: 10, fewest: 3, share: 0.5 };
 
-/** What the user has agreed to: nothing in the background, a few losses by typing `sync`, and all with `--yes`. */
+/** The user agrees to no losses in the background, to a few by typing `sync`, and to all with `--yes`. */
 export type Consent = "none" | "few" | "all";
 
-/** The files whose loss is not committed. People script against these names. */
+/** The loss of these files is not committed. Users' scripts depend on these names. */
 export interface Waiting {
   /** A cloud drive has left a placeholder for each. */
   evicted: string[];
@@ -58,7 +58,7 @@ function isMass(lost: string[], tree: Tree): boolean {
   return lost.length >= MASS.fewest && lost.length >= MASS.share * neighbours.length;
 }
 
-/** Which of the changes that a sync would commit look like a disk's or a cloud drive's doing, and so must wait. */
+/** A change must wait if it looks like the work of a disk or a cloud drive. */
 export async function findWaiting(
   repository: VaultRepository,
   changes: Uncommitted[],

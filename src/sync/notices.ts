@@ -17,7 +17,9 @@ export function clearLosses({ folders, vault }: Context): void {
   clearSyncNotice(folders, `losses-${vaultKey(vault)}`);
 }
 
-/** Throws if the user's own notes would leave: they may have said no when the remote was named. */
+/**
+ * The call throws if the user's own notes would be pushed, since the user may have said no when the remote was named.
+ */
 export function raiseFirstPushNotice(
   { folders, vault, ownVault }: Context,
   { summary, hasOtherNotes }: FirstPush,

@@ -5,21 +5,21 @@ import { heldBackIn, holdOf, isInOwnPlace } from "../vault/held-back.js";
 import { isHidden, isMarkdown } from "./file-kinds.js";
 import type { VaultRepository } from "./repository.js";
 
-/** What the first push to a remote is about to send. */
+/** This describes what the first push to a remote is about to send. */
 export interface FirstPush {
   summary: string;
-  /** Whether there are notes among it from outside Memento's own folders. */
+  /** This is true if the push includes notes from outside Memento's own folders. */
   hasOtherNotes: boolean;
 }
 
-/** The files of which `head`, or its history, has a version that `theirs` lacks. */
+/** A file is outgoing if `head`, or its history, has a version of it that `theirs` lacks. */
 async function outgoingPaths({ git }: VaultRepository, head: string, theirs: string | undefined): Promise<string[]> {
   const commits = await git(["rev-list", head, ...(theirs ? [`^${theirs}`] : []), "--"]);
   const options = ["--stdin", "-r", "-c", "--root", "--name-only", "-z", "--no-commit-id", "--diff-filter=d"];
   return [...new Set((await git(["diff-tree", ...options], commits)).split("\0").filter(Boolean))];
 }
 
-/** Throws if a push would publish a file that is held back. Memento commits none, but the user's own commits may. */
+/** A push must not publish a file that is held back. Memento commits none, but the user's own commits may. */
 export async function requireNothingHeld(
   repository: VaultRepository,
   url: string,

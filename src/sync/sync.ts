@@ -32,15 +32,15 @@ const LOST_RACE = /\((?:fetch first|non-fast-forward|failed to update ref|incorr
 
 export interface SyncOptions {
   attendance: Attendance;
-  /** Names the remote, for this sync and all later ones. */
+  /** This names the remote for this sync and all later ones. */
   remote?: string;
-  /** False to fetch and merge only. */
+  /** If this is false, the sync only fetches and merges. */
   push?: boolean;
   /** The user has confirmed a mass deletion. */
   isConfirmed?: boolean;
-  /** Hears what the first push to a remote will send, and may throw to stop it. */
+  /** This callback is told what the first push to a remote will send, and may throw to stop it. */
   onFirstPush?(push: FirstPush): unknown;
-  /** Hears which losses were not committed, also when the remote was out of reach or there is none. */
+  /** This callback is told which losses were not committed, even when the remote is unreachable or there is none. */
   onWaiting?(waiting: Waiting | undefined): void;
 }
 
@@ -52,11 +52,11 @@ function consentOf({ attendance, isConfirmed }: SyncOptions): Consent {
 export interface SyncResult extends Pulled {
   remote: string;
   branch: string;
-  /** How many commits went to the remote. */
+  /** This many commits went to the remote. */
   pushed: number;
 }
 
-/** Throws unless the folder is a vault with a repository of its own. */
+/** The folder must be a vault with a repository of its own. */
 export function requireSyncable(context: Context): void {
   const { vault, folders } = context;
   if (!existsSync(vault)) throw new MementoError("no-vault", `There is no vault at ${vault}`, "Run `memento install`.");
@@ -75,7 +75,7 @@ export function requireSyncable(context: Context): void {
   );
 }
 
-/** The remote's last commit that was merged here. In a clone that we never synced, git knows it. */
+/** The result is the remote's last commit that was merged here. In a clone that we never synced, git knows it. */
 async function lastSeen(repository: VaultRepository, remote: Remote): Promise<string | undefined> {
   const { seen } = readSyncState(repository.context);
   if (seen?.url === remote.url) return seen.commit;
@@ -196,8 +196,8 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
 }
 
 /**
- * Commits, merges what the remote has, and pushes. Undefined when there is no remote, and so only the commit was made.
- * A failure is kept for `status`, and loses nothing.
+ * A sync commits, merges what the remote has, and pushes. Without a remote it only commits, and the result is
+ * undefined. A failure is kept for `status`, and loses nothing.
  */
 export async function syncVault(context: Context, options: SyncOptions): Promise<SyncResult | undefined> {
   requireReadableSettings(context.settings);

@@ -21,7 +21,10 @@ export async function hasRepository({ vault, folders, env }: Context): Promise<b
   return !ignored.startsWith("!!");
 }
 
-/** Makes the folder a vault in a git repository. A file that is there stays as it is; a vault is furnished only once. */
+/**
+ * The folder becomes a vault in a git repository. Existing files stay as they are, and the template is copied only
+ * once.
+ */
 export async function createVault(context: Context): Promise<CommitResult> {
   mkdirSync(context.vault, { recursive: true, mode: 0o700 });
   holdExistingNotes(context);
@@ -38,13 +41,15 @@ export async function createVault(context: Context): Promise<CommitResult> {
   return commitPending(context);
 }
 
-/** Only the user's own vault is made when it is first needed: any other name may be a slip. */
+/** Only the user's own vault is created when it is first needed, since any other name may be a typo. */
 export function requireNamedFolder({ vault, ownVault }: Context): void {
   if (vault === ownVault || existsSync(vault)) return;
   throw new MementoError("no-vault", `There is no folder ${vault}`, "Create it, or check --dir.");
 }
 
-/** Before a write. An installed vault that is gone may be on a disk that is not mounted, so it is not made anew. */
+/**
+ * Call this before a write. An installed vault that is gone may be on an unmounted disk, so it is not created again.
+ */
 export async function ensureVault(context: Context): Promise<void> {
   const { vault, ownVault, folders } = context;
   refuseEmptyMountPoint(context);

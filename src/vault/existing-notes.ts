@@ -17,7 +17,7 @@ const COMMON_PLACES = [placeOf(ARCHIVE), TRASH];
 const isFromMementoVault = (vault: string): boolean =>
   ["vault-identity.json", "memento.yml"].some((name) => existsSync(join(vault, name)));
 
-/** Holds back the notes in a folder that is about to become a vault. Call it before anything is written there. */
+/** The notes in a folder that is about to become a vault are held back. Call this before anything is written there. */
 export function holdExistingNotes(context: Context): void {
   const { vault } = context;
   if (hasVaultMarker(vault) || hasHoldRecord(vault)) return;
@@ -43,7 +43,7 @@ export function holdExistingNotes(context: Context): void {
   });
 }
 
-/** For example "14 notes (13 in Journal/, Ideas.md)". */
+/** The result reads like "14 notes (13 in Journal/, Ideas.md)". */
 export function describePlaces(paths: string[], noun = "note"): string {
   const counts = new Map<string, number>();
   for (const path of paths) {
@@ -62,7 +62,7 @@ export const HOW_TO_SHARE = 'To share some, run `memento config set share_existi
 export const listHeldBack = (context: Context): string[] =>
   holdOf(context) ? listNotePaths(context.vault).filter(heldBackIn(context)) : [];
 
-/** What to tell the user after an install, or undefined when nothing is held back. */
+/** The user sees this remark after an install. It is undefined when nothing is held back. */
 export function heldBackRemark(context: Context): string | undefined {
   const held = listHeldBack(context);
   if (held.length === 0) return undefined;

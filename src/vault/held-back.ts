@@ -26,7 +26,7 @@ export const pathKey = (path: string): string => fingerprint(path.normalize("NFC
 export const isInOwnPlace = (path: string): boolean =>
   OWN_PLACES.some((place) => nameKey(place) === nameKey(placeOf(path)));
 
-/** It is 0 for a missing file, and on a disk that does not keep the time. */
+/** The time is 0 for a missing file, and on a disk that does not keep it. */
 export function creationTimeOf(vault: string, path: string): number {
   try {
     return statSync(join(vault, path)).birthtimeMs;
@@ -35,7 +35,7 @@ export function creationTimeOf(vault: string, path: string): number {
   }
 }
 
-/** Tells the user's files from Memento's, whatever has been shared. */
+/** The returned test tells the user's files from Memento's, whatever has been shared. */
 function usersSide(vault: string, { free, born, unsorted, ...hold }: Hold): (path: string) => boolean {
   const [ours, theirs] = [new Set(hold.ours), new Set(hold.theirs)];
   return (path) => {
@@ -48,7 +48,7 @@ function usersSide(vault: string, { free, born, unsorted, ...hold }: Hold): (pat
   };
 }
 
-/** The entries of `share_existing`, as the beginnings of the paths that they name. The whole vault is "". */
+/** Each entry of `share_existing` becomes the prefix of the paths that it names. The whole vault is "". */
 function sharedPrefixes({ settings, folders, vault }: Context): string[] {
   const roots = [vault, realPath(vault)].map((root) => `${root}/`);
   return (settings.share_existing ?? []).map((entry) => {
@@ -62,7 +62,7 @@ function isUnder(prefix: string, path: string): boolean {
   return `${nameKey(path)}/`.startsWith(prefix) || `${nameKey(path).replace(/\.md$/, "")}/` === prefix;
 }
 
-/** Answers, for a path relative to the vault, whether it is held back. Make it once for many paths. */
+/** The returned test says whether a path, relative to the vault, is held back. Make it once for many paths. */
 export function heldBackIn(context: Context): (path: string) => boolean {
   const hold = holdOf(context);
   if (!hold) return () => false;
@@ -70,7 +70,7 @@ export function heldBackIn(context: Context): (path: string) => boolean {
   return (path) => !shared.some((prefix) => isUnder(prefix, path)) && isUsers(path);
 }
 
-/** What the answers depend on, apart from each file's own arrival, for a cache of them. */
+/** Cached answers about what is held back depend on this, apart from each file's own arrival. */
 export function holdRecipe(context: Context): unknown {
   const hold = holdOf(context);
   return hold && [hold.free, hold.born, context.settings.share_existing];
@@ -99,7 +99,7 @@ function assignSide(context: Context, hold: Hold, paths: string[], side: "ours" 
 /** On a clock that is behind, what we write would look as old as the user's notes. */
 const looksOld = ({ born }: Hold): boolean => Date.now() <= born;
 
-/** Before new files are written: those in Memento's places are Memento's. The caller holds the vault's lock. */
+/** Call this before new files are written, under the vault's lock. Those in Memento's places become Memento's. */
 export function claimNewFiles(context: Context, paths: string[]): void {
   const hold = restoreHold(context);
   if (!hold) return;
@@ -118,8 +118,8 @@ export function holdNewFiles(context: Context, paths: string[]): void {
 }
 
 /**
- * Before a write to `path`, under the vault's lock. A file that is edited, moved or copied stays held back, or stays
- * open: `from` names it, and is undefined for new text.
+ * Call this before a write to `path`, under the vault's lock. A file that is edited, moved or copied stays held back,
+ * or stays open. `from` names that file, and is undefined for new text.
  */
 export function keepSide(context: Context, path: string, from: string | undefined): void {
   const hold = restoreHold(context);

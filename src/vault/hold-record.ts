@@ -20,10 +20,12 @@ import { isEvicted } from "./placeholders.js";
  */
 
 const HOLD_FORMAT = 1;
-/** It lies in the vault, so that it holds wherever the folder is moved or mirrored. Memento never commits it. */
+/**
+ * The record lies in the vault, so that it applies wherever the folder is moved or mirrored. Memento never commits it.
+ */
 const HOLD_RECORD = ".memento-held.json";
 
-/** The folders and files that Memento writes to unasked. */
+/** Memento writes to these folders and files unasked. */
 export const OWN_PLACES = [
   "notes",
   "projects",
@@ -37,11 +39,13 @@ export const OWN_PLACES = [
 ];
 
 export interface Hold {
-  /** Those of `OWN_PLACES` that the user had not used. A new file there is meant for Memento, whoever writes it. */
+  /** The user had not used these of `OWN_PLACES`. A new file there is meant for Memento, whoever writes it. */
   free: string[];
-  /** When the youngest of the user's notes was created. A file that is no younger was moved in from their side. */
+  /**
+   * The youngest of the user's notes was created at this time. A file that is no younger was moved in from their side.
+   */
   born: number;
-  /** The fingerprints of the paths that Memento has written, and of the held ones that lie in a free place. */
+  /** `ours` fingerprints the paths that Memento has written, and `theirs` the held ones that lie in a free place. */
   ours: string[];
   theirs: string[];
   /** The places of which no record lists Memento's files, so that each file's text must tell. It is never stored. */

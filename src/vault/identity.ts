@@ -11,7 +11,7 @@ const KEPT_ID_FORMAT = 1;
 
 export const hasVaultMarker = (vault: string): boolean => existsSync(join(vault, VAULT_MARKER));
 
-/** Throws when a later release has changed the vault's format. */
+/** The check throws when a later release has changed the vault's format. */
 export function checkVaultFormat(vault: string): void {
   readRecord(join(vault, VAULT_MARKER), VAULT_FORMAT);
 }
@@ -24,13 +24,13 @@ export function isMementoVault({ vault, ownVault }: Context): boolean {
 
 export const commitsTo = (context: Context): boolean => context.settings.auto_commit && isMementoVault(context);
 
-/** Names this machine's files about a vault, by whichever path the vault is reached. */
+/** The key names this machine's files about a vault, by whichever path the vault is reached. */
 export const vaultKey = (vault: string): string => fingerprint(realPath(vault));
 
-/** Among git's files, which move with the vault and reach no other machine. */
+/** The id is kept among git's files, which move with the vault and reach no other machine. */
 const keptIdPath = (vault: string): string => join(gitFolderAt(vault) ?? join(vault, ".git"), "memento-id.json");
 
-/** Names what was captured into a vault. It follows a vault that is moved, and not a new one in its place. */
+/** The id names what was captured into a vault. It follows a vault that is moved, and not a new one in its place. */
 export function vaultId(vault: string): string {
   const kept = readRecord<{ id?: unknown }>(keptIdPath(vault), KEPT_ID_FORMAT)?.id;
   if (typeof kept === "string") return kept;
@@ -38,14 +38,17 @@ export function vaultId(vault: string): string {
   return typeof id === "string" ? fingerprint(id) : vaultKey(vault);
 }
 
-/** Before a sync replaces the marker with another vault's. */
+/** Call this before a sync replaces the marker with another vault's. */
 export function keepVaultId(vault: string): void {
   writeRecord(keptIdPath(vault), KEPT_ID_FORMAT, { id: vaultId(vault) });
 }
 
 export const vaultStateFolder = ({ folders, vault }: Context): string => join(folders.state, "vaults", vaultKey(vault));
 
-/** What a command that moves notes means to do, and how far it has come. Both outlive it only if it is interrupted. */
+/**
+ * These two files hold the plan and the progress of a command that moves notes. They outlive it only if it is
+ * interrupted.
+ */
 export const moveJournalPath = (context: Context): string => join(vaultStateFolder(context), "moves.json");
 export const moveProgressPath = (context: Context): string => join(vaultStateFolder(context), "moves-progress.json");
 

@@ -4,10 +4,10 @@ import { listNotePaths, nameKey, stemOf } from "./paths.js";
 
 const UNLINKABLE = /[[\]|#^]/;
 
-/** The vault's files by the name that a link would use. */
+/** The vault's files are keyed by the name that a link would use. */
 export type Names = Map<string, string>;
 
-/** Finds a note by its name, path or title. */
+/** `reference` may be a note's name, path or title. */
 export function findByName(names: Names, reference: string): string | undefined {
   const target = linkTarget(reference);
   const path = names.get(nameKey(stemOf(target))) ?? names.get(slugify(reference, "/"));
@@ -17,7 +17,7 @@ export function findByName(names: Names, reference: string): string | undefined 
 export const namesOf = (vault: string): Names =>
   new Map(listNotePaths(vault).map((path) => [nameKey(stemOf(path)), path]));
 
-/** For `asBodyText`: the name to link by, if the vault has such a note. */
+/** The resolver gives `asBodyText` the name to link by, if the vault has such a note. */
 export function linkResolver(vault: string): (target: string) => string | undefined {
   const names = namesOf(vault);
   return (target) => {

@@ -6,7 +6,7 @@ import { isStructure } from "./paths.js";
 import { keepRestarted, listRestarted } from "./restarted-files.js";
 import { type Change, effectsOf } from "./uncommitted.js";
 
-/** Of the logs and indexes that we began from nothing, those that now lack lines which git has. */
+/** A log or index is restarted if we began it from nothing and it lacks lines that git has. */
 async function findRestarted(context: Context, started: string[], uncommitted: Uncommitted[]): Promise<string[]> {
   const suspects = new Set([...listRestarted(context), ...started.filter(isStructure)]);
   const paths = uncommitted
@@ -19,7 +19,7 @@ async function findRestarted(context: Context, started: string[], uncommitted: U
   return counts.split("\0").flatMap((entry) => /^\d+\t[1-9]\d*\t(.+)/s.exec(entry)?.[1] ?? []);
 }
 
-/** Of the files that we wrote, those that are as we left them. What vanished or was emptied is for `sync` to judge. */
+/** A file that we wrote counts only if it is as we left it. What vanished or was emptied is for `sync` to judge. */
 export async function ourWrites(
   context: Context,
   changes: Change[],

@@ -8,7 +8,10 @@ import { VAULT_FORMAT, VAULT_MARKER } from "./identity.js";
 import { addListItem } from "./sections.js";
 import { type VaultWriter, writeVault } from "./writer.js";
 
-/** What the template has gained, in order. The marker counts those that a vault has had, so what the user deleted stays deleted. */
+/**
+ * The template has gained these, in order. The marker counts those that a vault has had, so what the user deleted stays
+ * deleted.
+ */
 const ADDITIONS = [
   {
     section: "Review",
@@ -34,7 +37,7 @@ function addViews(writer: VaultWriter, { section, views }: (typeof ADDITIONS)[nu
   }
 }
 
-/** Copies the template into a new vault. A file that is there stays as it is. */
+/** A file that is already in the new vault stays as it is. */
 export function copyTemplate(writer: VaultWriter): void {
   const template = packagePath("vault-template");
   for (const entry of readdirSync(template, { recursive: true, withFileTypes: true })) {
@@ -64,7 +67,9 @@ function missingFrom(vault: string): typeof ADDITIONS {
 
 export const lacksAdditions = (vault: string): boolean => missingFrom(vault).length > 0;
 
-/** Gives a vault that an earlier release made what the template has gained since. If it did, the caller commits. */
+/**
+ * A vault from an earlier release gets what the template has gained since. If the result is true, the caller commits.
+ */
 export async function upgradeTemplate(context: Context): Promise<boolean> {
   const { vault } = context;
   if (!lacksAdditions(vault)) return false;

@@ -3,7 +3,7 @@ import { sentencesOf } from "../sentences.js";
 
 /* A transcript seldom says what was pasted, so this goes mostly by how pasted text looks, and errs towards leaving out. */
 
-/** More than people type at a prompt. Of such a message only the ends can be the person's own. */
+/** People type less than this at a prompt. In a longer message only the ends can be the person's own. */
 const TYPED_CHARS = 2000;
 const TYPED_LINES = 20;
 /** Nobody types more than this. */
@@ -16,14 +16,14 @@ const FENCE = /(`{3,}|~{3,}|""")[\s\S]*?(?:\1|$)/g;
 const ELEMENT = /<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>[\s\S]*?<\/\1(?:\s[^<>]{0,200})?>/g;
 /** A quoted name is part of a sentence; a quoted sentence is someone else's. */
 export const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
-/** What people call the things that they paste. */
+/** People use these words for the things that they paste. */
 const SOURCES = new Set(
   `email mail message log output error trace readme doc documentation file ticket issue comment review \
 thread slack article post page spec plan text prompt transcript note changelog guide snippet reply response feedback announcement`.split(
     " ",
   ),
 );
-/** Indented code, comments, diffs, prompts of a shell, log lines, headers of a mail and lines of a chat. */
+/** This matches indented code, comments, diffs, shell prompts, log lines, mail headers and chat lines. */
 export const MACHINE_LINE =
   /^(?:\t| {4}|\s*(?:\/\/|\/\*|[$+]|@@|--\s|\[?\d{1,4}[-:/]\d\d|\[[\w :-]{1,30}\]|(?:npm |yarn )?(?:WARN|ERR|INFO|DEBUG|[Ww]arning:|\w*[Ee]rror:|hint:)|[⏺●⎿│]))|(?:^|[\s)=])[{}][,;)]*\s*$|(?:[)\]"'\d]|[=(.]\S.*|= .*);\s*$/;
 const DOCUMENT_START = /^(?:#{1,6} \S.*\n|(?:From|To|Subject): |diff --git |-{3,}\s*$)/m;
@@ -33,10 +33,13 @@ const BREAKS_OFF = /(?:,|\b(?:the|an?|to|of|for|with|and|or|but|not|than|use|unl
 const GOES_ON =
   /^\s*(?:unless|except|but|only|if|when|until|without|instead|rather|other than|before|after|that|which|or|for|in|on|to|of|with|from|at)\b(?! now\b| (?:the )?future\b)/;
 
-/** Stands where a block was taken out. */
+/** This marker stands where a block was taken out. */
 const BLOCK = "\n\n>\n\n";
 
-/** Stands for words within a sentence that are not the person's to give. No fact is made of such a sentence alone. */
+/**
+ * This marker stands for words within a sentence that are not the person's own. No fact is made of such a sentence
+ * alone.
+ */
 export const LEFT_OUT = "“…”";
 
 /** Markup amid a line is part of its sentence, and to cut it out would leave a fragment that says something else. */
@@ -50,7 +53,10 @@ function withoutBlocks(text: string, pattern: RegExp): string {
 export const asNameOrGap = (piece: string): string =>
   piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`");
 
-/** Whether a clause, in lower case and with the colon or line break that ends it, announces pasted text. */
+/**
+ * A clause passes if it announces pasted text. It must be in lower case, and include the colon or line break that ends
+ * it.
+ */
 export function introducesPaste(clause: string): boolean {
   const hasColon = clause.trimEnd().endsWith(":");
   if (
@@ -108,7 +114,10 @@ function withoutPasted(message: string, isAnyLength: boolean): string {
     .join("\n\n");
 }
 
-/** The lines of prose. One that was broken in mid-sentence is joined again, since its end may hold the exception. */
+/**
+ * Only lines of prose are kept. One that was broken in mid-sentence is joined again, since its end may hold the
+ * exception.
+ */
 function unwrapped(text: string): string[] {
   const lines: string[] = [];
   let isOpen = false;

@@ -8,16 +8,19 @@ const MAX_WEIGHT = 5;
 
 export interface Revision {
   outcome: "added" | "repeated" | "outdated" | "no room";
-  /** memory.md as it should be. */
+  /** This is the new text of memory.md. */
   file: string;
-  /** The facts that must be notes before it is written. */
+  /** These facts must become notes before the file is written. */
   evicted: Fact[];
 }
 
-/** Who said it, where and when. */
+/** The origin says in which session and project a fact was stated, and when. */
 export type FactOrigin = Pick<Fact, "session" | "time" | "project">;
 
-/** Makes room for the fact just added. One that is itself the least useful pushes out nothing. */
+/**
+ * The result lists the lines to evict for the fact just added. It is undefined when that fact is itself the least
+ * useful.
+ */
 function makeRoom(vault: string, file: string, fact: Fact, project: string | undefined): OurLine[] | undefined {
   const lines = shownLines(vault, file);
   const evicted: OurLine[] = overflowOf(linesFor(lines, project));
@@ -31,7 +34,7 @@ function makeRoom(vault: string, file: string, fact: Fact, project: string | und
   return evicted;
 }
 
-/** What memory.md becomes with a fact. Only lines that are ours ever go, and to apply a fact twice changes nothing. */
+/** A revision removes only lines that are ours, and to apply a fact twice changes nothing. */
 export function reviseSnapshot(vault: string, file: string, accepted: AcceptedFact, occasion: FactOrigin): Revision {
   const { text, isGeneral, weight } = accepted;
   // A line keeps its time to the second.

@@ -4,13 +4,13 @@ import { isCommitOrUuid, looksRandom } from "./randomness.js";
 import type { Value } from "./values.js";
 
 export interface Assignment {
-  /** A little of the text before the name. */
+  /** This holds a little of the text before the name. */
   before: string;
   name: string;
   strength: Strength;
   separator: string;
   value: Value;
-  /** A little of the text after the value. */
+  /** This holds a little of the text after the value. */
   after: string;
 }
 
@@ -28,7 +28,7 @@ const CREDENTIAL_WORD = /pass|pw|secret|token|key|cred|hash/i;
 const LINE_START = /(?:^|[\n\v])[\s\d→>+#-]*$/;
 const LINE_END = /^(?:[\r\n\v]|$| +#|\\?")/;
 
-/** Tells a credential from the code, types and wording that follow the same names. */
+/** A credential must be told from the code, types and wording that follow the same names. */
 export function isAssignedSecret(assignment: Assignment): boolean {
   const { name, strength, separator, value } = assignment;
   // Anywhere else this value is a placeholder; here it is the weakest password of all.
@@ -58,7 +58,7 @@ function isHintedSecret({ before, name, separator, value: { text } }: Assignment
 function isSecretString({ before, name, strength, separator, value: { text } }: Assignment): boolean {
   const isTernaryBranch = /\? ["']$/.test(before);
   if (isTernaryBranch || /typeof $/.test(before) || text.includes("${")) return false;
-  // In `scrypt("password", "salt")` the first argument is no name.
+  // In `scrypt("password", "salt")` the first argument is not a name.
   if (/^["'],\s?$/.test(separator) && /^[a-z]+$/.test(name + text)) return false;
   const isMessage = /password|passphrase|required|must|invalid|incorrect|enter |[.:]\s*$/i;
   if (/\s/.test(text)) return strength === "password" && !isMessage.test(text);
@@ -101,7 +101,7 @@ function isPasswordInSettings({ before, name, separator, value: { text }, after 
 
 /** Short of looking random, a key has letters and digits, or a name that leaves no doubt. */
 function isKeyLike(name: string, text: string): boolean {
-  // A prefix such as `sk-`, to which code adds the rest.
+  // A value such as `sk-` is only a prefix, to which code adds the rest.
   if (text.length < 6 || /^[a-z_-]+[-_]$/.test(text)) return false;
   const leavesNoDoubt = /(?:api|access|auth|refresh|bot)[-_]?(?:key|token)$/i.test(name) || ENVIRONMENT_NAME.test(name);
   if (/^[\d_.,]+$/.test(text)) return leavesNoDoubt && text.length >= 8;

@@ -6,26 +6,26 @@ import { fullSpan, readValue } from "./values.js";
 
 const NAME_END = String.raw`(?:${NAME_STEM.source})[\w.-]{0,40}`;
 const SEPARATORS = [
-  // password: string = "x"
+  // This matches `password: string = "x"`.
   ": ?&?(?:string|str) ?= ?",
-  // Kubernetes and its kin: a `name`, then a `value`
+  // Kubernetes and similar tools write a `name`, then a `value`.
   String.raw`[\\"']{0,4},?\s{1,40}[\\"']{0,4}value[\\"']{0,4} ?[:=] ?`,
-  // A YAML block scalar
+  // This matches a YAML block scalar.
   String.raw`: [|>][-+]?\r?[\n\v] {1,40}`,
-  // A string that a formatter moved to the next line
+  // A formatter may move a string to the next line.
   String.raw`["'\]]{0,2} ?[:=]\r?\n[ \t]{1,40}(?=["'][^\n"']{1,256}["'](?! ?:))`,
-  // NAME=x, "name": x, env["NAME"] = x, **Name:** x, ${NAME:-x}
+  // This matches `NAME=x`, `"name": x`, `env["NAME"] = x`, `**Name:** x` and `${NAME:-x}`.
   String.raw`[\\"'\x60\]*]{0,5}[ \t]{0,40}(?:=>|[:?]=|:-|===?(?= ["'])|:\*\*|=(?![=~])|:(?![:?]))[ \t]{0,40}`,
-  // <password>x</password>
+  // This matches `<password>x</password>`.
   String.raw`>(?=[^<>\s]{1,256}<\/)`,
-  // define("NAME", "x")
+  // This matches `define("NAME", "x")`.
   String.raw`["'](?<=\(\s{0,40}["'][\w.-]{1,60}["']),\s{0,40}(?=[bru]?["'])`,
 ];
 const ASSIGNMENT = new RegExp(`(${NAME_END})(${SEPARATORS.join("|")})`, "gi");
 const NAME_CHARACTER = /[\w.-]/;
 const MAX_NAME_START = 60;
 
-/** Finds credentials given to a name: in shell and `.env` files, YAML, JSON, XML, query strings and code. */
+/** Credentials are assigned to names in shell and `.env` files, YAML, JSON, XML, query strings and code. */
 export function* findAssignedSecrets(text: string): Iterable<Span> {
   if (!NAME_STEM.test(text) || !/[=:>(]/.test(text)) return;
   let redactedUpTo = 0;

@@ -5,22 +5,22 @@ import type { Span } from "./span.js";
 import { readValue, type Value } from "./values.js";
 
 const CALL = /(?:\(|[=:] ?[([])(?<=(?<![\w.$:])([\w.$:]{0,80})(?:<\w{1,40}>)?(?: ?[=:] ?[([]|\())/g;
-/** These take a user's name and then the password. */
+/** These calls take a user's name and then the password. */
 const LOGIN =
   /(?:log_?[io]n|sign_?in\w*|authenticate|credentials?|creds|(?:^|basic|digest|ntlm|plain|server|proxy)_?auth\w*|basic)$/i;
-/** These take a secret somewhere among their arguments. */
+/** These calls take a secret somewhere among their arguments. */
 const TAKES_SECRET = /auth|log_?in|cred|connect|bind|hmac|jwt|sign|verify|crypt|cipher|client|init$|pass|secret|token/i;
-/** A method that fills in the field which the call before it found. */
+/** Such a method fills in the field that the call before it found. */
 const FILL = /\s{0,40}\.(?:fill|type|send_?keys|set_?value)\(/iy;
 const MAX_ARGUMENTS = 400;
 
 interface Argument {
-  /** It is absent unless the argument is a string, which may be wrapped in a conversion. */
+  /** The value is absent unless the argument is a string, which may be wrapped in a conversion. */
   value?: Value;
   source: string;
 }
 
-/** Reads the arguments from `start` to the closing bracket. */
+/** The arguments run from `start` to the closing bracket. */
 function readArguments(text: string, start: number): { list: Argument[]; end: number } {
   const list: Argument[] = [{ source: "" }];
   let [at, depth, from] = [start, 0, start];
@@ -43,13 +43,13 @@ function readArguments(text: string, start: number): { list: Argument[]; end: nu
   return { list, end: at };
 }
 
-/** Finds a secret that only its place among a call's arguments gives away: `login("ann", "x")`. */
+/** Some secrets are known only by their place among a call's arguments, as in `login("ann", "x")`. */
 export function* findCallSecrets(text: string): Iterable<Span> {
   if (!/[([][^()]{0,200}["'`]|\), ?["'`]/.test(text)) return;
   for (const { 0: opening, 1: name = "", index } of matchesOf(text, CALL)) {
     if (name === "" && text[index - 1] !== ")") continue;
     const callee = name.replace(/:$/, "");
-    // A list is no call, unless it is given to a name such as `auth`.
+    // A list is not a call, unless it is given to a name such as `auth`.
     if (opening !== "(" && !LOGIN.test(callee)) continue;
     const { list, end } = readArguments(text, index + opening.length);
     if (!list.some(({ value }) => value)) continue;

@@ -5,7 +5,9 @@ import { matchesOf } from "./scan.js";
 import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
 
-/** What comes just before a password, for the programs whose short flags mean something else elsewhere. */
+/**
+ * Each pattern matches what comes just before a password, for programs whose short flags mean something else elsewhere.
+ */
 const PASSWORD_FLAGS: readonly (readonly [programs: string[], flag: RegExp])[] = [
   [["mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump", "7z"], /\s-p(?=\S)/g],
   [["sshpass"], /sshpass(?: -[^p]\S{0,20}){0,3} +-p */g],
@@ -33,7 +35,7 @@ const PORT_MAPPING = /^[\d.]+(?::\d+){1,2}$/;
 const PROSE_WORD =
   /^(?:an?|and|are|argument|as|at|but|by|can|flags?|for|from|if|in|instead|is|of|options?|or|parameter|so|switch|that|the|to|was|when|which|will|with|without|[A-Z_]*(?:PASS|PASSWORD|TOKEN|KEY))$/;
 
-/** Finds passwords and tokens among a command's arguments. `--name=value` counts as an assignment. */
+/** A command's arguments may hold passwords and tokens. `--name=value` counts as an assignment. */
 export function* findCommandSecrets(text: string): Iterable<Span> {
   if (!/\s-|-cli /.test(text)) return;
   yield* findAfterShortFlags(text);
@@ -68,7 +70,7 @@ function* findAfterLongFlags(text: string): Iterable<Span> {
     if (!strength) continue;
     const value = readValue(text, index + flag.length);
     if (!isLiteralArgument(value) || /^[~.]{0,2}\/|^id=|^file:/.test(value.text)) continue;
-    // `--secret` mostly takes the name of one.
+    // `--secret` mostly takes the name of a secret.
     const isPassword = flag.startsWith("--") && name !== "secret" && (strength === "password" || name === "pass");
     const isKey = strength !== "hint" && value.text.length >= 6 && /\d/.test(value.text);
     if (isPassword || isKey || looksRandom(value.text)) yield fullSpan(text, value);

@@ -7,7 +7,7 @@ import { fullSpan, readValue, type Value } from "./values.js";
 
 const MAX_STATEMENT = 320;
 const QUOTE = String.raw`[brf@]?\\{0,3}["'\x60]`;
-/** Conversions and closures, as in `unwrap_or_else(|_| String::from("x"))`. */
+/** Conversions and closures may wrap the value, as in `unwrap_or_else(|_| String::from("x"))`. */
 const WRAPPERS = String.raw`(?:[\s({]|\|\w?\||\(\) ?[-=]>|(?:\w{1,12}(?:::|\.))?(?:from|new|of|some|str|string|secret\w{0,6}|\[\]byte)\(){0,12}`;
 const OPERATOR = String.raw`(?:\|\||\?\?|\/\/)=?|\?:| or |\b(?:unwrap_or|or_?else|get_?or|if_?(?:blank|empty))\w{0,10}|\) ?\{`;
 const KEYWORD = `(?:default|fallback)(?:_?val(?:ue)?|s?To)?["']?`;
@@ -15,13 +15,13 @@ const FALLBACK = new RegExp(
   String.raw`(?:${OPERATOR}|${KEYWORD}(?: {0,40}(?:=>|[:=]))?|( else |\s:\s))${WRAPPERS}(?=${QUOTE})|${KEYWORD}(?:: | ?= ?)(?=\w)`,
   "gi",
 );
-/** A shell's `${NAME:-x}` and `${NAME-x}`, and Spring's `${name:x}`. */
+/** The pattern matches a shell's `${NAME:-x}` and `${NAME-x}`, and Spring's `${name:x}`. */
 const EXPANSION = /\$\{(?:([\w.-]{1,60}):[-=]?|(\w{1,60})[-=])(?![?+\d:]+\}|[?+])["']?([^\s"'{}]{1,256})(?=["']?\})/g;
 /** The lookup is followed by a test of its result, as Go spells a default. */
 const IF_UNSET = /^["'][)\]];?\s{1,40}(?:if|unless)\b[^\n\v]{1,60}?[{:)]\s{1,40}(?:[\w$.]{1,40} = |return )(?=["'])/;
 const CONTINUATION = /^\s*(?:\|\||\?\?|[?:.]|or )/;
 
-/** Finds the literal that stands in when a secret is not set: `env.SECRET || "x"`, `default = "x"` and their kin. */
+/** A literal may stand in when a secret is not set, as in `env.SECRET || "x"` or `default = "x"`. */
 export function* findDefaultSecrets(text: string, labels: Label[]): Iterable<Span> {
   for (const label of labels) {
     const ahead = text.slice(label.end, label.end + MAX_STATEMENT);
@@ -66,7 +66,7 @@ function isDefault({ name, strength }: Pick<Label, "name" | "strength">, value: 
 
 const indentOf = (line: string): number => line.search(/\S|$/);
 
-/** The rest of the label's line, with the lines that continue it or that describe the same setting. */
+/** The statement is the rest of the label's line, with the lines that continue it or that describe the same setting. */
 function statementAfter(before: string, ahead: string): string {
   const opening = lineBefore(before, before.length, before.length);
   const [first = "", ...others] = ahead.split(/[\n\v]/);
@@ -82,7 +82,7 @@ function statementAfter(before: string, ahead: string): string {
   return ahead.slice(0, length).split(/;|&&/, 1)[0] ?? "";
 }
 
-/** Whether the fallback is the label's own, and not that of a later argument, property or statement. */
+/** The fallback must be the label's own, and not that of a later argument, property or statement. */
 function isAboutLabel(before: string, between: string, operator: string): boolean {
   if (/^[\s)\]"']*(?:[=!]=|[<>] )/.test(between) && !/else|:/.test(operator)) return false;
   const code = between.replace(/^["'`]/, "").replace(/"[^"\n]*"|'[^'\n]*'/g, "");

@@ -10,7 +10,7 @@ const CONTENT = /([^\s<]{1,4096}?)\s{0,80}(?:\]\]>|<\/)/y;
 const NAMING = /^(?:name|key|id|type|class|property|data-[\w-]+)$/i;
 const HOLDING = /^(?:value|content|default(?:value)?)$/i;
 
-/** Finds the text or the `value` of an XML or HTML element whose name, or naming attribute, is a label. */
+/** An XML or HTML element may hold a secret in its text or `value` when its name, or a naming attribute, is a label. */
 export function* findElementSecrets(text: string, labels: Label[]): Iterable<Span> {
   if (labels.length === 0 || !text.includes("<")) return;
   for (const { 0: opening, 1: tag = "", 2: inside = "", index } of matchesOf(text, ELEMENT)) {

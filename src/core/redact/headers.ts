@@ -11,7 +11,7 @@ const COOKIE = /(?:^|; ?)([\w.-]+)=([^;\s]+)/g;
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i;
 const SESSION_COOKIE = /sess|sid|auth|token|jwt|csrf|xsrf|remember/i;
 
-/** Finds the credentials in `Authorization` and `Cookie` headers, and bearer tokens anywhere. */
+/** Credentials are found in `Authorization` and `Cookie` headers, and bearer tokens are found anywhere. */
 export function* findHeaderSecrets(text: string): Iterable<Span> {
   if (!/authorization|bearer|cookie| -b /i.test(text)) return;
   for (const { 0: header, 1: scheme, 2: credential = "", index } of matchesOf(text, AUTHORIZATION)) {
@@ -31,12 +31,12 @@ export function* findHeaderSecrets(text: string): Iterable<Span> {
   }
 }
 
-/** As in "Authorization: Bearer header" or "Bearer ACCESS_TOKEN". */
+/** "Authorization: Bearer header" and "Bearer ACCESS_TOKEN" are only wording. */
 function isWording(credential: string): boolean {
   return /^(?:[A-Z]?[a-z]{1,14}|[A-Z_]+|[a-z]+_?(?:[Tt]oken|[Kk]ey))[.:]?$/.test(credential);
 }
 
-/** The span of the value that ends a match, less the full stop of a sentence. */
+/** The span covers the value that ends a match, without the full stop of a sentence. */
 function endOf(end: number, value: string): Span {
   return [end - value.length, value.endsWith(".") ? end - 1 : end];
 }

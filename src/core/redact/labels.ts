@@ -3,11 +3,11 @@ import { matchesOf } from "./scan.js";
 import { isId, Shape, shapeOf } from "./shapes.js";
 import { FOREIGN_NAME, inEnglish } from "./translations.js";
 
-/** A mention of a secret by name, in any language: `DB_PASSWORD`, "API key", "Passwort". */
+/** A label mentions a secret by name, in any language: `DB_PASSWORD`, "API key", "Passwort". */
 export interface Label {
   start: number;
   end: number;
-  /** The name as written, without the word before it. */
+  /** The name is as it was written, without the word before it. */
   name: string;
   strength: Strength;
   isForeign: boolean;
@@ -28,7 +28,7 @@ const NO_LABEL = /^(?:Test[A-Z_]|test_|pass$|PASS$|Pass$|user\.signingkey)|\.(?:
 export const OTHER_SUBJECT =
   /(?:^|[^a-z])(?:ids?|uuid|sha\d*|hash(?:e[sd])?|commit(?:s|ted)?|checksum|digest|fingerprint|version|branch|public)(?![a-z])/i;
 
-/** Judges a heading or a name of several words, such as "Password (staging)" or "API key for Stripe". */
+/** The phrase is a heading or a name of several words, such as "Password (staging)" or "API key for Stripe". */
 export function strengthOfPhrase(phrase: string): Strength | undefined {
   if (phrase.length > 80) return undefined;
   const english = inEnglish(phrase);
@@ -68,7 +68,10 @@ const ASKED: Readonly<Record<"direct" | "near", Readonly<Record<Strength, Shape>
   near: { password: Shape.strong, credential: Shape.random, hint: Shape.random },
 };
 
-/** Whether `value` is the secret that a label names, when it is given to the label directly or only stands near it. */
+/**
+ * `value` fits if it is the secret that a label names. `place` says whether it is given to the label directly or only
+ * stands near it.
+ */
 export function fitsLabel(strength: Strength, value: string, place: "direct" | "near"): boolean {
   // Most values are words of a sentence, and a short one has no shape that a label asks for.
   if (/^[A-Z]?[a-z]{0,9}$/.test(value)) return false;

@@ -4,41 +4,41 @@ import { isId, Shape, shapeOf } from "./shapes.js";
 import type { Span } from "./span.js";
 import { readValue } from "./values.js";
 
-/** Formats in which the last group is the password, with the shape that it must have there. */
+/** In each format the last group is the password, which must have the given shape. */
 const FORMATS: readonly (readonly [sign: RegExp, format: RegExp, asked: Shape])[] = [
-  // host:port:user:password, also with a database before the user
+  // This matches `host:port:user:password`, also with a database before the user.
   [/:\d{2,5}:/, /\.\w{1,20}:\d{2,5}:(?:[a-z_*][\w.@*-]{0,63}:){1,2}([^\s:"'`]{1,128})(?![^\s"'`])/gi, Shape.weak],
-  // .pgpass, with one of PostgreSQL's usual ports
+  // This matches `.pgpass`, with one of PostgreSQL's usual ports.
   [
     /:(?:\d{4}|\*):/,
     /(?<![^\s"'`>→])[a-z\d*][\w.*-]{0,200}:(?:[56][45]\d\d|\*):[a-z_*][\w*-]{0,63}:[a-z_*][\w.@*-]{0,63}:([^\s"'`]{1,128})/gi,
     Shape.word,
   ],
-  // .netrc, with its fields in any order
+  // This matches `.netrc`, with its fields in any order.
   [
     /machine\s/,
     /\bmachine\s{1,8}[\w-]{1,63}\.[\w.-]{1,200}(?:\s{1,40}(?:login|account|port)\s{1,8}\S{1,100}){0,3}\s{1,40}password\s{1,8}"?([^\s"'`]{1,256})/g,
     Shape.word,
   ],
-  // user:password@host and user/password@host, with no scheme
+  // This matches `user:password@host` and `user/password@host`, with no scheme.
   [
     /@/,
     /(?<![^\s"'`=(])(?:jdbc:\w{1,12}:\w{1,8}:)?\w{1,40}[:/]([^\s:/"'`]{4,64})@(?=[a-zA-Z/(]{2}|\d{1,3}\.\d{1,3}\.\d{1,3}\.)(?!sha\d|latest|main)/g,
     Shape.weak,
   ],
-  // Redis's AUTH, and curl's user when that is a key
+  // These match Redis's AUTH, and curl's user when that is a key.
   [/AUTH /, /(?<![\w-])AUTH (?:\w{1,40} )?(\S{1,256})$/gm, Shape.weak],
   [/-u /, /\s-u ["']?([^\s:"']{16,256}):["']?(?:\s|$)/g, Shape.random],
-  // "Log in as ann with x"
+  // This matches "Log in as ann with x".
   [
     /in as /i,
     /\b(?:log|sign)(?:g?ed)? ?in as \S{1,64}(?: with| using|:)\s{1,8}["'`]?([^\s"'`]{1,128})/gi,
     Shape.strong,
   ],
-  // An email address and its password
+  // This matches an email address and its password.
   [/@/, /@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}[`*]{0,2}(?::| ?\/ )[`*]{0,2}([^\s/"'`]{6,64})(?![^\s"'`])/g, Shape.weak],
 ];
-/** A hash in `.htpasswd` or `/etc/shadow`, which can be cracked offline. */
+/** A hash in `.htpasswd` or `/etc/shadow` can be cracked offline. */
 const CRYPT_HASH = /(?<=\w:)\$(?:apr1|2[abxy]|[156y])\$[\w./$=]{20,200}/g;
 
 const CUE =
@@ -46,7 +46,7 @@ const CUE =
 const PAIR = /(?<![\w.@+/:-])[a-z][\w.@+-]{0,63}[`"'*]{0,2}( \/ |[:/%,])(?=\S)/gi;
 const MAX_REACH = 100;
 
-/** Finds a password that is known only by standing after its user's name. */
+/** Some passwords are known only by standing after their user's name. */
 export function* findLoginSecrets(text: string): Iterable<Span> {
   for (const [sign, format, asked] of FORMATS) {
     if (!sign.test(text)) continue;

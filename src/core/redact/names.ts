@@ -1,8 +1,7 @@
 /**
- * How much a name says about its value.
- * - `password`: any literal is a secret, even a word.
- * - `credential`: a key or token, though parsers and models have tokens too.
- * - `hint`: only a value that looks random is a secret.
+ * Strength is how much a name says about its value. With `password`, any literal is a secret, even a word. A
+ * `credential` is a key or token, though parsers and models have tokens too. With `hint`, only a value that looks
+ * random is a secret.
  */
 export type Strength = "password" | "credential" | "hint";
 
@@ -22,7 +21,10 @@ const HINT =
 const NOT_SECRET =
   /_(?:ids?|uuid|url|uri|path|file|dir|name|type|sha|commit|address|fingerprint|arn)$|(?:^|_)(?:public|pub|publishable|cache|primary|foreign|sort|partition|idempotency|object|page)_?(?:key|token)/;
 
-/** Judges `DB_PASSWORD`, `dbPassword` and `db.password` alike, mostly by the last word: `password_file` is no password. */
+/**
+ * `DB_PASSWORD`, `dbPassword` and `db.password` are judged alike, mostly by the last word, so `password_file` is not a
+ * password.
+ */
 export function strengthOf(name: string): Strength | undefined {
   if (!NAME_STEM.test(name)) return undefined;
   const words = name

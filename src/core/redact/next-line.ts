@@ -6,14 +6,17 @@ import type { Span } from "./span.js";
 import { fullSpan, readValue, type Value } from "./values.js";
 
 const REST_OF_LINE = /([^\n\v]{0,160})[\n\v]/y;
-/** Blank lines, code fences, underlines and lone tags, then a line's number, bullet, comment mark or opening tags. */
+/**
+ * The pattern skips blank lines, code fences, underlines and lone tags, then a line's number, bullet, comment mark or
+ * opening tags.
+ */
 const LEAD =
   /(?:[ \t>]{0,40}(?:(?:`{3}|~{3})\w{0,20}|[-=]{3,80}|(?:<\/?\w{1,12}[^<>\n]{0,80}>){1,4})?[ \r]{0,8}[\n\v]){0,4}[ \t]{0,80}(?:\d{1,6}[→\t] {0,40})?(?:(?:[-+*•>#:=│|→]|\/\/|=>|\d\.) {1,40}){0,2}(?:<\w{1,12}(?: [^<>\n]{0,80})?>){0,3}/y;
 const ALONE = /^[\\"'`”’*_,;.)\]} \t|│]*(?:<\/.*|(?:#|\/\/|\().*)?(?:[\r\n\v]|$)/;
 const DECORATION = /<[^<>]*>|\([^()]*\)|[\s"'`*_\]\\|│]/g;
 const MAX_LIST = 20;
 
-/** Finds a value on the line after its label, and those that follow it in a list. */
+/** A value may stand on the line after its label, and more may follow it in a list. */
 export function* findSecretsBelowLabels(text: string, labels: Label[]): Iterable<Span> {
   let redactedUpTo = 0;
   for (const label of labels) {
@@ -46,7 +49,7 @@ function isSecret(label: Label, before: string, rest: string, { text }: Value, a
   const { name, strength, isForeign } = label;
   // The line holds a field of its own.
   if (/^["']?[:=](?:\s|$)|^["']? =/.test(after) || /^[A-Za-z_][\w.-]*=[^=]/.test(text)) return false;
-  // It is a row of a table.
+  // The line is a row of a table.
   if (/,\w/.test(before + name + rest) && text.includes(",")) return false;
   const isAlone = ALONE.test(after) || (text.length >= 256 && /^\S{80}/.test(after));
   const ending = rest.replace(DECORATION, "");

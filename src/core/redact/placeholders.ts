@@ -9,7 +9,7 @@ const KEYWORD =
 const INSTRUCTION = /(?:^|[-_ ])(?:your|placeholder|example|dummy|insert|replace)(?:[-_ ]|$)|^your|[-_ ]here$/i;
 const NAME_OF_THE_THING = /^(?:pass(?:word|wd)?|pwd?|(?:api|access|auth|secret)?[-_ ]?(?:key|token)|value)$/i;
 
-/** Whether a value stands in for a secret: a variable, a template, a mask or wording such as `your-key-here`. */
+/** A placeholder stands in for a secret. It is a variable, a template, a mask or wording such as `your-key-here`. */
 export function isPlaceholder(value: string): boolean {
   if (MASK.test(value) || KEYWORD.test(value) || NAME_OF_THE_THING.test(value)) return true;
   return VARIABLE.test(value) || TEMPLATE.test(value) || (!/\d\d/.test(value) && INSTRUCTION.test(value));

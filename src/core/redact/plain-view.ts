@@ -1,12 +1,12 @@
 import type { Span } from "./span.js";
 
-/** Text as a reader would see it, with the way back to the bytes that it came from. */
+/** A view shows text as a reader would see it, and maps back to the bytes that it came from. */
 export interface PlainView {
   text: string;
   toSource: (span: Span) => Span;
 }
 
-/** Stands for an escaped line break: it ends a word as a real one does, but not a quoted string. */
+/** This character stands for an escaped line break. It ends a word as a real one does, but not a quoted string. */
 const ESCAPED_BREAK = "\v";
 
 const COLOUR_CODE = String.raw`(?:\x1b|\\{1,8}(?:u001[bB]|x1[bB]|033|e))(?:\[[0-9;:?]{0,40}[A-Za-z]|\(B)`;
@@ -19,7 +19,7 @@ const UNSEEN = new RegExp(`${COLOUR_CODE}|${INVISIBLE}+`, "g");
 const MAY_DISGUISE = /[^\t\n\r -[\]-~]/;
 const IS_INVISIBLE = new RegExp(INVISIBLE);
 
-/** Removes terminal colour codes and invisible characters, and decodes JSON escapes. */
+/** The view drops terminal colour codes and invisible characters, and decodes JSON escapes. */
 export function plainView(source: string): PlainView {
   if (!MAY_DISGUISE.test(source)) return { text: source, toSource: (span) => span };
   // From viewOffsets[i] on, the source is ahead of the view by shifts[i].
@@ -44,7 +44,9 @@ export function plainView(source: string): PlainView {
   return { text, toSource: ([start, end]) => [start + shiftAt(start), endOf(end)] };
 }
 
-/** The other way to read a text: what cannot be seen parts words, and a backslash is a backslash. Offsets hold. */
+/**
+ * In this second view, what cannot be seen separates words, and a backslash stays a backslash. Offsets do not change.
+ */
 export function spacedView(source: string): string {
   return source.replace(UNSEEN, (unseen) => " ".repeat(unseen.length));
 }

@@ -9,11 +9,11 @@ const ARMOUR_HEADER = /(?:Proc-Type|DEK-Info|Version|Comment): [^\n\v]{0,100}/g;
 
 /** A line of a key is at least this long, and a word of prose is not. */
 const KEY_LINE = 20;
-/** Room between two lines of a key for indentation, quotes, comment marks and line numbers. */
+/** The gap between two lines of a key has room for indentation, quotes, comment marks and line numbers. */
 const MAX_GAP = 40;
 const FILLER = /^[^A-Za-z]*$/;
 
-/** Finds PEM, OpenSSH, PGP and PuTTY private keys, also when their start or end was cut off. */
+/** PEM, OpenSSH, PGP and PuTTY private keys are found even when their start or end was cut off. */
 export function* findPrivateKeys(text: string): Iterable<Span> {
   if (text.includes("Private-Lines: ")) {
     for (const key of matchesOf(text, PUTTY_KEY)) yield spanOf(key);
@@ -41,7 +41,7 @@ function isShortBody(body: string): boolean {
   return /^[A-Za-z0-9+/=]{6,}$/.test(body.replace(/[\n\r\v.]/g, "").trim());
 }
 
-/** How far the lines of a key reach from the start of `body`. */
+/** The result is how far the lines of a key reach from the start of `body`. */
 function leadingKeyLength(body: string): number {
   let length = 0;
   for (const { 0: run, index } of matchesOf(body, BASE64_RUN)) {
@@ -54,7 +54,7 @@ function leadingKeyLength(body: string): number {
   return length;
 }
 
-/** How far the lines of a key reach back from the end of `body`. */
+/** The result is how far the lines of a key reach back from the end of `body`. */
 function trailingKeyLength(body: string): number {
   let start = body.length;
   for (const { 0: run, index } of matchesOf(body, BASE64_RUN).reverse()) {

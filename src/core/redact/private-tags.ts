@@ -5,8 +5,8 @@ const TAG = /<(\/?)private(\s[^<>]*)?>/gi;
 const TYPE_NAME_BEFORE = /\b[A-Z]\w*$/;
 
 /**
- * Finds the text in `<private>` tags, tags included. An unclosed tag takes the rest of the text.
- * What only looks like a tag takes nothing, unless a real closing tag follows and so shows that it was meant.
+ * A span covers the text in `<private>` tags and the tags themselves. An unclosed tag takes the rest of the text. What
+ * only looks like a tag takes nothing, unless a real closing tag follows and so shows that it was meant.
  */
 export function findPrivateText(text: string): Span[] {
   if (!text.includes("<")) return [];
@@ -32,7 +32,9 @@ export function findPrivateText(text: string): Span[] {
   return spans;
 }
 
-/** A mention in a code span, a placeholder such as `<private key>`, an empty element, or `PKey<Private>`. */
+/**
+ * A lookalike is a mention in a code span, a placeholder such as `<private key>`, an empty element, or `PKey<Private>`.
+ */
 function isLookalike(text: string, tag: RegExpExecArray): boolean {
   const [start, end] = spanOf(tag);
   const attributes = tag[2]?.trim() ?? "";

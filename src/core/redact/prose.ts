@@ -14,13 +14,13 @@ const MENTION = new RegExp(
 
 const NOT_A_LITERAL =
   /^[a-z_.]*[(<[]|^[~.]{0,2}\/|:\/\/|^[a-z_]+\.[a-z_]+$|^\d+[-+]|^\d{1,3}$|^(?:sha|md|base|utf|argon|pbkdf|aes|oauth)-?\d|^[a-z]+(?:_[a-z]+)+$/i;
-/** What people say about a password, as opposed to the password. */
+/** These words describe a password, and are not the password itself. */
 const DESCRIPTION =
   /(?:ed|ing|ly|ble|ive|ent|ant|ary|ory|ous|less|ful|al)$|^(?:(?:in)?(?:correct|valid|secure)|wrong|right|blank|weak|strong|short|long|fine|okay|good|safe|same|different|secret|private|public|(?:un)?known|lost|gone|here|there|below|above|reset|stale|shown|given|kept|read|written|stolen|forgotten|random|unique|plain(?:text)?|simple|enough|ready|what|that|this)$/i;
 
 export const isDescription = (word: string): boolean => DESCRIPTION.test(word);
 
-/** Finds a secret that a sentence or a statement gives away: "the password is X", `IDENTIFIED BY 'X'`. */
+/** A sentence or a statement can give a secret away, as in "the password is X" or `IDENTIFIED BY 'X'`. */
 export function* findProseSecrets(text: string): Iterable<Span> {
   if (!/(?:pass\w{0,6}|secret|token|key|credentials?|identified)[ \t]/i.test(text)) return;
   for (const { 0: phrase, 1: passwordWord, 2: verb, 3: colon, index } of matchesOf(text, MENTION)) {

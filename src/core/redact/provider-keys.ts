@@ -3,8 +3,9 @@ import { matchesOf } from "./scan.js";
 import { type Span, spanOf } from "./span.js";
 
 /**
- * Prefixes that nothing else has, so they count wherever they stand. Lengths are open, unlike secretlint's: a key that
- * was cut short or has a suffix is still a leak. Each ends in one open run, so a match never backtracks far.
+ * Nothing else has these prefixes, so they count wherever they stand. Lengths are open, unlike secretlint's, since a
+ * key that was cut short or has a suffix is still a leak. Each pattern ends in one open run, so a match never
+ * backtracks far.
  */
 const UNMISTAKABLE = [
   /gh[pousr]_[A-Za-z0-9]{20,}/,
@@ -24,7 +25,7 @@ const UNMISTAKABLE = [
   /AGE-SECRET-KEY-1[A-Z0-9]{20,}/,
 ];
 
-/** Prefixes that are also the end of a word or the start of a name (`task-…`, `hf_hub_download`). */
+/** These prefixes can also end a word or start a name (`task-…`, `hf_hub_download`). */
 const WORD_INITIAL = [
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Z0-9])/,
   /(?:npm|hf|gsk|r8|sbp|ntn|nfp|rubygems|lin_api|shp(?:at|ca|pa|ss))_[A-Za-z0-9]{30,}/,
@@ -49,7 +50,7 @@ const TELEGRAM_BOT_TOKEN = /(?<=\d{8}:)AA[\w-]{33}(?![\w-])/g;
 
 const INSTRUCTION = /[-_]your[-_]/i;
 
-/** Finds keys and tokens that their shape alone gives away. */
+/** These keys and tokens are known by their shape alone. */
 export function* findProviderKeys(text: string): Iterable<Span> {
   // Most short texts have no word this long, and are spared compiling the patterns.
   if (!/(?:^|[^\w+-])[\w+-]{16}/.test(text) && !text.includes("whsec_")) return;

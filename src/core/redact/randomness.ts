@@ -7,15 +7,15 @@ const MIN_DIFFERENT = 7;
 const COMMIT_OR_UUID = /^(?:[0-9a-f]{40}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/i;
 
 /**
- * Whether a value looks generated. Entropy alone cannot tell at these lengths, since a long identifier has as much as
- * a key; what tells is how little of the value is made of words.
+ * Entropy alone cannot tell a generated value at these lengths, since a long identifier has as much as a key. What
+ * tells is how little of the value is made of words.
  */
 export function looksRandom(whole: string): boolean {
   const value = whole.slice(0, 256);
   if (value.length < 16 || !KEY_ALPHABET.test(value) || !isVaried(value)) return false;
   if (HEX.test(value)) return /[a-f]/i.test(value);
   if (!/[A-Za-z0-9]{8}/.test(value) || KINDS.filter((kind) => kind.test(value)).length < 2) return false;
-  // Words strung together with a hash, as in a cache key or a file name.
+  // A cache key or a file name strings words together with a hash.
   if (value.split(/[-_/.:]/).filter((part) => /^[a-z]{3,}$/.test(part)).length >= 3) return false;
   const inWords = (value.match(WORD) ?? []).filter((word) => PRONOUNCEABLE.test(word)).join("").length;
   const unexplained = value.replace(/[^A-Za-z0-9]/g, "").length - inWords;

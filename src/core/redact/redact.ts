@@ -30,7 +30,7 @@ const FINDERS: readonly ((text: string) => Iterable<Span>)[] = [
   findProseSecrets,
 ];
 
-/** These know a secret by its place, and weigh that against its shape. */
+/** These finders know a secret by its place, and weigh that against its shape. */
 const FINDERS_BY_PLACE: readonly ((text: string, labels: Label[]) => Iterable<Span>)[] = [
   findSecretsAfterLabels,
   findSecretsBelowLabels,
@@ -49,8 +49,8 @@ const BEYOND_PLAIN_WORDS = /[^A-Za-z\d ,.?!]|[,.?!][^ ]|[a-z][A-Z]|[A-Za-z]\d|\d
 const MAX_PASSES = 8;
 
 /**
- * Drops text in `<private>` tags and replaces each secret with `[REDACTED]`; every other byte is kept.
- * Idempotent, linear in the length of the text, and never throws: text that cannot be checked is withheld whole.
+ * Text in `<private>` tags is dropped, each secret becomes `[REDACTED]`, and every other byte is kept. Redaction is
+ * idempotent, takes linear time and never throws. Text that cannot be checked is withheld whole.
  */
 export function redact(text: string): string {
   try {
@@ -77,12 +77,12 @@ function redactOnce(text: string): string {
   return secrets.length > 0 ? replaceSpans(text, secrets, REDACTED) : text;
 }
 
-/** Where the text in `<private>` tags lies, tags included. */
+/** The spans cover the text in `<private>` tags and the tags themselves. */
 export function privateSpans(text: string, view = plainView(text)): Span[] {
   return findPrivateText(view.text).map(view.toSource);
 }
 
-/** Where the secrets lie. The spans may overlap. */
+/** The spans may overlap. */
 export function secretSpans(text: string, view = plainView(text)): Span[] {
   const found: Span[] = [];
   for (const find of FINDERS) for (const span of find(view.text)) found.push(span);
@@ -106,7 +106,7 @@ function hasPlaces(text: string): boolean {
   return /[^\w./-]/.test(text) && (BEYOND_PLAIN_WORDS.test(text) || /echo|printf/i.test(text));
 }
 
-/** As `redact`, with every line still at its number. */
+/** This works like `redact`, but every line keeps its number. */
 export function redactKeepingLines(text: string): string {
   const blank = (source: string, spans: Span[], mark: string): string =>
     replaceSpans(source, spans, (removed) => mark + removed.replace(/[^\n]/g, ""));

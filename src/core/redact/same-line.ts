@@ -4,13 +4,13 @@ import type { Span } from "./span.js";
 import { CJK, fullSpan, readValue, type Value } from "./values.js";
 
 const TAG = String.raw`<\/?[a-zA-Z][\w:-]{0,30}(?: [^<>\n]{0,120}| ?\/)?>`;
-/** All that parts two words and is none: tags, emphasis, cell borders, punctuation, and quotes that close. */
+/** A gap is all that separates two words: tags, emphasis, cell borders, punctuation, and closing quotes. */
 const GAP = new RegExp(
   String.raw`(?:\s{0,40}<input [^<>]{0,120}?value=| \([^()\n]{1,40}\)(?=[*_ ]{0,3}[:|])|\[\/?[a-z]{1,4}\]|\.{2,}|\s{0,40}${TAG}(?:\s{1,40}(?=<))?|<!\[CDATA\[|&(?:nbsp|gt);|\\[a-z]{2,8}\{|[-=]?>|-+ |[ \t|│:：=*_~()[\]{},→⇒—–«»„「」【】（），、\\]|["'\x60”’](?!\S)|(?<![\s(>[{=:：,*_|])["'\x60”’]){0,80}`,
   "y",
 );
 const UNSPACED_WORD = new RegExp(`[${CJK}]{1,40}`, "y");
-/** These give a value to what precedes them. */
+/** These marks give a value to what precedes them. */
 const SEPARATOR = /[:：=|│→⇒—–\t>]|- | {2}|\.{4}|&gt;/;
 const PLAIN_ASSIGNMENT = /^[\\"'`\]]* *[:=][ \\]*$/;
 const IN_TAG = /<\/?(?:[\w:-]*|[a-z][\w:-]*\s[^<>\n]*=["'][\w.: -]*)$/i;
@@ -20,7 +20,7 @@ const LEAVES_LABEL =
 const MAX_WORDS = 8;
 const MAX_WORD = 80;
 
-/** Finds the value that follows a label on its line, whatever markup or words of any language stand between them. */
+/** A value may follow its label on the same line, whatever markup or words of any language stand between them. */
 export function* findSecretsAfterLabels(text: string, labels: Label[]): Iterable<Span> {
   let redactedUpTo = 0;
   for (const [number, label] of labels.entries()) {
@@ -81,7 +81,7 @@ function* valuesAfter(text: string, label: Label, next: Label | undefined): Iter
 
 interface Place {
   gap: string;
-  /** How many words stand between the label and the value. */
+  /** This many words stand between the label and the value. */
   words: number;
   isGiven: boolean;
   previous: string;

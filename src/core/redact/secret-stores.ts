@@ -18,20 +18,20 @@ const STORE = new RegExp(
   ].join("|"),
   "gi",
 );
-/** Every match of `STORE` holds one of these, which are far quicker to look for. */
+/** Every match of `STORE` holds one of these signs, which are far quicker to look for. */
 const SIGN = new RegExp(
   `[ :](?:${VERB}|--set)(?<=(?:${SECRET_STORE}|${SETTINGS_STORE}|versions|generic|alias)[ :][\\w-]+)|passwd|-(?:passw|secure|stdin|fd|-with)|secret(?<=(?:[a-z-]|create )secret)|put-|set(?: -|x|env)|wpa_|_user|net user|sudo -S|vault l`,
   "i",
 );
 const COMMAND_BREAK = /(?<![\\|] ?\r?)[\n\v](?!["']| {0,40}\|)|&&|\|\||; /g;
 const HERE_DOCUMENT = /<<-? ?["']?\w+["']?[^\n\v]*[\n\v]\s*/;
-/** What announces the value itself, as opposed to a name or an option. */
+/** These marks announce the value itself, as opposed to a name or an option. */
 const VALUE_MARK =
   /(?:\b(echo|printf)(?: -\w+| ["']?%s\S{0,3})?|<<<|\s-(?:[bvw]|secret)|-(?:value|body|string|data|text|password))[ =]*$/i;
 const NAMED_VALUE = /^(?:--[\w-]+=["']?)?([\w.:/-]+)(?:\[\w+\])?=(?=[^=\s])|^([\w.-]+):(?=[^/:])/;
 const MAX_REACH = 1000;
 
-/** Finds the value that a command hands to a store of secrets or settings, as an argument or on its input. */
+/** A command may hand a value to a store of secrets or settings, as an argument or on its input. */
 export function* findStoredSecrets(text: string): Iterable<Span> {
   if (!SIGN.test(text)) return;
   let readUpTo = 0;
@@ -63,7 +63,7 @@ export function* findStoredSecrets(text: string): Iterable<Span> {
 
 interface Word {
   value: Value;
-  /** The `name` of `name=value`. */
+  /** This is the `name` of `name=value`. */
   name?: string;
   mark?: "input" | "option";
 }
@@ -94,13 +94,13 @@ function* wordsOf(text: string, start: number, end: number): Iterable<Word> {
   }
 }
 
-/** `printf` is often given one, which is no part of the value. */
+/** `printf` is often given a line break, which is not part of the value. */
 function withoutLineBreak(value: Value): Value {
   const text = value.text.replace(/\v$/, "");
   return { ...value, text, span: [value.span[0], value.span[0] + text.length] };
 }
 
-/** What a command is for. One that sets passwords takes them bare, and the others take a name first. */
+/** The store says what a command is for. One that sets passwords takes them bare, and the others take a name first. */
 type Store = "passwords" | "secrets" | "settings";
 
 const namesSecret = (name = ""): boolean => /^(?:password|credential)$/.test(strengthOfPhrase(name) ?? "");

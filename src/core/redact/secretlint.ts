@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { isPlaceholder } from "./placeholders.js";
 import type { Span } from "./span.js";
 
-/** What a rule passes to its translator: the text it found, under a name of its choosing. */
+/** A rule passes its translator the text that it found, under a name of its choosing. */
 type Details = Record<string, string>;
 
 interface Finding {
@@ -10,7 +10,7 @@ interface Finding {
   range: Span;
 }
 
-/** The part of secretlint's rule interface that its scanners use. They are synchronous; its own engine is not. */
+/** The scanners use only this part of secretlint's rule interface. They are synchronous, and its own engine is not. */
 interface Rule {
   meta: { id: string };
   create(
@@ -20,7 +20,7 @@ interface Rule {
 }
 
 /**
- * Each rule of the preset, with something that all its matches contain. Two rules are left out: `filter-comments`,
+ * Each rule of the preset has a trigger, which all its matches contain. Two rules are left out: `filter-comments`,
  * which lets a comment switch scanning off, and `gcp`, which only looks at files.
  */
 export const TRIGGERS: Readonly<Record<string, RegExp>> = {
@@ -56,13 +56,13 @@ const ANY_TRIGGER = new RegExp(
 
 /** Slack's pattern keeps a backtracking entry per character, so rules see overlapping windows, not megabytes. */
 const WINDOW = 65_536;
-/** Longer than the longest match, a private key of 10,000 characters. */
+/** The overlap is longer than the longest match, a private key of 10,000 characters. */
 const OVERLAP = 12_288;
 
 const URL_PASSWORD = /^([^/]*\/\/[^:/]*:)([^@]+)@/;
 const ONLY_WORDS = /^[a-z]+(?:[-_][a-z]{1,12})+$/;
 
-/** Finds what secretlint's recommended rules find. They get no file name, so none of them opens a file. */
+/** secretlint's recommended rules get no file name, so none of them opens a file. */
 export function* findSecretlintSecrets(text: string): Iterable<Span> {
   for (let offset = 0; offset === 0 || offset + OVERLAP < text.length; offset += WINDOW - OVERLAP) {
     const content = text.slice(offset, offset + WINDOW);
@@ -79,10 +79,13 @@ export function* findSecretlintSecrets(text: string): Iterable<Span> {
 
 let rules: Rule[] | undefined;
 
-/** The preset's own bundle, filled in by the build. */
+/** The build fills in the path of the preset's own bundle. */
 declare const SECRETLINT_RULES_FILE: string | undefined;
 
-/** Loaded only when a trigger matches: merely parsing the preset costs a hook more than running all our own rules. */
+/**
+ * The preset loads only when a trigger matches, since merely parsing it costs a hook more than running all our own
+ * rules.
+ */
 function loadRules(): Rule[] {
   const preset =
     typeof SECRETLINT_RULES_FILE === "string" ? SECRETLINT_RULES_FILE : "@secretlint/secretlint-rule-preset-recommend";

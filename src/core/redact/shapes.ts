@@ -2,32 +2,35 @@ import { isCode, LOCATION } from "./assigned-value.js";
 import { isPlaceholder } from "./placeholders.js";
 import { isCommitOrUuid, looksRandom } from "./randomness.js";
 
-/** How much a value looks like a secret by itself. The less its place says, the more a rule asks of its shape. */
+/**
+ * A shape says how much a value looks like a secret by itself. The less its place says, the more a rule asks of its
+ * shape.
+ */
 export const Shape = {
-  /** It is no literal at all: a placeholder, code, a path, an address or the name of a test. */
+  /** The value is not a literal, but a placeholder, code, a path, an address or the name of a test. */
   none: 0,
-  /** It could be any word, name or number: `swordfish`. */
+  /** The value could be any word, name or number: `swordfish`. */
   word: 1,
-  /** It could be a password or an identifier: `hunter2`, `correct-horse-battery`, a UUID. */
+  /** The value could be a password or an identifier: `hunter2`, `correct-horse-battery`, a UUID. */
   weak: 2,
   /** Hardly anything but a password is spelled so: `Tr0ub4dor&3`, `Summer2024`. */
   strong: 3,
-  /** A machine made it. */
+  /** A machine made the value. */
   random: 4,
 } as const;
 export type Shape = (typeof Shape)[keyof typeof Shape];
 
 const TEST_NAME = /^(?:Test|Benchmark|Example|Fuzz|test|should)(?:_|[A-Z][A-Za-z])[\w/#.=-]*$/;
 const OTHER_THING = [
-  // A flag, a constant, or another name with its value
+  // This matches a flag, a constant, or another name with its value.
   /^--?[a-z][\w-]{0,14}$|^--[a-z-]+(?:=|$)|^_*[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[a-zA-Z_][\w.-]*=(?!=?$)[\w./:$-]*$/,
-  // A file, a host or an email address, perhaps with a line or a port
+  // This matches a file, a host or an email address, perhaps with a line or a port.
   /^[\w@:/.+*~-]+\.[a-z][a-z\d]{0,7}(?:[:#]+[\w-]+)*$/,
-  // A version, a date or an amount
+  // This matches a version, a date or an amount.
   /^(?:[\w@/-]+[@:=-]+)?[v^~]?\d+(?:\.[\dx]+)+(?:[-+][\w.]+)?$|^\d{4}-\d\d-\d\d|^[~$#]?[\d.,]+[-/]?[a-zA-Z%]{1,7}$/,
-  // A digest, a range of commits, or a package at a tag
+  // This matches a digest, a range of commits, or a package at a tag.
   /^(?:sha\d+|md5)[:-]|^\$\w{1,8}\$\w+[$=]|\w\.\.\w|^[\da-fHEAD]+[~^]\d*$|@(?:v\d|latest)/,
-  // Code, a link or a format
+  // This matches code, a link or a format.
   /^[a-z_][a-zA-Z_.]*[([]|::|\$\{|^\/\/|:\/\/|\]\(|\\[a-z]\{|\{\d+,|%[a-zA-Z][-:]%/,
 ];
 const TECHNICAL_TERM =

@@ -1,14 +1,13 @@
-/** A stretch of text, `end` excluded. */
+/** A span is a stretch of text that excludes `end`. */
 export type Span = readonly [start: number, end: number];
 
 export const REDACTED = "[REDACTED]";
 
-/** Where a match lies. */
 export function spanOf(match: RegExpExecArray): Span {
   return [match.index, match.index + match[0].length];
 }
 
-/** Replaces each span, and overlapping or touching spans as one. */
+/** Spans that overlap or touch are replaced as one. */
 export function replaceSpans(
   text: string,
   spans: readonly Span[],

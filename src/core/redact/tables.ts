@@ -9,7 +9,7 @@ interface Cell {
   start: number;
 }
 
-/** What parts the cells in Markdown and a database's output, TSV, CSV, and aligned columns. */
+/** These borders separate the cells in Markdown and a database's output, TSV, CSV, and aligned columns. */
 const BORDERS = [/\|\|?|│/, /\t/, /,/, /;/, / {2,}/].map((border) => ({
   border,
   cell: new RegExp(`( {0,8}"[^"]{0,256}" {0,8}|.*?)(${border.source}|$)`, "gy"),
@@ -19,7 +19,7 @@ const MAX_ROW = 2000;
 const ACCOUNT = /user|login|e-?mail|account/i;
 const WRAPPING = /^(?:[\s"'`]|\*\*|<\w+>)*|(?:[\s"'`]|\*\*|<\/\w+>){0,12}$/g;
 
-/** Finds the secrets in a column that is headed by a label: in text tables, HTML tables and SQL's `INSERT`. */
+/** A column that is headed by a label holds secrets, in text tables, HTML tables and SQL's `INSERT`. */
 export function* findTableSecrets(text: string, labels: Label[]): Iterable<Span> {
   if (!/[\n\v(<]/.test(text) || (labels.length === 0 && !/pass/i.test(text))) return;
   for (const rows of [...textTables(text), ...htmlTables(text), ...inserts(text)]) {

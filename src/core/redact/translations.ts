@@ -1,4 +1,4 @@
-/** What other languages call a secret, under the English word whose strength it has. */
+/** Other languages' words for a secret are listed under the English word whose strength they have. */
 const TRANSLATIONS = Object.entries({
   password: [
     "passw[oö]rt(?:er|s)?|kennw[oö]rt(?:er|s)?|wachtwoord(?:en)?|mots?[ _-]?de[ _-]?passe|\\bmdp\\b|\\bclave\\b(?! (?:de )?API)",

@@ -18,7 +18,7 @@ const WEBHOOK =
   /(?:hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/webhookb2\/)([\w/@-]{20,})/gi;
 const GO_DSN = /(?<=\w:)[^\s:@"'`]{1,128}(?=@(?:tcp|unix)\()/g;
 
-/** Finds the password or token in a URL and leaves the rest. Query parameters count as assignments. */
+/** Only the password or token in a URL is marked. Query parameters count as assignments. */
 export function* findUrlSecrets(text: string): Iterable<Span> {
   if (text.includes("://") && text.includes("@")) {
     for (const { 1: user = "", 2: password, index } of matchesOf(text, USER_INFO)) {

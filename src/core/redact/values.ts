@@ -1,6 +1,6 @@
 import type { Span } from "./span.js";
 
-/** The value after a name or a flag, without its quotes. */
+/** A value follows a name or a flag, and is held without its quotes. */
 export interface Value {
   text: string;
   span: Span;
@@ -25,7 +25,7 @@ const TRAILING_PUNCTUATION = ",;.:)]}>\\";
  */
 const MAX_JUDGED = 256;
 
-/** Reads the quoted string or the bare word at `start`. */
+/** The value is the quoted string or the bare word at `start`. */
 export function readValue(text: string, start: number): Value {
   OPENING_QUOTE.lastIndex = start;
   const opening = OPENING_QUOTE.exec(text);
@@ -38,7 +38,10 @@ export function readValue(text: string, start: number): Value {
   return { text: ahead.slice(0, length), span: [from, from + length], quoted: true };
 }
 
-/** The span of a value to its very end. The caller must go on after it, or long words would be read again and again. */
+/**
+ * The span reaches the very end of the value. The caller must go on after it, or long words would be read again and
+ * again.
+ */
 export function fullSpan(text: string, { span: [start, end], quoted }: Value): Span {
   if (quoted || end - start < MAX_JUDGED) return [start, end];
   return [start, end + text.slice(end).search(WORD_END)];

@@ -8,7 +8,7 @@ import { notesResult, READS, type ToolSet, workingFolder } from "../tool.js";
 
 const optional = (description: string) => z.string().optional().describe(description);
 
-/** A note that is too large or closed to us is still listed. */
+/** A note that is too large or cannot be read is still listed. */
 function hashIfReadable(vault: string, path: string): string | undefined {
   try {
     return hashOf(readNoteBytes(vault, path));

@@ -53,7 +53,7 @@ export const checkBackend: Check = async (context) => {
       ...context,
       env: bareEnvironment(context, "claude", loginIn(folders, folder)),
     });
-    // Its sessions may bring a key of their own, and a job that cannot run is a problem of the queue's.
+    // That login's sessions may bring a key of their own, and a job that cannot run is reported under the queue.
     findings.push({
       ...backendFinding(other, `for ${shortenPath(folder, folders.home)}, `),
       level: other.mend ? "note" : "ok",

@@ -32,7 +32,7 @@ async function exposure(context: Context, paths: string[]): Promise<Finding> {
   return isUnasked ? { level: "note", detail, mend: HOW_TO_HOLD } : { level: "ok", detail };
 }
 
-/** Says which of the notes that Memento did not write can leave the vault, and which are held back. */
+/** The check says which of the notes that Memento did not write can leave the vault, and which are held back. */
 export const checkExposure: Check = async (context) => {
   if (!isMementoVault(context)) return [];
   const paths = listNotePaths(context.vault);

@@ -8,11 +8,11 @@ import { type WithheldReason, withholding } from "../../search/withheld.js";
 import { listNotePaths, listOutwardLinks } from "../../vault/paths.js";
 import { type Finding, ok } from "./finding.js";
 
-/* What lies in the vault and is not recalled, which a person could otherwise only guess at. */
+/* These checks list what lies in the vault and is not recalled, which a person could otherwise only guess at. */
 
 const LISTED_FILES = 20;
 
-/** A line for each of the first details, with the advice below the last. */
+/** Each of the first details gets a line, and the advice goes below the last. */
 export function listed(details: string[], mend: string): Finding[] {
   const lines = details.slice(0, LISTED_FILES).map(oneLine);
   if (details.length > LISTED_FILES) lines.push(`and ${details.length - LISTED_FILES} more`);

@@ -15,7 +15,7 @@ import { checkSnapshot } from "./snapshot-check.js";
 import { checkSync } from "./sync-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
-/** In the order in which a session passes through them. */
+/** The checks are in the order in which a session passes through them. */
 const CHECKS: Record<string, Check> = {
   node: checkNode,
   program: checkProgram,
