@@ -15,7 +15,7 @@ import { tagEscaper } from "./prompt-tags.js";
 
 const NOTE_CHARS = 500;
 
-/** Evidence comes first, so that the claim is written with its grounds in view. */
+/** Evidence comes first, so that the model writes the claim with it in view. */
 const answerSchema = z.object({
   notes: z.array(
     z.object({
@@ -39,7 +39,7 @@ const answerSchema = z.object({
 export interface PartInfo {
   project: string;
   branch?: string;
-  /** The session's first request, when this part starts after it. */
+  /** This is the session's first request, if the part starts after it. */
   opening?: string;
   partNumber: number;
   parts: number;
@@ -72,13 +72,13 @@ function describeNote(note: Note): string {
 const describePassage = ({ speaker, text, isApproved }: Passage): string =>
   `<${speaker}>${contained(text)}</${speaker}>${isApproved ? "<approved/>" : ""}`;
 
-export function buildRequest(part: DigestPart, setting: PartInfo, notes: Note[], tags: string[]): ModelRequest {
+export function buildRequest(part: DigestPart, partInfo: PartInfo, notes: Note[], tags: string[]): ModelRequest {
   const about = [
-    `project: ${setting.project}`,
-    setting.branch && `branch: ${setting.branch}`,
+    `project: ${partInfo.project}`,
+    partInfo.branch && `branch: ${partInfo.branch}`,
     part.passages[0] && `date: ${localDay(part.passages[0].time)}`,
-    setting.parts > 1 && `part: ${setting.partNumber} of ${setting.parts}`,
-    setting.opening && `It began, before the conversation below, with: ${setting.opening}`,
+    partInfo.parts > 1 && `part: ${partInfo.partNumber} of ${partInfo.parts}`,
+    partInfo.opening && `It began, before the conversation below, with: ${partInfo.opening}`,
   ];
   const prompt = [
     PROMPT_OPENING,

@@ -3,7 +3,7 @@ import { sentencesOf } from "../sentences.js";
 
 /* A transcript seldom says what was pasted, so this goes mostly by how pasted text looks, and errs towards leaving out. */
 
-/** More than people type at a prompt. Of such a message only the ends can be the person's own. */
+/** People type less than this at a prompt. In a longer message only the ends can be the person's own. */
 const TYPED_CHARS = 2000;
 const TYPED_LINES = 20;
 /** Nobody types more than this. */
@@ -15,16 +15,16 @@ const MARKED_PASTE = /<pasted_content\b[\s\S]*?(?:<\/pasted_content[^>]{0,200}>|
 const FENCE = /(`{3,}|~{3,}|""")[\s\S]*?(?:\1|$)/g;
 const ELEMENT = /<([A-Za-z][\w-]{0,40})(?:\s[^<>]{0,200})?>[\s\S]*?<\/\1(?:\s[^<>]{0,200})?>/g;
 /** A quoted name is part of a sentence; a quoted sentence is someone else's. */
-const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
-/** What people call the things that they paste. */
+export const QUOTATION = /["“„«]([^"“”«»]{12,2000})["”“»]|(?<=^|[\s:])['‘]([^'‘’\n]{12,2000})['’](?!\w)/g;
+/** People use these words for the things that they paste. */
 const SOURCES = new Set(
   `email mail message log output error trace readme doc documentation file ticket issue comment review \
 thread slack article post page spec plan text prompt transcript note changelog guide snippet reply response feedback announcement`.split(
     " ",
   ),
 );
-/** Indented code, comments, diffs, prompts of a shell, log lines, headers of a mail and lines of a chat. */
-const MACHINE_LINE =
+/** This matches indented code, comments, diffs, shell prompts, log lines, mail headers and chat lines. */
+export const MACHINE_LINE =
   /^(?:\t| {4}|\s*(?:\/\/|\/\*|[$+]|@@|--\s|\[?\d{1,4}[-:/]\d\d|\[[\w :-]{1,30}\]|(?:npm |yarn )?(?:WARN|ERR|INFO|DEBUG|[Ww]arning:|\w*[Ee]rror:|hint:)|[⏺●⎿│]))|(?:^|[\s)=])[{}][,;)]*\s*$|(?:[)\]"'\d]|[=(.]\S.*|= .*);\s*$/;
 const DOCUMENT_START = /^(?:#{1,6} \S.*\n|(?:From|To|Subject): |diff --git |-{3,}\s*$)/m;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]) +/;
@@ -33,10 +33,13 @@ const BREAKS_OFF = /(?:,|\b(?:the|an?|to|of|for|with|and|or|but|not|than|use|unl
 const GOES_ON =
   /^\s*(?:unless|except|but|only|if|when|until|without|instead|rather|other than|before|after|that|which|or|for|in|on|to|of|with|from|at)\b(?! now\b| (?:the )?future\b)/;
 
-/** Stands where a block was taken out. */
+/** This marker stands where a block was taken out. */
 const BLOCK = "\n\n>\n\n";
 
-/** Stands for words within a sentence that are not the person's to give. No fact is made of such a sentence alone. */
+/**
+ * This marker stands for words within a sentence that are not the person's own. No fact is made of such a sentence
+ * alone.
+ */
 export const LEFT_OUT = "“…”";
 
 /** Markup amid a line is part of its sentence, and to cut it out would leave a fragment that says something else. */
@@ -47,10 +50,14 @@ function withoutBlocks(text: string, pattern: RegExp): string {
   });
 }
 
-const asNameOrGap = (piece: string): string => (piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`"));
+export const asNameOrGap = (piece: string): string =>
+  piece.split(" ").length > 3 ? LEFT_OUT : piece.replaceAll("```", "`");
 
-/** Whether a clause, in lower case and with the colon or line break that ends it, announces pasted text. */
-function introducesPaste(clause: string): boolean {
+/**
+ * A clause passes if it announces pasted text. It must be in lower case, and include the colon or line break that ends
+ * it.
+ */
+export function introducesPaste(clause: string): boolean {
   const hasColon = clause.trimEnd().endsWith(":");
   if (
     hasColon &&
@@ -73,21 +80,28 @@ function introducesPaste(clause: string): boolean {
   return hasColon && /\b(?:this|these|from(?! now| here)|got|see|read)\b/.test(clause);
 }
 
-function startOfPaste(text: string): number | undefined {
+/** The first clause that announces pasted text, in lower case, and where it ends. */
+export function findIntroduction(text: string): { clause: string; end: number } | undefined {
   let start = 0;
   for (const { 0: mark, index } of text.matchAll(/:\s|\.?\n|\. /g)) {
     const end = index + mark.length;
-    if (mark !== ". " && introducesPaste(text.slice(start, end).toLowerCase())) return end;
+    const clause = text.slice(start, end).toLowerCase();
+    if (mark !== ". " && introducesPaste(clause)) return { clause, end };
     start = end;
   }
   return undefined;
 }
 
-function withoutPasted(message: string, isAnyLength: boolean): string {
+/** The message without its code blocks, its elements and what Claude Code marked as pasted. */
+export function withoutMarkedPastes(message: string, isAnyLength: boolean): string {
   const most = isAnyLength ? MOST_TYPED_CHARS : 3 * TYPED_CHARS;
   const unfenced = cutMiddle(withoutBlocks(message.replace(MARKED_PASTE, BLOCK), FENCE), most);
-  const text = unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
-  const introduced = startOfPaste(text.slice(0, TYPED_CHARS)) ?? text.length;
+  return unfenced.includes("</") ? withoutBlocks(unfenced, ELEMENT) : unfenced;
+}
+
+function withoutPasted(message: string, isAnyLength: boolean): string {
+  const text = withoutMarkedPastes(message, isAnyLength);
+  const introduced = findIntroduction(text.slice(0, TYPED_CHARS))?.end ?? text.length;
   // The end of a block or a quotation is plain to see, and the person may go on after it.
   const isBounded = /^\s*[>"“]/.test(text.slice(introduced));
   const document = text.search(DOCUMENT_START);
@@ -100,7 +114,10 @@ function withoutPasted(message: string, isAnyLength: boolean): string {
     .join("\n\n");
 }
 
-/** The lines of prose. One that was broken in mid-sentence is joined again, since its end may hold the exception. */
+/**
+ * Only lines of prose are kept. One that was broken in mid-sentence is joined again, since its end may hold the
+ * exception.
+ */
 function unwrapped(text: string): string[] {
   const lines: string[] = [];
   let isOpen = false;
@@ -116,11 +133,15 @@ function unwrapped(text: string): string[] {
 }
 
 /**
- * The sentences of a message that the person wrote themselves. An item of a list comes with the words that lead into it.
+ * The sentences of a message that the person wrote themselves.
  * With `isAnyLength`, length alone is not taken as a sign of a paste.
  */
 export function ownSentences(message: string, { isAnyLength = false } = {}): string[] {
-  const text = withoutPasted(message, isAnyLength).replace(QUOTATION, asNameOrGap);
+  return sentencesOfProse(withoutPasted(message, isAnyLength).replace(QUOTATION, asNameOrGap));
+}
+
+/** An item of a list comes with the words that lead into it. */
+export function sentencesOfProse(text: string): string[] {
   const sentences: string[] = [];
   let lead = "";
   for (const line of unwrapped(text)) {

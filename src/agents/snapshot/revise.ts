@@ -8,16 +8,19 @@ const MAX_WEIGHT = 5;
 
 export interface Revision {
   outcome: "added" | "repeated" | "outdated" | "no room";
-  /** memory.md as it should be. */
+  /** This is the new text of memory.md. */
   file: string;
-  /** The facts that must be notes before it is written. */
+  /** These facts must become notes before the file is written. */
   evicted: Fact[];
 }
 
-/** Who said it, where and when. */
+/** The origin says in which session and project a fact was stated, and when. */
 export type FactOrigin = Pick<Fact, "session" | "time" | "project">;
 
-/** Makes room for the fact just added. One that is itself the least useful pushes out nothing. */
+/**
+ * The result lists the lines to evict for the fact just added. It is undefined when that fact is itself the least
+ * useful.
+ */
 function makeRoom(vault: string, file: string, fact: Fact, project: string | undefined): OurLine[] | undefined {
   const lines = shownLines(vault, file);
   const evicted: OurLine[] = overflowOf(linesFor(lines, project));
@@ -31,7 +34,7 @@ function makeRoom(vault: string, file: string, fact: Fact, project: string | und
   return evicted;
 }
 
-/** What memory.md becomes with a fact. Only lines that are ours ever go, and to apply a fact twice changes nothing. */
+/** A revision removes only lines that are ours, and to apply a fact twice changes nothing. */
 export function reviseSnapshot(vault: string, file: string, accepted: AcceptedFact, occasion: FactOrigin): Revision {
   const { text, isGeneral, weight } = accepted;
   // A line keeps its time to the second.
@@ -45,20 +48,22 @@ export function reviseSnapshot(vault: string, file: string, accepted: AcceptedFa
 
   // Words can look alike where the judge saw a change.
   const isOutdated = (line: ShownLine): boolean => accepted.replaces.includes(line.text) && line.text !== text;
-  const twin = known.find((line) => isSame(line) && isCovered(line) && !isOutdated(line));
-  const saysLess = (line: ShownLine): boolean => !twin && (isSame(line) || saysTheSame(line.text, text));
+  const duplicate = known.find((line) => isSame(line) && isCovered(line) && !isOutdated(line));
+  const saysLess = (line: ShownLine): boolean => !duplicate && (isSame(line) || saysTheSame(line.text, text));
   const replaced = known
-    .filter((line) => line !== twin && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)))
+    .filter(
+      (line) => line !== duplicate && isInReach(line) && (accepted.replaces.includes(line.text) || saysLess(line)),
+    )
     .filter(isOurLine);
   // A statement that waited in the queue must not undo a later one.
   if (replaced.some(({ time: said = 0 }) => said > fact.time && !isFromWrongClock(said)))
     return { outcome: "outdated", file, evicted: [] };
 
-  if (twin) {
-    const isRenewed = isOurLine(twin) && twin.session !== fact.session && twin.time < time;
+  if (duplicate) {
+    const isRenewed = isOurLine(duplicate) && duplicate.session !== fact.session && duplicate.time < time;
     if (!isRenewed) return { outcome: "repeated", file: withoutLines(file, replaced), evicted: [] };
-    const renewed = { ...twin, time: fact.time, weight: Math.min(MAX_WEIGHT, twin.weight + 1) };
-    return { outcome: "repeated", file: withFact(withoutLines(file, [twin, ...replaced]), renewed), evicted: [] };
+    const renewed = { ...duplicate, time: fact.time, weight: Math.min(MAX_WEIGHT, duplicate.weight + 1) };
+    return { outcome: "repeated", file: withFact(withoutLines(file, [duplicate, ...replaced]), renewed), evicted: [] };
   }
   const cleared = withoutLines(file, replaced);
   const grown = withFact(cleared, fact);

@@ -10,11 +10,12 @@ import { checkHooks, checkNode, checkProgram, checkServer, checkSettings, checkS
 import { checkPostgres } from "./postgres-check.js";
 import { checkQmd } from "./qmd-check.js";
 import { checkSemantic } from "./semantic-check.js";
+import { checkSessions } from "./session-checks.js";
 import { checkSnapshot } from "./snapshot-check.js";
 import { checkSync } from "./sync-check.js";
 import { checkGit, checkIndex, checkNotes, checkVault } from "./vault-checks.js";
 
-/** In the order in which a session passes through them. */
+/** The checks are in the order in which a session passes through them. */
 const CHECKS: Record<string, Check> = {
   node: checkNode,
   program: checkProgram,
@@ -22,6 +23,7 @@ const CHECKS: Record<string, Check> = {
   mcp: checkServer,
   skills: checkSkills,
   settings: checkSettings,
+  sessions: checkSessions,
   queue: checkQueue,
   backend: checkBackend,
   vault: checkVault,
