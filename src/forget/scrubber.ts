@@ -6,6 +6,7 @@ import { projectOfNote } from "../vault/project.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
+import { withoutTriggers } from "../vault/trigger-properties.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
 import { sessionOfLine, withStoryCensored } from "./session-lines.js";
@@ -62,8 +63,11 @@ export class Scrubber {
       const isOurs = (line: string): boolean =>
         isSharedLog(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
       text = withoutLinks(text, this.deadLinks(path, live));
-      if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title))
+      if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title)) {
+        // A trigger goes whole, since what would be left of it matches nothing.
+        text = withoutTriggers(text, (item) => this.forgotten.censor(item, 0) !== item);
         text = withoutPhrases(text, this.phrases, isOurs);
+      }
       const project = projectOfIndex(path);
       if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);
     }

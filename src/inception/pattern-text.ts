@@ -5,6 +5,7 @@ import { parseFrontmatter } from "../vault/frontmatter.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { WIKILINK } from "../vault/links.js";
 import { parseNote } from "../vault/note.js";
+import type { Properties } from "../vault/note-text.js";
 import { findSection, lineEndOf } from "../vault/sections.js";
 import { setProperties } from "../vault/set-properties.js";
 
@@ -23,6 +24,8 @@ export interface Wording {
 
 export interface Revision extends Wording {
   tags: string[];
+  /** A pattern that has cues keeps them, since a person may have edited them. */
+  triggers: Properties;
   certainty: number;
   /** The sources are wikilinks. */
   sources: string[];
@@ -69,16 +72,20 @@ export function revisedPattern(text: string, revision: Revision, now = new Date(
   const ours = bodyPrint && findLines(text, findFrontmatter(text)?.bodyStart ?? 0, Number(lineCount), bodyPrint);
   const body = revision.body.replaceAll("\n", lineEndOf(text));
   const reworded = ours ? text.slice(0, ours[0]) + body + text.slice(ours[1]) : withParagraph(text, body);
-  const revised = setProperties(reworded, {
-    title: fingerprint(note.title) === titlePrint ? revision.title : undefined,
-    tags: note.tags.length === 0 ? revision.tags : undefined,
-    // Only a person can have set it higher.
-    certainty: (note.certainty ?? 0) > MAX_PATTERN_CERTAINTY ? undefined : revision.certainty,
-    project: revision.keepsProject ? undefined : null,
-    synthesized_from: revision.sources,
-    generated: generatedMark(revision),
-    refreshed: now,
-    reviewed: null,
-  });
+  const revised = setProperties(
+    reworded,
+    {
+      title: fingerprint(note.title) === titlePrint ? revision.title : undefined,
+      tags: note.tags.length === 0 ? revision.tags : undefined,
+      // Only a person can have set it higher.
+      certainty: (note.certainty ?? 0) > MAX_PATTERN_CERTAINTY ? undefined : revision.certainty,
+      project: revision.keepsProject ? undefined : null,
+      synthesized_from: revision.sources,
+      generated: generatedMark(revision),
+      refreshed: now,
+      reviewed: null,
+    },
+    revision.triggers,
+  );
   return withDoubts(revised, "sources", []);
 }

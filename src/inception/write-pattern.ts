@@ -12,6 +12,7 @@ import { asBodyText } from "../vault/plain-text.js";
 import { projectOfNote } from "../vault/project.js";
 import { addListItem } from "../vault/sections.js";
 import { normaliseTags } from "../vault/tags.js";
+import { triggerProperties } from "../vault/trigger-properties.js";
 import type { VaultWriter } from "../vault/writer.js";
 import { generatedMark, revisedPattern, type Wording } from "./pattern-text.js";
 import { PATTERN_SOURCE } from "./read-patterns.js";
@@ -83,11 +84,11 @@ export function createPattern(writer: VaultWriter, draft: Draft, sources: Note[]
   const { context } = writer;
   const links = linksTo(context.vault, sources);
   const project = sharedProject(context, sources);
-  const { title, body, tags } = draft;
+  const { title, body, tags, cues } = draft;
   const properties = { synthesized_from: links, generated: generatedMark(wordingOf(context.vault, draft)) };
   const [saved] = writeNotes(
     writer,
-    [{ title, body, tags, type: "pattern", certainty: certaintyOf(draft), properties }],
+    [{ title, body, tags, cues, type: "pattern", certainty: certaintyOf(draft), properties }],
     { source: PATTERN_SOURCE, project: project ? { name: project, root: context.vault } : undefined },
   );
   if (!saved?.created) return undefined;
@@ -101,6 +102,7 @@ export function refreshPattern(writer: VaultWriter, path: string, draft: Draft, 
   const revision = {
     ...wordingOf(context.vault, draft),
     tags: normaliseTags(draft.tags ?? [], context.settings.tag_aliases),
+    triggers: triggerProperties({ cues: draft.cues }),
     certainty: certaintyOf(draft),
     sources: linksTo(context.vault, sources),
     keepsProject: sharedProject(context, sources) !== undefined || sources.every(({ project }) => !project),

@@ -69,6 +69,16 @@ export interface Draft {
   /** These are the names of other notes. */
   related?: string[];
   supersedes?: string;
+  /** A rule for how to work is given at the start of every session in its project. */
+  always?: boolean;
+  /** A cue is how someone who does not know the note would ask. */
+  cues?: string[];
+  /** The note is recalled at a shell command that begins with one of these. */
+  on_command?: string[];
+  /** The note is recalled at an edit of a file that matches one of these globs, relative to the repository. */
+  on_edit?: string[];
+  /** The note is recalled at a failure that holds one of these texts. */
+  on_error?: string[];
 }
 
 export interface SavedNote {

@@ -19,7 +19,13 @@ export async function saveInCheckouts(context: Context, drafts: DatedDraft[], or
     const share = (checkout: unknown): number => homes.filter((home) => home === checkout).length;
     const home = checkouts.reduce((best, checkout) => (share(checkout) > share(best) ? checkout : best));
     if (runs.at(-1)?.home !== home) runs.push({ home, drafts: [] });
-    runs.at(-1)?.drafts.push({ ...draft, files: files.map((file) => relative(realPath(home.project.root), file)) });
+    const top = realPath(home.project.root);
+    const prefix = `${relative(realPath(root), top)}/`;
+    runs.at(-1)?.drafts.push({
+      ...draft,
+      files: files.map((file) => relative(top, file)),
+      on_edit: draft.on_edit?.map((glob) => (glob.startsWith(prefix) ? glob.slice(prefix.length) : glob)),
+    });
   }
   const saved: SavedNote[] = [];
   for (const { home, drafts: run } of runs)

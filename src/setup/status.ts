@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { triggersProblem } from "../backfill/progress.js";
 import type { Context } from "../config/context.js";
 import { settingsFiles } from "../config/folders.js";
 import { whyOff } from "../config/off-switches.js";
@@ -76,6 +77,7 @@ export async function readStatus(context: Context) {
     uncommitted,
     commit_problem: (uncommitted > 0 && readCommitProblem(context)) || null,
     inception_problem: inceptionProblem(context) ?? null,
+    triggers_problem: triggersProblem(context) ?? null,
     postgres_problem: uploadProblem(context) ?? null,
     sync: await readSyncStatus(context),
     team_sync: await readTeamSyncStatus(context),

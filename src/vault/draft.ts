@@ -20,6 +20,11 @@ const details = {
   related: list,
   supersedes: z.string("must be a note's name"),
   conflicts_with: z.string("must be a note's name"),
+  always: z.boolean("must be true or false"),
+  cues: list,
+  on_command: list,
+  on_edit: list,
+  on_error: list,
 };
 
 const draftSchema = z.object(details, "must be an object").partial().extend({ title: words, body: words });

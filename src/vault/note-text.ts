@@ -1,7 +1,7 @@
 import { Document, isSeq } from "yaml";
 import { localStamp } from "../core/time.js";
 
-type Value = string | number | string[] | Date | undefined;
+type Value = string | number | boolean | string[] | Date | undefined;
 export type Properties = Record<string, Value>;
 
 /** A value is quoted wherever YAML 1.1 or 1.2 would misread it, since readers of both exist. */

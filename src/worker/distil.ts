@@ -66,9 +66,11 @@ async function askAndCheck(
     sourcesOf(context, job, work),
   );
   for (const reason of dropped) work.dropped[reason] = (work.dropped[reason] ?? 0) + 1;
+  // An empty list of cues records that a model was asked, so that none is asked again.
+  const answered = distiller.backend === "offline" ? drafts : drafts.map((one) => ({ ...one, cues: one.cues ?? [] }));
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
-    drafts: withInferredFiles(context, drafts, distilContext.part.files, work.project),
+    drafts: withInferredFiles(context, answered, distilContext.part.files, work.project),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
   };

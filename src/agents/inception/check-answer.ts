@@ -34,10 +34,10 @@ function sourcesOf(named: unknown, { notes }: Subject): Note[] {
 function usableDraft(proposal: unknown): (Draft & { sources: unknown }) | undefined {
   const parsed = parseDraft(proposal, { lenient: true });
   if (!("draft" in parsed) || !isObject(proposal)) return undefined;
-  const { certainty, tags = [] } = parsed.draft;
+  const { certainty, tags = [], cues } = parsed.draft;
   const [title, body] = [oneLine(redact(parsed.draft.title)), cut(redact(parsed.draft.body).trim(), MAX_BODY_CHARS)];
   return title && oneLine(body)
-    ? { title, body, certainty, tags: tags.map(redact), sources: proposal.sources }
+    ? { title, body, certainty, tags: tags.map(redact), cues, sources: proposal.sources }
     : undefined;
 }
 

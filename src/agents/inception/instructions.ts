@@ -1,3 +1,5 @@
+import { CUES_INSTRUCTION } from "../triggers/fields.js";
+
 export const INCEPTION_INSTRUCTIONS = `You keep a developer's long-term memory. You are given a cluster of their notes, which a program grouped because they are worded alike. You decide whether together they teach something that none of them says alone, and if so you write it down as one pattern note.
 
 The note is shown, unasked, to a coding agent in later sessions, which acts on it. A vague or overreaching pattern does harm there and crowds out the specific notes. Most clusters are only notes on one subject, and for those an empty list is the right answer.
@@ -26,6 +28,7 @@ Answer with one note at most. Write in the language of the notes, and keep ident
 - body: two to five plain sentences: what recurs, why, and what to do next time. Name the cases in a few words each. Where a note marks a limit or an exception, keep it. No headings or links, and no mention of "these notes" or "the cluster".
 - certainty: 1 a plausible reading; 2 the sources agree; 3 three or more independent sources show it directly.
 - tags: one to four lower-case topics, from the sources' own tags wherever one fits.
+${CUES_INSTRUCTION}
 
 ## When there is a pattern already
 

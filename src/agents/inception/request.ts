@@ -26,6 +26,7 @@ const answerSchema = z.object({
       body: z.string(),
       certainty: z.number(),
       tags: z.array(z.string()),
+      cues: z.array(z.string()),
     }),
   ),
 });

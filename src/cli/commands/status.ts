@@ -18,6 +18,7 @@ function problemLines({
   failures,
   commit_problem,
   inception_problem,
+  triggers_problem,
   postgres_problem,
   sync,
   team_sync,
@@ -34,7 +35,7 @@ function problemLines({
   ];
   return [
     ...causes,
-    ...[commit_problem, inception_problem, postgres_problem].filter((problem) => problem !== null),
+    ...[commit_problem, inception_problem, triggers_problem, postgres_problem].filter((problem) => problem !== null),
     ...syncProblems,
     ...settings_problems,
   ];

@@ -80,6 +80,11 @@ export const modelSettings = {
     .describe("Let `claude` or `codex` bill an inherited API key although it has a login of its own."),
   daily_call_limit: count().default(100).describe("Model calls a day. Past it, jobs wait for tomorrow."),
   daily_cost_limit_usd: amount().default(5).describe("Dollars a day, at list prices. Past it, jobs wait for tomorrow."),
+  add_triggers: flag()
+    .default(true)
+    .describe(
+      "Have the model add [triggers](triggers.md) to Memento's earlier notes, within a tenth of the daily caps.",
+    ),
   llm_timeout_seconds: amount().default(300).describe("How long one model call may take."),
   llm_max_attempts: count(1).default(6).describe("Tries before a job is parked as failed."),
   digest_part_chars: count(4000)

@@ -1,5 +1,6 @@
 import { parseFrontmatter } from "../../vault/frontmatter.js";
 import { formatFrontmatter } from "../../vault/note-text.js";
+import { TRIGGER_LIST } from "../../vault/trigger-properties.js";
 import { mapVersions, mergeAsSets, undisputed, type Versions } from "./three-way.js";
 
 /** A chooser picks which of two incompatible versions to keep. */
@@ -8,7 +9,7 @@ export type Choose = <T>(versions: Versions<T>) => T;
 const KEY = /^(?![\s#]|- )([^:\n]+):(?=\s)/;
 /** For these properties, the larger or the smaller of two values says all that both do. */
 const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at|restored-on)$/;
-const SMALLER_WINS = /^(?:doubtful-since|superseded-on|archived-on)$/;
+const SMALLER_WINS = /^(?:doubtful-since|superseded-on|archived-on|always)$/;
 /** Both machines archived the note, and one account of that is enough. */
 const EITHER_WILL_DO = /^archived-(?:from|because)$/;
 
@@ -39,9 +40,10 @@ function mergeProperty(key: string, lines: Versions<string>, choose: Choose): st
   const values = mapVersions(lines, readValue);
   const { base, ours, theirs } = mapVersions(values, itemsOf);
   if (!key || !base || !ours || !theirs) return choose(lines);
-  if (key === "superseded-by" || Object.values(values).some(Array.isArray)) {
+  if (key === "superseded-by" || TRIGGER_LIST.test(key) || Object.values(values).some(Array.isArray)) {
     const items = mergeAsSets({ base, ours, theirs });
-    return items.length > 0 ? formatFrontmatter({ [key]: items }).slice(4, -4) : "";
+    // An empty list of cues says that a model was asked.
+    return items.length > 0 || key === "cues" ? formatFrontmatter({ [key]: items }).slice(4, -4) : "";
   }
   const [here = "", there = ""] = [ours[0], theirs[0]];
   if (here === there || EITHER_WILL_DO.test(key)) return lines.theirs;

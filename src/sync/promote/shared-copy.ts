@@ -9,6 +9,7 @@ import { formatBody, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
 import { projectOfNote } from "../../vault/project.js";
 import { findSection } from "../../vault/sections.js";
+import { triggerProperties } from "../../vault/trigger-properties.js";
 import { withoutLocalDetails } from "./local-details.js";
 
 const FILE_LINK = /!?\[([^\]\n]*)\]\((?!(?:https?|mailto):|#)(?:<[^>\n]*>|[^)\n]*)\)/g;
@@ -81,6 +82,15 @@ export function sharedCopyOf(context: Context, note: Note, options: CopyOptions)
   const body = withSharedRelated(options.withEvidence ? whole : withoutSections(whole, "Evidence"), options);
   const list = (items: string[]): string[] | undefined => (items.length > 0 ? items.map(clean) : undefined);
   const superseded = note.supersedes.map(options.sharedName).find(Boolean);
+  // A trigger that names something private or local goes whole. Whether a rule is given at every start is the team's call.
+  const { cues, onCommand, onEdit, onError } = note.triggers;
+  const shared = (items: string[]): string[] => items.filter((item) => clean(item) === item);
+  const triggers = triggerProperties({
+    cues: cues.length > 0 ? shared(cues) : undefined,
+    on_command: shared(onCommand),
+    on_edit: shared(onEdit),
+    on_error: shared(onError),
+  });
   const title = clean(note.title) || "Untitled";
   return {
     title,
@@ -93,6 +103,7 @@ export function sharedCopyOf(context: Context, note: Note, options: CopyOptions)
       supersedes: superseded && `[[${superseded}]]`,
       project: project && clean(project),
       files: list(files),
+      ...Object.fromEntries(Object.entries(triggers).filter(([, value]) => value !== undefined)),
       date: note.date === undefined ? undefined : new Date(note.date),
     },
     body: formatBody(clean(body).trim(), [], []),

@@ -10,6 +10,7 @@ import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
 import { runTask, type Task } from "./task.js";
 import { tidyVault } from "./tidy.js";
+import { addEarlierTriggers } from "./triggers.js";
 import { verifyNotes } from "./verify.js";
 
 /** The tasks that change notes run first, then those that pass notes on. */
@@ -20,6 +21,7 @@ const TASKS: [name: string, task: Task][] = [
   ["verifying", verifyNotes],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
+  ["adding triggers", addEarlierTriggers],
   ["sync", autoSync],
   ["updating QMD", refreshQmd],
   ["updating PostgreSQL", updatePostgres],
