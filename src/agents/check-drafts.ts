@@ -16,6 +16,7 @@ import { findInventedLiteral, type Sources } from "./invented-literals.js";
 import { claimOfNote, isOfflineNoteOf } from "./nearby-notes.js";
 import { findSimilarNotes, namedNote } from "./similar-notes.js";
 import { speakersOf } from "./speakers.js";
+import { groundedTriggers } from "./triggers/check.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;
@@ -169,8 +170,10 @@ export async function checkDrafts(
     const replaced =
       superseded ?? duplicates[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
     const opposed = disputed ?? conflicting;
+    const named = { ...known, texts: [...known.texts, draft.title, draft.body] };
     return {
       ...draft,
+      ...groundedTriggers(parsed.draft, named, authority.voice === "user" && authority.isSure),
       properties: statedBy(draft, authority, replaced),
       supersedes: replaced?.id,
       conflicts_with: opposed?.id === replaced?.id ? undefined : opposed?.id,

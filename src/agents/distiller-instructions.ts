@@ -1,3 +1,5 @@
+import { TRIGGER_INSTRUCTIONS } from "./triggers/fields.js";
+
 export const DISTILLER_INSTRUCTIONS = `You keep a developer's long-term memory. You are given one coding session between them (user) and their agent (assistant), and the notes they already have. You answer with the few notes, if any, that the session has earned.
 
 The notes are shown, unasked, to an agent in later sessions, weeks from now, which has the repository but nothing of this conversation, and acts on them. A wrong or obvious note does harm there, and nobody reviews your work first. Many sessions earn none, and an empty list is a good answer; a rich one earns as many as it has separate lessons, seldom more than five.
@@ -38,6 +40,10 @@ One idea a note, understandable alone: if part of the body could turn out wrong 
 - supersedes: the name of an existing note that this session showed to be wrong or out of date, otherwise "". The new note must then stand in for it. Adding detail is not superseding.
 - conflicts_with: the name of an existing note that cannot be true together with this one, when the session does not show which is right. Both are then flagged for the user. Otherwise leave it out.
 - confirms: the name of an existing note that this session bore out on its own: the user settled the same point again, or a command or a finding showed it true again. Give that note's title, one sentence of body and the new evidence; its other fields are ignored. No second note is written; the existing one gains the evidence and certainty. Merely following, citing or repeating a note confirms nothing. Otherwise leave it out.
+
+## When a note applies
+
+${TRIGGER_INSTRUCTIONS}
 
 ## What you are reading
 

@@ -12,6 +12,7 @@ import type { DigestPart } from "./digest-part.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
 import { tagEscaper } from "./prompt-tags.js";
+import { triggerFields } from "./triggers/fields.js";
 
 const NOTE_CHARS = 500;
 
@@ -29,6 +30,7 @@ const answerSchema = z.object({
       tags: z.array(z.string()),
       files: z.array(z.string()),
       related: z.array(z.string()),
+      ...triggerFields,
       supersedes: z.string(),
       conflicts_with: z.string().optional(),
       confirms: z.string().optional(),

@@ -73,6 +73,9 @@ function rewriteLines(path: string, edit: (entry: Entry) => unknown): void {
   }
 }
 
+/** A topic is a bag of stems from prompts and replies, in which no sentence can be recognised. */
+const withoutTopic = (entry: Entry): Entry => ({ ...entry, topic: undefined, memory: undefined });
+
 const filesIn = (folder: string): string[] =>
   listFolder(folder).flatMap((name) => (name.startsWith(".") ? [] : join(folder, name)));
 
@@ -137,5 +140,5 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
   scrubLogs(context, forgotten, records, kept);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))
-    rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(entry)));
+    rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(withoutTopic(entry))));
 }

@@ -84,7 +84,8 @@ export async function vaultOver(context: Context, project: string | undefined): 
 
     async save(draft) {
       const place = checkout ? { folder: checkout } : { folder: context.vault, project: project || null };
-      return saveOne(context, draft, { ...place, source: "library" });
+      // The calling program answers for its own drafts.
+      return saveOne(context, draft, { ...place, source: "library", isPersonsRule: () => true });
     },
 
     async systemPrompt() {

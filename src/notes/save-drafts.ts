@@ -27,6 +27,8 @@ export interface SaveOptions {
   /** The default is `manual`. */
   source?: string;
   byAgent?: boolean;
+  /** An agent's draft keeps `always` only if this vouches for it. */
+  isPersonsRule?(draft: Draft): boolean;
 }
 
 export interface SaveResult {
@@ -58,6 +60,9 @@ function placeOf(
     return { project, branch: findRepository(folder, context.folders.home)?.branch };
   return { project: { name: slugify(named, "misc"), root: project.root } };
 }
+
+const noStandingRule = ({ title }: Draft): string =>
+  `"${cut(oneLine(redact(title)), 100)}" was saved without \`always\`, since its evidence does not quote the user stating it in this session. Tell the user, who can add \`always: true\` to the note.`;
 
 const taggedAsAgents = (draft: Draft): Draft => ({ ...draft, tags: [AGENT_TAG, ...(draft.tags ?? [])] });
 
@@ -92,6 +97,8 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
     else rejected.push({ draft: index + 1, problem: parsed.problem });
   });
   if (valid.length === 0) return { saved: [], rejected, warnings: [] };
+  const unvouched = valid.filter((draft) => draft.always && options.byAgent && !options.isPersonsRule?.(draft));
+  for (const draft of unvouched) draft.always = false;
   await ensureVault(context);
   const { drafts, warnings: refusals } = options.byAgent
     ? withoutHeldNotes(context, valid)
@@ -108,6 +115,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
     (name) =>
       `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
   );
+  warnings.push(...unvouched.map(noStandingRule));
   const { problem } = await commitPending(context);
   return { saved, rejected, warnings: [...refusals, ...warnings, ...(problem ? [problem] : [])] };
 }

@@ -17,6 +17,7 @@ import { findTicket, type Project, projectLink } from "../vault/project.js";
 import { linkFromProject } from "../vault/project-index.js";
 import { normaliseTags } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { triggerProperties } from "../vault/trigger-properties.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
 
 export const MAX_TITLE_CHARS = 500;
@@ -128,6 +129,7 @@ function noteText(
     branch: branch || undefined,
     ticket: project && findTicket(project, branch),
     files: files.length > 0 ? files : undefined,
+    ...triggerProperties(draft, project?.root),
     date: new Date(draft.time ?? Date.now()),
     session_id: origin.sessionId && line(origin.sessionId),
     ...draft.properties,

@@ -4,6 +4,7 @@ import { MementoError } from "../../core/errors.js";
 import { readAll } from "../../core/stdin.js";
 import { saveOpenWork } from "../../notes/open-work.js";
 import { saveDrafts } from "../../notes/save-drafts.js";
+import { isTypedRule } from "../../triage/typed-rules.js";
 import type { Invocation } from "../command.js";
 
 const SHAPE = 'Pipe in {"notes": [{"title": "…", "body": "…"}]}.';
@@ -47,10 +48,12 @@ export default async function save({ context, options, output }: Invocation<Opti
     if (commitProblem) output.note(commitProblem);
     return;
   }
+  const sessionId = options.session || context.env.CLAUDE_CODE_SESSION_ID;
   const { saved, rejected, warnings } = await saveDrafts(context, proposals, {
     ...author,
     project: options.global ? null : options.project,
-    sessionId: options.session || context.env.CLAUDE_CODE_SESSION_ID,
+    sessionId,
+    isPersonsRule: (draft) => isTypedRule(context, sessionId, draft),
   });
   const pathsOf = (created: boolean): string[] =>
     saved.filter((note) => note.created === created).map((note) => note.path);

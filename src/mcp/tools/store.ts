@@ -6,7 +6,8 @@ import { saveOpenWork } from "../../notes/open-work.js";
 import type { SaveOptions } from "../../notes/save-drafts.js";
 import { saveOne } from "../../notes/save-one.js";
 import { checkoutsWorkedOn } from "../../notes/worked-on.js";
-import { NOTE_TYPES } from "../../vault/draft.js";
+import { isTypedRule } from "../../triage/typed-rules.js";
+import { type Draft, NOTE_TYPES } from "../../vault/draft.js";
 import { forWriting, isFolder, requireNoteSize } from "../access.js";
 import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
 
@@ -26,6 +27,17 @@ const inputSchema = {
   files: z.array(z.string()).optional().describe("The repository's files that it is about"),
   evidence: z.array(z.string()).optional().describe("Words copied exactly from this conversation"),
   related: z.array(z.string()).optional().describe("Names of related notes"),
+  cues: z
+    .array(z.string())
+    .optional()
+    .describe("Three short requests by someone who needs the note and does not know it"),
+  always: z
+    .boolean()
+    .optional()
+    .describe("Give it at every start. Only for the user's own rule on how to work, with their words in evidence"),
+  on_command: z.array(z.string()).optional().describe("First words of a shell command at which it changes what to do"),
+  on_edit: z.array(z.string()).optional().describe("Narrow globs of the repository's files whose editor needs it"),
+  on_error: z.array(z.string()).optional().describe("Distinctive literal text of a failure that it explains"),
   open_work: z
     .boolean()
     .default(false)
@@ -78,7 +90,8 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
           return { ...saved, warning: commitProblem };
         }
         const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
-        const options = { ...place, branch, sessionId, source: "mcp" };
+        const isPersonsRule = (rule: Draft): boolean => isTypedRule(context, sessionId, rule);
+        const options = { ...place, branch, sessionId, source: "mcp", isPersonsRule };
         const saved = await saveOne(context, { ...draft, type }, options);
         return { ...saved, idempotent: saved.created ? undefined : true };
       }),
