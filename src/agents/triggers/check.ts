@@ -14,6 +14,8 @@ import type { Sources } from "../invented-literals.js";
 const MOST_ITEMS = 5;
 /** A shorter text is part of too many unrelated failures. */
 const LEAST_ERROR_CHARS = 5;
+/** A rule that was said in words names no command, so a few plain words need no source. They are never run. */
+const PLAIN_COMMAND = /^\w[\w-]*(?: [\w-]+){0,3}$/;
 const WILDCARD = /[*?]+|\{[^}]*\}|\[[^\]]*\]/;
 /** The evidence of these notes was checked against what the person typed. */
 const DISTILLED = ["session", "import", "offline"];
@@ -54,7 +56,9 @@ export function groundedTriggers(proposed: DraftTriggers, sources: Sources, isPe
   return {
     always: proposed.always === true && isPersonsWord,
     cues: proposed.cues && usable(proposed.cues),
-    on_command: usable(proposed.on_command).filter((command) => isWritten(command, sources)),
+    on_command: usable(proposed.on_command).filter(
+      (command) => PLAIN_COMMAND.test(command) || isWritten(command, sources),
+    ),
     on_edit: usable(proposed.on_edit)
       .flatMap((glob) => repositoryGlob(sources.repository?.relative(glob) ?? glob) ?? [])
       .filter((glob) => isKnownGlob(glob, sources)),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
 import { cut, oneLine } from "../../core/text.js";
 import type { ModelRequest } from "../../llm/model.js";
+import { withoutComments } from "../../search/preview.js";
 import type { Note } from "../../vault/note.js";
 import { claimOf, quotesOf } from "../../vault/note-text.js";
 import { PROMPT_OPENING } from "../prompt-opening.js";
@@ -24,12 +25,14 @@ const contained = tagEscaper("notes", "note", "project");
 
 function describeNote(note: Note, at: number): string {
   const shown = (text: string, chars: number): string => cut(oneLine(redact(text)), chars);
-  const evidence = quotesOf(note.body).join(" … ");
+  // The body is redacted whole, since a private passage may run past the end of the claim.
+  const body = withoutComments(redact(note.body));
+  const evidence = quotesOf(body).join(" … ");
   const lines = [
     `title: ${shown(note.title, CLAIM_CHARS)}`,
     note.type && `type: ${shown(note.type, CLAIM_CHARS)}`,
     note.files.length > 0 && `files: ${shown(note.files.join(", "), EVIDENCE_CHARS)}`,
-    shown(claimOf(note.body), CLAIM_CHARS),
+    shown(claimOf(body), CLAIM_CHARS),
     evidence && `evidence: ${shown(evidence, EVIDENCE_CHARS)}`,
   ];
   return `<note number="${at + 1}">\n${contained(lines.filter(Boolean).join("\n"))}\n</note>`;
