@@ -6,10 +6,9 @@ import { type Answer, type Considered, silence, toShownNote, type Verdict } from
 import { composeAnswer } from "./compose.js";
 import { nameOf } from "./frame.js";
 import { withNamedProjects } from "./named-projects.js";
-import { notesOnTopic } from "./notes-on-topic.js";
 import { notesFor, type Place } from "./place.js";
-import { condensePrompt, isForRecall, whySkipped } from "./prompt-text.js";
-import { type SessionTopic, sessionTopic, type TopicSources } from "./session-topic.js";
+import { condensePrompt, whySkipped } from "./prompt-text.js";
+import type { SessionTopic } from "./session-topic.js";
 
 const PROMPT_BUDGET = { notes: 4, chars: 900 };
 /** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
@@ -71,7 +70,7 @@ export function recallForPrompt(context: Context, indexedVaults: IndexedVault[],
   return { ...withinBudget(context, considered, request), path };
 }
 
-function withinBudget({ settings, vault }: Context, considered: WeighedNote[], { seen, now }: PromptRequest) {
+export function withinBudget({ settings, vault }: Context, considered: WeighedNote[], { seen, now }: PromptRequest) {
   const most = Math.min(settings.recall_max_notes, PROMPT_BUDGET.notes);
   return composeAnswer(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now });
 }
@@ -80,34 +79,3 @@ export const promptRequestFor = (indexedVaults: IndexedVault[], request: PromptR
   ...request,
   place: withNamedProjects(request.place, indexedVaults, condensePrompt(request.prompt)),
 });
-
-type History = Omit<TopicSources, "prompt" | "branch"> & { listed: ReadonlySet<string> };
-
-const NO_HISTORY: History = { reply: "", filesEdited: [], earlier: [], listed: new Set() };
-
-/** The notes that are close to the session's topic follow those that the prompt alone was sure of. */
-export function withTopic(
-  context: Context,
-  indexedVaults: IndexedVault[],
-  request: PromptRequest,
-  byPrompt: PromptAnswer,
-  { listed, ...history }: History = NO_HISTORY,
-): PromptAnswer {
-  const { prompt, place, seen } = request;
-  if (!isForRecall(prompt)) return byPrompt;
-  const said = whySkipped(prompt) === "confirmation" ? "" : condensePrompt(prompt);
-  const topic = sessionTopic(indexedVaults, { ...history, prompt: said, branch: place.branch });
-  const hasHistory = history.reply !== "" || history.earlier.length > 0;
-  const onTopic = notesOnTopic(indexedVaults, { topic: topic.topic, place, seen, listed, hasHistory });
-  if (onTopic.length === 0) return { ...byPrompt, topic };
-
-  const merged = new Map(byPrompt.considered.map((entry) => [nameOf(entry), { ...entry }]));
-  for (const entry of onTopic) {
-    const known = merged.get(nameOf(entry));
-    const verdict = known && known.verdict !== "weak" ? known.verdict : entry.verdict;
-    merged.set(nameOf(entry), { ...entry, ...known, verdict });
-  }
-  const isWeak = ({ verdict }: WeighedNote): number => Number(verdict === "weak" || verdict === "superseded");
-  const considered = [...merged.values()].sort((a, b) => isWeak(a) - isWeak(b));
-  return { ...withinBudget(context, considered, request), path: byPrompt.path, topic };
-}

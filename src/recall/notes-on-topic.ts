@@ -4,7 +4,7 @@ import { type Considered, toShownNote } from "./answer.js";
 import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
 
-const LEAST_CLOSENESS = 0.2;
+const LEAST_CLOSENESS = 0.17;
 const LEAST_SHARE_OF_BEST = 0.6;
 /** Among more notes, more are close by chance. The bar rises by this much each time that they double. */
 const CROWDING = { notes: 100, step: 0.03 };
@@ -33,14 +33,12 @@ export function notesOnTopic(indexedVaults: IndexedVault[], request: TopicReques
     return [...projects, ...(hasHistory ? [null] : [])].flatMap((project) => {
       const search = new TopicSearch(indexed.database, topic, project);
       const crowding = CROWDING.step * Math.log2(Math.max(1, search.notes / CROWDING.notes));
-      return search
-        .closest(filter)
-        .map(({ note, closeness, matched }) => ({
-          ...toShownNote(note, indexed, place),
-          closeness,
-          matched,
-          crowding,
-        }));
+      return search.closest(filter).map(({ note, closeness, matched }) => ({
+        ...toShownNote(note, indexed, place),
+        closeness,
+        matched,
+        crowding,
+      }));
     });
   });
   found.sort((a, b) => b.closeness - a.closeness);

@@ -2,17 +2,12 @@ import { injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
-import {
-  type PromptAnswer,
-  type PromptRequest,
-  promptRequestFor,
-  recallForPrompt,
-  withTopic,
-} from "./notes-for-prompt.js";
+import { type PromptAnswer, type PromptRequest, promptRequestFor, recallForPrompt } from "./notes-for-prompt.js";
 import { findPlace } from "./place.js";
 import { isForRecall, whySkipped } from "./prompt-text.js";
 import { recordSessionEvent } from "./session-memory.js";
 import type { LastTurn } from "./session-topic.js";
+import { withTopic } from "./with-topic.js";
 
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   const { context, folder, now } = call;
