@@ -47,6 +47,7 @@ validity-context: while prices are decimals
 project: shop-api
 branch: fix/SHOP-12
 files: [src/cart.js]
+cues: []
 date: 2026-03-01T14:30:08
 session_id: ${session.id}
 ---
