@@ -5,7 +5,7 @@ import { findRepository } from "../core/repository.js";
 import { MINUTE_MS } from "../core/time.js";
 import { commitPending } from "../vault/commit.js";
 import { gitIn } from "../vault/git.js";
-import { forgetChanges, listChanges, PendingChange, pathsIn } from "../vault/uncommitted.js";
+import { clearChanges, listChanges, PendingChange, pathsIn } from "../vault/uncommitted.js";
 import { withVaultLock } from "../vault/writer.js";
 
 /** The subjects of writes that wait for their commit have titles in them. The caller holds the vault's lock. */
@@ -15,7 +15,7 @@ export function rewordPendingChanges(context: Context, subject: string, isKept =
   const reworded = new PendingChange(context);
   reworded.describe(subject);
   for (const path of pathsIn(changes)) if (isKept(path)) reworded.add(path);
-  forgetChanges(changes);
+  clearChanges(changes);
 }
 
 /** The result is undefined when git cannot tell. */

@@ -1,7 +1,8 @@
 import type { Evidence } from "./evidence.js";
 
 /**
- * These weights form a logistic model. `node bench/support/fit-confidence.js` refits it, on the tuning prompts only.
+ * These weights form a logistic model over the signs that `Evidence` describes.
+ * `node bench/support/fit-confidence.js` refits it, on the tuning prompts only.
  */
 const WEIGHTS: Omit<Evidence, "plainShare"> = {
   upFront: 1.89,
@@ -19,7 +20,7 @@ const WEIGHTS: Omit<Evidence, "plainShare"> = {
 const BIAS = -4.98;
 const PLAIN_SHARE_NEEDED = 0.7;
 
-/** From here up a match is sure enough to speak of. A query with no such match is unsure, and takes the deep path. */
+/** From here up a match is sure enough to speak of. A query with no such match is unsure. */
 export const CONFIDENT = 0.5;
 
 /** Confidence runs from 0 to 1, on the same scale in any vault. `support` adds to the log odds. */

@@ -16,8 +16,8 @@ import { isEvicted } from "./placeholders.js";
 import { refuseEmptyMountPoint } from "./presence.js";
 import {
   type Change,
+  clearChanges,
   commitProblemPath,
-  forgetChanges,
   listChanges,
   PLAIN_SUBJECT,
   recordCommitProblem,
@@ -159,7 +159,7 @@ export async function commitPending(context: Context): Promise<CommitResult> {
       const choose = (uncommitted: Uncommitted[]) => ourWrites(context, changes, uncommitted);
       const committed =
         changes.length > 0 ? await commitChosen(context, choose, () => messageFor(context, changes)) : [];
-      forgetChanges(changes);
+      clearChanges(changes);
       removeFile(commitProblemPath(context));
       return { committed };
     });

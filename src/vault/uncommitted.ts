@@ -98,7 +98,7 @@ export function effectsOf(changes: Change[]): Map<string, { isStarted: boolean; 
   return effects;
 }
 
-export function forgetChanges(changes: Change[]): void {
+export function clearChanges(changes: Change[]): void {
   for (const { file } of changes) removeFile(file);
 }
 

@@ -30,7 +30,7 @@ async function runPipeline(context: Context, options: JobOptions): Promise<JobRu
   try {
     await sweepIfRequested(context, resources.ledger);
     await runTask(context, "finishing a move", () => finishInterrupted(context));
-    await runTask(context, "forgetting", () => redateFutureTombstones(context));
+    await runTask(context, "redating tombstones", () => redateFutureTombstones(context));
     // A session that has just started is waiting for these two, and model calls can take minutes.
     await index();
     if (!isEmptyMountPoint(context)) await runTask(context, "sync", () => syncForSession({ context }));
