@@ -1,6 +1,7 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { installedHome } from "./support/installed-home.js";
 import { againstBareNode, profileNode, timeProcess } from "./support/measure.js";
 import { MEMENTO } from "./support/recall-answers.js";
 import { FILES, growVault, PROJECT, promptsFor, recallAtScale } from "./support/scaled-vault.js";
@@ -45,11 +46,52 @@ async function timeWarmPath({ home, project, prompts }) {
   return { ...timing, "peak MB": peak };
 }
 
+/** Times the whole registered command, in a project where 200 notes have triggers and none of them matches. */
+async function timeSilentCalls(root) {
+  const { home, env, run, state } = installedHome(root, { install: "--recall" });
+  const project = join(home, PROJECT);
+  mkdirSync(join(project, ".git"), { recursive: true });
+  writeFileSync(join(project, ".git/HEAD"), "ref: refs/heads/main\n");
+  for (let note = 0; note < 200; note++) {
+    const triggers = `on-command: [make part${note}]\non-edit: [src/part${note}.js]\non-error: [no part${note}]`;
+    writeFileSync(
+      join(home, `memento/notes/${note}.md`),
+      `---\nproject: ${PROJECT}\n${triggers}\n---\nPart ${note}.\n`,
+    );
+  }
+  run("reindex");
+  const [{ command }] = JSON.parse(readFileSync(join(home, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0].hooks;
+  const session = { session_id: crypto.randomUUID(), cwd: project };
+  const time = ([tool_name, tool_input]) => {
+    const input = JSON.stringify({ ...session, tool_name, tool_input });
+    return timeProcess("/bin/sh", ["-c", command], { env, cwd: project, input });
+  };
+  const write = (lines) => [
+    "Write",
+    { file_path: join(project, "src/a.js"), content: 'say("hello");\n'.repeat(lines) },
+  ];
+  const calls = {
+    command: ["Bash", { command: "npm test | tail" }],
+    edit: write(50),
+    "write of 140 kB": write(10_000),
+  };
+  // The first call asks Node, which writes the watch list.
+  time(calls.command);
+  await workerGone(home);
+  const rows = [];
+  for (const [call, payload] of Object.entries(calls))
+    rows.push({ call, ...(await againstBareNode(() => time(payload))) });
+  if (readFileSync(join(state, "logs/recall.jsonl"), "utf8").trim().split("\n").length > 2)
+    throw new Error("A call with nothing to say started Node.");
+  return rows;
+}
+
 export default async function recallSpeed({ data, table }) {
   const home = mkdtempSync(join(tmpdir(), "memento-bench-"));
   const bench = { home, project: join(home, PROJECT), prompts: promptsFor(data) };
   const [indexing, hooks, warm, quality] = [[], [], [], []];
   try {
+    table("A tool call with nothing to say. Target: a ratio of 0.4", await timeSilentCalls(home));
     mkdirSync(bench.project);
     for (const notes of SIZES) {
       growVault(join(home, "memento"), notes, data);

@@ -19,7 +19,7 @@ export interface Pause {
   isMeasured?: boolean;
 }
 
-const pausesPath = (folders: Folders): string => join(folders.state, "pauses.json");
+export const pausesPath = (folders: Folders): string => join(folders.state, "pauses.json");
 
 const storedPauses = (folders: Folders): Pause[] =>
   readRecord<{ pauses: Pause[] }>(pausesPath(folders), PAUSES_FORMAT)?.pauses ?? [];

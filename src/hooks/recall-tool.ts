@@ -4,6 +4,7 @@ import { IndexPool } from "../recall/index-pool.js";
 import { field, type Payload } from "./payload.js";
 import { recallCall } from "./recall.js";
 import type { HookAnswer, HookCall } from "./run-hook.js";
+import { updateWatchList } from "./watch.js";
 
 /** The result is undefined for a tool call that recall does not watch. */
 export function actionOf(payload: Payload): Action | undefined {
@@ -19,7 +20,10 @@ export function actionOf(payload: Payload): Action | undefined {
   return ["Edit", "MultiEdit", "Write", "NotebookEdit"].includes(tool) ? { kind: "edit", file } : undefined;
 }
 
-export function answerTool(hook: HookCall): HookAnswer | undefined {
-  const [call, action] = [recallCall(hook, new IndexPool()), actionOf(hook.payload)];
-  return call && action && { context: onAction(call, action) };
+export function answerTool(hook: HookCall): HookAnswer {
+  const indexedVaults = new IndexPool();
+  const [call, action] = [recallCall(hook, indexedVaults), actionOf(hook.payload)];
+  const context = call && action && onAction(call, action);
+  updateWatchList(hook, indexedVaults);
+  return { context };
 }

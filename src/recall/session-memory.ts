@@ -4,7 +4,7 @@ import type { Folders } from "../config/folders.js";
 import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, statOf } from "../core/files.js";
 import { DAY_MS } from "../core/time.js";
 import { readClock } from "../queue/clock.js";
-import { recallFolder, recallPath } from "../queue/recall-files.js";
+import { recallFolder, recallPath, watchFolder } from "../queue/recall-files.js";
 import type { Topic } from "../search/topic.js";
 
 /*
@@ -139,8 +139,10 @@ export function everRecalled(folders: Folders, sessionId: string): Set<string> {
 
 export function forgetOldSessions(folders: Folders): void {
   const { ageOf } = readClock(folders);
-  for (const name of listFolder(recallFolder(folders))) {
-    const path = join(recallFolder(folders), name);
-    if (ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+  for (const folder of [recallFolder(folders), watchFolder(folders)]) {
+    for (const name of listFolder(folder)) {
+      const path = join(folder, name);
+      if (ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
+    }
   }
 }

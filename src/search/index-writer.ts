@@ -1,11 +1,13 @@
 import { posix } from "node:path";
 import type { Context } from "../config/context.js";
 import type { Database } from "../core/sqlite.js";
+import { dropWatchLists } from "../queue/recall-files.js";
 import { possibleOriginals } from "../vault/conflict-copies.js";
 import { isUnreviewed } from "../vault/note.js";
 import { idOf } from "../vault/paths.js";
 import type { Changes } from "./changes.js";
 import { entryReader, type IndexEntry } from "./index-entry.js";
+import { isUnwritable } from "./index-file.js";
 import { linkName, markSuccessors, resolveLinks } from "./link-graph.js";
 import {
   distinctTerms,
@@ -151,6 +153,12 @@ export function applyChanges(database: Database, context: Context, { written, re
       batch.finish();
     });
     [entries, gone, termChars] = [[], [], 0];
+    try {
+      dropWatchLists(context.folders);
+    } catch (error) {
+      // An agent's sandbox may forbid this. The next prompt renews the list in any case.
+      if (!isUnwritable(error)) throw error;
+    }
   };
   for (const path of new Set([...possibleCopies(database, [...written, ...removed]), ...written])) {
     const entry = readEntry(path);

@@ -1,4 +1,5 @@
 import { shellWord } from "../core/text.js";
+import { WATCH_SCRIPT } from "./watch-script.js";
 
 /** Where version managers and installers keep Node, for a hook whose PATH is bare. */
 const USUAL_PLACES = [
@@ -15,6 +16,7 @@ const USUAL_PLACES = [
 export function launcherScript(program: string, node: string): string {
   return `#!/bin/sh
 # Written by \`memento install\`.
+${WATCH_SCRIPT}
 program=${shellWord(program)}
 node=${shellWord(node)}
 if [ ! -x "$node" ]; then
@@ -32,6 +34,10 @@ if [ "$1" = hook ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then
   # Reading them triples Node's start-up, and a hook uses no network.
   export MEMENTO_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
   unset NODE_EXTRA_CA_CERTS
+fi
+if [ -n "$payload" ]; then
+  printf '%s\\n' "$payload" 2>/dev/null | "$node" "$program" "$@"
+  exit 0
 fi
 exec "$node" "$program" "$@"
 `;

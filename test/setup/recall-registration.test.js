@@ -32,7 +32,9 @@ test("install registers the recall hooks and the server, and uninstall gives the
   await box.install("--experimental");
 
   expect(recallHooks(box)).toEqual(["command", "command"]);
-  expect(JSON.parse(box.read(join(box.claudeFolder, "settings.json"))).hooks.PreToolUse[0].matcher).toBe("Read");
+  expect(JSON.parse(box.read(join(box.claudeFolder, "settings.json"))).hooks.PreToolUse[0].matcher).toBe(
+    "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+  );
   const { command, args } = serversOf(box).memento;
   expect(
     (await box.exec(command, args, { input: '{"jsonrpc":"2.0","id":1,"method":"tools/list"}\n' })).stdout,

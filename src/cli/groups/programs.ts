@@ -7,7 +7,7 @@ export function addProgramCommands(program: Command): void {
     .command("hook <event>")
     .summary("handle a Claude Code hook, with its payload on standard input")
     .description(
-      "Handle a Claude Code hook, with its payload on standard input: session-start, prompt, tool, stop, pre-compact, session-end or concierge.",
+      "Handle a Claude Code hook, with its payload on standard input: session-start, prompt, tool, failure, subagent-start, stop, pre-compact, session-end or concierge.",
     );
   addCommand(
     program,

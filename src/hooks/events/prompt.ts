@@ -4,9 +4,13 @@ import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { field } from "../payload.js";
 import { recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
+import { updateWatchList } from "../watch.js";
 
 runHook("UserPromptSubmit", (hook) => {
-  const call = recallCall(hook, new IndexPool());
+  const indexedVaults = new IndexPool();
+  const call = recallCall(hook, indexedVaults);
   const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
-  return call && { context: onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn) };
+  const context = call && onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn);
+  updateWatchList(hook, indexedVaults);
+  return { context };
 });

@@ -2,8 +2,12 @@ import { onSubagent } from "../../recall/actions/on-subagent.js";
 import { IndexPool } from "../../recall/index-pool.js";
 import { recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
+import { updateWatchList } from "../watch.js";
 
 runHook("SubagentStart", (hook) => {
-  const call = recallCall(hook, new IndexPool());
-  return call && { context: onSubagent(call) };
+  const indexedVaults = new IndexPool();
+  const call = recallCall(hook, indexedVaults);
+  const context = call && onSubagent(call);
+  updateWatchList(hook, indexedVaults);
+  return { context };
 });
