@@ -4,7 +4,7 @@ import type { Context } from "../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../core/files.js";
 import { activityLogPath } from "../queue/activity-log.js";
 import { ledgerPath } from "../queue/ledger.js";
-import { recallFolder } from "../queue/recall-files.js";
+import { dropWatchLists, recallFolder } from "../queue/recall-files.js";
 import { removeSessionMarks } from "../queue/session-marks.js";
 import { noticeFolder } from "../queue/sync-notices.js";
 import { vaultKey, vaultStateFolder } from "../vault/identity.js";
@@ -138,6 +138,7 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
     forgetSessionCheckouts(context, (checkout) => isForgotten(findProject(context, checkout.root, checkout)));
   scrubReports(context, records);
   scrubLogs(context, forgotten, records, kept);
+  dropWatchLists(folders);
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))
     rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(withoutTopic(entry))));
