@@ -4,6 +4,8 @@ import { expect, test } from "vitest";
 import { CART, RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
 import { filesUnder } from "../support/sandbox.js";
 
+// @module-tag slow
+
 const PR = "Write descriptions without hard wraps";
 const NAK = "Restart the broker after a schema change";
 const RULE = "Ask before adding a dependency";
@@ -47,7 +49,7 @@ async function installed() {
   };
 }
 
-test("a trigger speaks once to each agent, and Node starts only while one can", async () => {
+test("a trigger speaks once to each agent, and Node starts only while one can", { tags: "quick" }, async () => {
   const { box, fire, run, touch, fail } = await installed();
   expect(await run("ls")).toBe("");
   expect(await run("ls")).toBeNull();

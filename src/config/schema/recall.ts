@@ -18,8 +18,8 @@ export const recallSettings = {
     ),
   prompt_recall: flag().default(true).describe("Add the notes that clearly match a prompt."),
   recall_max_notes: count().default(4).describe("The most notes added to one prompt. More than 4 do not fit."),
-  tool_context: flag().default(true).describe("Add the notes about a file when the agent reads it."),
-  tool_context_max_notes: count().default(2).describe("The most notes added to one file read."),
+  tool_context: flag().default(true).describe("Add notes to file reads, edits, shell commands and failed calls."),
+  tool_context_max_notes: count().default(2).describe("The most notes added to one tool call."),
   tool_context_max_injections: count().default(5).describe("How many file reads in a session get notes."),
   tool_context_cooldown: amount()
     .default(1)
