@@ -5,6 +5,9 @@ import { WATCH_LIST_HEADER } from "../queue/recall-files.js";
  * speak (recall/actions/watch-list.ts). In any doubt it asks Node. The payload and the list are only ever data here.
  */
 
+/** Some awks take quadratic time to replace in a text, so a longer command or failure goes to Node. */
+const LONGEST_TEXT = 12_000;
+
 /**
  * The program prints the list's name and the file's path, each on a line, and then the payload. The name is empty when
  * Node must be asked. A quote inside a JSON string is escaped, so no text can pass for a key.
@@ -12,7 +15,11 @@ import { WATCH_LIST_HEADER } from "../queue/recall-files.js";
 const MATCH_PAYLOAD = String.raw`
 function after(key) { return match(json, "\"" key "\" *: *\"") ? substr(json, RSTART + RLENGTH) : "" }
 function upToQuote(text) { return substr(text, 1, index(text, "\"") - 1) }
-function unescaped(key,  text) { text = after(key); gsub(/\\u....|\\./, " ", text); return upToQuote(text) }
+function unescaped(key,  text) {
+  text = substr(after(key), 1, ${LONGEST_TEXT})
+  gsub(/\\u....|\\./, " ", text)
+  return upToQuote(text)
+}
 function isSilent(  tool, kind, text, line, count, pieces) {
   name = upToQuote(after("session_id")) "." upToQuote(after("agent_id"))
   if (name !~ /^[A-Za-z0-9_-]+\.[A-Za-z0-9_-]*$/) return 0
@@ -24,6 +31,7 @@ function isSilent(  tool, kind, text, line, count, pieces) {
     if (text !~ /^\// || index(text, "\\") || index(text, "/../")) return 0
     file = text
   }
+  if (text == "") return 0
   text = " " text " "
   gsub(/[^A-Za-z0-9]+/, " ", text)
   while ((getline line < (ENVIRON["lists"] "/" name)) > 0) {

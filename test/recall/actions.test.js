@@ -56,6 +56,7 @@ test("a trigger speaks once to each agent, and Node starts only while one can", 
   expect(await touch("Write", "src/tax.js", '"file_path":"/cart.js" \\'.repeat(40_000))).toBeNull();
   expect(await fail("Exit code 1")).toBeNull();
 
+  expect(await run(`cat <<E\n${'say("hello");\n'.repeat(20_000)}E`)).toBe("");
   expect(await run("echo 'gh pr create'")).toBe("");
   expect(await run('git push\n\tgh pr "create" -b "100%s \\\\ $HOME"')).toContain(`About this command:\n- ${PR}`);
   expect(await run("gh pr create")).toBeNull();
