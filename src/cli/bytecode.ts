@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-/** Runs a bundle with the bytecode that the build made for it, if that was with this very Node. */
+/** A bundle runs with the bytecode that the build made for it, if the build used this very Node. */
 export function runCompiled(file: string, load: NodeJS.Require): void {
   const bytecode = `${file}.${process.version}-${process.platform}-${process.arch}.bytecode`;
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;

@@ -2,9 +2,12 @@
 import { existsSync } from "node:fs";
 import { runCompiled } from "./bytecode.js";
 
-/* The executable. A hook loads its own small bundle and nothing else, and so do the commands that people wait for. */
+/*
+ * This is the executable. A hook loads its own small bundle and nothing else, and so do the commands that people wait
+ * for.
+ */
 
-/** Filled in by the build. */
+/** The build fills in this list. */
 declare const QUICK_COMMANDS: string[];
 
 const [, , command = "", event = ""] = process.argv;
@@ -17,6 +20,6 @@ if (QUICK_COMMANDS.includes(command) && !process.argv.includes("--sessions")) {
 } else if (/^[a-z-]+$/.test(event) && existsSync(hook)) {
   runCompiled(hook, require);
 } else {
-  // It still exits 0: a failing hook would get in the user's way.
+  // The process still exits 0: a failing hook would get in the user's way.
   console.error(`memento: there is no hook called ${event}. See \`memento hook --help\`.`);
 }

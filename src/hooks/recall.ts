@@ -4,7 +4,7 @@ import type { IndexPool } from "../recall/index-pool.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 
-/** A hook's call as recall sees it. Undefined where Memento is switched off. */
+/** The result is undefined where Memento is switched off. */
 export function recallCall(call: HookCall, indexedVaults: IndexPool): RecallCall | undefined {
   const { context, payload, sessionId, projectFolder, off } = call;
   if (off || isUnreadable(context.settings, "exclude")) return undefined;

@@ -14,7 +14,7 @@ export interface Run {
   stderr: string;
   exitCode?: number;
   timedOut: boolean;
-  /** Why it could not start, or how it ended. */
+  /** This says why the program could not start, or how it ended. */
   summary?: string;
 }
 
@@ -22,11 +22,11 @@ interface RunOptions {
   env: Environment;
   input?: string;
   timeoutMs: number;
-  /** It calls no model, so nothing is written for it: `status` must work in a home that is read-only. */
+  /** A query calls no model, so nothing is written for it: `status` must work in a home that is read-only. */
   isQuery?: boolean;
 }
 
-/** Runs a program in an empty folder and a process group of its own, which ends with it, on a time-out, or with us. */
+/** The program runs in an empty folder and its own process group, which ends with it, on a time-out, or with us. */
 export async function runInGroup(
   folders: Folders,
   [program, ...args]: [string, ...string[]],

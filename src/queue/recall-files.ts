@@ -3,7 +3,7 @@ import type { Folders } from "../config/folders.js";
 import { listFolder, removeFile } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 
-/* Where recall keeps what it told each session. It is known below recall, since forgetting clears it too. */
+/* Recall keeps here what it told each session. The paths are defined below recall, since forgetting clears them too. */
 
 export const recallFolder = (folders: Folders): string => join(folders.state, "recall");
 

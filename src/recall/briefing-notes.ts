@@ -3,7 +3,7 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import { TopicSearch } from "../search/topic.js";
 import { isTrunk } from "../vault/branch-names.js";
 import { type Considered, toShownNote } from "./answer.js";
-import { notesFor, notHeld, ofRelatedProjects, type Place } from "./place.js";
+import { notAwaitingReview, notesFor, ofRelatedProjects, type Place } from "./place.js";
 import { sessionTopic } from "./session-topic.js";
 
 /* These choose the notes of a briefing from the index. */
@@ -17,7 +17,7 @@ const MOST_RULES = 40;
 export type BranchCard = NoteCard & { branch: string | null };
 
 const current = (place: Place, indexed: IndexedVault): string =>
-  `role = 'note' AND successor IS NULL AND ${notHeld(place, indexed)}`;
+  `role = 'note' AND successor IS NULL AND ${notAwaitingReview(place, indexed)}`;
 
 function shown(notes: NoteCard[], indexed: IndexedVault, place: Place): Considered[] {
   return notes.map((note) => ({ ...toShownNote(note, indexed, place), verdict: "injected" }));

@@ -92,7 +92,7 @@ export const hasRelatedProjects = ({ inner = [], outer = [], holdsAll }: Place):
   holdsAll === true || inner.length + outer.length > 0;
 
 /** The condition applies to the table `notes`. Another vault's notes are not this user's to review. */
-export const notHeld = ({ holdsNew }: Place, { isExtra }: Pick<IndexedVault, "isExtra">): string =>
+export const notAwaitingReview = ({ holdsNew }: Place, { isExtra }: Pick<IndexedVault, "isExtra">): string =>
   holdsNew && !isExtra ? "NOT unreviewed" : "1";
 
 /** What is true in one project may be false in the next, so another's notes stay out. Outside any project, all apply. */
@@ -100,10 +100,11 @@ export function notesFor(place: Place, indexed: IndexedVault): NoteFilter {
   const { project, isProject } = place;
   const isKnown = isProject || indexed.database.get("SELECT 1 FROM notes WHERE project = ?", project) !== undefined;
   const own = recallableIn(isKnown && !place.holdsAll ? project : undefined);
-  if (!hasRelatedProjects(place)) return { where: `${own.where} AND ${notHeld(place, indexed)}`, values: own.values };
+  if (!hasRelatedProjects(place))
+    return { where: `${own.where} AND ${notAwaitingReview(place, indexed)}`, values: own.values };
   const related = ofRelatedProjects(place);
   return {
-    where: `(${own.where} OR ${recallableIn(undefined).where} AND (${related.where})) AND ${notHeld(place, indexed)}`,
+    where: `(${own.where} OR ${recallableIn(undefined).where} AND (${related.where})) AND ${notAwaitingReview(place, indexed)}`,
     values: [...own.values, ...related.values],
   };
 }

@@ -1,7 +1,7 @@
 import { shellWord } from "../core/text.js";
 import { WATCH_SCRIPT } from "./watch-script.js";
 
-/** Where version managers and installers keep Node, for a hook whose PATH is bare. */
+/** Version managers and installers keep Node in these places, which serve a hook whose PATH is bare. */
 const USUAL_PLACES = [
   "/usr/local/bin/node",
   "/opt/homebrew/bin/node",
@@ -12,7 +12,10 @@ const USUAL_PLACES = [
   '"$HOME"/.asdf/installs/nodejs/*/bin/node',
 ];
 
-/** Prefers the Node that installed us, since a project's own may be too old, and outlives that Node's removal. */
+/**
+ * The script prefers the Node that installed us, since a project's own may be too old. It still works once that Node is
+ * removed.
+ */
 export function launcherScript(program: string, node: string): string {
   return `#!/bin/sh
 # Written by \`memento install\`.

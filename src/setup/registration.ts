@@ -5,7 +5,7 @@ import type { ClaudeSettings, Handler, Hook } from "./claude-settings.js";
 import { isDirectCommand, isLaunchCommand, launchCommand } from "./launch-command.js";
 import { SERVER_NAME } from "./mcp-servers.js";
 
-/** Without one, Claude Code ends a SessionEnd hook after 1.5 seconds. */
+/** Without a time-out, Claude Code ends a SessionEnd hook after 1.5 seconds. */
 const TIMEOUT_SECONDS = 10;
 
 const WARM_TOOL = "memento_hook";
@@ -77,17 +77,17 @@ const doesTheJob = (present: Hook, wanted: Hook, folders: Folders): boolean =>
   isCurrent(present, wanted, folders) ||
   (hasSameOccasion(present, wanted) && isDirectCommand(commandOf(present), folders, argumentsOf(wanted) ?? ""));
 
-/** Those of `wanted` whose work no registered hook does in this home. */
+/** A wanted hook is missing if no registered hook does its work in this home. */
 export function missingHooks(settings: ClaudeSettings, wanted: Hook[], folders: Folders): Hook[] {
   const present = settings.hooks();
   return wanted.filter((hook) => !present.some((other) => doesTheJob(other, hook, folders)));
 }
 
-/** Our registered hooks that do the work of none of `wanted`. */
+/** A registered hook of ours is a stray if it does the work of none of `wanted`. */
 export const strayHooks = (settings: ClaudeSettings, wanted: Hook[], folders: Folders): Hook[] =>
   settings.hooks().filter((hook) => isOurs(hook) && !wanted.some((other) => doesTheJob(hook, other, folders)));
 
-/** Makes our hooks exactly `wanted`, and leaves everyone else's. */
+/** Our hooks become exactly `wanted`, and everyone else's stay. */
 export function registerHooks(settings: ClaudeSettings, wanted: Hook[], folders: Folders): void {
   const outdated = settings.remove((hook) => isOurs(hook) && !wanted.some((other) => isCurrent(hook, other, folders)));
   for (const hook of missingHooks(settings, wanted, folders)) {

@@ -29,17 +29,17 @@ const details = {
 
 const draftSchema = z.object(details, "must be an object").partial().extend({ title: words, body: words });
 
-/** The one shape in which notes are proposed. */
+/** Every note is proposed in this one shape. */
 export type Draft = z.output<typeof draftSchema>;
 
-/** A draft with the time of the conversation that it came from. */
+/** `time` is the time of the conversation that the draft came from. */
 export type DatedDraft = Draft & {
   time?: number;
-  /** More frontmatter, from our own code only. */
+  /** Only our own code may add this extra frontmatter. */
   properties?: Properties;
 };
 
-/** With `lenient`, a detail that is wrong is left out instead: nobody is there to correct a model. */
+/** With `lenient`, an invalid detail is dropped rather than refused, since nobody is there to correct a model. */
 export function parseDraft(input: unknown, { lenient = false } = {}): { draft: Draft } | { problem: string } {
   const isUsable = ([key, value]: [string, unknown]): boolean =>
     value !== null &&

@@ -16,7 +16,7 @@ const routeKey = (job: Job): string => JSON.stringify(job.via ?? job.route);
 /** Keeps account of what fails in one run of jobs, and of what the user is told about it. */
 export class Failures {
   readonly commitProblems = new Set<string>();
-  /** They are counted by route, since one gateway's outage says nothing of another. */
+  /** Failures are counted by route, since one gateway's outage says nothing of another. */
   private readonly modelFailures = new Map<string, unknown[]>();
   private hasMetProblem = false;
   private hasDistilled = false;

@@ -28,7 +28,7 @@ function briefing(hook: HookCall): string | undefined {
   }
 }
 
-/** Unlike a failure, a mistake in the settings is told at every start: only the user can end it. */
+/** Unlike a failure, a mistake in the settings is reported at every start: only the user can fix it. */
 function message(hook: HookCall): string | undefined {
   const failure = startSession(hook);
   const { unreadable } = hook.context.settings;

@@ -26,7 +26,7 @@ async function onWarmPrompt(call: RecallCall, prompt: string, transcript?: strin
   return onPrompt(call, prompt, lastTurn, answer);
 }
 
-/** The warm path: the prompt and file hooks, answered by a process that is already running. */
+/** This is the warm path: a process that is already running answers the prompt and file hooks. */
 export const addHookTool: ToolSet = (server, loadContext) => {
   const indexedVaults = new IndexPool();
   server.registerTool(
