@@ -86,6 +86,7 @@ export function buildBriefing(context: Context, indexedVaults: IndexedVault[], p
   markRepeats(rules.snapshot, notes);
   const picked = pickNotes(notes, { most, seen, vault });
   const newestOfBranch = picked.filter((entry) => ofBranch.includes(entry)).slice(0, BRANCH_NOTES);
+  for (const entry of newestOfBranch) entry.isBrief = true;
   const [told, branchLines] = noteLines(newestOfBranch, CAPS.branchNotes, now);
 
   const sessions = lastSessions(vault, place);

@@ -10,6 +10,7 @@ const CONFLICT_CHARS = 70;
 /** With less room than this after its title, a note's opening would say nothing. */
 const LEAST_PREVIEW_CHARS = 30;
 const LEAST_TITLE_CHARS = 40;
+const BRIEF_PREVIEW_CHARS = 130;
 
 /** This note is on its way to the model. */
 export interface ShownNote {
@@ -18,6 +19,8 @@ export interface ShownNote {
   vault?: string;
   /** The note's project is set when it is not the session's. */
   origin?: string;
+  /** Nobody asked for this note, so its line is short, and it has an opening only if it comes first. */
+  isBrief?: boolean;
 }
 
 /** The escaped text can neither close our frame nor open a tag of its own. */
@@ -41,6 +44,9 @@ export function ageOf(created: number, now: number): string {
 
 export const nameOf = ({ note, vault }: ShownNote): string => (vault ? `${vault}/${note.shownPath}` : note.shownPath);
 
+/** Only the user's own vault is searched for a short name. */
+const idOf = (shown: ShownNote): string => (shown.vault ? nameOf(shown) : shortName(shown.note.path));
+
 function factsOf(shown: ShownNote, now: number): string {
   const { certainty, created, doubt, conflict } = shown.note;
   const facts = [
@@ -48,8 +54,7 @@ function factsOf(shown: ShownNote, now: number): string {
     conflict && `conflicts with ${cut(conflict, CONFLICT_CHARS)}`,
     shown.origin && `from ${cut(shown.origin, 40)}`,
     certainty && `certainty ${certainty}/5`,
-    ageOf(created, now),
-    nameOf(shown),
+    ...(shown.isBrief ? [`id ${idOf(shown)}`] : [ageOf(created, now), nameOf(shown)]),
   ];
   return escapeTags(` (${facts.filter(Boolean).join(", ")})`).replaceAll("\n", " ");
 }
@@ -69,7 +74,8 @@ export function noteLines<Note extends ShownNote>(notes: Note[], chars: number, 
   }
   const lines = fitting.map(({ shown, title, facts }, place) => {
     // The best match gets a double share.
-    const share = Math.floor(spare * (place === 0 ? 2 / (fitting.length + 1) : 1 / (fitting.length - place)));
+    const fair = Math.floor(spare * (place === 0 ? 2 / (fitting.length + 1) : 1 / (fitting.length - place)));
+    const share = shown.isBrief ? Math.min(fair, place === 0 ? BRIEF_PREVIEW_CHARS : 0) : fair;
     const preview = share >= LEAST_PREVIEW_CHARS ? cut(escapeTags(oneLine(shown.note.preview)), share - 2) : "";
     const point = preview && `: ${preview}`;
     spare -= point.length;
@@ -83,12 +89,10 @@ export function titleLines(notes: (ShownNote & { verdict: string })[], chars: nu
   const lines: string[] = [];
   let spare = chars;
   for (const shown of notes) {
-    const { title, path, doubt, conflict } = shown.note;
+    const { title, doubt, conflict } = shown.note;
     const facts = [doubt && "doubtful", conflict && "disputed", shown.origin && `from ${cut(shown.origin, 40)}`];
-    // Only the user's own vault is searched for a short name.
-    const name = shown.vault ? nameOf(shown) : shortName(path);
     const line = escapeTags(
-      oneLine(`- ${cut(oneLine(title), TITLE_CHARS)} (${[...facts, name].filter(Boolean).join(", ")})`),
+      oneLine(`- ${cut(oneLine(title), TITLE_CHARS)} (${[...facts, idOf(shown)].filter(Boolean).join(", ")})`),
     );
     if (line.length >= spare) {
       shown.verdict = "no-room";

@@ -55,7 +55,7 @@ export function withTopic(
   for (const entry of onTopic) {
     const known = merged.get(nameOf(entry));
     const verdict = known && known.verdict !== "weak" ? known.verdict : entry.verdict;
-    merged.set(nameOf(entry), { ...entry, ...known, verdict });
+    merged.set(nameOf(entry), { ...entry, ...known, verdict, isBrief: (known?.confidence ?? 0) < CONFIDENT });
   }
   const isWeak = ({ verdict }: WeighedNote): number => Number(verdict === "weak" || verdict === "superseded");
   const considered = [...merged.values()].sort((a, b) => isWeak(a) - isWeak(b));

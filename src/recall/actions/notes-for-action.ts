@@ -85,7 +85,7 @@ export function recallForAction(
       if (considered.get(nameOf(shown))?.verdict === "injected") return;
       const closeness = comparison.of(shown.note);
       const verdict = closeness === undefined || closeness >= bar ? "injected" : "weak";
-      considered.set(nameOf(shown), { ...shown, closeness, verdict });
+      considered.set(nameOf(shown), { ...shown, closeness, verdict, isBrief: true });
     };
     for (const { bar, ...shown } of triggeredNotes(indexed, request)) consider(shown, bar);
     if ((kind === "read" || kind === "edit") && topic.length > 0)
