@@ -59,5 +59,8 @@ export function withTopic(
   }
   const isWeak = ({ verdict }: WeighedNote): number => Number(verdict === "weak" || verdict === "superseded");
   const considered = [...merged.values()].sort((a, b) => isWeak(a) - isWeak(b));
-  return { ...withinBudget(context, considered, request), path: byPrompt.path, topic };
+  const answer = withinBudget(context, considered, request);
+  // Some note is always a little close to the topic, so the prompt's own reason for silence says more.
+  const reason = answer.reason === "weak" && !byPrompt.text ? byPrompt.reason : answer.reason;
+  return { ...answer, reason, path: byPrompt.path, topic };
 }

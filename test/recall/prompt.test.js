@@ -212,7 +212,9 @@ test("`log` and `recall --explain` tell what happened and why", async () => {
   expect(await box.json(["log", "--session", "oth"])).toMatchObject([{ format: 1, hook: "prompt", about: "yes" }]);
   expect(await box.json(["log", "--limit", "1"])).toMatchObject([{ about: "yes" }]);
   const { stdout } = await box.run(["recall", "--explain", "move the cart icon to the header"], { cwd: box.project });
-  expect(stdout).toMatch(/^Why: no match reached .*\n +weak +0\.\d\d +notes\/cart\.md\n.*matched cart\n$/);
+  expect(stdout).toMatch(
+    /^Why: no match reached .*\n +weak +0\.\d\d +notes\/cart\.md\n.*matched cart, closeness 0\.\d\d\n$/,
+  );
 });
 
 test("an identifier from a note's title is enough, whatever else the prompt says", async () => {
