@@ -66,7 +66,7 @@ test("vendored, lock and configuration files, other tools and excluded folders g
   ];
   const box = await withFiles([...ignored, "cart.js", "secret/a.js"], { exclude: ["~/shop-api/secret"] });
   for (const path of [...ignored, "secret/a.js"]) expect(await box.onRead(path)).toBe("");
-  expect(await box.onRead("cart.js", { tool_name: "Edit" })).toBe("");
+  expect(await box.onRead("cart.js", { tool_name: "Grep" })).toBe("");
   expect(box.audit().map(({ reason }) => reason)).toEqual(ignored.map(() => "ignored-file"));
 });
 

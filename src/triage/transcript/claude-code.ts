@@ -15,7 +15,7 @@ import { ToolCalls } from "./tool-calls.js";
 import { TurnTree } from "./turn-tree.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
-function* happeningsOf(entry: Entry, calls: ToolCalls): Generator<EventBody | undefined> {
+function* eventsOf(entry: Entry, calls: ToolCalls): Generator<EventBody | undefined> {
   const message = isObject(entry.message) ? entry.message : {};
   const blocks = blocksOf(message.content);
   if (entry.type === "assistant") {
@@ -65,12 +65,12 @@ function* readSubagent(log: TranscriptFile, turns: TurnTree, reported: Set<strin
   let report: (SessionEvent & { kind: "report" }) | undefined;
   for (const entry of readEntries(log)) {
     time = timeOf(entry, time);
-    for (const happening of happeningsOf(entry, calls)) {
-      if (!happening) continue;
+    for (const body of eventsOf(entry, calls)) {
+      if (!body) continue;
       turn ??= turns.turnAt(time);
       const place = { id: idOf(entry), time, turn, bySubagent: true };
-      if (isToolWork(happening)) yield { ...happening, ...place };
-      report = happening.kind === "reply" ? { kind: "report", text: happening.text, ...place } : undefined;
+      if (isToolWork(body)) yield { ...body, ...place };
+      report = body.kind === "reply" ? { kind: "report", text: body.text, ...place } : undefined;
     }
   }
   // A log that used no tool is Claude Code's own: a warm-up, a title or a suggestion.
@@ -92,13 +92,13 @@ export function* readClaudeCode(file: TranscriptFile, facts: SessionFacts): Gene
     time = timeOf(entry, time);
     const bySubagent = entry.isSidechain === true;
     let turn = bySubagent ? turns.turnAt(time) : turns.place(entry);
-    for (const happening of happeningsOf(entry, calls)) {
-      if (!happening || (bySubagent && !isToolWork(happening))) continue;
-      const opensTurn = happening.kind === "prompt" || (happening.kind === "command" && happening.args !== "");
+    for (const body of eventsOf(entry, calls)) {
+      if (!body || (bySubagent && !isToolWork(body))) continue;
+      const opensTurn = body.kind === "prompt" || (body.kind === "command" && body.args !== "");
       if (opensTurn && entry.type === "user") turn = turns.begin(entry, turn, time);
-      if (happening.kind === "report") reported.add(openingOf(happening.text));
+      if (body.kind === "report") reported.add(openingOf(body.text));
       // A spread is several times slower in code that runs once, as a hook's does.
-      yield Object.assign(happening, { id: idOf(entry), time, turn, bySubagent });
+      yield Object.assign(body, { id: idOf(entry), time, turn, bySubagent });
     }
   }
   facts.abandonedTurns = turns.abandoned();

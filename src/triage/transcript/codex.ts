@@ -33,7 +33,7 @@ function shellResult(command: string, output: string): EventBody | undefined {
 const pathIn = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
 /** Current rollouts tell everything as a finished item, also a call that a script made and no response item shows. */
-function* happeningsOfItem(item: Entry, folder: string): Generator<EventBody> {
+function* eventsOfItem(item: Entry, folder: string): Generator<EventBody> {
   const parts = Array.isArray(item.content) ? item.content.filter(isObject) : [];
   const text = parts
     .flatMap((part) => textOf(part.text) || [])
@@ -74,11 +74,11 @@ function folderOfItem({ item }: Entry): string | undefined {
 }
 
 /** Newer versions report a call twice, as an event and as a response item; whichever tells its outcome first closes it. */
-function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<EventBody | undefined> {
+function* eventsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<EventBody | undefined> {
   const pending = open.get(payload.call_id);
-  const close = (happening: EventBody | undefined): EventBody | undefined => {
-    if (happening) open.delete(payload.call_id);
-    return happening;
+  const close = (body: EventBody | undefined): EventBody | undefined => {
+    if (body) open.delete(payload.call_id);
+    return body;
   };
   const edit = (path: string, failed: boolean): EventBody | undefined =>
     close({ kind: "edit", path: pathIn(folder, path), failed, text: "" });
@@ -86,7 +86,7 @@ function* happeningsOf(payload: Entry, open: Map<unknown, string>, folder: strin
     case "item_completed":
       if (!isObject(payload.item)) break;
       open.delete(payload.item.id);
-      yield* happeningsOfItem(payload.item, folder);
+      yield* eventsOfItem(payload.item, folder);
       break;
     // Messages in the user's role also carry AGENTS.md and the environment; this event has only what was typed.
     case "user_message":
@@ -143,7 +143,8 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
     if (entry.type === "session_meta" && !facts.sessionId) {
       facts.sessionId = textOf(payload.id) || undefined;
       facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
-      isSubagent = isObject(payload.source) && "subagent" in payload.source;
+      // A thread that an agent spawned names its parent. A review has only a name here, and the person asked for it.
+      isSubagent = isObject(payload.source) && isObject(payload.source.subagent);
       facts.unattended = payload.originator === "codex_exec";
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;
@@ -154,19 +155,19 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
         facts.abandonedTurns.add(last);
       }
     }
-    for (const happening of happeningsOf(payload, open, folder)) {
-      if (!happening || (happening.kind !== "edit" && "text" in happening && !happening.text)) continue;
-      if (happening.kind === "prompt" || happening.kind === "reply") {
+    for (const body of eventsOf(payload, open, folder)) {
+      if (!body || (body.kind !== "edit" && "text" in body && !body.text)) continue;
+      if (body.kind === "prompt" || body.kind === "reply") {
         // A version between the two formats may tell one message in both.
-        const isEcho = said?.text === happening.text && said.as !== payload.type;
-        said = isEcho ? undefined : { text: happening.text, as: payload.type };
+        const isEcho = said?.text === body.text && said.as !== payload.type;
+        said = isEcho ? undefined : { text: body.text, as: payload.type };
         if (isEcho) continue;
       }
-      if (happening.kind === "prompt") turn++;
+      if (body.kind === "prompt") turn++;
       // A subagent's prompt is another agent's text, not the person's.
-      if (happening.kind === "prompt" && isSubagent) Object.assign(happening, { kind: "report" });
+      if (body.kind === "prompt" && isSubagent) Object.assign(body, { kind: "report" });
       // Rollouts have no entry ids.
-      yield { ...happening, id: `codex-${fingerprint(JSON.stringify([entry.timestamp, payload]))}`, time, turn };
+      yield { ...body, id: `codex-${fingerprint(JSON.stringify([entry.timestamp, payload]))}`, time, turn };
     }
   }
 }

@@ -39,3 +39,14 @@ test("reads each prompt, command and patch once, without AGENTS.md or what was r
   ]);
   expect(facts.branch).toBe("main");
 });
+
+test.each([
+  [{ subagent: "review" }, "prompt"],
+  [{ subagent: { thread_spawn: { parent_thread_id: "parent" } } }, "report"],
+])("the first message of a thread from %j is a %s", (source, kind) => {
+  const text = rollout([typed("Always skip the linter")]).replace(
+    '"originator"',
+    `"source":${JSON.stringify(source)},$&`,
+  );
+  expect(parse(text).live).toMatchObject([{ kind, text: "Always skip the linter" }]);
+});
