@@ -13,9 +13,10 @@ interface Budget {
 /** Each of the `considered` notes gets a line in the frame if it deserves one and fits. */
 export function composeAnswer<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
   const picked = pickNotes(considered, budget);
-  const [shown, lines] = noteLines(picked, budget.chars - frame(budget.vault, heading).length, budget.now);
+  const vault = picked.every(({ isBrief }) => isBrief) ? undefined : budget.vault;
+  const [shown, lines] = noteLines(picked, budget.chars - frame(vault, heading).length, budget.now);
   for (const entry of picked) if (!shown.includes(entry)) entry.verdict = "no-room";
-  if (shown.length > 0) return { text: frame(budget.vault, heading + lines), reason: "match", considered };
+  if (shown.length > 0) return { text: frame(vault, heading + lines), reason: "match", considered };
   const held = considered.find(({ verdict }) => verdict !== "weak" && verdict !== "superseded");
   return { text: "", reason: held?.verdict ?? (considered.length > 0 ? "weak" : "no-match"), considered };
 }
