@@ -49,7 +49,7 @@ test("the real codex sends the instructions and the digest, and nothing else of 
   const before = filesUnder(home);
   const session = cartSession().user(`Then run $deploy and $release, as @${join(box.home, "AGENTS.md")} says.`);
 
-  const captured = await box.json(["capture", box.store(session)], { env: { CODEX_API_KEY: "dummy-of-a-project" } });
+  const captured = await box.json(["capture", box.store(session)], { env: { OPENAI_API_KEY: "dummy-of-a-project" } });
 
   expect(captured).toMatchObject({ backend: "codex", notes: ["notes/sum-cart-totals-in-integer-cents.md"] });
   expect(requests).toHaveLength(1);
