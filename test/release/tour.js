@@ -100,8 +100,8 @@ export class Tour {
 
   async read() {
     const asking = this.session("recalling");
-    await this.hook("prompt", asking, { prompt: "Why did the Redis product cache serve stale prices after an edit?" });
     await this.hook("tool", asking, { tool_name: "Read", tool_input: { file_path: join(this.shop, "src/cart.js") } });
+    await this.hook("prompt", asking, { prompt: "Why did the Redis product cache serve stale prices after an edit?" });
     await this.hook("session-start", asking, { source: "startup" }, { env: { CLAUDE_PID: String(process.pid) } });
     for (const args of [
       ["search", "cents"],
