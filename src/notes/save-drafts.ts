@@ -12,6 +12,7 @@ import { findByName, namesOf } from "../vault/link-names.js";
 import { findProject, projectAt } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { ONLY_THE_USER_SHARES } from "./agent-access.js";
+import { refreshForHooks } from "./edit.js";
 import { saveInCheckouts } from "./save-by-checkout.js";
 import type { Origin, SavedNote } from "./save-notes.js";
 import { checkoutsWorkedOn } from "./worked-on.js";
@@ -116,6 +117,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
       `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
   );
   warnings.push(...unvouched.map(noStandingRule));
+  await refreshForHooks(context);
   const { problem } = await commitPending(context);
   return { saved, rejected, warnings: [...refusals, ...warnings, ...(problem ? [problem] : [])] };
 }

@@ -1,6 +1,5 @@
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
-import { refreshForHooks } from "./edit.js";
 import { type SaveOptions, saveDrafts } from "./save-drafts.js";
 import type { SavedNote } from "./save-notes.js";
 
@@ -17,6 +16,5 @@ export async function saveOne(
       `The note was not saved: ${rejected[0]?.problem}`,
       "Correct it and send it again.",
     );
-  await refreshForHooks(context);
   return { ...saved[0], ...(warnings.length > 0 && { warning: warnings.join(" ") }) };
 }

@@ -116,6 +116,14 @@ test("the list follows the topic, new notes and the switches", async () => {
   expect(filesUnder(join(box.state, "watch"))).toEqual([]);
 });
 
+test("a note that is saved during a session speaks on the very next command", async () => {
+  const { box, run } = await installed();
+  expect(await run("make release")).toBe("");
+  const draft = { title: "Tag before a release", body: "The script reads the tag.", on_command: ["make release"] };
+  await box.json(["save"], { input: JSON.stringify({ notes: [draft] }), cwd: box.project });
+  expect(await run("make release")).toContain(draft.title);
+});
+
 test("the launcher finds the list under XDG_STATE_HOME, and asks Node about an odd session id", async () => {
   const { box, run } = await installed();
   box.env.XDG_STATE_HOME = join(box.root, "it's state");

@@ -222,7 +222,8 @@ describe("recall", () => {
     const title = "Sum the cart total in cents";
     const box = await vaultOf({
       a: note(title, 'doubtful: ["code: `total()` is no longer in src/cart.js"]'),
-      b: note(title),
+      // The figure keeps the two from counting as copies of one note.
+      b: note(title, "", `${title}, 2.`),
     });
     const { notes, text } = await box.json(["recall", "sum the cart total in cents"]);
     expect(notes.map(({ path }) => path)).toEqual(["notes/b.md", "notes/a.md"]);
