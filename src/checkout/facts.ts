@@ -13,20 +13,29 @@ export type Fact =
 /** A basis is the content of `rests-on`. */
 export interface Basis {
   facts: Fact[];
+  /** The note's author gave these facts, and its text does not name them. */
+  unnamed?: Fact[];
+  /** The author said what the claim depends on, so no other name in its text counts. */
+  isStated?: boolean;
   /** This commit was checked out when the facts were seen. */
   commit?: Commit;
 }
 
 export const SHORT_COMMIT = 12;
+const UNNAMED = "also ";
+const STATED = /^nothing(?: else)?$/;
 
 export function formatFact(fact: Fact): string {
   if (fact.kind === "file") return `file ${fact.file}`;
   return `${fact.kind} ${fact.name}${fact.kind === "dependency" ? ` ${fact.major}` : ""} in ${fact.file}`;
 }
 
-export function formatBasis({ facts, commit }: Basis): string[] {
+export function formatBasis({ facts, unnamed = [], isStated, commit }: Basis): string[] {
   const time = commit && new Date(commit.time).toISOString().replace(".000", "");
-  return [...facts.map(formatFact), ...(commit ? [`commit ${commit.id.slice(0, SHORT_COMMIT)} of ${time}`] : [])];
+  const entries = [...facts.map(formatFact), ...unnamed.map((fact) => UNNAMED + formatFact(fact))];
+  if (entries.length === 0) return isStated ? ["nothing"] : [];
+  if (isStated) entries.push("nothing else");
+  return commit ? [...entries, `commit ${commit.id.slice(0, SHORT_COMMIT)} of ${time}`] : entries;
 }
 
 /** A path passes if it stays inside the project and out of git's own files. */
@@ -45,8 +54,12 @@ function parseFact(entry: string): Fact | undefined {
 /** Entries of any other form come from a person or a later release, and are skipped. */
 export function parseBasis(entries: string[]): Basis {
   const [, id, time = ""] = entries.map((entry) => /^commit ([\da-f]{7,64}) of (\S+)$/.exec(entry)).find(Boolean) ?? [];
+  const factsIn = (texts: string[]): Fact[] =>
+    texts.flatMap((entry) => parseFact(entry) ?? []).filter(({ file }) => isProjectPath(file));
   return {
-    facts: entries.flatMap((entry) => parseFact(entry) ?? []).filter(({ file }) => isProjectPath(file)),
+    facts: factsIn(entries),
+    unnamed: factsIn(entries.flatMap((entry) => (entry.startsWith(UNNAMED) ? entry.slice(UNNAMED.length) : []))),
+    isStated: entries.some((entry) => STATED.test(entry)),
     commit: id && Date.parse(time) ? { id, time: Date.parse(time) } : undefined,
   };
 }

@@ -14,7 +14,7 @@ export const wordOf = (name: string): string => name.replace(/\(\)$/, "");
 export const isDistinctive = (word: string): boolean => /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|[_-]\w|\w_/u.test(word);
 
 /** This placeholder stands for the name that is sought, so that each pattern is compiled only once. */
-const NAME = "SoughtByMemento";
+export const NAME = "SoughtByMemento";
 const ENDS_IN_WORD = /[\p{L}\p{N}_]$/u;
 const STARTS_IN_WORD = /^[\p{L}\p{N}_]/u;
 
@@ -54,7 +54,7 @@ const CALLED = anyOf(IMPORTED, String.raw`${NAME}!?(?:<[^>\n]*>)?\(`);
 const CALLED_OR_PASSED = anyOf(String.raw`(?<!\w\??\.)${NAME}`, String.raw`${NAME}[?!]? *(?:[(<{]|=(?!=)|do\b|$)`);
 
 /** The search for a function skips quoted text, since a function is never in quotes. */
-function markedSource(path: string, text: string, name: string): string {
+export function markedSource(path: string, text: string, name: string): string {
   const word = wordOf(name);
   if (!text.includes(word)) return "";
   const { code, bare } = sourceCodeOf(path, text);

@@ -3,11 +3,17 @@ import { redact } from "../core/redact/redact.js";
 import { DAY_MS } from "../core/time.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { Project } from "../vault/project.js";
-import { Checkout } from "./checkout.js";
+import { Checkout, type View } from "./checkout.js";
 import { CheckoutState } from "./checkout-state.js";
-import { formatBasis, holdsIn } from "./facts.js";
-import { factsNow, factsSince } from "./note-facts.js";
+import { type Fact, formatBasis, holdsIn } from "./facts.js";
+import { isLocalVariable } from "./local-variable.js";
+import { factsNow, factsSince, type Statement } from "./note-facts.js";
 import { mayRead } from "./readable.js";
+import { isSaid } from "./said.js";
+import { statedFacts } from "./stated-facts.js";
+
+const isLocal = (fact: Fact, { tree }: View): boolean =>
+  fact.kind === "name" && isLocalVariable(fact.file, tree.read(fact.file) ?? "", fact.name);
 
 function record(context: Context, drafts: DatedDraft[], root: string, branch?: string): DatedDraft[] {
   const checkout = new Checkout(root, context.env);
@@ -19,12 +25,20 @@ function record(context: Context, drafts: DatedDraft[], root: string, branch?: s
     const statement = { text: redact([title, condition, body].join("\n\n")), files };
     // The code that an old session saw, or a session on a deleted branch, is only in the history.
     const isCurrent = Date.now() - time < DAY_MS && (isInHand || view.branch === branch);
-    const found = isCurrent ? factsNow(statement, view) : factsSince(statement, view, time);
-    const facts = found.filter(({ file }) => redact(file) === file);
-    if (facts.length === 0) return draft;
+    const factsOf = (said: Statement): Fact[] =>
+      (isCurrent ? factsNow(said, view) : factsSince(said, view, time)).filter(({ file }) => redact(file) === file);
+    const stated = draft.depends_on && statedFacts(draft.depends_on.map(redact), files, view, factsOf);
+    // A list of which the repository has nothing is a mistake, where an empty one is an answer.
+    const isStated = stated !== undefined && (stated.length > 0 || draft.depends_on?.length === 0);
+    const facts = isStated ? stated : factsOf(statement).filter((fact) => !isLocal(fact, view));
+    if (facts.length === 0 && !isStated) return draft;
     for (const fact of facts) if (holdsIn(view.tree, fact)) memory.witness(view, fact);
+    const homes = isStated ? facts.filter(({ kind }) => kind === "file").map(({ file }) => file) : [];
+    const said = { ...statement, files: [...new Set([...files, ...homes])] };
+    const unnamed = isStated ? facts.filter((fact) => !isSaid(fact, said)) : [];
     const commit = isCurrent ? view.history?.commits.find(view.history.tip) : undefined;
-    return { ...draft, properties: { "rests-on": formatBasis({ facts, commit }), ...draft.properties } };
+    const restsOn = formatBasis({ facts: facts.filter((fact) => !unnamed.includes(fact)), unnamed, isStated, commit });
+    return { ...draft, files: said.files, properties: { "rests-on": restsOn, ...draft.properties } };
   });
   memory.save();
   return recorded;

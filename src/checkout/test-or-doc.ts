@@ -3,3 +3,6 @@ const TEST_OR_DOC =
 
 /** A test, a document, a migration or a build output refers to code, but is not its home. */
 export const isTestOrDoc = (path: string): boolean => TEST_OR_DOC.test(path);
+
+export const isDocument = (path: string): boolean =>
+  /\.(?:mdx?|markdown|rst|adoc)$|(?:^|\/)README(?:\.txt)?$/i.test(path);

@@ -17,6 +17,7 @@ const details = {
   validity_context: z.string("must be text"),
   evidence: list,
   files: list,
+  depends_on: list,
   related: list,
   supersedes: z.string("must be a note's name"),
   conflicts_with: z.string("must be a note's name"),

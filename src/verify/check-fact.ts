@@ -18,6 +18,8 @@ export interface Verdict {
   fact: Fact;
   /** The verdict depends on changes that no other machine can see. */
   isUncommitted: boolean;
+  /** This change ended the fact, if git shows one. */
+  end?: Change;
 }
 
 /** Work that was seen on disk may since have been stashed, or committed to a branch of its own. */
@@ -76,7 +78,7 @@ export function checkFact(view: View, recorded: Fact, since: Since, memory: Chec
     visited.add(fact.file);
     isUncommitted ||= !end?.commit;
     const file = nextFile(view, fact, since, memory, end);
-    if (!file || visited.has(file)) return { state: "ended", fact, isUncommitted };
+    if (!file || visited.has(file)) return { state: "ended", fact, isUncommitted, end };
     fact = { ...fact, file };
   }
   return { state: "unknown", fact, isUncommitted };

@@ -1,10 +1,12 @@
 import type { View } from "../checkout/checkout.js";
 import type { CheckoutState } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, pathsOf } from "../checkout/facts.js";
+import { mentionsFact } from "../checkout/said.js";
 import { redact } from "../core/redact/redact.js";
 import type { Note } from "../vault/note.js";
-import { basisOf, mentionsFact, statementOf } from "./basis.js";
+import { basisOf, statementOf } from "./basis.js";
 import { checkFact, reasonFor, subjectOf, type Verdict } from "./check-fact.js";
+import { isHarmless } from "./harmless-end.js";
 
 export interface Finding {
   /** The facts are listed both as recorded and as followed. */
@@ -41,9 +43,12 @@ function isUncommitted({ history }: View, { state, fact, isUncommitted }: Verdic
  */
 export function checkNote(note: Note, earlier: string[], view: View, root: string, memory: CheckoutState): Finding {
   const statement = statementOf(note, root);
-  const { facts, withdrawn, since } = basisOf(note, statement, view, memory);
+  const { facts, withdrawn, since, isStated } = basisOf(note, statement, view, memory);
   const outcomes = facts.map((recorded): Outcome => ({ recorded, ...checkFact(view, recorded, since, memory) }));
   for (const { state, fact } of outcomes) if (state === "holds") memory.witness(view, fact);
+  for (const outcome of outcomes)
+    if (outcome.state === "ended" && isHarmless(outcome, view, isStated ? undefined : statement))
+      outcome.state = "holds";
 
   const failing = outcomes.filter((outcome) => outcome.state !== "holds" && !isCarriedOn(outcome, outcomes));
   const unknown = failing.filter(({ state }) => state === "unknown");
@@ -64,7 +69,7 @@ export function checkNote(note: Note, earlier: string[], view: View, root: strin
     facts: followed,
     watched: [...statement.files, ...followed.flatMap(pathsOf)],
     reasons: [...new Set([...reasons, ...standing])],
-    isUnsure: unknown.length > 0 || (facts.length === 0 && statement.files.length > 0),
+    isUnsure: unknown.length > 0 || (!isStated && facts.length === 0 && statement.files.length > 0),
     isUncommitted: earlier.length + reasons.length > 0 && outcomes.some((outcome) => isUncommitted(view, outcome)),
     renamed: outcomes
       .filter(({ state, recorded, fact }) => state === "holds" && fact.kind === "file" && fact.file !== recorded.file)
