@@ -5,7 +5,17 @@ import { load } from "./support/load.js";
 
 const [text, flag] = [{ type: "string" }, { type: "boolean" }];
 const { values, positionals } = parseArgs({
-  options: { data: text, history: text, triggers: text, program: text, warm: flag, list: flag },
+  options: {
+    data: text,
+    history: text,
+    triggers: text,
+    program: text,
+    dir: text,
+    sessions: text,
+    warm: flag,
+    list: flag,
+    once: flag,
+  },
   allowPositionals: true,
 });
 const data = values.data ?? process.env.MEMENTO_TEST_DATA;
