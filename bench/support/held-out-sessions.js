@@ -6,7 +6,7 @@ import { readLines } from "./session-history.js";
 
 const SESSIONS = 24;
 /** The user and the assistant of a session of moderate length say this many characters. */
-const SAID = { least: 4000, most: 32_000 };
+const SAID = { least: 3000, most: 55_000 };
 /** The prompt was revised on the sessions of git-sync, and a subagent's log is no session. */
 const NOT_HELD_OUT = /git-sync|(?:^|\/)(?:agent-|sidechain)/;
 

@@ -1,20 +1,22 @@
 import * as z from "zod";
 import type { Passage } from "../archive/turns.js";
 import { redact } from "../core/redact/redact.js";
-import { cut, oneLine } from "../core/text.js";
+import { cut } from "../core/text.js";
 import { localDay } from "../core/time.js";
 import type { ModelRequest } from "../llm/model.js";
 import { NOTE_TYPES } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
-import { claimOf } from "../vault/note-text.js";
 import { stemOf } from "../vault/paths.js";
+import { isStatedByUser } from "./ascription.js";
 import type { DigestPart } from "./digest-part.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
+import { SHOWN_CLAIM_CHARS, shownClaim } from "./nearby-notes.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
 import { tagEscaper } from "./prompt-tags.js";
 import { triggerFields } from "./triggers/fields.js";
 
-const NOTE_CHARS = 500;
+const LINE_CHARS = 500;
+const FILES_OF_NOTE = 4;
 
 /** Evidence comes first, so that the model writes the claim with it in view. */
 const answerSchema = z.object({
@@ -31,9 +33,10 @@ const answerSchema = z.object({
       files: z.array(z.string()),
       related: z.array(z.string()),
       ...triggerFields,
-      supersedes: z.string(),
-      conflicts_with: z.string().optional(),
       confirms: z.string().optional(),
+      amends: z.string().optional(),
+      supersedes: z.string().optional(),
+      conflicts_with: z.string().optional(),
     }),
   ),
 });
@@ -61,14 +64,21 @@ const contained = tagEscaper(
 );
 
 function describeNote(note: Note): string {
-  const facts = [note.type, note.certainty && `certainty ${note.certainty}`, note.date && localDay(note.date)].filter(
-    Boolean,
-  );
+  const facts = [
+    note.type,
+    isStatedByUser(note) && "stated by the user",
+    note.certainty && `certainty ${note.certainty}`,
+    note.date && localDay(note.date),
+  ].filter(Boolean);
   const lines = [
     `name: ${stemOf(note.path)}`,
     `title: ${note.title}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
-  ];
-  return `<note>\n${contained([...lines.map(redact), cut(oneLine(redact(claimOf(note.body))), NOTE_CHARS)].join("\n"))}\n</note>`;
+    note.validityContext && `holds: ${note.validityContext}`,
+    note.files.length > 0 && `files: ${note.files.slice(0, FILES_OF_NOTE).join(", ")}`,
+    note.doubts.length > 0 && `doubtful: ${note.doubts.join("; ")}`,
+  ].flatMap((line) => (line ? cut(redact(line), LINE_CHARS) : []));
+  const claim = cut(shownClaim(note), SHOWN_CLAIM_CHARS);
+  return `<note>\n${contained([...lines, claim].join("\n"))}\n</note>`;
 }
 
 const describePassage = ({ speaker, text, isApproved }: Passage): string =>

@@ -21,13 +21,8 @@ export interface Distiller {
 
 /** The result is exactly what a model is sent. */
 export async function requestFor(distilContext: DistilContext, partInfo: PartInfo): Promise<ModelRequest> {
-  const { vault, index, part, project, sessionId, neighbours } = distilContext;
-  return buildRequest(
-    part,
-    partInfo,
-    await findNearbyNotes(vault, index, part, project.name, sessionId, neighbours),
-    index.commonTags(TAGS_IN_PROMPT),
-  );
+  const { index, part } = distilContext;
+  return buildRequest(part, partInfo, await findNearbyNotes(distilContext), index.commonTags(TAGS_IN_PROMPT));
 }
 
 /** Without a model, the distiller extracts statements word for word. */

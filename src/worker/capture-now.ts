@@ -7,6 +7,7 @@ import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
+import { everRecalled } from "../recall/session-memory.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
 import { askedOf, branchOf } from "../triage/session-summary.js";
 import { firstEntry } from "../triage/transcript/json-lines.js";
@@ -91,6 +92,7 @@ async function showRequests(
       project,
       sessionId: session.id,
       part,
+      recalled: everRecalled(context.folders, session.id),
     };
     show(await requestFor({ ...distilContext, neighbours: neighboursFor(context) }, partInfoOf(about, number++)));
   }
