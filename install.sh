@@ -9,11 +9,9 @@ done
 node -e 'const [major, minor] = process.versions.node.split(".").map(Number); process.exit(major * 100 + minor >= 2019 ? 0 : 1)' ||
   { echo "install.sh: Node $(node --version) is too old. Install 20.19 or newer." >&2; exit 1; }
 
-demo=yes
 for argument in "$@"; do
   case $argument in
-    --dry-run) demo=no; export npm_config_cache="$here/.cache/npm" ;;
-    --json | --help | -h) demo=no ;;
+    --dry-run) export npm_config_cache="$here/.cache/npm" ;;
   esac
 done
 
@@ -25,7 +23,3 @@ fi
 node "$here/scripts/build.js"
 
 node "$here/dist/memento.cjs" install "$@"
-if [ "$demo" = yes ]; then
-  echo
-  node "$here/dist/memento.cjs" demo
-fi

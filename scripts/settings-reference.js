@@ -14,7 +14,22 @@ Settings live in \`~/.config/memento-vault/memento.yml\` (\`XDG_CONFIG_HOME\` mo
 memento config                              # every setting and its value
 memento config set exclude "[~/clients]"    # changes that line and nothing else
 memento config explain daily_call_limit
-\`\`\`
+\`\`\``;
+
+/** These come first, and are left out of their groups. */
+const COMMON = [
+  "vault_path",
+  "exclude",
+  "llm_backend",
+  "llm_model",
+  "daily_cost_limit_usd",
+  "auto_sync",
+  "semantic_search",
+  "hold_for_review",
+  "extra_vaults",
+];
+
+const MISTAKES = `## Mistakes in the file
 
 Letter case and hyphens do not matter in a key or in a choice: \`LLM-Backend: Offline\` is \`llm_backend: offline\`.
 
@@ -27,10 +42,14 @@ export function settingsReference({ SETTING_GROUPS, describeSetting, showValue }
     const about = describeSetting(key);
     return `| \`${key}\` | ${about.default === null ? "none" : `\`${showValue(about.default)}\``} | ${about.description} |`;
   };
-  const sections = Object.entries(SETTING_GROUPS).map(([group, shape]) =>
-    [`## ${group}`, "", "| Setting | Default | Meaning |", "|---|---|---|", ...Object.keys(shape).map(row)].join("\n"),
-  );
-  return `${[INTRODUCTION, ...sections].join("\n\n")}\n`;
+  const table = (heading, keys) =>
+    [heading, "", "| Setting | Default | Meaning |", "|---|---|---|", ...keys.map(row)].join("\n");
+  const others = Object.entries(SETTING_GROUPS).flatMap(([group, shape]) => {
+    const keys = Object.keys(shape).filter((key) => !COMMON.includes(key));
+    return keys.length > 0 ? table(`### ${group}`, keys) : [];
+  });
+  const common = table("## The ones that people change", COMMON);
+  return `${[INTRODUCTION, common, MISTAKES, "## All the others", ...others].join("\n\n")}\n`;
 }
 
 if (process.argv[1] === import.meta.filename)

@@ -8,18 +8,26 @@ import { addSetupCommands } from "./groups/setup.js";
 import { addShareCommands } from "./groups/share.js";
 import { addUpkeepCommands } from "./groups/upkeep.js";
 
+/** The help lists these first, and the rest by group. */
+const EVERYDAY = ["status", "timeline", "search", "cat", "why", "open", "review", "feedback"];
+
 const EXAMPLES = `
 Examples:
-  memento demo                      see a session become notes, in a scratch vault
-  memento status                    what was captured, what waits, what it cost
-  memento import --days 14          bring in your recent sessions
-  memento search redis --since 30d  find notes by their words
-  memento review                    go through what is new or in doubt
-  memento cat deploy-on-tuesdays    read a note, by name, path or title
-  memento new "Deploy on Tuesdays"  write one yourself
-  memento ls --dir ~/Documents      any folder of Markdown works
+  memento timeline --since yesterday  what you did, for a stand-up
+  memento search redis --since 30d    find notes by their words
+  memento cat deploy-on-tuesdays      read a note, by name, path or title
+  memento import --days 14            bring in your recent sessions
+  memento ls --dir ~/Documents        any folder of Markdown works
 
 \`memento COMMAND --help\` gives a command's options.`;
+
+/** Commander prints groups and their commands in the order of this list. */
+function putEverydayFirst(program: Command): void {
+  const commands = program.commands as Command[];
+  const everyday = EVERYDAY.flatMap((name) => commands.find((command) => command.name() === name) ?? []);
+  const others = commands.filter((command) => !everyday.includes(command));
+  commands.splice(0, commands.length, ...everyday.map((command) => command.helpGroup("Every day:")), ...others);
+}
 
 export function buildProgram(): Command {
   const program = new Command("memento")
@@ -50,5 +58,6 @@ export function buildProgram(): Command {
   addUpkeepCommands(program.commandsGroup("Keep true:"));
   addShareCommands(program.commandsGroup("Share:"));
   addProgramCommands(program.commandsGroup("For programs:"));
+  putEverydayFirst(program);
   return program;
 }

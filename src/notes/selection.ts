@@ -22,6 +22,8 @@ export interface Selection {
   since?: string;
   /** Only the notes in the archive pass. */
   archived?: boolean;
+  /** Daily logs, project pages and standing files stay out, and so does the archive unless it is asked for. */
+  notes?: boolean;
   /** The answer goes to a model, so what is withheld stays out. That always holds for an agent's command. */
   forModel?: boolean;
 }
@@ -71,13 +73,14 @@ const folderOf = ({ vault }: Context, { folder }: Selection): string | undefined
 
 export function filterFor(
   context: Context,
-  { tags = [], type, project, source, since, archived, forModel, ...rest }: Selection,
+  { tags = [], type, project, source, since, archived, notes, forModel, ...rest }: Selection,
 ): NoteFilter {
   const folder = folderOf(context, rest);
   const parts = [
     ...tags.map((tag) => tagged(context, tag)),
     folder && within("notes.folder", [folder]),
     archived && within("notes.folder", [ARCHIVE.slice(0, -1)]),
+    notes && { where: `notes.role NOT IN ('structure'${archived ? "" : ", 'archived', 'retired'"})`, values: [] },
     (forModel || isRunByAgent(context)) && { where: `notes.${NOT_WITHHELD}`, values: [] },
     type && within("notes.type", [type]),
     source && within("notes.source", [source]),

@@ -19,6 +19,7 @@ import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { isEmptyMountPoint, missingVault } from "../vault/presence.js";
 import { lacksAdditions } from "../vault/template.js";
 import { ClaudeSettings } from "./claude-settings.js";
+import { planOuterRepository } from "./outer-repository.js";
 import {
   belongsToLogin,
   entryAt,
@@ -41,6 +42,8 @@ export interface InstallOptions {
   recall?: InstallRecord["recall"];
   replaceMementoVault?: boolean;
   from?: Join;
+  /** A new vault gets a repository of its own, even inside another. */
+  keepApart?: boolean;
 }
 
 function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
@@ -64,7 +67,7 @@ function planCommand({ context: { folders, env }, record, short, step, remark }:
   }
 }
 
-async function planVault(planner: Planner, from: Join | undefined): Promise<void> {
+async function planVault(planner: Planner, { from, keepApart = false }: InstallOptions): Promise<void> {
   const { context, record, short, step, remark } = planner;
   const { vault, folders, settings } = context;
   if (statOf(vault)?.isFile())
@@ -74,6 +77,7 @@ async function planVault(planner: Planner, from: Join | undefined): Promise<void
       "Set MEMENTO_VAULT_PATH to a folder.",
     );
   checkVaultFormat(vault);
+  await planOuterRepository(planner, keepApart);
   if (from !== undefined) await planJoin(planner, from);
   else if (isEmptyMountPoint(context)) remark(describeError(missingVault(context)));
   else if (!hasVaultMarker(vault) || lacksAdditions(vault) || !(await hasRepository(context))) {
@@ -159,7 +163,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     leaveUndone: (why) => Object.assign(plan, { undone: why }),
   };
   // The vault comes first: once the record names an empty folder, that counts as a disk that is not mounted.
-  await planVault(planner, options.from);
+  await planVault(planner, options);
   planCommand(planner);
   planSkills(planner);
   await planServer(planner);

@@ -21,7 +21,7 @@ export interface Join {
 
 /** This plans `install --from`. The notes of a vault that is here already are merged with the remote's. */
 export async function planJoin({ context, short, step, remark }: Planner, { url, attendance }: Join): Promise<void> {
-  const { vault, env, folders, settings } = context;
+  const { vault, env, folders } = context;
   const address = parseAddress(url, folders.home);
   if (hasVaultMarker(vault) && (await hasRepository(context))) requireSyncable(context);
   await new Network(context, address, attendance).read(["ls-remote", "--", address.url, "HEAD"]);
@@ -49,5 +49,4 @@ export async function planJoin({ context, short, step, remark }: Planner, { url,
     if (conflicts.length > 0)
       remark(`${plural(conflicts.length, "file")} differed: \`memento review\` shows both versions.`);
   });
-  if (!settings.auto_sync) remark("To sync in the background: memento config set auto_sync true");
 }

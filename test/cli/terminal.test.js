@@ -38,7 +38,9 @@ test.each([
 
 test("the help is grouped and has examples, and --version is the package's", async () => {
   const box = new Sandbox();
-  expect((await box.run(["--help"])).stdout).toMatch(/\nFind:\n.*\n {2}ls .*\nEdit:\n {2}new .*\nExamples:\n/s);
+  expect((await box.run(["--help"])).stdout).toMatch(
+    /\n\nEvery day:\n {2}status .*\n {2}open .*\nSet up:\n {2}install .*\nFind:\n.*\n {2}ls .*\nEdit:\n {2}new .*\nExamples:\n/s,
+  );
   expect((await box.run(["--version"])).stdout.trim()).toBe(
     JSON.parse(box.read(join(REPOSITORY, "package.json"))).version,
   );

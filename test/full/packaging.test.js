@@ -6,7 +6,7 @@ import { allowNpm, freshCheckout } from "../support/checkout.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
-const DEMO = /\[\[shop-api\]\].*## Evidence.*Add 2 notes/s;
+const DEMO = /\[\[shop-api\]\].*integer cents.*Add 2 notes.*Next:/s;
 
 async function succeed(box, program, args, options) {
   const { code, stdout, stderr } = await box.exec(program, args, options);

@@ -1,14 +1,21 @@
+import { existsSync } from "node:fs";
+import { type Context, loadContext } from "../../config/context.js";
+import { settingsFiles } from "../../config/folders.js";
 import { readInstallRecord } from "../../config/install-record.js";
+import { readSettings } from "../../config/read-settings.js";
 import { describeError } from "../../core/errors.js";
 import { VERSION } from "../../core/package.js";
 import { chooseBackend } from "../../llm/backend.js";
+import { refreshForHooks } from "../../notes/edit.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { planInstall } from "../../setup/install.js";
 import { isMementoVaults } from "../../setup/registration.js";
 import { listHistory } from "../../triage/history.js";
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
-import { confirm } from "../confirm.js";
+import { confirm, hasTerminal } from "../confirm.js";
+import { showEnding } from "../install-ending.js";
+import { AUTO_SYNC_HINT, offerAutoSync } from "../offer-auto-sync.js";
 import { followPlan } from "../show-plan.js";
 
 const IMPORT_DAYS = 30;
@@ -22,22 +29,21 @@ interface Options {
   from?: string;
 }
 
-async function offerImport(invocation: Invocation<Options>): Promise<void> {
-  const { context, options, output } = invocation;
-  if (output.json || listHistory(context, "claude").length === 0) return;
+/** The result is true if there are past sessions that the person has not looked at importing. */
+async function offerImport(invocation: Invocation<Options>): Promise<boolean> {
+  const { context, options } = invocation;
+  if (listHistory(context, "claude").length === 0) return false;
+  const question = `Look at importing your last ${IMPORT_DAYS} days of sessions? You see the cost first.`;
   // An import can cost money, so --yes does not stand for a yes here.
-  if (
-    !options.yes &&
-    (await confirm(`Look at importing your last ${IMPORT_DAYS} days of sessions? You see the cost first.`))
-  ) {
-    const { default: importHistory } = await import("./import.js");
-    await importHistory({ ...invocation, options: { from: "claude", days: IMPORT_DAYS } });
-  } else console.log("`memento import` brings in your past sessions, and shows the cost first.");
+  if (options.yes || !(await confirm(question))) return true;
+  const { default: importHistory } = await import("./import.js");
+  await importHistory({ ...invocation, options: { from: "claude", days: IMPORT_DAYS } });
+  return false;
 }
 
 async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
-  if (output.json || context.settings.semantic_search) return;
+  if (context.settings.semantic_search) return;
   // Semantic search needs a download, so --yes does not stand for a yes here either.
   if (options.yes || !(await confirm("Find notes by meaning too? It downloads about 250 MB, and keeps 100.", false))) {
     return console.log("`memento semantic on` finds notes by meaning too, with models that run on this machine.");
@@ -47,10 +53,22 @@ async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
   await turnOn(invocation).catch((error) => output.note(`Semantic search stays off: ${describeError(error)}`));
 }
 
+/** A vault that the person has named, or that lies in the usual place, is not asked about. */
+function isVaultSettled({ vault, ownVault, env, folders, settings }: Context): boolean {
+  if (vault !== ownVault || env.MEMENTO_VAULT_PATH || settings.unreadable || existsSync(vault)) return true;
+  return readSettings(settingsFiles(folders)).origins.vault_path !== undefined;
+}
+
 export default async function install(invocation: Invocation<Options>): Promise<void> {
-  const { context, options, output } = invocation;
+  const { options, output } = invocation;
   const dryRun = options.dryRun === true;
-  const isFirst = !readInstallRecord(context.folders);
+  const earlier = readInstallRecord(invocation.context.folders);
+  const isJoining = options.from !== undefined;
+  const mayAsk = hasTerminal() && !options.yes && !dryRun && !output.json;
+  const { context, keepApart } =
+    mayAsk && !earlier && !isVaultSettled(invocation.context)
+      ? await (await import("../choose-vault.js")).chooseVault(invocation.context, isJoining)
+      : { context: invocation.context, keepApart: isJoining };
   const hasTheirHooks = new ClaudeSettings(context.folders.claude).hooks().some(isMementoVaults);
   const replaceMementoVault =
     hasTheirHooks &&
@@ -58,7 +76,9 @@ export default async function install(invocation: Invocation<Options>): Promise<
       (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
   const recall = options.captureOnly ? "off" : options.warm ? "warm" : options.recall ? "command" : undefined;
   const from = options.from === undefined ? undefined : { url: options.from, attendance: attendance() };
-  const plan = await planInstall(context, { recall, replaceMementoVault, from });
+  const plan = await planInstall(context, { recall, replaceMementoVault, from, keepApart });
+  const lacksAutoSync = isJoining && !context.settings.auto_sync;
+  if (lacksAutoSync && !mayAsk) plan.remarks.push(AUTO_SYNC_HINT);
   await followPlan(plan, dryRun, output, () => {
     const { name, why } = chooseBackend(context);
     return [
@@ -66,7 +86,17 @@ export default async function install(invocation: Invocation<Options>): Promise<
       `Back end: ${name} (${why})`,
     ];
   });
-  if (!isFirst || dryRun || plan.undone) return;
-  await offerSemantic(invocation);
-  await offerImport(invocation);
+  if (dryRun) return;
+  // From here on, the vault and the settings are those that the install left.
+  const installed = async () => ({
+    ...invocation,
+    context: { ...(await loadContext(context.env)), vault: context.vault, ownVault: context.vault },
+  });
+  // Hooks only read the index, so without one the first session would get nothing.
+  await refreshForHooks((await installed()).context);
+  if (output.json || plan.undone) return;
+  if (lacksAutoSync && mayAsk) await offerAutoSync(await installed());
+  if (!earlier) await offerSemantic(await installed());
+  const hasHistory = !earlier && (await offerImport(await installed()));
+  if (earlier?.version !== VERSION || isJoining) await showEnding((await installed()).context, output, hasHistory);
 }

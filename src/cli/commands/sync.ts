@@ -8,6 +8,7 @@ import { type SyncOptions, type SyncResult, syncVault } from "../../sync/sync.js
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
+import { AUTO_SYNC_HINT } from "../offer-auto-sync.js";
 
 /** `review` handles only notes. */
 const conflictLine = (copy: string): string =>
@@ -79,7 +80,7 @@ export default async function sync(call: Call): Promise<void> {
   ]);
   if (output.json) return;
   if (!context.settings.auto_sync) {
-    if (options.remote) output.note("To sync in the background: memento config set auto_sync true");
+    if (options.remote) output.note(AUTO_SYNC_HINT);
   } else if (context.vault === context.ownVault && !(await readSyncStatus(context)).auto)
     output.note("auto_sync waits until you name the remote: memento sync --remote origin");
 }

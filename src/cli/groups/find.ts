@@ -29,8 +29,9 @@ export function addFindCommands(program: Command): void {
     .option("--lexical", "go by words alone, even with semantic search on")
     .option("--batch", 'answer each {"prompt"} line of standard input with a JSON line');
   addFilters(addCommand(program, "ls", "list notes, newest first", () => import("../commands/ls.js")))
+    .option("--notes", "notes alone: no daily logs, project pages, standing files or archive")
     .option("--limit <n>", "the most notes", positiveInteger)
-    .addHelpText("after", examples("ls --tag agent --since 7d", "ls --project . --type decision"));
+    .addHelpText("after", examples("ls --notes --since 7d", "ls --project . --type decision"));
   addCommand(
     program,
     "cat <note>",
@@ -43,6 +44,12 @@ export function addFindCommands(program: Command): void {
     "show the conversation behind a note, and what it replaced",
     () => import("../commands/why.js"),
   );
+  addCommand(
+    program,
+    "open [note]",
+    "open the vault or a note in Obsidian",
+    () => import("../commands/open.js"),
+  ).addHelpText("after", examples("open", "open deploy-on-tuesdays"));
   addCommand(program, "log", "show what recall injected, and when it kept silent", () => import("../commands/log.js"))
     .option("--limit <n>", "how many of the newest entries", positiveInteger, 20)
     .option("--session <id>", "only this session, by the start of its id");
