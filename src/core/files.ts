@@ -27,7 +27,9 @@ export function unlessMissing<T>(read: () => T): T | undefined {
   }
 }
 
-export const readText = (path: string): string | undefined => unlessMissing(() => readFileSync(path, "utf8"));
+/** Hooks look for many files that are seldom there, and an exception costs far more than a look. */
+export const readText = (path: string): string | undefined =>
+  statOf(path) && unlessMissing(() => readFileSync(path, "utf8"));
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];
 export const removeFile = (path: string): void => unlessMissing(() => unlinkSync(path));
 export const statOf = (path: string): Stats | undefined =>

@@ -21,9 +21,8 @@ export function actionOf(payload: Payload): Action | undefined {
 }
 
 export function answerTool(hook: HookCall): HookAnswer {
-  const indexedVaults = new IndexPool();
-  const [call, action] = [recallCall(hook, indexedVaults), actionOf(hook.payload)];
+  const [call, action] = [recallCall(hook, new IndexPool()), actionOf(hook.payload)];
   const context = call && action && onAction(call, action);
-  updateWatchList(hook, indexedVaults);
+  updateWatchList(hook, call);
   return { context };
 }

@@ -1,6 +1,8 @@
 import { isUnreadable } from "../config/unreadable.js";
+import { memoize } from "../core/memoize.js";
 import type { RecallCall } from "../recall/hook-call.js";
 import type { IndexPool } from "../recall/index-pool.js";
+import { findPlace } from "../recall/place.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 
@@ -9,5 +11,6 @@ export function recallCall(call: HookCall, indexedVaults: IndexPool): RecallCall
   const { context, payload, sessionId, projectFolder, off } = call;
   if (off || isUnreadable(context.settings, "exclude")) return undefined;
   const folder = projectFolder ?? process.cwd();
-  return { context, indexedVaults, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now() };
+  const placeOf = memoize((path) => findPlace(context, path));
+  return { context, indexedVaults, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now(), placeOf };
 }

@@ -1,6 +1,6 @@
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
-import { TopicSearch } from "../search/topic.js";
+import { topicSearch } from "../search/topic.js";
 import { isTrunk } from "../vault/branch-names.js";
 import { type Considered, toShownNote } from "./answer.js";
 import { notAwaitingReview, notesFor, ofRelatedProjects, type Place } from "./place.js";
@@ -65,7 +65,7 @@ export function likelyNotes(indexed: IndexedVault, place: Place, most: number): 
 function closeToBranch(indexed: IndexedVault, place: Place) {
   const { topic } = sessionTopic([indexed], { prompt: place.branch ?? "", reply: "", filesEdited: [], earlier: [] });
   const { where, values } = notesFor(place, indexed);
-  const search = new TopicSearch(indexed.database, topic, place.project);
+  const search = topicSearch(indexed.database, topic, place.project);
   return search.closest({ where: `${where} AND successor IS NULL`, values });
 }
 

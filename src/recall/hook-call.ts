@@ -4,6 +4,7 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, silence } from "./answer.js";
 import type { IndexPool } from "./index-pool.js";
+import type { Place } from "./place.js";
 import { type FileLimits, readSessionMemory, type SessionMemory } from "./session-memory.js";
 
 /** A call is one moment of a session, whether it comes through a command hook or the MCP server. */
@@ -16,6 +17,8 @@ export interface RecallCall {
   /** The session was launched in this folder. */
   folder: string;
   now: number;
+  /** Each folder is looked at once in a call. */
+  placeOf(folder: string): Place;
 }
 
 export const fileLimits = ({ settings }: Context): FileLimits => ({

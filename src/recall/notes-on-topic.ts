@@ -1,5 +1,5 @@
 import type { IndexedVault } from "../search/indexed-vaults.js";
-import { type Topic, TopicSearch } from "../search/topic.js";
+import { type Topic, topicSearch } from "../search/topic.js";
 import { type Considered, toShownNote } from "./answer.js";
 import { nameOf } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
@@ -31,7 +31,7 @@ export function notesOnTopic(indexedVaults: IndexedVault[], request: TopicReques
     const { where, values } = notesFor(place, indexed);
     const filter = { where: `${where} AND successor IS NULL`, values };
     return [...projects, ...(hasHistory ? [null] : [])].flatMap((project) => {
-      const search = new TopicSearch(indexed.database, topic, project);
+      const search = topicSearch(indexed.database, topic, project);
       const crowding = CROWDING.step * Math.log2(Math.max(1, search.notes / CROWDING.notes));
       return search.closest(filter).map(({ note, closeness, matched }) => ({
         ...toShownNote(note, indexed, place),

@@ -3,7 +3,6 @@ import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
 import { type PromptAnswer, type PromptRequest, promptRequestFor, recallForPrompt } from "./notes-for-prompt.js";
-import { findPlace } from "./place.js";
 import { isForRecall, whySkipped } from "./prompt-text.js";
 import { recordSessionEvent } from "./session-memory.js";
 import type { LastTurn } from "./session-topic.js";
@@ -11,7 +10,7 @@ import { withTopic } from "./with-topic.js";
 
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   const { context, folder, now } = call;
-  const request = { prompt, place: findPlace(context, folder), seen: memoryOf(call).seen, now };
+  const request = { prompt, place: call.placeOf(folder), seen: memoryOf(call).seen, now };
   return call.indexedVaults.use(context, (open) => promptRequestFor(open, request)).result ?? request;
 }
 
@@ -22,7 +21,7 @@ export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastT
   const local: PromptAnswer = isForRecall(prompt)
     ? answerFromIndex(call, (indexedVaults) => {
         const { seen, listed, earlier } = memoryOf(call);
-        const request = promptRequestFor(indexedVaults, { prompt, place: findPlace(context, folder), seen, now });
+        const request = promptRequestFor(indexedVaults, { prompt, place: call.placeOf(folder), seen, now });
         const byPrompt = warm ?? recallForPrompt(context, indexedVaults, request);
         return withTopic(context, indexedVaults, request, byPrompt, { ...lastTurn(), earlier, listed });
       })

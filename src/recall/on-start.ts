@@ -6,7 +6,6 @@ import { audit } from "./audit-log.js";
 import { buildBriefing } from "./briefing.js";
 import { frame, nameOf } from "./frame.js";
 import { memoryOf, type RecallCall } from "./hook-call.js";
-import { findPlace } from "./place.js";
 import { recordSessionEvent } from "./session-memory.js";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
@@ -26,7 +25,7 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
     return { text: dated(briefed.body), reason: "frozen", considered: [] };
   }
 
-  const place = findPlace(context, folder);
+  const place = call.placeOf(folder);
   const { body, considered } =
     indexedVaults.use(context, (open) => buildBriefing(context, open, place, now)).result ??
     buildBriefing(context, [], place, now);

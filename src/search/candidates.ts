@@ -2,6 +2,7 @@ import type { Database, SqlValue } from "../core/sqlite.js";
 import type { NoteRole } from "./note-role.js";
 import { headToken, type NoteTerms, notesWith, SIZE_CLASSES } from "./postings.js";
 import type { Query } from "./query.js";
+import { byRoughScore } from "./rough-scores.js";
 
 /** A card holds what ranking and recall need to know of a note. */
 export interface NoteCard {
@@ -79,47 +80,21 @@ export function listsToRead(
   });
 }
 
-function addGains(scores: Float32Array, touched: number[], ids: number[], gainsBySize: number[]): void {
-  for (let at = 0; at < ids.length; at++) {
-    const id = ids[at] as number;
-    const slot = (id / SIZE_CLASSES) | 0;
-    const score = scores[slot] as number;
-    if (score === 0) touched.push(id);
-    scores[slot] = score + (gainsBySize[id % SIZE_CLASSES] as number);
-  }
-}
-
-/** Each note becomes one number that sorts by its score and leaves its id as the remainder by `idLimit`. */
-function sortKeys(scores: Float32Array, ids: number[], idLimit: number): Float64Array {
-  const keys = new Float64Array(ids.length);
-  for (let at = 0; at < ids.length; at++) {
-    const id = ids[at] as number;
-    keys[at] = (((scores[(id / SIZE_CLASSES) | 0] as number) * 100) | 0) * idLimit + id;
-  }
-  return keys;
-}
-
 /** Candidates are picked by a rough score that needs only the lists of the query's terms. */
 export function findCandidates(database: Database, query: Query, filter: NoteFilter, effort: Effort): Candidate[] {
   const brevity = Array.from(
     { length: SIZE_CLASSES },
     (_, size) => 1 / (0.7 + (0.3 * 2 ** size) / query.averageLength),
   );
-  const lists = listsToRead(query, effort).map((list) => ({ ...list, ids: notesWith(database, list.token) }));
-  const lastId = Math.max(0, ...lists.map(({ ids }) => ids.at(-1) ?? 0));
-  const scores = new Float32Array(Math.floor(lastId / SIZE_CLASSES) + 1);
-  const touched: number[] = [];
-  for (const { ids, gain, inHead } of lists) {
-    const gains = brevity.map((factor) => (inHead ? gain : gain * factor));
-    addGains(scores, touched, ids, gains);
-  }
-  // Sorting bare numbers is native, and many times faster than any comparison in JavaScript.
-  const keys = sortKeys(scores, touched, lastId + 1)
-    .sort()
-    .reverse();
+  const best = byRoughScore(
+    listsToRead(query, effort).map(({ token, gain, inHead }) => ({
+      ids: notesWith(database, token),
+      gains: brevity.map((factor) => (inHead ? gain : gain * factor)),
+    })),
+  );
   for (let wanted = effort.pool * 4; ; wanted *= 8) {
-    const ids = Array.from(keys.subarray(0, wanted), (key) => key % (lastId + 1));
+    const ids = best(wanted);
     const found = loadCandidates(database, ids, filter, effort);
-    if (found.length >= effort.pool || wanted >= keys.length) return found;
+    if (found.length >= effort.pool || ids.length < wanted) return found;
   }
 }

@@ -40,7 +40,7 @@ class Batch {
       path,
     );
     if (!old) return undefined;
-    const tokens = `${this.tally(old, -1)} ${projectToken(old.project)}`;
+    const tokens = this.tally(old, old.project, -1);
     database.run("INSERT INTO postings (postings, rowid, terms) VALUES ('delete', ?, ?)", old.id, tokens);
     for (const { name } of database.all<{ name: string }>("SELECT name FROM names WHERE note = ?", old.id)) {
       this.names.add(name);
@@ -57,7 +57,7 @@ class Batch {
     const { path, terms } = entry;
     const slot = this.remove(path) ?? this.nextSlot();
     const lengthBefore = this.length;
-    const tokens = `${this.tally(terms, 1)} ${projectToken(entry.project)}`;
+    const tokens = this.tally(terms, entry.project, 1);
     const id = slot * SIZE_CLASSES + sizeClassOf(this.length - lengthBefore);
     database.run(
       "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
@@ -111,8 +111,9 @@ class Batch {
   }
 
   /** The note is added to the counts or taken from them, and its tokens are returned. */
-  private tally(terms: NoteTerms, sign: 1 | -1): string {
+  private tally(terms: NoteTerms, project: string | null | undefined, sign: 1 | -1): string {
     const { all, head, label } = distinctTerms(terms);
+    all.add(projectToken(project));
     for (const term of all) {
       const frequency = this.frequencies.get(term) ?? { notes: 0, heads: 0, labels: 0 };
       frequency.notes += sign;

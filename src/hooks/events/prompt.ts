@@ -7,10 +7,9 @@ import { runHook } from "../run-hook.js";
 import { updateWatchList } from "../watch.js";
 
 runHook("UserPromptSubmit", (hook) => {
-  const indexedVaults = new IndexPool();
-  const call = recallCall(hook, indexedVaults);
+  const call = recallCall(hook, new IndexPool());
   const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
   const context = call && onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn);
-  updateWatchList(hook, indexedVaults);
+  updateWatchList(hook, call);
   return { context };
 });

@@ -12,19 +12,18 @@ import { updateWatchList } from "../watch.js";
 /** Capture needs this hook too, so a capture-only install keeps it and leaves out only the briefing. */
 function briefing(hook: HookCall): string | undefined {
   const { context, sessionId, off } = hook;
-  const indexedVaults = new IndexPool();
+  const call = recallCall(hook, new IndexPool());
   try {
     if (context.settings.skip_unattended) {
       recordSessionEvent(context.folders, sessionId, { event: "attendance", isSkipped: off === "unattended" });
     }
-    const call = recallCall(hook, indexedVaults);
     if (!call || readInstallRecord(context.folders)?.recall === "off") return undefined;
     return onStart(call, field(hook.payload, "source"));
   } catch (error) {
     logHookFailure("SessionStart", error);
     return undefined;
   } finally {
-    updateWatchList(hook, indexedVaults);
+    updateWatchList(hook, call);
   }
 }
 

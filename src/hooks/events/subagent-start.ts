@@ -5,9 +5,8 @@ import { runHook } from "../run-hook.js";
 import { updateWatchList } from "../watch.js";
 
 runHook("SubagentStart", (hook) => {
-  const indexedVaults = new IndexPool();
-  const call = recallCall(hook, indexedVaults);
+  const call = recallCall(hook, new IndexPool());
   const context = call && onSubagent(call);
-  updateWatchList(hook, indexedVaults);
+  updateWatchList(hook, call);
   return { context };
 });

@@ -1,7 +1,6 @@
-import { memoize } from "../../core/memoize.js";
 import type { NoteCard } from "../../search/candidates.js";
 import type { IndexedVault } from "../../search/indexed-vaults.js";
-import { type Topic, TopicSearch } from "../../search/topic.js";
+import { type Topic, topicSearch } from "../../search/topic.js";
 
 /** The weaker a note's tie to an action is, the closer it must be to the session's topic. */
 export const LEAST_CLOSENESS = { trigger: 0, wideGlob: 0.05, listedFile: 0.16 };
@@ -10,13 +9,13 @@ const ANY_NOTE = { where: "1", values: [] };
 
 /** This compares one vault's notes with the session's topic, each among the notes of its own project. */
 export class Closeness {
-  readonly searchIn: (project: string) => TopicSearch;
-
   constructor(
-    { database }: IndexedVault,
+    private readonly indexed: IndexedVault,
     private readonly topic: Topic,
-  ) {
-    this.searchIn = memoize((project: string) => new TopicSearch(database, topic, project || null));
+  ) {}
+
+  searchIn(project: string): ReturnType<typeof topicSearch> {
+    return topicSearch(this.indexed.database, this.topic, project);
   }
 
   /** The result is undefined while the session has no topic. */

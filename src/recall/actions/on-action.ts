@@ -10,7 +10,6 @@ import { isGeneratedOrConfig } from "../file-kinds.js";
 import { nameOf } from "../frame.js";
 import { answerFromIndex, fileLimits, memoryOf, type RecallCall } from "../hook-call.js";
 import { recallForFile } from "../notes-for-file.js";
-import { findPlace } from "../place.js";
 import { recordSessionEvent, whyLimited } from "../session-memory.js";
 import { type ActionKind, type ActionNote, recallForAction } from "./notes-for-action.js";
 
@@ -32,7 +31,7 @@ function answerRead(call: RecallCall, file: string, root: string): Answer<Action
   const limited = whyLimited(memory, fileLimits(context), now);
   if (limited || memory.files.has(fingerprint(file))) return silence(limited ?? "cached");
   const answer = answerFromIndex(call, (indexedVaults) => {
-    const place = findPlace(context, root);
+    const place = call.placeOf(root);
     return topic.length > 0
       ? recallForAction(context, indexedVaults, { kind: "read", subject: path, place, topic, seen, now })
       : recallForFile(context, indexedVaults, { path, place, seen, now });
@@ -57,7 +56,7 @@ function answerTriggers(call: RecallCall, kind: ActionKind, subject: string, fol
   const { context, sessionId, agentId, now } = call;
   const { seen, topic } = memoryOf(call);
   const answer = answerFromIndex(call, (indexedVaults) =>
-    recallForAction(context, indexedVaults, { kind, subject, place: findPlace(context, folder), topic, seen, now }),
+    recallForAction(context, indexedVaults, { kind, subject, place: call.placeOf(folder), topic, seen, now }),
   );
   if (!answer.text || !sessionId) return answer;
   const claim = uniqueName(now);

@@ -4,12 +4,11 @@ import { audit } from "../audit-log.js";
 import { buildRules } from "../briefing.js";
 import { frame, nameOf } from "../frame.js";
 import type { RecallCall } from "../hook-call.js";
-import { findPlace } from "../place.js";
 import { recordSessionEvent } from "../session-memory.js";
 
-function answerSubagent({ context, indexedVaults, folder }: RecallCall): Answer {
+function answerSubagent({ context, indexedVaults, folder, placeOf }: RecallCall): Answer {
   if (!hasVault(context)) return silence("no-vault");
-  const place = findPlace(context, folder);
+  const place = placeOf(folder);
   const { body, considered } =
     indexedVaults.use(context, (open) => buildRules(context, open, place)).result ?? buildRules(context, [], place);
   return { text: body && frame(context.vault, body), reason: body ? "rules" : "no-match", considered };

@@ -11,7 +11,6 @@ import { safeSessionId } from "../../queue/session-marks.js";
 import { readSummary } from "../../search/index-file.js";
 import type { IndexedVault } from "../../search/indexed-vaults.js";
 import { memoryOf, type RecallCall } from "../hook-call.js";
-import { findPlace } from "../place.js";
 import { watchLines } from "./watch-lines.js";
 
 /*
@@ -65,7 +64,7 @@ export function keepWatchList(call: RecallCall, isOff = false): void {
   const watchesReads = claims.length < context.settings.tool_context_max_injections;
   indexedVaults.use(context, (open) => {
     const revisions = revisionsOf(open);
-    write(call, path, watchLines(open, { place: findPlace(context, folder), topic, seen, watchesReads }));
+    write(call, path, watchLines(open, { place: call.placeOf(folder), topic, seen, watchesReads }));
     // A refresh drops every list, but it may have done so just before this one was written.
     if (revisionsOf(open) !== revisions) removeFile(path);
   });
