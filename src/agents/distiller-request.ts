@@ -10,7 +10,9 @@ import { stemOf } from "../vault/paths.js";
 import { isStatedByUser } from "./ascription.js";
 import type { DigestPart } from "./digest-part.js";
 import { DISTILLER_INSTRUCTIONS } from "./distiller-instructions.js";
+import { validityFields } from "./doubts/fields.js";
 import { SHOWN_CLAIM_CHARS, shownClaim } from "./nearby-notes.js";
+import { describeEarlier, type Earlier, OUTCOME_TAGS, outcomeFields } from "./outcome/fields.js";
 import { PROMPT_OPENING } from "./prompt-opening.js";
 import { tagEscaper } from "./prompt-tags.js";
 import { triggerFields } from "./triggers/fields.js";
@@ -31,6 +33,7 @@ const answerSchema = z.object({
       validity_context: z.string(),
       tags: z.array(z.string()),
       files: z.array(z.string()),
+      ...validityFields,
       related: z.array(z.string()),
       ...triggerFields,
       confirms: z.string().optional(),
@@ -39,6 +42,7 @@ const answerSchema = z.object({
       conflicts_with: z.string().optional(),
     }),
   ),
+  ...outcomeFields,
 });
 
 export interface PartInfo {
@@ -48,6 +52,7 @@ export interface PartInfo {
   opening?: string;
   partNumber: number;
   parts: number;
+  earlier?: Earlier;
 }
 
 const contained = tagEscaper(
@@ -61,6 +66,7 @@ const contained = tagEscaper(
   "subagent",
   "tool",
   "approved",
+  ...OUTCOME_TAGS,
 );
 
 function describeNote(note: Note): string {
@@ -97,8 +103,9 @@ export function buildRequest(part: DigestPart, partInfo: PartInfo, notes: Note[]
     `<session>\n${contained(about.filter(Boolean).join("\n"))}\n</session>`,
     `<existing_tags>${contained(redact(tags.join(", "))) || "none yet"}</existing_tags>`,
     `<existing_notes>\n${notes.map(describeNote).join("\n") || "none on these topics"}\n</existing_notes>`,
+    ...(partInfo.earlier ? describeEarlier(partInfo.earlier, contained) : []),
     `<conversation>\n${part.passages.map(describePassage).join("\n")}\n</conversation>`,
-    "Give the notes that this conversation has earned, or an empty list.",
+    "Give the notes that this conversation has earned, if any, then its summary and what is open.",
   ];
   return { system: DISTILLER_INSTRUCTIONS, prompt: prompt.join("\n\n"), schema: answerSchema };
 }

@@ -16,7 +16,7 @@ const TAGS_IN_PROMPT = 60;
  */
 export interface Distiller {
   backend: string;
-  propose(distilContext: DistilContext, partInfo: PartInfo): Promise<unknown[]>;
+  propose(distilContext: DistilContext, partInfo: PartInfo): Promise<Record<string, unknown> & { notes: unknown[] }>;
 }
 
 /** The result is exactly what a model is sent. */
@@ -27,12 +27,12 @@ export async function requestFor(distilContext: DistilContext, partInfo: PartInf
 
 /** Without a model, the distiller extracts statements word for word. */
 export function distillerOf(context: Context, ledger: Ledger, model: Model | undefined): Distiller {
-  if (!model) return { backend: "offline", propose: async ({ part }) => extractStatements(part) };
+  if (!model) return { backend: "offline", propose: async ({ part }) => ({ notes: extractStatements(part) }) };
   return {
     backend: model.backend,
     async propose(distilContext, partInfo) {
       const answer = await askWithinCaps(model, await requestFor(distilContext, partInfo), ledger, context.settings);
-      if (isObject(answer) && Array.isArray(answer.notes)) return answer.notes;
+      if (isObject(answer) && Array.isArray(answer.notes)) return { ...answer, notes: answer.notes };
       throw new MementoError("model", "The model's answer holds no list of notes", WILL_RETRY);
     },
   };

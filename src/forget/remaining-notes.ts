@@ -1,4 +1,5 @@
 import { quotesOf } from "../vault/note-text.js";
+import { readOpenItems } from "../vault/open-items.js";
 import { lettersOf } from "../vault/text-marks.js";
 import { originOf, sentencesIn } from "./note-marks.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
@@ -14,7 +15,7 @@ export class RemainingNotes {
 
   constructor(files: VaultFile[], gone: Iterable<VaultFile>) {
     const isGone = new Set(gone);
-    this.notes = files.filter((file) => !isGone.has(file) && !isSharedLog(file.path));
+    this.notes = files.filter((file) => !isGone.has(file) && !isSharedLog(file.path) && !readOpenItems(file.text));
     this.titles = new Set(this.notes.map(({ title }) => lettersOf(title)));
     this.titleLetters = [...this.titles].join(" ");
     this.texts = new Set(this.notes.flatMap((note) => [...sentencesIn(note), ...quotesOf(note.body)].map(lettersOf)));

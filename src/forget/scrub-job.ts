@@ -6,8 +6,18 @@ import type { Forgotten } from "../vault/tombstones.js";
  */
 export function scrubJob({ distillation: work }: Job, forgotten: Forgotten, copies = new Set<number>()): void {
   if (!work) return;
-  if (forgotten.touches(work.sessionId)) work.opening = "";
+  const isTouched = forgotten.touches(work.sessionId);
+  if (isTouched) work.opening = "";
+  // A summary is in the model's own words, so one that was made before a forgetting may retell what is gone.
+  const isStale = isTouched && (work.askedAt ?? 0) <= forgotten.latest;
+  if (isStale) work.summary = undefined;
   if (!work.accepted) return;
+  const { openWork } = work.accepted;
+  if (isStale) Object.assign(work.accepted, { summary: undefined, openWork: undefined });
+  else if (openWork)
+    openWork.items = openWork.items.filter(
+      ({ session, text }) => !forgotten.hasSession(session) && forgotten.censor(text, openWork.time) === text,
+    );
   const { drafts, confirmations = [] } = work.accepted;
   work.accepted.drafts = drafts.filter((draft) => !copies.has(draft.time ?? 0) && !forgotten.hasDraft(draft, work));
   work.accepted.confirmations = confirmations.filter(

@@ -2,9 +2,8 @@ import { readdirSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Context } from "../config/context.js";
 import { removeFile, unlessMissing } from "../core/files.js";
-import { fingerprint } from "../core/fingerprint.js";
 import { problemText } from "../core/problem-text.js";
-import { readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
+import { lineMark, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { rewordPendingChanges } from "./pending-commit.js";
 import { sessionOfLine } from "./session-lines.js";
@@ -23,8 +22,8 @@ function keepOwningLines({ folders }: Context, before: string, after: string): v
   for (const line of after.split(/\r?\n/).filter((candidate) => !unchanged.has(candidate))) {
     const session = sessionOfLine(line);
     const own = session ? readOwnLines(folders, session).lines : [];
-    if (session && old.some((earlier) => own.includes(fingerprint(earlier))))
-      rememberOwnLines(folders, session, own, { lines: [fingerprint(line)] });
+    if (session && old.some((earlier) => own.includes(lineMark(earlier))))
+      rememberOwnLines(folders, session, { lines: [lineMark(line)] });
   }
 }
 

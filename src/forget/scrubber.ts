@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { withoutConfirmation } from "../vault/confirmation.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { findLinks } from "../vault/links.js";
+import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
 import { projectOfNote } from "../vault/project.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
@@ -9,7 +10,7 @@ import { Forgotten, type Tombstone } from "../vault/tombstones.js";
 import { withoutTriggers } from "../vault/trigger-properties.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
-import { sessionOfLine, withStoryCensored } from "./session-lines.js";
+import { sessionOfLine, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
 import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
@@ -43,6 +44,7 @@ export class Scrubber {
     if (isSharedLog(file.path)) return undefined;
     const found = this.tombstones.flatMap(({ notes, time }) => notes.map((marks) => recogniser.is(marks, time)));
     if (this.forgotten.hasSession(file.sessionId)) found.push(isDrawnFromSession(file) ? "sure" : "likely");
+    if (this.isForgottenWork(file)) found.push("sure");
     if (file.project && this.forgotten.hasProjects) {
       const until = this.forgotten.projectUntil({ name: projectOfNote(this.context, file.project) });
       if (until > 0 && (file.date ?? 0) <= until) found.push("likely");
@@ -58,7 +60,7 @@ export class Scrubber {
     const { path, text: before } = file;
     let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
-    else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater);
+    else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater, this.deadLinks(path, live));
     if (!isLater) {
       const isOurs = (line: string): boolean =>
         isSharedLog(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
@@ -76,12 +78,25 @@ export class Scrubber {
     return projectOfIndex(path) ? text : withoutEmptiedSections(before, text);
   }
 
-  private scrubSessionLines(text: string, isLater: boolean): string {
+  /** A list of open work carries the words of earlier sessions along. */
+  private isForgottenWork({ type, text }: VaultFile): boolean {
+    if (type !== "open-work") return false;
+    const { forgotten } = this;
+    const isForgotten = (item: OpenItem): boolean =>
+      forgotten.touches(item.session) && forgotten.censor(item.text, 0) !== item.text;
+    return (
+      leftBy(text).some(({ session }) => forgotten.hasSession(session)) || (readOpenItems(text) ?? []).some(isForgotten)
+    );
+  }
+
+  private scrubSessionLines(text: string, isLater: boolean, isDead: (target: string) => boolean): string {
     return text.replace(/^(- .*)(\r?\n|$)/gm, (whole, line: string, end: string) => {
       const session = sessionOfLine(line);
       if (this.forgotten.hasSession(session)) return "";
-      if (isLater || !this.forgotten.touches(session)) return whole;
-      return withStoryCensored(line, this.forgotten, this.ofForks.touches(session)) + end;
+      if (isLater || !session) return whole;
+      const linked = withoutNoteLinks(line, isDead);
+      if (!this.forgotten.touches(session)) return linked + end;
+      return withStoryCensored(linked, this.forgotten, this.ofForks.touches(session)) + end;
     });
   }
 

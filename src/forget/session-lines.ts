@@ -15,15 +15,24 @@ export function projectOfLine(line: string): string | undefined {
   return link ? linkTarget(link) : folder;
 }
 
-/** A line's story says what was asked and how it ended. */
-export function storyOf(line: string): string[] {
-  return (STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line))?.[2]?.split(" → ") ?? [];
+/** The story is a summary, or what was asked and how it ended. The links that follow it are not part of it. */
+function splitLine(line: string): [before: string, story: string, after: string] | undefined {
+  const [, before = "", story, after = ""] = STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line) ?? [];
+  if (story === undefined) return undefined;
+  const end = story.search(/(?:^| · )\[\[|$/);
+  return [before, story.slice(0, end), story.slice(end) + after];
 }
+
+export const storyOf = (line: string): string[] => splitLine(line)?.[1].split(" → ") ?? [];
+
+/** A link to a forgotten note leaves a session's line without a trace. */
+export const withoutNoteLinks = (line: string, isDead: (target: string) => boolean): string =>
+  line.replace(/ · (\[\[[^[\]]+\]\])/g, (whole, link: string) => (isDead(linkTarget(link)) ? "" : whole));
 
 /** A fork's story may be that of the forgotten session, so it goes whole. Any other loses its forgotten sentences. */
 export function withStoryCensored(line: string, forgotten: Forgotten, isFork: boolean): string {
-  const [, before, story, after] = STORY_IN_LOG.exec(line) ?? STORY_IN_INDEX.exec(line) ?? [];
-  if (story === undefined) return line;
+  const [before, story, after] = splitLine(line) ?? [];
+  if (!story) return line;
   const parts = isFork ? [FORGOTTEN] : story.split(" → ").map((part) => forgotten.censor(part, 0));
   return `${before}${parts.join(" → ")}${after}`;
 }

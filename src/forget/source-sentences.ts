@@ -2,6 +2,7 @@ import type { Context } from "../config/context.js";
 import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "../search/common-words.js";
 import { contentTerms } from "../search/terms.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
+import { readOpenItems } from "../vault/open-items.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
@@ -38,7 +39,7 @@ function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {
 
 /**
  * These sentences of the notes' sessions tell what the notes tell: a question names the thing that its answer is quoted
- * for. The search covers transcripts, the archive, and the sessions' lines and facts.
+ * for. The search covers transcripts, the archive, and the sessions' lines, facts and open work.
  */
 export async function sourceSentences(
   context: Context,
@@ -75,5 +76,7 @@ export async function sourceSentences(
     for (const fact of facts) if (sessions.has(fact.session ?? "")) look(fact.text);
     for (const line of text.split(/\r?\n/)) if (sessions.has(sessionOfLine(line) ?? "")) storyOf(line).forEach(look);
   }
+  for (const { text } of files)
+    for (const item of readOpenItems(text) ?? []) if (sessions.has(item.session)) look(item.text);
   return found;
 }

@@ -13,6 +13,7 @@ import { asBodyText } from "../vault/plain-text.js";
 import { findProject } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { editVault } from "./edit.js";
+import { markSettled } from "./open-work-times.js";
 import { MAX_TITLE_CHARS } from "./save-notes.js";
 import { moveToTrash } from "./trash.js";
 
@@ -57,6 +58,7 @@ export async function saveOpenWork(
     const replaced = (await earlier()).map(({ path }) => path);
     writer.describe(`${draft ? "Save" : "Close"} the open work on ${project}${branch ? ` (${branch})` : ""}`);
     for (const path of replaced) moveToTrash(writer, path);
+    markSettled(context, { project, branch }, { time: Date.now() });
     if (!draft) return { replaced };
     const body = asBodyText(redact(draft.body), linkResolver(context.vault));
     const title = cut(oneLine(redact(draft.title)), MAX_TITLE_CHARS);

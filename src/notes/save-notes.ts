@@ -15,6 +15,7 @@ import { ARCHIVE, isStructure, nameKey, stemOf, TRASH, titleKey } from "../vault
 import { asBodyText } from "../vault/plain-text.js";
 import { findTicket, type Project, projectLink } from "../vault/project.js";
 import { linkFromProject } from "../vault/project-index.js";
+import { dayLink } from "../vault/session-lines.js";
 import { normaliseTags } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { triggerProperties } from "../vault/trigger-properties.js";
@@ -28,6 +29,8 @@ export interface Origin {
   project?: Project;
   branch?: string;
   sessionId?: string;
+  /** The notes link to this day's log, which has their session's line. */
+  day?: string;
 }
 
 export interface SavedNote {
@@ -136,6 +139,7 @@ function noteText(
   });
   const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
   const links = [...[...related].map((stem) => `[[${stem}]]`), ...(project ? [projectLink(vault, project.name)] : [])];
+  if (origin.day) links.push(dayLink(origin.day));
   return frontmatter + formatBody(asBodyText(redact(draft.body), resolve), quotes, links);
 }
 

@@ -9,6 +9,7 @@ import { redact } from "../core/redact/redact.js";
 import { DAY_MS, isWaiting, MINUTE_MS } from "../core/time.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
+import type { OpenWorkChange } from "../vault/open-items.js";
 import type { Project } from "../vault/project.js";
 import type { Route } from "./route-marks.js";
 import { safeSessionId } from "./session-marks.js";
@@ -45,8 +46,20 @@ export interface Distillation {
   isContinuation: boolean;
   parts: number;
   partsDone: number;
+  /** The session's line is in this day's log. A job from release 0.2.0 does not say. */
+  day?: string;
+  /** This summary covers the parts that are done. */
+  summary?: string;
+  /** A model was last asked at this time. */
+  askedAt?: number;
   /** The checked answer for the current part is kept until its notes are written. */
-  accepted?: { source: string; drafts: DatedDraft[]; confirmations?: NoteConfirmation[] };
+  accepted?: {
+    source: string;
+    drafts: DatedDraft[];
+    confirmations?: NoteConfirmation[];
+    summary?: string;
+    openWork?: OpenWorkChange;
+  };
   notes: string[];
   confirmed?: string[];
   dropped: Record<string, number>;

@@ -85,17 +85,26 @@ export interface OwnLines {
   lines: string[];
   /** The lines are written in this offset from UTC. `time` is the time of the line that chose it. */
   zone?: { time: number; offsetMs: number };
+  /** For each day whose line has a model's summary, this holds the summary's fingerprint. */
+  summaries?: Record<string, string>;
 }
 
 export function readOwnLines(folders: Folders, id: string): OwnLines {
   return { lines: [], ...readRecord<OwnLines>(markPath(folders, id, "lines"), MARK_FORMAT) };
 }
 
-export function rememberOwnLines(folders: Folders, id: string, known: string[], { lines, zone }: OwnLines): void {
-  const added = lines.filter((line) => !known.includes(line));
-  if (added.length === 0) return;
-  const mark = { lines: [...known, ...added].slice(-KEEP_LINES), zone: zone ?? readOwnLines(folders, id).zone };
-  writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, mark);
+/** A line stays ours when a note that it links to is renamed. */
+export const lineMark = (line: string): string => fingerprint(line.replace(/(?<=[·—] \[\[)[^\]|]*/g, ""));
+
+export function rememberOwnLines(folders: Folders, id: string, { lines, zone, summaries }: OwnLines): void {
+  const known = readOwnLines(folders, id);
+  const added = lines.filter((line) => !known.lines.includes(line));
+  if (added.length === 0 && !summaries) return;
+  writeRecord(markPath(folders, id, "lines"), MARK_FORMAT, {
+    lines: [...known.lines, ...added].slice(-KEEP_LINES),
+    zone: zone ?? known.zone,
+    summaries: summaries ? { ...known.summaries, ...summaries } : known.summaries,
+  });
 }
 
 /** A bookmark says how far into its transcript the Stop hook has read. */

@@ -2,6 +2,7 @@ import { cut } from "../core/text.js";
 import { isTrunk } from "../vault/branch-names.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { projectIndexPath } from "../vault/project.js";
+import { parseStory } from "../vault/session-lines.js";
 import { bodyOf, fileText, safeText } from "./briefing-text.js";
 import type { Place } from "./place.js";
 
@@ -43,7 +44,7 @@ export function lastSessions(vault: string, { name, inner = [], branch = "" }: P
   const others = all.filter((session) => !own.includes(session)).slice(0, SESSIONS - own.length);
   const text = ({ project, line }: SessionLine): string => {
     const where = project === name ? "" : ` in ${cut(project, 40)}`;
-    return safeText(line.replace(/ `[^`]*`/, () => where).replace(/\\(?=[!-/:-@[-`{-~])/g, ""), LINE_CHARS);
+    return safeText(parseStory(line.replace(/ `[^`]*`/, () => where)).summary, LINE_CHARS);
   };
   return { own: own.map(text).join("\n"), others: others.map(text).join("\n") };
 }

@@ -24,6 +24,8 @@ export interface NoteIndex {
    */
   nearest(text: string, options: { project?: string; limit: number }): string[];
   pathsOfSession(sessionId: string): string[];
+  /** The oldest comes first. */
+  openWork(project: string): { path: string; branch: string | null; created: number; modified: number }[];
   isWithheld(path: string): boolean;
   commonTags(limit: number): string[];
   close(): void;
@@ -101,6 +103,14 @@ export function openIndex(context: Context): NoteIndex {
     nearest: (text, { project, limit }) => use((open) => nearest(open, text, project, limit)),
     pathsOfSession: (sessionId) =>
       column(`SELECT path AS value FROM notes WHERE session = ? AND ${NOT_WITHHELD} ORDER BY path`, sessionId),
+    openWork: (project) =>
+      use((open) =>
+        open.all(
+          `SELECT path, branch, created, modified FROM notes
+           WHERE role = 'open-work' AND project = ? AND successor IS NULL ORDER BY created`,
+          project.toLowerCase(),
+        ),
+      ),
     isWithheld: (path) => withholding(context)(path) !== undefined,
     commonTags: (limit) =>
       column(

@@ -14,7 +14,6 @@ import { saveNotes } from "../notes/save-notes.js";
 import { checkoutsWorkedOn } from "../notes/worked-on.js";
 import { commitPending } from "../vault/commit.js";
 import { ensureVault } from "../vault/create.js";
-import { asInlineText } from "../vault/plain-text.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { logLine } from "./session-line.js";
@@ -73,8 +72,8 @@ export async function captureReport(context: Context, report: ReportedSession): 
     throw new MementoError("bad-input", `The session ${id} was forgotten`, "Nothing more is kept of it.");
   const branch = line(report.branch || findRepository(folder, context.folders.home)?.branch || "", 120) || undefined;
   const edits = filesEdited.length > 0 ? `, ${plural(filesEdited.length, "file")} edited` : "";
-  const counts = asInlineText(line(report.agent, 40)) + edits;
-  const story = asInlineText(line(summary, STORY_CHARS));
+  const counts = line(report.agent, 40) + edits;
+  const story = line(summary, STORY_CHARS);
   const project = await logLine(context, { id, folder, lastActive, branch, counts, story, isAddition: true });
   const files = filesEdited.map((file) => relative(realPath(project.root), realPath(file)));
   const draft = { title: titleOf(summary), body: summary, tags: [AGENT_TAG], certainty: 2, files };

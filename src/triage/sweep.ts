@@ -10,9 +10,12 @@ import { isOfOwnLogin, listHistory, sessionIdOf } from "./history.js";
 import { loggedByMementoVault } from "./memento-vault-log.js";
 import { sinceInstall } from "./since-install.js";
 
+/** A break for lunch should not cost a model call, so a session that is still open must lie idle for this long. */
+const OPEN_IDLE_MINUTES = 4 * 60;
+
 /**
  * The sweep queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code
- * is killed.
+ * is killed. It also queues those that were left open, so that they are captured so far.
  */
 export function sweep(context: Context, ledger: Ledger): void {
   const { folders, settings } = context;
@@ -21,14 +24,15 @@ export function sweep(context: Context, ledger: Ledger): void {
   const isSinceInstall = sinceInstall(context, install);
   const pauses = readPauses(folders);
   const queued = new Set(listJobs(folders).flatMap((job) => (job.snapshot ? [] : job.transcript)));
+  const openIdleMs = Math.max(OPEN_IDLE_MINUTES, settings.sweep_idle_minutes) * MINUTE_MS;
   let theirs: Map<string, number> | undefined;
   for (const file of listHistory(context, "claude")) {
     const sessionId = sessionIdOf(file);
     const state = sessionState(folders, sessionId);
     // Another login may have been installed later, so of its sessions only those count whose start was seen.
     if (!state && !(isOfOwnLogin(context, file) && isSinceInstall(file))) continue;
-    if (state?.isRunning || queued.has(file.path) || ledger.hasRead(file) || fallsInPause(pauses, file.modified))
-      continue;
+    if (state?.isRunning && isRecent(file.modified, openIdleMs)) continue;
+    if (queued.has(file.path) || ledger.hasRead(file) || fallsInPause(pauses, file.modified)) continue;
     if (state?.isRunning === undefined) {
       theirs ??= loggedByMementoVault(context.vault);
       if (isRecent(file.modified, settings.sweep_idle_minutes * MINUTE_MS) || theirs.has(sessionId)) continue;

@@ -31,6 +31,9 @@ const TITLE_CHARS = 120;
 
 export const dailyLogPath = (day: string): string => `fleeting/${day}.md`;
 
+/** The folder is named, since the person may have daily notes of their own. */
+export const dayLink = (day: string): string => `[[fleeting/${day}|${day}]]`;
+
 export const dayOfLog = (path: string): string | undefined => /^fleeting\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
 
 /** Obsidian shows a backslash in a link's text, so what would end the link or open other syntax is replaced. */

@@ -16,6 +16,7 @@ import { requireNamedFolder } from "../vault/create.js";
 import { partInfoOf } from "./distil.js";
 import { neighboursFor } from "./embed.js";
 import { runJobsInForeground } from "./foreground.js";
+import { beforePart } from "./outcome.js";
 import { dryRunJob, OPENING_CHARS, type Triage } from "./prepare.js";
 import { WorkerResources } from "./resources.js";
 
@@ -83,6 +84,7 @@ async function showRequests(
     opening: askedOf(session, OPENING_CHARS),
     isContinuation: decision.isContinuation,
     parts,
+    sessionId: session.id,
   };
   let number = 0;
   for (const part of decision.digest()) {
@@ -94,7 +96,9 @@ async function showRequests(
       part,
       recalled: everRecalled(context.folders, session.id),
     };
-    show(await requestFor({ ...distilContext, neighbours: neighboursFor(context) }, partInfoOf(about, number++)));
+    const { earlier } = beforePart(context, distilContext.index, about, part);
+    const partInfo = { ...partInfoOf(about, number++), earlier };
+    show(await requestFor({ ...distilContext, neighbours: neighboursFor(context) }, partInfo));
   }
 }
 

@@ -8,14 +8,18 @@ import { lookupIn } from "../checkout/lookup.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
+import { scrubJob } from "../forget/scrub-job.js";
 import { saveInCheckouts } from "../notes/save-by-checkout.js";
 import { logActivity } from "../queue/activity-log.js";
 import { type Distillation, type Job, removeJob, saveJob } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
+import { loggedDay } from "../triage/summarised-line.js";
 import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
+import { readForgotten } from "../vault/tombstones.js";
 import { isForgottenWhole, readPart } from "./drop-forgotten.js";
 import { neighboursFor } from "./embed.js";
+import { acceptOutcome, beforePart, writeOutcome } from "./outcome.js";
 import type { WorkerResources } from "./resources.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
@@ -58,7 +62,11 @@ async function askAndCheck(
     neighbours: neighboursFor(context),
     recalled: everRecalled(context.folders, work.sessionId),
   };
-  const proposals = await distiller.propose(distilContext, partInfoOf(work, work.partsDone));
+  const before = beforePart(context, distilContext.index, work, part);
+  work.askedAt = Date.now();
+  const partInfo = { ...partInfoOf(work, work.partsDone), earlier: before.earlier };
+  const answer = await distiller.propose(distilContext, partInfo);
+  const proposals = answer.notes;
   // The user may have forgotten something, or written notes, while a model was thinking.
   distilContext.part = readPart(context, job, work) ?? { ...part, passages: [] };
   if (distiller.backend !== "offline" && proposals.length > 0) resources.index(context, 0);
@@ -73,7 +81,9 @@ async function askAndCheck(
     drafts: withInferredFiles(context, answered, distilContext.part.files, work.project),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
+    ...acceptOutcome(context, job, work, before, { answer, part, sources: () => sourcesOf(context, job, work) }),
   };
+  scrubJob(job, readForgotten(context.vault));
   saveJob(context.folders, job);
 }
 
@@ -109,6 +119,7 @@ export async function distilNextPart(
       project: work.project,
       branch: work.branch,
       sessionId: work.sessionId,
+      day: loggedDay(context.vault, work.day),
     });
     await confirmNotes(context, work.sessionId, confirmations);
     const paths = saved.map((note) => note.path);
@@ -116,9 +127,11 @@ export async function distilNextPart(
     const others = drafts.flatMap((draft) =>
       [draft.supersedes, draft.conflicts_with].flatMap((id) => (id ? `${id}.md` : [])),
     );
-    resources.index(context).update([...paths, ...confirmed, ...others]);
+    const openWork = await writeOutcome(context, work, [...paths, ...confirmed]);
+    resources.index(context).update([...paths, ...confirmed, ...others, ...openWork]);
     Object.assign(work, {
       accepted: undefined,
+      summary: work.accepted?.summary ?? work.summary,
       partsDone: work.partsDone + 1,
       notes: [...work.notes, ...paths],
       confirmed: [...new Set([...(work.confirmed ?? []), ...confirmed])],

@@ -15,7 +15,7 @@ import { archiveSession } from "../triage/archive-session.js";
 import { type Decision, decideCapture } from "../triage/decision.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
 import type { Session } from "../triage/session.js";
-import { logSession } from "../triage/session-line.js";
+import { dayOfLine, logSession } from "../triage/session-line.js";
 import { askedOf, branchOf } from "../triage/session-summary.js";
 import type { TranscriptFile } from "../triage/transcript/events.js";
 import { openTranscript } from "../triage/transcript/read.js";
@@ -110,6 +110,7 @@ function storeDigest(context: Context, job: Job, session: Session, project: Proj
     isContinuation: decision.isContinuation,
     parts,
     partsDone: 0,
+    day: dayOfLine(context, session),
     notes: [],
     dropped: {},
   };

@@ -18,7 +18,7 @@ function standIn(folder, script, loggedIn) {
       type: "result",
       is_error: false,
       total_cost_usd: reply.usd ?? 0.01,
-      structured_output: { notes: reply.notes },
+      structured_output: { notes: reply.notes, summary: reply.summary, open: reply.open, ...reply.answer },
     };
     process.stdout.write(reply.stdout ?? JSON.stringify(success));
     process.exitCode = reply.code ?? 0;
@@ -27,7 +27,7 @@ function standIn(folder, script, loggedIn) {
 
 /**
  * Puts a `claude` on the sandbox's PATH. `script` is a reply, or a function without free variables from the call to
- * one. A reply is `{ notes, usd }`, or `{ stdout, code }` to print as it is. Returns a reader of the calls so far.
+ * one. A reply is `{ notes, summary, open, usd }`, with any other fields in `answer`, or `{ stdout, code }` to print as it is. Returns a reader of the calls so far.
  */
 export function scriptClaude(sandbox, script, { loggedIn = true } = {}) {
   const source = typeof script === "function" ? String(script) : JSON.stringify(script);

@@ -80,6 +80,19 @@ test("a session that both sides logged has one line, the later; a line that a pe
   expect(mergeText("fleeting/2026-12-01.md", { ...versions, theirs: log(reworded) }).text).toContain(reworded);
 });
 
+test("of two lines on the same work, one that Memento wrote here gives way, a hook's first", () => {
+  const line = (story) => `- 09:00 \`s\` [[shop]] — 2 exchanges — ${story}`;
+  const [hooks, summary, other] = [line("Fix it → Done."), line("It works. · [[a|A]]"), line("It is fixed.")];
+  const merged = (ours, theirs, own) =>
+    mergeText("fleeting/2026-12-01.md", { base: "", ours: log(ours), theirs: log(theirs) }, (_id, text) =>
+      own.includes(text),
+    ).text;
+  expect(merged(summary, hooks, [hooks, summary])).toBe(log(summary));
+  expect(merged(hooks, summary, [hooks])).toBe(log(summary));
+  expect(merged(summary, other, [hooks, summary])).toBe(log(other));
+  expect(merged(summary, other, [hooks]).match(/^- /gm)).toHaveLength(2);
+});
+
 /** Each edit adds a new line under a heading, or removes or replaces one that is there. */
 const edits = fc.array(
   fc.record({

@@ -61,6 +61,7 @@ Adding prices as floats made totals drift by a cent.
 ## Related
 
 - [[shop-api]]
+- [[fleeting/2026-03-01|2026-03-01]]
 `);
   expect(box.read("projects/shop-api.md")).toContain("- [[sum-cart-totals-in-integer-cents]]");
   expect(box.git(["status", "--porcelain"])).toBe("");

@@ -11,6 +11,8 @@ function sessionOf(line: string): string | undefined {
 }
 
 const exchangesOf = (line: string): number => Number(/(?:— |\()(\d+) exchanges?\b/.exec(line)?.[1] ?? Number.NaN);
+/** A hook gives the request and the last reply, where a model gives a summary. */
+const isHooks = (line: string): boolean => line.includes(" → ");
 const storyOf = (line: string): string => line.slice(line.indexOf(" — "));
 
 function settle(stretch: Versions<string[]>): string[] {
@@ -26,8 +28,15 @@ function settle(stretch: Versions<string[]>): string[] {
   return lines.every(sessionOf) ? lines.sort((a, b) => when(a).localeCompare(when(b))) : lines;
 }
 
-/** Where both sides logged one session, the line that says less is outdated, unless a person reworded it. */
-function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>): Set<string> {
+/** The test says whether Memento on this machine wrote the session's line in these very words. */
+export type IsOwnLine = (session: string, line: string) => boolean;
+
+/**
+ * Where both sides logged one session, the line that says less is outdated, unless a person reworded it. Of two lines
+ * on the same work, one that Memento is known to have written gives way.
+ */
+function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>, isOwnLine: IsOwnLine): Set<string> {
+  const isOwn = (line: string): boolean => isOwnLine(SESSION_LINE.exec(line)?.[2] ?? "", line);
   const onlyIn = (side: Map<string, number>, other: Map<string, number>): string[] =>
     [...side.keys()].filter((line) => sessionOf(line) && !base.has(line) && !other.has(line));
   const isReworded = (line: string): boolean =>
@@ -37,9 +46,12 @@ function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>): S
     const there = theirLines.get(sessionOf(here));
     if (there === undefined) return [];
     if (exchangesOf(here) < exchangesOf(there) || storyOf(here) === storyOf(there)) return here;
-    return exchangesOf(there) < exchangesOf(here) ? there : [];
+    if (exchangesOf(there) < exchangesOf(here)) return there;
+    // A reported session has no exchanges, and a line for each report.
+    if (Number.isNaN(exchangesOf(here))) return [];
+    return [there, here].filter(isOwn).sort((a, b) => Number(isHooks(b)) - Number(isHooks(a)))[0] ?? [];
   });
-  return new Set(outdated.filter((line) => !isReworded(line)));
+  return new Set(outdated.filter((line) => isOwn(line) || !isReworded(line)));
 }
 
 function countItems(body: string): Map<string, number> {
@@ -52,9 +64,9 @@ function countItems(body: string): Map<string, number> {
  * Merging a daily log, a project's index or memory.md always succeeds: what either side added stays, and what either
  * removed goes.
  */
-export function mergeLogBody(bodies: Versions<string>): string {
+export function mergeLogBody(bodies: Versions<string>, isOwnLine: IsOwnLine): string {
   const counts = mapVersions(bodies, countItems);
-  const outdated = outdatedLines(counts);
+  const outdated = outdatedLines(counts, isOwnLine);
   const seen = new Map<string, number>();
   // Items are counted over the whole file, since one may have been moved, or added in two places.
   const stays = (line: string): boolean => {

@@ -2,7 +2,7 @@ import { findFrontmatter } from "../../vault/frontmatter-block.js";
 import { lineEndOf } from "../../vault/sections.js";
 import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../vault/snapshot-facts.js";
 import { isLog, isMarkdown } from "../file-kinds.js";
-import { mergeLogBody } from "./log-body.js";
+import { type IsOwnLine, mergeLogBody } from "./log-body.js";
 import { mergeNoteBody } from "./note-body.js";
 import { type Choose, mergeProperties } from "./properties.js";
 import { mapVersions, mergeAsSets, mergeSequences, undisputed, type Versions } from "./three-way.js";
@@ -37,22 +37,23 @@ function withFactsOnce(snapshot: string): string {
   );
 }
 
-function mergeWith(path: string, texts: Versions<string>, choose: Choose): string {
+function mergeWith(path: string, texts: Versions<string>, choose: Choose, isOwnLine: IsOwnLine): string {
+  const mergeLog = (bodies: Versions<string>): string => mergeLogBody(bodies, isOwnLine);
   // The two machines' paths to one project differ, and one of them is enough.
   const chooseInLog: Choose = (versions) =>
     /^checkout:/.test(String(versions.ours)) ? versions.theirs : choose(versions);
-  if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLogBody, choose));
-  if (isLog(path)) return mergeMarkdown(texts, mergeLogBody, chooseInLog);
+  if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLog, choose));
+  if (isLog(path)) return mergeMarkdown(texts, mergeLog, chooseInLog);
   if (isMarkdown(path)) return mergeMarkdown(texts, mergeNoteBody, choose);
   const lines = mapVersions(texts, (text) => text.split("\n"));
   return mergeSequences(lines, path === ".gitignore" ? mergeAsSets : choose).join("\n");
 }
 
 /** Both sides have changed this file. */
-export function mergeText(path: string, versions: Versions<string>): MergedText {
+export function mergeText(path: string, versions: Versions<string>, isOwnLine: IsOwnLine = () => false): MergedText {
   const lineEnd = undisputed(mapVersions(versions, lineEndOf))?.value ?? "\n";
   const texts = mapVersions(versions, (text) => text.replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n"));
-  const merge = (choose: Choose): string => mergeWith(path, texts, choose).replaceAll("\n", lineEnd);
+  const merge = (choose: Choose): string => mergeWith(path, texts, choose, isOwnLine).replaceAll("\n", lineEnd);
   const [text, other] = [merge(({ ours }) => ours), merge(({ theirs }) => theirs)];
   return text === other ? { text } : { text, other };
 }

@@ -3,13 +3,14 @@ import { readText } from "../../core/files.js";
 import { LIMITS } from "../../core/limits.js";
 import { packagePath } from "../../core/package.js";
 import { conflictCopyPaths } from "../../notes/conflict-copy.js";
+import { lineMark, readOwnLines } from "../../queue/session-marks.js";
 import { VAULT_MARKER } from "../../vault/identity.js";
 import { nameKey, stemOf } from "../../vault/paths.js";
 import { addListItem } from "../../vault/sections.js";
 import { isHidden, isLog, isMarkdown, isProjectIndex, isSynced } from "../file-kinds.js";
 import { changesBetween, isSameEntry, type Tree, type VaultRepository } from "../repository.js";
 import { followMoves } from "./follow-moves.js";
-import { LIST_ITEM } from "./log-body.js";
+import { type IsOwnLine, LIST_ITEM } from "./log-body.js";
 import { placeFiles } from "./placement.js";
 import { type File, isSameFile, Side, withText } from "./side.js";
 import { mergeText } from "./text.js";
@@ -39,7 +40,11 @@ function inventBase(path: string, ours: string, theirs: string): string {
 }
 
 /** The result is the file to keep, and the other version if that must be kept as well. */
-function mergeFile(path: string, { base, ours, theirs }: Versions<File | undefined>): [File?, File?] {
+function mergeFile(
+  path: string,
+  { base, ours, theirs }: Versions<File | undefined>,
+  isOwnLine: IsOwnLine,
+): [File?, File?] {
   if (!ours || !theirs) {
     const left = ours ?? theirs;
     if (!left || !base || !isLog(path)) return [left];
@@ -61,11 +66,8 @@ function mergeFile(path: string, { base, ours, theirs }: Versions<File | undefin
   if (isSameFile(theirs, base) || isSameFile(theirs, ours)) return [ours];
   const [here, there] = [textOf(ours), textOf(theirs)];
   if (here === undefined || there === undefined) return [ours, theirs];
-  const { text, other } = mergeText(path, {
-    base: textOf(base) ?? inventBase(path, here, there),
-    ours: here,
-    theirs: there,
-  });
+  const texts = { base: textOf(base) ?? inventBase(path, here, there), ours: here, theirs: there };
+  const { text, other } = mergeText(path, texts, isOwnLine);
   return [withText(ours, () => text), other === undefined ? undefined : withText(theirs, () => other)];
 }
 
@@ -100,6 +102,8 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
     };
   };
   const read = { base: reader("base"), ours: reader("ours"), theirs: reader("theirs") };
+  const isOwnLine: IsOwnLine = (session, line) =>
+    readOwnLines(repository.context.folders, session).lines.includes(lineMark(line));
   const merged: MergedTree = { tree: new Map(), conflicts: [], renamed: [] };
   const put = async (path: string, { mode = "100644", id, bytes }: File): Promise<void> => {
     merged.tree.set(path, { mode, id: id ?? (await repository.writeBlob(bytes ?? Buffer.alloc(0))) });
@@ -115,7 +119,7 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
       ? [read.theirs(theirs)]
       : isAsBefore(sides.theirs, theirs)
         ? [read.ours(ours)]
-        : mergeFile(path, { base: read.base(base), ours: read.ours(ours), theirs: read.theirs(theirs) });
+        : mergeFile(path, { base: read.base(base), ours: read.ours(ours), theirs: read.theirs(theirs) }, isOwnLine);
     const listed = isProjectIndex(path) ? [read.ours(ours), read.theirs(theirs)].map(textOf) : [];
     if (file)
       await put(path, listed.length > 0 ? withText(file, (text) => withNewNotes(text, listed, newNames)) : file);

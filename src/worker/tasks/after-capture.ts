@@ -5,6 +5,7 @@ import type { JobRun } from "../job-run.js";
 import type { WorkerResources } from "../resources.js";
 import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
+import { closeEndedBranches } from "./open-work.js";
 import { dropOutdatedFacts } from "./outdated-facts.js";
 import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
@@ -19,6 +20,7 @@ const TASKS: [name: string, task: Task][] = [
   ["tidying", tidyVault],
   ["checking memory.md", dropOutdatedFacts],
   ["verifying", verifyNotes],
+  ["closing open work", closeEndedBranches],
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
   ["adding triggers", addEarlierTriggers],

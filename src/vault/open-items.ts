@@ -1,0 +1,67 @@
+import { fingerprint } from "../core/fingerprint.js";
+import { oneLine } from "../core/text.js";
+import { parseFrontmatter } from "./frontmatter.js";
+import { parseNote } from "./note.js";
+import { formatBody, formatFrontmatter, type Properties } from "./note-text.js";
+
+/* The open work that sessions leave is a note with one list. Its properties say who left each item, and when. */
+
+export interface OpenItem {
+  /** The text is one line of Markdown that is safe to insert. */
+  text: string;
+  day: string;
+  session: string;
+}
+
+/** The fingerprint tells whether the note has changed since it was read. */
+export interface SeenNote {
+  path: string;
+  fingerprint: string;
+}
+
+/** A change is journalled before it is made, and making it again changes nothing. */
+export interface OpenWorkChange {
+  project: string;
+  branch?: string;
+  session: string;
+  source: string;
+  time: number;
+  hadBranch?: boolean;
+  items: OpenItem[];
+  /** These lists are removed, since git has them and the trash would gain one with every session. */
+  replaces: SeenNote[];
+  finishes: SeenNote[];
+}
+
+const checksumOf = (title: string, body: string): string => fingerprint(oneLine(`${title} ${body}`)).slice(0, 12);
+
+export function formatOpenItems(title: string, properties: Properties, items: OpenItem[]): string {
+  const list = items.map(({ text }) => `- ${text}`).join("\n");
+  const frontmatter = formatFrontmatter({
+    title,
+    type: "open-work",
+    ...properties,
+    "left-by": items.map(({ day, session }) => `${day} ${session}`),
+    checksum: checksumOf(title, list),
+  });
+  return frontmatter + formatBody(list, [], []);
+}
+
+/** Each entry belongs to the item at the same place in the list, unless the person has edited that. */
+export function leftBy(noteText: string): Omit<OpenItem, "text">[] {
+  if (!noteText.includes("left-by:")) return [];
+  return [parseFrontmatter(noteText).properties["left-by"] ?? []].flat().map((entry) => {
+    const [day = "", session = ""] = String(entry).split(" ");
+    return { day, session };
+  });
+}
+
+/** The result is undefined for any other note, and for one that the person has edited, which is then theirs. */
+export function readOpenItems(noteText: string): OpenItem[] | undefined {
+  const origins = leftBy(noteText);
+  if (origins.length === 0) return undefined;
+  const { title, body } = parseNote("", noteText);
+  const texts = body.match(/(?<=^- ).*/gm) ?? [];
+  const isUnedited = parseFrontmatter(noteText).properties.checksum === checksumOf(title, body);
+  return isUnedited ? origins.map((origin, at) => ({ ...origin, text: texts[at] ?? "" })) : undefined;
+}
