@@ -26,6 +26,7 @@ const COMMON = [
   "auto_sync",
   "semantic_search",
   "hold_for_review",
+  "quiet",
   "extra_vaults",
 ];
 

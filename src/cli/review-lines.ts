@@ -1,6 +1,7 @@
 import { cut, oneLine, plural, printable } from "../core/text.js";
 import { localDay } from "../core/time.js";
 import { CONCERNS, type Concern, type ReviewItem } from "../upkeep/review/queue.js";
+import { saysWrong } from "../vault/feedback.js";
 import { readNote, readNoteText } from "../vault/note.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import type { Output } from "./output.js";
@@ -10,6 +11,7 @@ const QUOTE_CHARS = 300;
 const DIFFERING_LINES = 20;
 const HEADINGS: Record<Concern, string> = {
   versions: "In two versions",
+  wrong: "Marked wrong, and out of recall",
   conflicting: "Conflicting",
   doubtful: "Doubtful",
   new: "New",
@@ -25,7 +27,7 @@ function reasonsOf({ doubt, conflicts_with: conflicts, supersedes, copies }: Rev
     ...copies.map((copy) => `other version: ${copy}`),
     ...conflicts.map((name) => `conflicts with ${name}`),
     ...supersedes.map((older) => `supersedes ${older}`),
-    ...(doubt ? [`doubtful: ${doubt}`] : []),
+    ...(doubt ? [saysWrong(doubt) ? doubt : `doubtful: ${doubt}`] : []),
   ];
   return reasons.map(oneLine);
 }
@@ -88,7 +90,7 @@ export function itemLines(vault: string, item: ReviewItem, output: Output): stri
     ]);
   return [
     ...noteLines(vault, path, output),
-    ...(doubt ? [output.style("yellow", `Doubtful: ${doubt}`)] : []),
+    ...(doubt ? [output.style("yellow", `${saysWrong(doubt) ? "Out of recall" : "Doubtful"}: ${doubt}`)] : []),
     ...beside("It conflicts with:", conflicts),
     ...beside("It supersedes:", supersedes),
     ...copies.filter((copy) => copy !== path).flatMap((copy) => differenceLines(vault, path, copy, output)),

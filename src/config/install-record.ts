@@ -19,8 +19,8 @@ export interface InstallRecord {
   /** We had to make these folders. */
   folders: string[];
   /**
-   * For each Claude Code folder, this lists which of `file`, `hooks` and `hooks.<Event>` its settings lacked before the
-   * install.
+   * For each Claude Code folder, this lists which of `file`, `hooks`, `hooks.<Event>`, `permissions`,
+   * `permissions.allow` and `permissions.allow.<rule>` its settings lacked before the install.
    */
   createdByFolder?: Record<string, string[]>;
   /** A record from 0.2.0 has one such list for all the folders that it installed into. */
@@ -29,6 +29,8 @@ export interface InstallRecord {
   serverFiles?: Record<string, string[]>;
   link?: string;
   recall: "off" | "command" | "warm";
+  /** This is the answer to the offer to allow our read-only MCP tools. It is missing until there is one. */
+  allowsTools?: boolean;
   /** `semantic on` chose the warm path, so `semantic off` leaves it again. */
   isWarmForSemantic?: boolean;
 }

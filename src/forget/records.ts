@@ -95,7 +95,11 @@ function scrubLogs(context: Context, forgotten: Forgotten, records: RecordScrubb
       const mayTell = (isIts && forgotten.touches(session)) || (hasProjects && !ofOtherProjects.has(session ?? ""));
       const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(entry);
       const dropsPrompt = hasChanged || (mayTell && Date.parse(String(entry.at)) <= forgotten.latest);
-      return dropsPrompt ? { ...scrubbed, about: undefined } : entry;
+      if (!dropsPrompt) return entry;
+      const notes = Array.isArray(scrubbed.notes)
+        ? scrubbed.notes.map((note) => (isObject(note) ? { ...note, situation: undefined } : note))
+        : scrubbed.notes;
+      return { ...scrubbed, about: undefined, notes };
     });
   }
 }

@@ -108,6 +108,7 @@ export function sessionNamed(context: Context, typed: string, files: VaultFile[]
   const known = new Set(
     [
       ...files.flatMap(({ sessionId, confirmedBy }) => [sessionId, ...confirmedBy]),
+      ...files.flatMap(({ feedback }) => feedback.map(({ session }) => session)),
       ...files.flatMap((file) => (isSharedLog(file.path) ? linesOf(file).map(sessionOfLine) : [])),
       ...factsIn(files).map(({ session }) => session),
       ...localSessions(context).map(({ session }) => session),

@@ -2,7 +2,7 @@ import { isObject } from "../core/files.js";
 import { type Action, onAction } from "../recall/actions/on-action.js";
 import { IndexPool } from "../recall/index-pool.js";
 import { field, type Payload } from "./payload.js";
-import { recallCall } from "./recall.js";
+import { hookAnswer, recallCall } from "./recall.js";
 import type { HookAnswer, HookCall } from "./run-hook.js";
 import { updateWatchList } from "./watch.js";
 
@@ -22,7 +22,7 @@ export function actionOf(payload: Payload): Action | undefined {
 
 export function answerTool(hook: HookCall): HookAnswer {
   const [call, action] = [recallCall(hook, new IndexPool()), actionOf(hook.payload)];
-  const context = call && action && onAction(call, action);
+  const answer = call && action && hookAnswer(call, onAction(call, action));
   updateWatchList(hook, call);
-  return { context };
+  return answer ?? {};
 }

@@ -11,6 +11,7 @@ import type { ToolSet } from "./tool.js";
 import { addAppendTool } from "./tools/append.js";
 import { addCaptureTool } from "./tools/capture.js";
 import { addConversationTools } from "./tools/conversations.js";
+import { addFeedbackTool } from "./tools/feedback.js";
 import { addGetTool } from "./tools/get.js";
 import { addHookTool } from "./tools/hook.js";
 import { addListTool } from "./tools/list.js";
@@ -28,6 +29,7 @@ const TOOL_SETS: ToolSet[] = [
   addStoreTool,
   addAppendTool,
   addCaptureTool,
+  addFeedbackTool,
   addStatusTool,
   addHookTool,
 ];

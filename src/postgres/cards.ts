@@ -6,7 +6,7 @@ import { digestOf } from "./sql.js";
 /** The server keeps these columns of the local table `notes`, so that a filter means the same there. */
 export const CARD_FIELDS = [
   ...["path", "role", "title", "folder", "type", "source", "project", "certainty", "created", "modified"],
-  ...["tags", "preview", "doubt", "conflict", "unreviewed"],
+  ...["tags", "preview", "doubt", "conflict", "feedback", "unreviewed"],
 ];
 
 /** A card's `path` is the redacted one. */

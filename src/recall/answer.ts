@@ -5,9 +5,10 @@ import type { IndexedVault } from "../search/indexed-vaults.js";
 import { areNearCopies } from "../search/near-copies.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
+import { AT_START, isNoiseIn } from "./situation.js";
 
 /** A verdict says what became of a note that was considered. */
-export type Verdict = "injected" | "weak" | "superseded" | "seen" | "copy" | "changed" | "no-room";
+export type Verdict = "injected" | "weak" | "superseded" | "seen" | "copy" | "changed" | "noise" | "no-room";
 
 export interface Considered extends ShownNote {
   verdict: Verdict;
@@ -17,6 +18,8 @@ export interface Considered extends ShownNote {
   closeness?: number;
   /** The briefing gave only its title, so the note itself may still follow. */
   isTitleOnly?: boolean;
+  /** A verdict of noise on the note would hold in this situation. */
+  situation?: string;
 }
 
 /** An answer says what to inject, and why. `text` is empty when recall stays silent. */
@@ -43,19 +46,29 @@ const isCopyOf = ({ note, vault }: ShownNote, other: ShownNote): boolean =>
   (vault !== other.vault && note.title === other.note.title && note.created === other.note.created) ||
   areNearCopies(note, other.note);
 
+export interface Picking<Note> {
+  most: number;
+  seen: ReadonlySet<string>;
+  vault: string;
+  /** Without this, the notes are for the start of a session. */
+  situation?: (entry: Note) => string;
+}
+
 /**
  * The first `most` deserving notes are picked, if the session has not seen them and their files still match the index.
  * The others get their verdicts.
  */
 export function pickNotes<Note extends Considered>(
   considered: Note[],
-  { most, seen, vault }: { most: number; seen: ReadonlySet<string>; vault: string },
+  { most, seen, vault, situation }: Picking<Note>,
 ): Note[] {
   const picked: Note[] = [];
   const had = considered.filter((entry) => seen.has(nameOf(entry)));
   for (const entry of considered) {
     if (entry.verdict !== "injected") continue;
+    entry.situation = situation?.(entry) ?? AT_START;
     if (seen.has(nameOf(entry))) entry.verdict = "seen";
+    else if (isNoiseIn(entry.note, entry.situation)) entry.verdict = "noise";
     else if (picked.length >= most) entry.verdict = "no-room";
     else if ([...had, ...picked].some((other) => isCopyOf(entry, other))) entry.verdict = "copy";
     else if (!isServerAddress(entry.vault) && !isUnchanged(entry.vault ?? vault, entry.note.path, entry.note.stamp))

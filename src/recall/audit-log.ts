@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
-import { appendLog, readLog } from "../core/log.js";
+import { appendLog, earlierLogs, readLog } from "../core/log.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import type { Answer, Verdict } from "./answer.js";
@@ -19,10 +19,17 @@ export interface AuditEntry {
   /** This is the start of the prompt, the file's path, or the kind of action with the trigger that matched. */
   about?: string;
   chars: number;
-  notes: { path: string; verdict: Verdict; score?: number; confidence?: number; closeness?: number }[];
+  notes: {
+    path: string;
+    verdict: Verdict;
+    score?: number;
+    confidence?: number;
+    closeness?: number;
+    situation?: string;
+  }[];
 }
 
-const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "recall.jsonl");
+export const auditLogPath = (folders: Folders): string => join(folders.state, "logs", "recall.jsonl");
 
 export const rounded = (value: number | undefined): number | undefined => value && Math.round(value * 1000) / 1000;
 
@@ -31,6 +38,10 @@ function startOf(text: string): string {
   const start = text.length > REDACTED_CHARS ? text.slice(0, text.lastIndexOf(" ", REDACTED_CHARS) + 1) : text;
   return cut(oneLine(redact(start)), ABOUT_CHARS);
 }
+
+/** Only a file's path comes from outside the index, which is redacted already. */
+const redactSituation = (situation: string): string =>
+  /^(?:read|edit) /.test(situation) ? redact(situation) : situation;
 
 export function audit(
   folders: Folders,
@@ -52,12 +63,18 @@ export function audit(
         score: rounded(note.score),
         confidence: rounded(note.confidence),
         closeness: rounded(note.closeness),
+        situation: note.verdict === "injected" ? note.situation && redactSituation(note.situation) : undefined,
       })),
   };
-  appendLog(auditLogPath(folders), entry);
+  // `status` counts a month, however often a busy log rotates.
+  appendLog(auditLogPath(folders), entry, { keepsAll: true });
 }
 
 /** The oldest entry comes first. */
-export function readAudit(folders: Folders): AuditEntry[] {
-  return readLog(auditLogPath(folders)).filter((entry) => Array.isArray(entry.notes)) as unknown as AuditEntry[];
+export function readAudit(folders: Folders, earlier: string[] = []): AuditEntry[] {
+  const entries = readLog(auditLogPath(folders), earlier);
+  return entries.filter((entry) => Array.isArray(entry.notes)) as unknown as AuditEntry[];
 }
+
+export const readAuditSince = (folders: Folders, since: number): AuditEntry[] =>
+  readAudit(folders, earlierLogs(auditLogPath(folders))).filter(({ at }) => Date.parse(at) >= since);

@@ -2,14 +2,16 @@ import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
 import { topicSearch } from "../search/topic.js";
 import { isTrunk } from "../vault/branch-names.js";
+import { NOT_WRONG } from "../vault/feedback.js";
 import { type Considered, toShownNote } from "./answer.js";
 import { notAwaitingReview, notesFor, ofRelatedProjects, type Place } from "./place.js";
 import { sessionTopic } from "./session-topic.js";
+import { favourOf } from "./situation.js";
 
 /* These choose the notes of a briefing from the index. */
 
 /** Being the newest of the notes considered, rather than the oldest, is worth 1. */
-const WORTH = { certainty: 0.2, closeness: 4, doubt: -0.6 };
+const WORTH = { certainty: 0.2, closeness: 4, doubt: -0.6, favour: 0.5 };
 /** The titles are chosen from this many times as many of the newest notes. */
 const POOL_FACTOR = 3;
 const MOST_RULES = 40;
@@ -58,7 +60,8 @@ export function likelyNotes(indexed: IndexedVault, place: Place, most: number): 
   return shown(notes, indexed, place).map((entry) => {
     const { id, certainty, doubt } = entry.note;
     const worth = WORTH.certainty * (certainty ?? 3) + WORTH.closeness * (closeness.get(id) ?? 0);
-    return { ...entry, score: 1 + (recency.get(id) ?? -1) + worth + (doubt ? WORTH.doubt : 0) };
+    const judged = (doubt ? WORTH.doubt : 0) + WORTH.favour * favourOf(entry.note);
+    return { ...entry, score: 1 + (recency.get(id) ?? -1) + worth + judged };
   });
 }
 
@@ -75,6 +78,6 @@ export function openWork(
   { project, branch }: Place,
 ): (Considered & { note: BranchCard })[] {
   const sql = `SELECT ${CARD_COLUMNS}, branch FROM notes WHERE role = 'open-work' AND project = ? AND successor IS NULL
-    ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
+    AND ${NOT_WRONG} ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
   return database.all<BranchCard>(sql, project, branch ?? null).map((note) => ({ note, verdict: "injected" }));
 }

@@ -1,17 +1,18 @@
-import { type Answer, type Considered, pickNotes } from "./answer.js";
+import { type Answer, type Considered, type Picking, pickNotes } from "./answer.js";
 import { frame, noteLines } from "./frame.js";
 
-interface Budget {
-  most: number;
+interface Budget<Note> extends Required<Picking<Note>> {
   /** This limit covers the whole text, including the frame. */
   chars: number;
-  seen: ReadonlySet<string>;
-  vault: string;
   now: number;
 }
 
 /** Each of the `considered` notes gets a line in the frame if it deserves one and fits. */
-export function composeAnswer<Note extends Considered>(considered: Note[], budget: Budget, heading = ""): Answer<Note> {
+export function composeAnswer<Note extends Considered>(
+  considered: Note[],
+  budget: Budget<Note>,
+  heading = "",
+): Answer<Note> {
   const picked = pickNotes(considered, budget);
   const vault = picked.every(({ isBrief }) => isBrief) ? undefined : budget.vault;
   const [shown, lines] = noteLines(picked, budget.chars - frame(vault, heading).length, budget.now);

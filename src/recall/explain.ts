@@ -18,6 +18,7 @@ const REASONS: Record<string, string> = {
   seen: "the session has had it already",
   copy: "a copy of it was given",
   changed: "the note changed since it was indexed",
+  noise: "the note was called noise in such a situation",
   "no-room": "no room within the caps",
   "no-vault": "the vault is missing",
   "no-index": "the index is being built",

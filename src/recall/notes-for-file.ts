@@ -10,6 +10,7 @@ import { type Answer, type Considered, toShownNote } from "./answer.js";
 import { composeAnswer } from "./compose.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import { notesFor, type Place } from "./place.js";
+import { situationOf } from "./situation.js";
 
 const FILE_CHARS = 600;
 const EFFORT = { postings: 4000, lists: 12, pool: 24, weighed: 6, bodyChars: 20_000 };
@@ -98,5 +99,7 @@ export function recallForFile(context: Context, indexedVaults: IndexedVault[], r
     for (const indexed of indexedVaults)
       notesOnArea(context, indexed, request, notesFor(alone(place), indexed)).forEach(consider);
   }
-  return composeAnswer([...considered.values()], { most, chars: FILE_CHARS, seen, vault: context.vault, now }, HEADING);
+  const situation = (): string => situationOf("read", path);
+  const budget = { most, chars: FILE_CHARS, seen, vault: context.vault, now, situation };
+  return composeAnswer([...considered.values()], budget, HEADING);
 }

@@ -9,6 +9,7 @@ import { withNamedProjects } from "./named-projects.js";
 import { notesFor, type Place } from "./place.js";
 import { condensePrompt, whySkipped } from "./prompt-text.js";
 import type { SessionTopic } from "./session-topic.js";
+import { isNoiseIn, promptSituation, withFavour } from "./situation.js";
 
 const PROMPT_BUDGET = { notes: 4, chars: 900 };
 /** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
@@ -55,12 +56,12 @@ export function recallForPrompt(context: Context, indexedVaults: IndexedVault[],
     const ranking =
       request.rankings?.[at] ?? rankNotes(indexed.database, text, promptRankOptions(context, indexed, request));
     if (ranking.path === "deep") path = "deep";
-    return ranking.notes.map((entry) => ({ ...entry, ...toShownNote(entry.note, indexed, place) }));
+    return ranking.notes.map((entry) => ({ ...withFavour(entry), ...toShownNote(entry.note, indexed, place) }));
   });
   // A runner-up goes only with a sure note that is new to the session, or a repeated prompt would get ever weaker ones.
-  const bar = ranked.some((entry) => entry.confidence >= CONFIDENT && !seen.has(nameOf(entry)))
-    ? WORTH_ADDING
-    : CONFIDENT;
+  const isNew = (entry: (typeof ranked)[number]): boolean =>
+    !seen.has(nameOf(entry)) && !isNoiseIn(entry.note, promptSituation(entry.matched));
+  const bar = ranked.some((entry) => entry.confidence >= CONFIDENT && isNew(entry)) ? WORTH_ADDING : CONFIDENT;
   const verdictOf = ({ note, confidence }: (typeof ranked)[number]): Verdict =>
     note.successor !== null ? "superseded" : confidence >= bar ? "injected" : "weak";
   const isSure = ({ confidence = 0 }: WeighedNote): number => Number(confidence >= CONFIDENT);
@@ -72,7 +73,8 @@ export function recallForPrompt(context: Context, indexedVaults: IndexedVault[],
 
 export function withinBudget({ settings, vault }: Context, considered: WeighedNote[], { seen, now }: PromptRequest) {
   const most = Math.min(settings.recall_max_notes, PROMPT_BUDGET.notes);
-  return composeAnswer(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now });
+  const situation = ({ matched }: WeighedNote): string => promptSituation(matched);
+  return composeAnswer(considered, { most, chars: PROMPT_BUDGET.chars, seen, vault, now, situation });
 }
 
 export const promptRequestFor = (indexedVaults: IndexedVault[], request: PromptRequest): PromptRequest => ({

@@ -1,9 +1,10 @@
-import { injected, silence } from "./answer.js";
+import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
 import { type PromptAnswer, type PromptRequest, promptRequestFor, recallForPrompt } from "./notes-for-prompt.js";
 import { isForRecall, whySkipped } from "./prompt-text.js";
+import { startTurn } from "./screen-line.js";
 import { recordSessionEvent } from "./session-memory.js";
 import type { LastTurn } from "./session-topic.js";
 import { withTopic } from "./with-topic.js";
@@ -15,9 +16,10 @@ export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
 }
 
 /** The text is empty for silence. `warm` is the models' or PostgreSQL's answer, if it came in time. */
-export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastTurn, warm?: PromptAnswer): string {
+export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastTurn, warm?: PromptAnswer): Answer {
   const { context, sessionId, folder, now } = call;
-  if (!context.settings.prompt_recall) return "";
+  startTurn(call);
+  if (!context.settings.prompt_recall) return silence("switched-off");
   const local: PromptAnswer = isForRecall(prompt)
     ? answerFromIndex(call, (indexedVaults) => {
         const { seen, listed, earlier } = memoryOf(call);
@@ -35,5 +37,5 @@ export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastT
       ...answer.topic,
     });
   audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
-  return answer.text;
+  return answer;
 }

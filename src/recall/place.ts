@@ -8,6 +8,7 @@ import { repositoriesAround, repositoriesIn } from "../core/nested-repositories.
 import type { Repository } from "../core/repository.js";
 import { type NoteFilter, recallableIn } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
+import { NOT_WRONG } from "../vault/feedback.js";
 import { findProject, projectIndexPath } from "../vault/project.js";
 
 /** A place is where a session works. */
@@ -91,9 +92,9 @@ export function ofRelatedProjects({ inner = [], outer = [] }: Place): NoteFilter
 export const hasRelatedProjects = ({ inner = [], outer = [], holdsAll }: Place): boolean =>
   holdsAll === true || inner.length + outer.length > 0;
 
-/** The condition applies to the table `notes`. Another vault's notes are not this user's to review. */
+/** The condition applies to the table `notes`. Another vault's new notes are not this user's to review. */
 export const notAwaitingReview = ({ holdsNew }: Place, { isExtra }: Pick<IndexedVault, "isExtra">): string =>
-  holdsNew && !isExtra ? "NOT unreviewed" : "1";
+  holdsNew && !isExtra ? `NOT unreviewed AND ${NOT_WRONG}` : NOT_WRONG;
 
 /** What is true in one project may be false in the next, so another's notes stay out. Outside any project, all apply. */
 export function notesFor(place: Place, indexed: IndexedVault): NoteFilter {

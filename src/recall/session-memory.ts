@@ -2,10 +2,12 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Folders } from "../config/folders.js";
 import { listFolder, makePrivateFolder, parseJsonObject, readText, removeFile, statOf } from "../core/files.js";
+import { earlierLogs } from "../core/log.js";
 import { DAY_MS } from "../core/time.js";
 import { readClock } from "../queue/clock.js";
 import { recallFolder, recallPath, watchFolder } from "../queue/recall-files.js";
 import type { Topic } from "../search/topic.js";
+import { auditLogPath } from "./audit-log.js";
 
 /*
  * A file records what recall has told one session, with a JSON line for each event. Hooks of one session run at the
@@ -139,10 +141,9 @@ export function everRecalled(folders: Folders, sessionId: string): Set<string> {
 
 export function forgetOldSessions(folders: Folders): void {
   const { ageOf } = readClock(folders);
-  for (const folder of [recallFolder(folders), watchFolder(folders)]) {
-    for (const name of listFolder(folder)) {
-      const path = join(folder, name);
-      if (ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
-    }
-  }
+  const files = [recallFolder(folders), watchFolder(folders)].flatMap((folder) =>
+    listFolder(folder).map((name) => join(folder, name)),
+  );
+  for (const path of [...files, ...earlierLogs(auditLogPath(folders))])
+    if (ageOf(statOf(path)?.mtimeMs ?? 0) > KEEP_MS) removeFile(path);
 }

@@ -21,10 +21,12 @@ export interface NoteCard {
   /** `doubt` says why the note may be wrong, and `conflict` names the notes that say otherwise. */
   doubt: string | null;
   conflict: string | null;
+  /** This is a JSON list of the verdicts on the note, without their reasons and sessions. */
+  feedback: string | null;
 }
 
 export const CARD_COLUMNS = `id, path, coalesce(redacted_path, path) AS shownPath, stamp, role, title, preview, project,
-  certainty, created, successor, doubt, conflict`;
+  certainty, created, successor, doubt, conflict, feedback`;
 
 export type Candidate = NoteCard & NoteTerms;
 

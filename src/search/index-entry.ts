@@ -3,6 +3,7 @@ import { memoize } from "../core/memoize.js";
 import { redact } from "../core/redact/redact.js";
 import { isTrunk, ticketsIn } from "../vault/branch-names.js";
 import { readDate } from "../vault/dates.js";
+import { saysWrong } from "../vault/feedback.js";
 import { isMementoVault } from "../vault/identity.js";
 import { isLogseqBackup } from "../vault/logseq.js";
 import { type Note, parseNote } from "../vault/note.js";
@@ -106,7 +107,9 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     supersedes: each(note.supersedes),
     supersededBy: one(note.supersededBy),
     conflictsWith: each(note.conflictsWith),
-    doubts: each(note.doubts),
+    // A filter knows a wrong note by how its doubts begin.
+    doubts: each(note.doubts).sort((a, b) => Number(saysWrong(b)) - Number(saysWrong(a))),
+    feedback: note.feedback.map(({ day, verdict, by, situation }) => ({ day, verdict, by, situation: one(situation) })),
     links: each(links),
     body,
   };

@@ -40,6 +40,7 @@ import { isWarm } from "./registration.js";
 export interface InstallOptions {
   /** Without this option, an earlier install's choice stands. */
   recall?: InstallRecord["recall"];
+  allowsTools?: boolean;
   replaceMementoVault?: boolean;
   from?: Join;
   /** A new vault gets a repository of its own, even inside another. */
@@ -140,6 +141,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     claudePath: findClaude(context) ?? earlier?.claudePath,
     claudeFolders: [...new Set([...(earlier?.claudeFolders ?? []), folders.claude])],
     recall: options.recall ?? earlier?.recall ?? (startsWarm ? "warm" : "command"),
+    allowsTools: options.allowsTools ?? earlier?.allowsTools,
   };
   if (!earlier?.claudeFolders.includes(folders.claude))
     record.createdByFolder = { ...record.createdByFolder, [folders.claude]: [] };
@@ -170,7 +172,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   planHooks(planner, settings, options.replaceMementoVault);
   const isRecorded =
     earlier?.claudeFolders.includes(folders.claude) &&
-    (["vault", "claudePath", "recall"] as const).every((key) => record[key] === earlier[key]);
+    (["vault", "claudePath", "recall", "allowsTools"] as const).every((key) => record[key] === earlier[key]);
   if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});
   return plan;
 }

@@ -4,6 +4,7 @@ import { createdIn } from "../config/install-record.js";
 import type { ClaudeSettings, Hook } from "./claude-settings.js";
 import type { Planner } from "./plan.js";
 import { eventsOf, isMementoVaults, missingHooks, registerHooks, strayHooks, wantedHooks } from "./registration.js";
+import { planToolPermissions } from "./tool-permissions.js";
 
 function asSettings(hooks: Hook[]): string {
   const byEvent = hooks.map(({ event, matcher, handler }) => [event, [{ matcher, hooks: [handler] }]]);
@@ -44,13 +45,17 @@ export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMem
   }
   if (settings.isReadOnly) {
     leaveToUser(planner, settings, wanted);
+    planToolPermissions(planner, settings);
     return;
   }
   registerHooks(settings, wanted, folders);
-  const created = [...new Set([...createdIn(record, folders.claude), ...settings.created])];
-  record.createdByFolder = { ...record.createdByFolder, [folders.claude]: created };
-  settings.prune(created);
-  if (!settings.isChanged) return;
+  const created = (): string[] => [...new Set([...createdIn(record, folders.claude), ...settings.created])];
+  settings.prune(created());
+  const hooksChange = settings.isChanged;
+  const permissions = planToolPermissions(planner, settings);
+  record.createdByFolder = { ...record.createdByFolder, [folders.claude]: created() };
   const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
-  step(`Register hooks in ${file}: ${eventsOf(wanted)}${instead}`, () => settings.save());
+  if (hooksChange) step(`Register hooks in ${file}: ${eventsOf(wanted)}${instead}`, () => settings.save());
+  // One save carries both changes.
+  if (permissions) step(permissions, () => hooksChange || settings.save());
 }

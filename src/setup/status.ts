@@ -14,6 +14,7 @@ import { uploadProblem } from "../postgres/upload-problem.js";
 import { countJobs, listJobs } from "../queue/jobs.js";
 import { Ledger, ledgerPath } from "../queue/ledger.js";
 import { workerLock } from "../queue/worker-process.js";
+import { readRecallUsage } from "../recall/usage.js";
 import { roleOf } from "../search/note-role.js";
 import { readSyncStatus, readTeamSyncStatus } from "../sync/status.js";
 import { isMementoVault } from "../vault/identity.js";
@@ -93,6 +94,7 @@ export async function readStatus(context: Context) {
       ...rest,
     })),
     activity,
+    recall: await readRecallUsage(context, startOfDay(Date.now(), 1 - ACTIVITY_DAYS)),
   };
 }
 

@@ -38,13 +38,16 @@ function planLogins(
   for (const folder of claudeFolders) {
     const settings = new ClaudeSettings(folder);
     const created = createdIn(record, folder);
-    if (files.has(realPath(settings.path)) || settings.remove(isOurs).length === 0) continue;
+    if (files.has(realPath(settings.path))) continue;
+    const [hooks, rules] = [settings.remove(isOurs), settings.disallow(created)];
+    if (hooks.length + rules.length === 0) continue;
+    const what = rules.length > 0 ? "hooks and permissions" : "hooks";
     files.add(realPath(settings.path));
     settings.prune(created);
     if (settings.isReadOnly)
-      plan.remarks.push(`${short(settings.path)} is read-only. Remove Memento's hooks yourself.`);
+      plan.remarks.push(`${short(settings.path)} is read-only. Remove Memento's ${what} yourself.`);
     else
-      step(`Remove our hooks from ${short(settings.path)}`, () =>
+      step(`Remove our ${what} from ${short(settings.path)}`, () =>
         settings.save({ removeIfEmpty: created.includes("file") }),
       );
   }

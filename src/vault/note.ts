@@ -2,6 +2,7 @@ import { decodeText } from "../core/decode.js";
 import { oneLine } from "../core/text.js";
 import { readDate } from "./dates.js";
 import { reasonsIn } from "./doubts.js";
+import { FEEDBACK_PROPERTY, type Feedback, readFeedback } from "./feedback.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { unquote } from "./frontmatter-block.js";
 import { findLinks, linkTarget, WIKILINK } from "./links.js";
@@ -50,6 +51,7 @@ export interface Note {
   /** Each doubt says why the note may be wrong. */
   doubts: string[];
   doubtfulSince?: number;
+  feedback: Feedback[];
   /** `defrag` or `review` archived the note at this time. */
   archivedOn?: number;
   /** A person last approved the note at this time. */
@@ -163,6 +165,7 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     restsOn: listOf(properties["rests-on"], /\n/),
     doubts: reasonsIn(properties.doubtful),
     doubtfulSince: timeOf(properties["doubtful-since"]),
+    feedback: readFeedback(properties[FEEDBACK_PROPERTY]),
     archivedOn: timeOf(properties["archived-on"]),
     // A box ticked in Obsidian counts too.
     reviewed: timeOf(properties.reviewed) ?? (/^(?:true|yes)$/i.test(String(properties.reviewed)) ? 0 : undefined),

@@ -5,6 +5,7 @@ import { MINUTE_MS, startOfDay } from "../core/time.js";
 import { capReached, importCapReached } from "../llm/daily-cap.js";
 import { WILL_RETRY } from "../llm/model.js";
 import { logActivity } from "../queue/activity-log.js";
+import { clearCapNotice, raiseCapNotice } from "../queue/cap-notice.js";
 import { type Job, listJobs, removeJob, saveJob } from "../queue/jobs.js";
 import { Ledger } from "../queue/ledger.js";
 import { raiseNotice } from "../queue/notice.js";
@@ -21,7 +22,7 @@ const WAITS = new Set([
   "settings",
   "ENOSPC",
 ]);
-/** These errors pass by themselves, so the user is not told. */
+/** These errors pass by themselves, so the user is not told of a failure. */
 const UNREMARKABLE = new Set(["daily-cap", "busy", "other-route", "settings"]);
 const PARKED = "`memento work --retry` tries it again, and `--discard` drops it.";
 /** Another try would meet the same error. */
@@ -44,6 +45,7 @@ export function deferJob({ folders, settings }: Context, job: Job, error: unknow
   job.problem = problemText(error).replace(WILL_RETRY, job.failed ? PARKED : WILL_RETRY);
   try {
     saveJob(folders, job);
+    if (job.capped && job.trigger !== "import") raiseCapNotice(folders);
     if (!UNREMARKABLE.has(code)) raiseNotice(folders, job.problem);
   } catch {
     // On a full disk the job stays as it was, which is due.
@@ -62,6 +64,7 @@ export function makeDue({ folders }: Context, job: Job): void {
 /** A cap that was raised need not be waited out. */
 export function releaseCappedJobs(context: Context, ledger: Ledger): void {
   if (capReached(ledger, context.settings)) return;
+  clearCapNotice(context.folders);
   const isImportCapped = importCapReached(ledger, context.settings);
   for (const job of listJobs(context.folders))
     if (job.capped && !(job.trigger === "import" && isImportCapped)) makeDue(context, job);

@@ -35,7 +35,7 @@ async function installed() {
     const { stdout, ...ending } = await box.exec("/bin/sh", ["-c", hooks[event][0].hooks[0].command], options);
     expect(ending).toMatchObject({ code: 0, stderr: "" });
     if (!stdout) return existsSync(mark) ? "" : null;
-    const output = JSON.parse(stdout);
+    const { systemMessage: _, ...output } = JSON.parse(stdout);
     expect(output).toEqual({ hookSpecificOutput: { hookEventName: event, additionalContext: expect.any(String) } });
     return output.hookSpecificOutput.additionalContext;
   }

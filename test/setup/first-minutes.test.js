@@ -10,6 +10,7 @@ import { cartSession } from "../support/transcript.js";
 
 const WHERE = /Where should your notes go\?.*Another folder/s;
 const NO_SEMANTIC = [/by meaning too\?.*No/s, ENTER];
+const NO_TOOLS = [/without asking each time\?.*No/s, "n"];
 const RULE =
   "---\ntitle: Never push on Fridays\ntype: decision\nsource: manual\nalways: true\ndate: 2026-01-02T10:00:00\n---\n\nNobody is on call.\n";
 
@@ -68,7 +69,7 @@ describe("Obsidian's list of vaults", { tags: "quick" }, () => {
 describe("install on a terminal", () => {
   test("offers a folder in the Obsidian vault, works there, and ends on a demo", { tags: "quick" }, async () => {
     const { box, brain } = withObsidian();
-    const { code, screen } = await onTerminal(box, ["install"], [[WHERE, DOWN + ENTER], NO_SEMANTIC]);
+    const { code, screen } = await onTerminal(box, ["install"], [[WHERE, DOWN + ENTER], NO_TOOLS, NO_SEMANTIC]);
     expect(screen).toMatch(/~\/My Brain\/Memento \(in your Obsidian vault My Brain\).*integer cents.*\nNext: .*\n$/s);
     expect([code, existsSync(join(box.home, "memento"))]).toEqual([0, false]);
 
@@ -85,7 +86,7 @@ describe("install on a terminal", () => {
   ])("keeps the notes %s an Obsidian vault's own repository, as asked", async (side, key, tracked) => {
     const { box, brain } = withObsidian();
     box.git(["init"], brain);
-    const steps = [[WHERE, DOWN + ENTER], [/is a git repository.*No/s, key], NO_SEMANTIC];
+    const steps = [[WHERE, DOWN + ENTER], [/is a git repository.*No/s, key], NO_TOOLS, NO_SEMANTIC];
     const { screen } = await onTerminal(box, ["install"], steps);
     expect(screen.includes("a push of that sends Memento's notes too")).toBe(side === "in");
     // A plugin of Obsidian's does this every few minutes.
@@ -107,6 +108,7 @@ describe("install on a terminal", () => {
         [/Which folder/, `~${ENTER}`],
         [/for the notes alone/, `/old\\ notes/Garden.md${ENTER}`],
         [/is a file/, "\u007f".repeat("Garden.md".length) + ENTER],
+        NO_TOOLS,
         NO_SEMANTIC,
       ],
     );
@@ -128,7 +130,7 @@ describe("install on a terminal", () => {
     ["--yes", ["--yes"], undefined, []],
     ["--json", ["--json"], undefined, []],
     ["--dry-run", ["--dry-run"], undefined, []],
-    ["vault_path set", [], { vault_path: "~/memento" }, [NO_SEMANTIC]],
+    ["vault_path set", [], { vault_path: "~/memento" }, [NO_TOOLS, NO_SEMANTIC]],
   ])("does not ask where the vault goes with %s", async (_, args, settings, steps) => {
     const { box } = withObsidian(new Sandbox(settings));
     const { code, screen } = await onTerminal(box, ["install", ...args], steps);
@@ -139,7 +141,7 @@ describe("install on a terminal", () => {
     const { remote } = await remoteWithRule();
     const { box, brain } = withObsidian();
     box.git(["init"], brain);
-    const steps = [[WHERE, DOWN + ENTER], [/in sync by themselves.*No/s, ENTER], NO_SEMANTIC];
+    const steps = [[WHERE, DOWN + ENTER], NO_TOOLS, [/in sync by themselves.*No/s, ENTER], NO_SEMANTIC];
     const { screen } = await onTerminal(box, ["install", "--from", remote], steps);
     expect(screen).toMatch(/You have 1 note.*Never push on Fridays/s);
     expect((await box.json(["status"])).sync).toMatchObject({ auto: true, unpushed: 0 });

@@ -70,7 +70,9 @@ export class RecallSandbox extends Sandbox {
     expect(result).toMatchObject({ code: 0, stderr: "" });
     if (result.stdout === "") return "";
     const hookEventName = { prompt: "UserPromptSubmit", tool: "PreToolUse", "session-start": "SessionStart" }[hook];
-    const output = JSON.parse(result.stdout);
+    const { systemMessage = "Memento learned", ...output } = JSON.parse(result.stdout);
+    expect(systemMessage).toMatch(/^Memento (?:learned|recalled).*$/);
+    if (hook === "session-start" && !output.hookSpecificOutput) return "";
     expect(output).toEqual({ hookSpecificOutput: { hookEventName, additionalContext: expect.any(String) } });
     return output.hookSpecificOutput.additionalContext;
   }

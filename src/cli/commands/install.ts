@@ -19,6 +19,7 @@ import { AUTO_SYNC_HINT, offerAutoSync } from "../offer-auto-sync.js";
 import { followPlan } from "../show-plan.js";
 
 const IMPORT_DAYS = 30;
+const ALLOW_TOOLS = "Let Claude Code search and read your notes and past sessions without asking each time?";
 
 interface Options {
   yes?: boolean;
@@ -26,6 +27,7 @@ interface Options {
   captureOnly?: boolean;
   warm?: boolean;
   recall?: boolean;
+  allowTools?: boolean;
   from?: string;
 }
 
@@ -76,7 +78,9 @@ export default async function install(invocation: Invocation<Options>): Promise<
       (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
   const recall = options.captureOnly ? "off" : options.warm ? "warm" : options.recall ? "command" : undefined;
   const from = options.from === undefined ? undefined : { url: options.from, attendance: attendance() };
-  const plan = await planInstall(context, { recall, replaceMementoVault, from, keepApart });
+  const offersTools = mayAsk && earlier?.allowsTools === undefined && (recall ?? earlier?.recall) !== "off";
+  const allowsTools = options.allowTools ?? (offersTools ? await confirm(ALLOW_TOOLS) : undefined);
+  const plan = await planInstall(context, { recall, allowsTools, replaceMementoVault, from, keepApart });
   const lacksAutoSync = isJoining && !context.settings.auto_sync;
   if (lacksAutoSync && !mayAsk) plan.remarks.push(AUTO_SYNC_HINT);
   await followPlan(plan, dryRun, output, () => {

@@ -1,5 +1,5 @@
 import { shortenPath } from "../../config/folders.js";
-import { cut, plural } from "../../core/text.js";
+import { cut, oneLine, plural } from "../../core/text.js";
 import { readableStamp } from "../../core/time.js";
 import { dollars } from "../../llm/prices.js";
 import { readStatus, type Status } from "../../setup/status.js";
@@ -49,9 +49,26 @@ function captureLine({ date, project, asked, outcome, notes, dropped }: Status["
   return `  ${readableStamp(date)}  ${project}  ${cut(asked, 50)} (${result})`;
 }
 
+function recallRows({ starts, prompts, tools, spoke, chars, feedback }: Status["recall"]): [string, string][] {
+  // The launcher passes over most tool calls unlogged, so their total is not known.
+  const where = `${prompts.spoke} of ${plural(prompts.calls, "prompt")}, ${plural(tools.spoke, "tool call")} and ${plural(starts.spoke, "start")}`;
+  const verdicts = `${feedback.helpful} helpful, ${feedback.noise} noise, ${feedback.wrong} wrong`;
+  const byAgent = feedback.by_agent > 0 ? ` (${feedback.by_agent} given by an agent)` : "";
+  const cost = `${chars.toLocaleString("en")} characters of context, ${starts.chars.toLocaleString("en")} of them at starts`;
+  const hasVerdicts = feedback.helpful + feedback.noise + feedback.wrong > 0;
+  const rows: [string, string][] = [["Recall", spoke + prompts.calls > 0 ? `spoke at ${where}` : "nothing in 30 days"]];
+  if (spoke > 0) rows.push(["", `added ${cost}`]);
+  if (spoke > 0 || hasVerdicts)
+    rows.push(["Feedback", hasVerdicts ? verdicts + byAgent : "none: see `memento feedback --help`"]);
+  return rows;
+}
+
+const givenLine = ({ path, title, times }: Status["recall"]["most_given"][number]): string =>
+  `  ${String(times).padStart(3)}×  ${cut(oneLine(title ?? path), 70)}`;
+
 export default async function status({ context, output }: Invocation): Promise<void> {
   const report = await readStatus(context);
-  const { spend, queue, activity, last_captures } = report;
+  const { spend, queue, activity, last_captures, recall } = report;
   const row = (label: string, text: string): string => `${output.style("bold", label.padEnd(9))} ${text}`;
   const counts = activity.map(({ sessions }) => sessions);
   const problems = problemLines(report);
@@ -82,7 +99,11 @@ export default async function status({ context, output }: Invocation): Promise<v
         "session",
       )}`,
     ),
+    ...recallRows(recall).map(([label, text]) => row(label, text)),
     ...(problems.length > 0 ? ["", output.style("red", "Problems"), ...problems.map((line) => `  ${line}`)] : []),
     ...(last_captures.length > 0 ? ["", output.style("bold", "Last captures"), ...last_captures.map(captureLine)] : []),
+    ...(recall.most_given.length > 0
+      ? ["", output.style("bold", "Most recalled"), ...recall.most_given.map(givenLine)]
+      : []),
   ]);
 }

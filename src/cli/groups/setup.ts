@@ -16,7 +16,7 @@ export function addSetupCommands(program: Command): void {
     "install or upgrade the program, vault, hooks and skills",
     () => import("../commands/install.js"),
   )
-    .option("-y, --yes", "accept every offer that costs nothing")
+    .option("-y, --yes", "accept every offer that costs nothing and grants no permission")
     .option("--dry-run", "list what would change, and change nothing")
     .option("--from <url>", "set up another machine: fetch the vault from this git repository")
     .option("--capture-only", "leave out the hooks that recall notes, and the MCP server")
@@ -24,6 +24,8 @@ export function addSetupCommands(program: Command): void {
     .addOption(
       new Option("--recall", "go back to the default: recall through command hooks").conflicts(["captureOnly", "warm"]),
     )
+    .option("--allow-tools", "let Claude Code use the read-only MCP tools without asking")
+    .option("--no-allow-tools", "take that back")
     .addOption(new Option("--experimental", "changes nothing").hideHelp());
   addCommand(
     program,
@@ -41,7 +43,7 @@ export function addSetupCommands(program: Command): void {
   addCommand(
     program,
     "status",
-    "show the vault, recent captures, the queue and today's spend",
+    "show the vault, recent captures, the queue, today's spend and what recall did",
     () => import("../commands/status.js"),
   );
   addCommand(

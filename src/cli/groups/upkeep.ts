@@ -18,6 +18,14 @@ export function addUpkeepCommands(program: Command): void {
     .addHelpText("after", examples("review", "review deploy-on-tuesdays --keep"));
   addCommand(
     program,
+    "feedback <note> <verdict> [reason...]",
+    "say that a recalled note was wrong, noise or helpful",
+    () => import("../commands/feedback.js"),
+  )
+    .option("--reason <text>", "say why, as the words after the verdict do")
+    .addHelpText("after", examples('feedback deploy-on-tuesdays wrong "we deploy daily now"', "feedback k3x9a noise"));
+  addCommand(
+    program,
     "verify",
     "check notes against the code that they describe",
     () => import("../commands/verify.js"),

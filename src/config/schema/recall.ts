@@ -24,6 +24,9 @@ export const recallSettings = {
   tool_context_cooldown: amount()
     .default(1)
     .describe("Seconds after a file read that got notes in which no other does."),
+  quiet: flag()
+    .default(false)
+    .describe("Show no line in Claude Code about what was learned or recalled. Failures are still shown."),
   extra_vaults: list(extraVault)
     .default([])
     .describe(

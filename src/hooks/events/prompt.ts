@@ -2,14 +2,14 @@ import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt } from "../../recall/on-prompt.js";
 import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { field } from "../payload.js";
-import { recallCall } from "../recall.js";
+import { hookAnswer, recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
 import { updateWatchList } from "../watch.js";
 
 runHook("UserPromptSubmit", (hook) => {
   const call = recallCall(hook, new IndexPool());
   const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
-  const context = call && onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn);
+  const answer = call && hookAnswer(call, onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn));
   updateWatchList(hook, call);
-  return { context };
+  return answer;
 });

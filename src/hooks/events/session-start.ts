@@ -1,6 +1,8 @@
 import { readInstallRecord } from "../../config/install-record.js";
 import { WHILE_UNREADABLE } from "../../config/unreadable.js";
+import type { RecallCall } from "../../recall/hook-call.js";
 import { IndexPool } from "../../recall/index-pool.js";
+import { takeNews } from "../../recall/news.js";
 import { onStart } from "../../recall/on-start.js";
 import { recordSessionEvent } from "../../recall/session-memory.js";
 import { field } from "../payload.js";
@@ -10,9 +12,8 @@ import { startSession } from "../start-session.js";
 import { updateWatchList } from "../watch.js";
 
 /** Capture needs this hook too, so a capture-only install keeps it and leaves out only the briefing. */
-function briefing(hook: HookCall): string | undefined {
+function briefing(hook: HookCall, call: RecallCall | undefined): string | undefined {
   const { context, sessionId, off } = hook;
-  const call = recallCall(hook, new IndexPool());
   try {
     if (context.settings.skip_unattended) {
       recordSessionEvent(context.folders, sessionId, { event: "attendance", isSkipped: off === "unattended" });
@@ -27,8 +28,19 @@ function briefing(hook: HookCall): string | undefined {
   }
 }
 
+/** News is told once, so it waits for a start that a person sees. A compaction comes in the middle of a turn. */
+function news({ context, payload }: HookCall, call: RecallCall | undefined): string | undefined {
+  if (!call || context.env.CLAUDE_CODE_SESSION_ATTENDED === "0" || payload.source === "compact") return undefined;
+  try {
+    return takeNews(call);
+  } catch (error) {
+    logHookFailure("SessionStart", error);
+    return undefined;
+  }
+}
+
 /** Unlike a failure, a mistake in the settings is reported at every start: only the user can fix it. */
-function message(hook: HookCall): string | undefined {
+function problems(hook: HookCall): string | undefined {
   const failure = startSession(hook);
   const { unreadable } = hook.context.settings;
   return unreadable && !hook.off
@@ -37,4 +49,8 @@ function message(hook: HookCall): string | undefined {
 }
 
 // The briefing comes first, before the worker competes for the processor.
-runHook("SessionStart", (call) => ({ context: briefing(call), message: message(call) }));
+runHook("SessionStart", (hook) => {
+  const call = recallCall(hook, new IndexPool());
+  const context = briefing(hook, call);
+  return { context, message: [news(hook, call), problems(hook)].filter(Boolean).join("\n") || undefined };
+});

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import { recallCall } from "../../hooks/recall.js";
+import { hookAnswer, recallCall } from "../../hooks/recall.js";
 import { actionOf } from "../../hooks/recall-tool.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
 import { usesPostgres } from "../../postgres/settings.js";
 import { onAction } from "../../recall/actions/on-action.js";
+import type { Answer } from "../../recall/answer.js";
 import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
 import { IndexPool } from "../../recall/index-pool.js";
 import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
@@ -15,7 +16,7 @@ import { warmModels } from "../warm/warm-models.js";
 
 const optional = z.string().optional();
 
-async function onWarmPrompt(call: RecallCall, prompt: string, transcript?: string): Promise<string> {
+async function onWarmPrompt(call: RecallCall, prompt: string, transcript?: string): Promise<Answer> {
   const { context } = call;
   const lastTurn = () => readLastTurn(transcript);
   if (!context.settings.prompt_recall || whySkipped(prompt)) return onPrompt(call, prompt, lastTurn);
@@ -57,10 +58,10 @@ export const addHookTool: ToolSet = (server, loadContext) => {
         const loaded = await loadContext();
         const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), indexedVaults);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
-        const context = action
+        const answer = action
           ? onAction(call, action)
           : await onWarmPrompt(call, payload.prompt ?? "", payload.transcript_path);
-        return textResult(hookOutput(event, { context }));
+        return textResult(hookOutput(event, hookAnswer(call, answer)));
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.
         logHookFailure(event, error);

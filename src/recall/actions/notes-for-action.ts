@@ -7,6 +7,7 @@ import { composeAnswer } from "../compose.js";
 import { nameOf, type ShownNote } from "../frame.js";
 import { notesListing } from "../notes-for-file.js";
 import type { Place } from "../place.js";
+import { situationOf } from "../situation.js";
 import { Closeness, LEAST_CLOSENESS } from "./closeness.js";
 import { matchGlob } from "./globs.js";
 import { commandsIn, matchesCommand } from "./shell-commands.js";
@@ -95,5 +96,12 @@ export function recallForAction(
     (a, b) => Number(!a.trigger) - Number(!b.trigger) || (b.closeness ?? 0) - (a.closeness ?? 0),
   );
   const most = context.settings.tool_context_max_notes;
-  return composeAnswer(ranked, { most, chars: ACTION_CHARS, seen, vault: context.vault, now }, HEADINGS[kind]);
+  // A command or its output may quote anything, so the note's own trigger stands for it.
+  const situation = ({ trigger = "" }: ActionNote): string =>
+    situationOf(kind, kind === "read" || kind === "edit" ? subject : trigger);
+  return composeAnswer(
+    ranked,
+    { most, chars: ACTION_CHARS, seen, vault: context.vault, now, situation },
+    HEADINGS[kind],
+  );
 }

@@ -76,12 +76,12 @@ function answerFile(call: RecallCall, kind: ActionKind, file: string): Answer<Ac
 }
 
 /** The text to add to the tool's result is empty when recall stays silent. */
-export function onAction(call: RecallCall, { kind, text = "", file: given }: Action): string {
+export function onAction(call: RecallCall, { kind, text = "", file: given }: Action): Answer {
   const { context, sessionId, folder } = call;
   const file = given && resolve(folder, given);
   // The worker must know which project a worktree belonged to, even if it is gone by then.
   if (file) noteCheckouts(context.folders, sessionId, [dirname(file)]);
-  if (!context.settings.tool_context || (file && isExcluded(context, file))) return "";
+  if (!context.settings.tool_context || (file && isExcluded(context, file))) return silence("switched-off");
   const isOnFile = file && kind !== "error";
   const answer = isOnFile ? answerFile(call, kind, realPath(file)) : answerTriggers(call, kind, text, folder);
   // A command or its output may quote anything, even an excluded folder, so the log gets only the trigger that matched.
@@ -89,5 +89,5 @@ export function onAction(call: RecallCall, { kind, text = "", file: given }: Act
   const subject = isOnFile ? (isInside(folder, file) ? relative(folder, file) : file) : trigger;
   const about = kind === "read" ? subject : [kind, subject].filter(Boolean).join(": ");
   audit(context.folders, { hook: "tool", session: sessionId, about }, answer);
-  return answer.text;
+  return answer;
 }

@@ -3,12 +3,13 @@ import type { Database } from "../../core/sqlite.js";
 import { filterFor } from "../../notes/selection.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
 import { originalOf } from "../../search/note-role.js";
+import { saysWrong } from "../../vault/feedback.js";
 import { idOf } from "../../vault/paths.js";
 import { openConflicts } from "./conflicts.js";
 import { replacedBy } from "./replaced.js";
 
 /** The most urgent concern comes first. `versions` means a note with a conflict copy beside it. */
-export const CONCERNS = ["versions", "conflicting", "doubtful", "new"] as const;
+export const CONCERNS = ["versions", "wrong", "conflicting", "doubtful", "new"] as const;
 export type Concern = (typeof CONCERNS)[number];
 
 /** An item is a note that waits for a person. Users' scripts depend on these names. */
@@ -57,7 +58,8 @@ function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
   const applies = {
     versions: copies.length,
     conflicting: conflicts.length,
-    doubtful: doubt,
+    wrong: saysWrong(doubt),
+    doubtful: doubt && !saysWrong(doubt),
     new: row.isCurrent && row.unreviewed,
   };
   const concerns = CONCERNS.filter((concern) => applies[concern]);

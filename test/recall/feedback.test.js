@@ -1,0 +1,146 @@
+import { randomUUID } from "node:crypto";
+import { expect, test } from "vitest";
+import { withFavour } from "../../src/recall/situation.js";
+import { mergeProperties } from "../../src/sync/merge/properties.js";
+import { withFeedback } from "../../src/vault/feedback-edits.js";
+import { parseNote } from "../../src/vault/note.js";
+import { shortName } from "../../src/vault/paths.js";
+import { connect } from "../support/mcp-client.js";
+import { CART, CART_PROMPT, RecallSandbox, WEBHOOK } from "../support/recall.js";
+
+// @module-tag slow
+
+const OTHER_PROMPT = "why do we sum prices as integer cents and not as floats?";
+const fresh = () => ({ session_id: randomUUID() });
+
+async function shop() {
+  const box = new RecallSandbox();
+  await box.install();
+  const project = "shop-api";
+  box.note("cart", { ...CART, project, files: ["cart.js"], "on-command": ["make prices"] });
+  box.note("webhook", { ...WEBHOOK, project });
+  await box.index();
+  const speaks = async (text) => (await text).includes(CART.title);
+  const command = { tool_name: "Bash", tool_input: { command: "make prices" } };
+  /** The result names the situations in which a new session gets the cart's note. */
+  async function heard() {
+    const answers = {
+      start: await speaks(box.onStart("startup", fresh())),
+      prompt: await speaks(box.onPrompt(CART_PROMPT, fresh())),
+      other: await speaks(box.onPrompt(OTHER_PROMPT, fresh())),
+      read: await speaks(box.onRead("cart.js", fresh())),
+      command: await speaks(box.inject("tool", { ...command, ...fresh() })),
+    };
+    return Object.keys(answers).filter((where) => answers[where]);
+  }
+  return { box, heard, command };
+}
+
+test("a wrong note leaves recall, waits in review with the reason, and can come back", { tags: "quick" }, async () => {
+  const { box, heard } = await shop();
+  const { call } = await connect(box, box.project);
+  const note = shortName("notes/cart.md");
+  expect(await call("feedback", { note, verdict: "wrong", reason: "totals: decimals now" })).toMatchObject({
+    path: "notes/cart.md",
+    title: CART.title,
+  });
+  expect(await heard()).toEqual([]);
+  const doubt = "marked wrong by an agent: totals: decimals now";
+  expect(await box.json(["review"])).toMatchObject([{ id: "notes/cart", concerns: ["wrong"], doubt }]);
+  expect(await call("search", { query: "cart totals" })).toMatchObject([{ warning: doubt }]);
+  expect(box.git(["log", "-1", "--format=%s"])).toContain("Mark notes/cart as wrong");
+
+  await box.json(["review", "cart", "--keep"]);
+  expect(await heard()).toEqual(["start", "prompt", "other", "read", "command"]);
+});
+
+test("noise silences a note only where it was given, and helpful undoes that", async () => {
+  const { box, heard, command } = await shop();
+  await box.onPrompt(`${CART_PROMPT} of Okapi Ltd`);
+  expect(await box.json(["feedback", "cart", "noise"])).toMatchObject({ by: "user", verdict: "noise" });
+  expect(box.read("notes/cart.md")).not.toMatch(/okapi/i);
+  expect(await heard()).toEqual(["start", "other", "read", "command"]);
+
+  await box.inject("tool", { ...command, ...fresh() });
+  await box.json(["feedback", "cart", "noise"]);
+  await box.onStart("startup", fresh());
+  await box.json(["feedback", "cart", "noise"]);
+  await box.json(["feedback", "cart", "helpful"]);
+  expect(await heard()).toEqual(["start", "other", "read"]);
+});
+
+test("helpful makes a note speak at a prompt that fell just short", async () => {
+  const { box } = await shop();
+  const prompts = ["the cart page", "rounding of prices", "show the total", "money in the cart", "adding prices"];
+  const spoken = async () => (await box.batch("recall", prompts)).filter(({ text }) => text).length;
+  const before = await spoken();
+  await box.json(["feedback", "cart", "helpful"]);
+  expect(await spoken()).toBeGreaterThan(before);
+  expect(await box.recalled("write a haiku about the sea")).toEqual([]);
+});
+
+test("forgetting a session takes its verdicts and their reasons, and the note stays out of recall", async () => {
+  const { box } = await shop();
+  const env = { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: box.session };
+  const token = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+  await box.json(["feedback", "cart", "wrong", `Okapi pays in yen, see ${token}`], { env });
+  expect(box.read("notes/cart.md")).toContain("Okapi");
+  expect(box.read("notes/cart.md")).not.toContain(token);
+  await box.json(["forget", "--session", box.session, "--yes"]);
+  expect(box.read("notes/cart.md")).not.toMatch(/Okapi|recall-feedback/);
+  expect(await box.json(["review"])).toMatchObject([{ doubt: "marked wrong by an agent" }]);
+});
+
+test("bad input is refused, and changes nothing", async () => {
+  const { box } = await shop();
+  box.write("notes/broken.md", "---\ntitle: [\n---\nText.\n");
+  box.write("core/me.md", "I like tea.\n");
+  const before = box.read("notes/cart.md");
+  for (const [args, cause] of [
+    [["cart", "great"], /"great" is not a verdict/],
+    [["nothing-like-it", "wrong"], /nothing-like-it/],
+    [["cart", "wrong", "x".repeat(501)], /longer than 500/],
+    [["broken", "wrong"], /frontmatter|YAML/],
+    [["core/me", "wrong"], /not a note that recall chooses/],
+  ])
+    expect(await box.run(["feedback", ...args])).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
+  expect(box.read("notes/cart.md")).toBe(before);
+});
+
+const NOTE = "---\ntitle: A\n---\nText.\n";
+const judge = (text, verdict, by, rest) => withFeedback(text, { day: "2026-01-02", verdict, by, ...rest }, new Date());
+
+test("an agent cannot take back the person's verdict", { tags: "quick" }, () => {
+  const doubtsAfter = (first, second) => parseNote("", judge(judge(NOTE, "wrong", first), "helpful", second)).doubts;
+  expect(doubtsAfter("user", "agent")).toEqual(["marked wrong"]);
+  expect([doubtsAfter("agent", "agent"), doubtsAfter("agent", "user")]).toEqual([[], []]);
+});
+
+test("two machines' verdicts merge", { tags: "quick" }, () => {
+  const head = (text) => text.split("---\n")[1];
+  const ours = judge(judge(NOTE, "noise", "user", { situation: "start" }), "wrong", "user", { reason: "a" });
+  const theirs = judge(NOTE, "wrong", "agent", { reason: "b" });
+  const merged = mergeProperties({ base: head(NOTE), ours: head(ours), theirs: head(theirs) }, () => {
+    throw new Error("conflict");
+  });
+  const { feedback, doubts } = parseNote("", `---\n${merged}---\n`);
+  expect(feedback.map(({ verdict }) => verdict).sort()).toEqual(["noise", "wrong", "wrong"]);
+  expect(doubts.sort()).toEqual(["marked wrong by an agent: b", "marked wrong: a"]);
+});
+
+test.each(['a: "b" # c', "- [x], {y}", "`z`: at `start`", "是 'é' \\", "null"])(
+  "the reason %j stays text",
+  { tags: "quick" },
+  (reason) => {
+    const note = parseNote("", judge(NOTE.replaceAll("\n", "\r\n"), "wrong", "user", { reason }));
+    expect(note).toMatchObject({ title: "A", doubts: [`marked wrong: ${reason}`], feedback: [{ reason }] });
+  },
+);
+
+test("praise has a limit", { tags: "quick" }, () => {
+  let text = NOTE;
+  for (let session = 0; session < 30; session++) text = judge(text, "helpful", "user", { session: `s${session}` });
+  const { feedback } = parseNote("", text);
+  expect(feedback).toHaveLength(20);
+  expect(withFavour({ note: { feedback: JSON.stringify(feedback) }, score: 1, confidence: 0.2 }).confidence).toBe(0.5);
+});
