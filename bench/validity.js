@@ -2,6 +2,7 @@ import { appendFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CHANGES } from "./support/code-history.js";
+import { CLAIM_CHANGES } from "./support/code-history-claims.js";
 import { EVERYDAY_CHANGES } from "./support/code-history-everyday.js";
 import { HELD_OUT_CHANGES } from "./support/code-history-held-out.js";
 import { LATER_CHANGES } from "./support/code-history-later.js";
@@ -55,6 +56,7 @@ export default async function validity({ load, table }) {
     later: LATER_CHANGES,
     everyday: EVERYDAY_CHANGES,
     "held out": HELD_OUT_CHANGES,
+    claims: CLAIM_CHANGES,
   })) {
     for (const byHand of [false, true]) {
       await inScratchHome(async (place) => {

@@ -101,6 +101,7 @@ export function replay(changes, { root, env, byHand = false }) {
   const drafts = changes.map(({ note }, at) => ({
     title: `Part ${at}`,
     body: note.body,
+    depends_on: note.depends_on,
     files: note.files.map((path) => `part-${at}/${path}`),
   }));
   const saved = memento(["save"], JSON.stringify({ notes: drafts.filter((_, at) => !changes[at].isCaptured) })).notes;

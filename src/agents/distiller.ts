@@ -6,6 +6,7 @@ import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
 import type { Ledger } from "../queue/ledger.js";
 import type { DistilContext } from "./distil-context.js";
 import { buildRequest, type PartInfo } from "./distiller-request.js";
+import { touchedDoubtfulNotes } from "./doubts/touched-notes.js";
 import { findNearbyNotes } from "./nearby-notes.js";
 import { extractStatements } from "./offline-distiller.js";
 
@@ -22,7 +23,9 @@ export interface Distiller {
 /** The result is exactly what a model is sent. */
 export async function requestFor(distilContext: DistilContext, partInfo: PartInfo): Promise<ModelRequest> {
   const { index, part } = distilContext;
-  return buildRequest(part, partInfo, await findNearbyNotes(distilContext), index.commonTags(TAGS_IN_PROMPT));
+  const nearby = await findNearbyNotes(distilContext);
+  const doubtful = touchedDoubtfulNotes(distilContext).filter(({ path }) => !nearby.some((note) => note.path === path));
+  return buildRequest(part, partInfo, [...nearby, ...doubtful], index.commonTags(TAGS_IN_PROMPT));
 }
 
 /** Without a model, the distiller extracts statements word for word. */

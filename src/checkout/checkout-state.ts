@@ -8,6 +8,12 @@ import { type Fact, formatFact } from "./facts.js";
 const FORMAT = 1;
 const MAX_ENTRIES = 20_000;
 
+export interface Sighting {
+  tip: string;
+  /** This machine has since found the branch gone, and has marked its notes. */
+  isMissed?: boolean;
+}
+
 interface Stored {
   root: string;
   used: number;
@@ -15,6 +21,8 @@ interface Stored {
   seen: string[];
   /** This records the branch on which each of our `verified-at` values was set. */
   verdicts: Record<string, string>;
+  /** This records how this machine last saw each branch that a note is about, by a hash of its name. */
+  branches: Record<string, Sighting>;
   /** This records what the last check saw, by vault and folder. */
   checked: Record<string, { digest: string; watched: string[] }>;
 }
@@ -29,6 +37,8 @@ export class CheckoutState {
   private readonly root: string;
   private readonly seen: Set<string>;
   private readonly news = new Set<string>();
+  private readonly branches: Stored["branches"];
+  private readonly newSightings: Stored["branches"] = {};
   readonly verdicts: Stored["verdicts"];
   readonly checked: Stored["checked"];
 
@@ -39,6 +49,7 @@ export class CheckoutState {
     this.path = join(folderOf(folders), `${fingerprint(main)}.json`);
     const stored = this.read();
     this.seen = new Set(stored?.seen);
+    this.branches = stored?.branches ?? {};
     this.verdicts = stored?.verdicts ?? {};
     this.checked = stored?.checked ?? {};
   }
@@ -66,14 +77,24 @@ export class CheckoutState {
     return this.seen.has(contentKey(view, path, text));
   }
 
+  /** The result is the sighting from before this run, so that every note of a branch is judged alike. */
+  sightingOf(branch: string): Sighting | undefined {
+    return this.branches[fingerprint(branch)];
+  }
+
+  recordSighting(branch: string, sighting: Sighting): void {
+    this.newSightings[fingerprint(branch)] = sighting;
+  }
+
   /** Saving adds to what another process may have stored meanwhile. */
   save(): void {
-    const { seen = [], verdicts } = this.read() ?? {};
+    const { seen = [], verdicts, branches } = this.read() ?? {};
     writeRecord(this.path, FORMAT, {
       root: this.root,
       used: Date.now(),
       seen: [...seen.filter((key) => !this.news.has(key)), ...this.news].slice(-MAX_ENTRIES),
       verdicts: Object.fromEntries(Object.entries({ ...verdicts, ...this.verdicts }).slice(-MAX_ENTRIES)),
+      branches: Object.fromEntries(Object.entries({ ...branches, ...this.newSightings }).slice(-MAX_ENTRIES)),
       checked: this.checked,
     } satisfies Stored);
   }

@@ -10,6 +10,8 @@ import { committedTree, type Tree, WorkingTree } from "./tree.js";
 
 const USUAL_TRUNKS = ["main", "master", "trunk", "develop"];
 
+const branchOf = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes\/[^/]+)\//, "");
+
 /** A view is one branch of a project, as this machine has it. */
 export interface View {
   /** The name is empty without git, or on a detached HEAD. */
@@ -28,6 +30,7 @@ export class Checkout {
   private readonly commits?: Commits;
   private readonly views = new Map<string | undefined, View>();
   private readonly homes = new Map<string | undefined, View>();
+  private readonly copies = new Map<string, View[]>();
   private refs?: Map<string, { id: string; target: string }>;
 
   constructor(
@@ -61,7 +64,7 @@ export class Checkout {
     return (refs.get(`refs/remotes/origin/${branch}`) ?? [...refs].find(([name]) => isIt(name))?.[1])?.id;
   }
 
-  private localTip(branch: string): string | undefined {
+  localTip(branch: string): string | undefined {
     return this.branches().get(`refs/heads/${branch}`)?.id;
   }
 
@@ -69,11 +72,35 @@ export class Checkout {
     return branch === this.repository?.branch || (this.localTip(branch) ?? this.remoteTip(branch)) !== undefined;
   }
 
-  /** The trunk is the branch that the others merge into. */
+  /** The trunk is the branch that the others merge into. Without a remote's word or a usual name, none is known. */
+  trunkName(): string | undefined {
+    const heads = [...this.branches()].filter(([name]) => /^refs\/remotes\/[^/]+\/HEAD$/.test(name));
+    const head = this.branches().get("refs/remotes/origin/HEAD") ?? heads[0]?.[1];
+    const named = head?.target.replace(/^refs\/remotes\/[^/]+\//, "");
+    return [named, ...USUAL_TRUNKS].find((branch) => branch && this.hasBranch(branch));
+  }
+
   trunk(): View {
-    const named = this.branches().get("refs/remotes/origin/HEAD")?.target.replace("refs/remotes/origin/", "");
-    const name = [named, ...USUAL_TRUNKS].find((branch) => branch && this.hasBranch(branch));
+    const name = this.trunkName();
     return name ? this.viewOf(name) : this.inHand();
+  }
+
+  /** Work may have reached this clone's copy of a branch or any remote's. The result holds each that no other contains. */
+  copiesOf(branch: string): View[] {
+    return memoized(this.copies, branch, () => {
+      const { commits } = this;
+      if (!commits) return [];
+      const refs = [...this.branches()].filter(([name]) => branchOf(name) === branch);
+      const tips = [...new Set(refs.map(([, { id }]) => id))];
+      return tips
+        .filter((tip) => !tips.some((other) => other !== tip && commits.contains(other, tip)))
+        .map((tip) => ({ branch, tree: committedTree(commits, tip), history: { commits, tip } }));
+    });
+  }
+
+  /** The result holds the last commits of all branches, here and on the remotes. */
+  tips(): string[] {
+    return [...new Set([...this.branches().values()].map(({ id }) => id))];
   }
 
   inHand(): View {
@@ -97,7 +124,7 @@ export class Checkout {
     return [main, ...linked.map(dirname)].find((folder) => repositoryAt(folder)?.branch === branch);
   }
 
-  private viewOf(branch: string): View {
+  viewOf(branch: string): View {
     return memoized(this.views, branch, () => {
       const { commits } = this;
       if (!commits || branch === this.repository?.branch) return this.inHand();

@@ -4,7 +4,7 @@ const FUNCTION_WORDS = "function\\*?|def|defp|defmacro|fn|func|fun|sub|proc|proc
 const TYPE_WORDS =
   "class|struct|enum|interface|trait|type|module|defmodule|namespace|record|object|protocol|message|model";
 const VALUE_WORDS = "const|let|var|val|static|define|table|view|index|exists|column";
-const MAX_DEFINITION_LINES = 30;
+export const MAX_DEFINITION_LINES = 30;
 
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 

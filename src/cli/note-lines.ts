@@ -59,7 +59,13 @@ export function resultLines(results: SearchResult[], query: string, output: Outp
   const highlight = highlighter(query, output);
   return results.flatMap((note, place) => {
     const path = oneLine(note.vault ? `${note.vault}/${note.path}` : note.path);
-    const facts = [note.type, note.project, localDay(Date.parse(note.created)), tagsOf(note)]
+    const facts = [
+      note.not_on && `not on ${note.not_on}`,
+      note.type,
+      note.project,
+      localDay(Date.parse(note.created)),
+      tagsOf(note),
+    ]
       .filter(Boolean)
       .join(" · ");
     return [

@@ -6,6 +6,7 @@ import { digestOf } from "./sql.js";
 /** The server keeps these columns of the local table `notes`, so that a filter means the same there. */
 export const CARD_FIELDS = [
   ...["path", "role", "title", "folder", "type", "source", "project", "certainty", "created", "modified"],
+  ...["branch", "not_on"],
   ...["tags", "preview", "doubt", "conflict", "feedback", "unreviewed"],
 ];
 

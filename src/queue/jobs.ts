@@ -57,6 +57,7 @@ export interface Distillation {
     source: string;
     drafts: DatedDraft[];
     confirmations?: NoteConfirmation[];
+    retirements?: Required<NoteConfirmation>[];
     summary?: string;
     openWork?: OpenWorkChange;
   };

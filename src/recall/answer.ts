@@ -35,10 +35,15 @@ export const silence = (reason: string): Answer<never> => ({ text: "", reason, c
 export const injected = <Note extends Considered>({ considered }: Answer<Note>): Note[] =>
   considered.filter(({ verdict }) => verdict === "injected");
 
-export const toShownNote = (note: NoteCard, { vault, isExtra }: IndexedVault, { project }: Place): ShownNote => ({
+export const toShownNote = (
+  note: NoteCard,
+  { vault, isExtra }: IndexedVault,
+  { project, branch }: Place,
+): ShownNote => ({
   note,
   vault: isExtra ? vault : undefined,
   origin: note.project && note.project !== project ? note.project : undefined,
+  notOn: note.notOn && (note.branch !== branch || note.project !== project) ? note.notOn : undefined,
 });
 
 /** A promoted note is in two vaults, with one title and one date. */

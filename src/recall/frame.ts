@@ -6,6 +6,7 @@ import { shortName } from "../vault/paths.js";
 const TAG = "memento-notes";
 const TITLE_CHARS = 110;
 const DOUBT_CHARS = 120;
+const BRANCH_CHARS = 40;
 const CONFLICT_CHARS = 70;
 /** With less room than this after its title, a note's opening would say nothing. */
 const LEAST_PREVIEW_CHARS = 30;
@@ -19,6 +20,8 @@ export interface ShownNote {
   vault?: string;
   /** The note's project is set when it is not the session's. */
   origin?: string;
+  /** This trunk lacks the code that the note is about, and the session is not on the branch that has it. */
+  notOn?: string;
   /** Nobody asked for this note, so its line is short, and it has an opening only if it comes first. */
   isBrief?: boolean;
 }
@@ -48,9 +51,12 @@ export const nameOf = ({ note, vault }: ShownNote): string => (vault ? `${vault}
 /** Only the user's own vault is searched for a short name. */
 const idOf = (shown: ShownNote): string => (shown.vault ? nameOf(shown) : shortName(shown.note.path));
 
+const unmergedMark = ({ notOn }: ShownNote): string | undefined => notOn && `not on ${cut(notOn, BRANCH_CHARS)}`;
+
 function factsOf(shown: ShownNote, now: number): string {
   const { certainty, created, doubt, conflict } = shown.note;
   const facts = [
+    unmergedMark(shown),
     doubt && `doubtful: ${cut(doubt, DOUBT_CHARS)}`,
     conflict && `conflicts with ${cut(conflict, CONFLICT_CHARS)}`,
     shown.origin && `from ${cut(shown.origin, 40)}`,
@@ -91,7 +97,12 @@ export function titleLines(notes: (ShownNote & { verdict: string })[], chars: nu
   let spare = chars;
   for (const shown of notes) {
     const { title, doubt, conflict } = shown.note;
-    const facts = [doubt && "doubtful", conflict && "disputed", shown.origin && `from ${cut(shown.origin, 40)}`];
+    const facts = [
+      unmergedMark(shown),
+      doubt && "doubtful",
+      conflict && "disputed",
+      shown.origin && `from ${cut(shown.origin, 40)}`,
+    ];
     const line = escapeTags(
       oneLine(`- ${cut(oneLine(title), TITLE_CHARS)} (${[...facts, idOf(shown)].filter(Boolean).join(", ")})`),
     );

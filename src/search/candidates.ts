@@ -18,6 +18,9 @@ export interface NoteCard {
   certainty: number | null;
   created: number;
   successor: number | null;
+  /** The note is about code that is on `branch`, and not on the trunk that `notOn` names. */
+  branch: string | null;
+  notOn: string | null;
   /** `doubt` says why the note may be wrong, and `conflict` names the notes that say otherwise. */
   doubt: string | null;
   conflict: string | null;
@@ -26,7 +29,7 @@ export interface NoteCard {
 }
 
 export const CARD_COLUMNS = `id, path, coalesce(redacted_path, path) AS shownPath, stamp, role, title, preview, project,
-  certainty, created, successor, doubt, conflict, feedback`;
+  certainty, created, successor, branch, not_on AS notOn, doubt, conflict, feedback`;
 
 export type Candidate = NoteCard & NoteTerms;
 

@@ -91,6 +91,7 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
     type: one(note.type),
     source: one(note.source),
     branch: one(note.branch),
+    notOn: one(note.notOn),
     ticket: one(note.ticket),
     triggers: {
       ...note.triggers,

@@ -26,6 +26,8 @@ export interface NoteIndex {
   pathsOfSession(sessionId: string): string[];
   /** The oldest comes first. */
   openWork(project: string): { path: string; branch: string | null; created: number; modified: number }[];
+  /** These current notes of the project have a doubt. The newest comes first. */
+  doubtfulPaths(project: string, limit: number): string[];
   isWithheld(path: string): boolean;
   commonTags(limit: number): string[];
   close(): void;
@@ -110,6 +112,12 @@ export function openIndex(context: Context): NoteIndex {
            WHERE role = 'open-work' AND project = ? AND successor IS NULL ORDER BY created`,
           project.toLowerCase(),
         ),
+      ),
+    doubtfulPaths: (project, limit) =>
+      column(
+        `SELECT path AS value FROM notes WHERE project = ? AND doubt IS NOT NULL AND role = 'note' AND successor IS NULL
+         ORDER BY created DESC LIMIT ${limit}`,
+        project.toLowerCase(),
       ),
     isWithheld: (path) => withholding(context)(path) !== undefined,
     commonTags: (limit) =>

@@ -16,6 +16,8 @@ export interface NoteRow {
   created: string;
   modified: string;
   preview: string;
+  /** The note is about code of a branch that has not reached this one, the trunk. */
+  not_on?: string;
 }
 
 const idIn = (table: string): string => `substr(${table}.path, 1, length(${table}.path) - length('.md'))`;
@@ -38,4 +40,11 @@ export function noteRowsJson(database: Database, ids: number[]): string {
   return found?.rows ? `[\n${found.rows}\n]` : "[]";
 }
 
-export const noteRows = (database: Database, ids: number[]): NoteRow[] => JSON.parse(noteRowsJson(database, ids));
+export function noteRows(database: Database, ids: number[]): NoteRow[] {
+  const unmerged = database.all<{ path: string; not_on: string }>(
+    "SELECT path, not_on FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND not_on IS NOT NULL",
+    JSON.stringify(ids),
+  );
+  const rows: NoteRow[] = JSON.parse(noteRowsJson(database, ids));
+  return rows.map((row) => ({ ...row, ...unmerged.find(({ path }) => path === row.path) }));
+}

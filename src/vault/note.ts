@@ -11,6 +11,7 @@ import { maskCode } from "./markdown-code.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
 import { readTriggers, type Triggers } from "./triggers.js";
+import { notOnOf } from "./unmerged.js";
 
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
 const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture", "mcp-proposal"];
@@ -48,6 +49,8 @@ export interface Note {
   confirmedBy: string[];
   synthesizedFrom: string[];
   restsOn: string[];
+  /** The note is about code of its `branch` that has not reached this one, the trunk. */
+  notOn?: string;
   /** Each doubt says why the note may be wrong. */
   doubts: string[];
   doubtfulSince?: number;
@@ -163,6 +166,7 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     confirmedBy: listOf(properties["confirmed-by"], /,/),
     synthesizedFrom: linksOf(properties.synthesized_from),
     restsOn: listOf(properties["rests-on"], /\n/),
+    notOn: notOnOf(properties),
     doubts: reasonsIn(properties.doubtful),
     doubtfulSince: timeOf(properties["doubtful-since"]),
     feedback: readFeedback(properties[FEEDBACK_PROPERTY]),

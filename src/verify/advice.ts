@@ -26,7 +26,7 @@ export function advisesAgainst(text: string, word: string, isOwn: boolean): bool
       `${name} (?:is (?:deprecated|banned|obsolete)|(?:must|should) (?:not|never) be used|(?:must|should) be (?:removed|replaced))`,
     ) ||
     has(
-      String.raw`(?:^|[.!?] )${name}[^\n]{0,200}?[.;:,] (?:so )?use (?:(?!${escapeRegExp(word)})[^\n]){1,80} instead(?! of)`,
+      String.raw`(?:^|\n|[.!?] )${name}[^\n]{0,200}?[.;:,] (?:so )?use (?:(?!${escapeRegExp(word)})[^\n]){1,80} instead(?! of)`,
     )
   );
 }

@@ -1,3 +1,4 @@
+import type { Since } from "../checkout/changes.js";
 import type { View } from "../checkout/checkout.js";
 import type { CheckoutState } from "../checkout/checkout-state.js";
 import { type Fact, holdsIn, pathsOf } from "../checkout/facts.js";
@@ -11,6 +12,12 @@ import { isHarmless } from "./harmless-end.js";
 export interface Finding {
   /** The facts are listed both as recorded and as followed. */
   facts: Fact[];
+  /** These are the facts as recorded, when they held at `since`. */
+  recorded: Fact[];
+  isStated: boolean;
+  /** The note lists these files. */
+  files: string[];
+  since: Since;
   /** A change to one of these files could alter the finding. */
   watched: string[];
   reasons: string[];
@@ -67,6 +74,10 @@ export function checkNote(note: Note, earlier: string[], view: View, root: strin
   const followed = outcomes.flatMap(bothOf);
   return {
     facts: followed,
+    recorded: facts,
+    isStated,
+    files: statement.files,
+    since,
     watched: [...statement.files, ...followed.flatMap(pathsOf)],
     reasons: [...new Set([...reasons, ...standing])],
     isUnsure: unknown.length > 0 || (!isStated && facts.length === 0 && statement.files.length > 0),

@@ -16,6 +16,14 @@ export function formatVerifiedAt({ history }: View, isUncommitted: boolean): str
   return parts.filter(Boolean).join(" ");
 }
 
+export function parseVerifiedAt(
+  value: unknown,
+): { written: string; time: number; commit?: string; isUncommitted: boolean } | undefined {
+  const [written, time = "", commit, uncommitted] =
+    /^(\d\S+Z)(?: ([\da-f]{7,64}))?( uncommitted)?$/.exec(String(value)) ?? [];
+  return written ? { written, time: Date.parse(time), commit, isUncommitted: uncommitted !== undefined } : undefined;
+}
+
 interface Standpoint {
   checkout: Checkout;
   view: View;
@@ -27,19 +35,19 @@ interface Standpoint {
  * two machines at different commits would set and clear the mark in turns.
  */
 export function mayOverrule(verifiedAt: unknown, facts: Fact[], { checkout, view, memory }: Standpoint): boolean {
-  const [written, time = "", commit, uncommitted] =
-    /^(\d\S+Z)(?: ([\da-f]{7,64}))?( uncommitted)?$/.exec(String(verifiedAt)) ?? [];
-  if (!written) return true;
+  const parsed = parseVerifiedAt(verifiedAt);
+  if (!parsed) return true;
+  const { written, time, commit, isUncommitted } = parsed;
   const { history } = view;
   const hasIt = (tip?: string): boolean => Boolean(commit && tip && history?.commits.contains(tip, commit));
-  if (!uncommitted && hasIt(history?.tip)) return true;
+  if (!isUncommitted && hasIt(history?.tip)) return true;
   const ourBranch = memory.verdicts[written];
   if (ourBranch !== undefined && (ourBranch === view.branch || !checkout.hasBranch(ourBranch))) {
     // A commit that the remote has is yet to be pulled. Any other was taken back.
     if (hasIt(history?.tip) || !hasIt(checkout.remoteTip(view.branch))) return true;
   }
   return facts.some((fact) =>
-    [...changesTo(view, fact, Date.parse(time))].some(
+    [...changesTo(view, fact, time)].some(
       (change) => change.commit && holdsIn(change.before, fact) !== holdsIn(change.after, fact),
     ),
   );

@@ -7,12 +7,14 @@ import { fingerprint } from "../core/fingerprint.js";
 import { problemText } from "../core/problem-text.js";
 import { plural } from "../core/text.js";
 import { stampOf, statNote } from "../search/changes.js";
-import { withDoubts } from "../vault/doubts.js";
+import { reasonsOfKind, withDoubts } from "../vault/doubts.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { vaultKey } from "../vault/identity.js";
 import { parseNote, readNoteText } from "../vault/note.js";
 import { setProperties } from "../vault/set-properties.js";
+import { MERGED_INTO, notOnOf } from "../vault/unmerged.js";
 import { writeVault } from "../vault/writer.js";
+import { checkBranch, type Missed } from "./check-branch.js";
 import { checkNote } from "./check-note.js";
 import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
 
@@ -24,6 +26,10 @@ export interface NoteReport {
   reasons: string[];
   /** This says what this run did to the mark. */
   change?: "marked" | "cleared";
+  /** The note is about code that has not reached this branch, the trunk. */
+  not_on?: string;
+  /** This run found that the code has reached it. */
+  merged?: true;
   /** The note was newly followed to these files. */
   renamed: { from: string; to: string }[];
   problem?: string;
@@ -32,19 +38,23 @@ export interface NoteReport {
 interface Checked {
   report: NoteReport;
   watched: string[];
+  /** The note's branch was found gone. */
+  missed?: Missed;
   edit?: { before: string; after: string };
 }
 
-function codeReasons(property: unknown): string[] {
-  return [property].flat().flatMap((entry) => /^code: (.+)/.exec(String(entry))?.[1] ?? []);
-}
+const reasonsOf = (property: unknown): string[] => [
+  ...reasonsOfKind(property, "code"),
+  ...reasonsOfKind(property, "branch"),
+];
 
 function check(path: string, text: string, checkout: Checkout, memory: CheckoutState): Checked {
   const note = parseNote(path, text);
   const { properties, problem } = parseFrontmatter(text);
-  const marked = codeReasons(properties.doubtful);
+  const marked = reasonsOf(properties.doubtful);
   const view = checkout.homeOf(note.branch);
-  const finding = checkNote(note, [...marked, ...codeReasons(properties.dismissed)], view, checkout.root, memory);
+  const earlier = reasonsOfKind([properties.doubtful, properties.dismissed].flat(), "code");
+  const finding = checkNote(note, earlier, view, checkout.root, memory);
   let after = withDoubts(text, "code", finding.reasons);
   const isOverruled =
     after !== text && !mayOverrule(properties[VERIFIED_AT], finding.facts, { checkout, view, memory });
@@ -55,7 +65,10 @@ function check(path: string, text: string, checkout: Checkout, memory: CheckoutS
     if (verifiedAt) memory.verdicts[verifiedAt] = view.branch;
     after = setProperties(after, { [VERIFIED_AT]: verifiedAt || null });
   }
-  const reasons = after === text ? marked : codeReasons(parseFrontmatter(after).properties.doubtful);
+  const branch = problem ? undefined : checkBranch(after, note, finding, checkout, memory);
+  after = branch?.text ?? after;
+  const current = after === text ? properties : parseFrontmatter(after).properties;
+  const [reasons, notOn] = [reasonsOf(current.doubtful), notOnOf(current)];
   const renamed = finding.renamed.filter(({ to }) => !note.files.includes(to));
   // Recall finds a note by its `files`. The old path stays, for the branches and clones that still have it.
   const lasting = renamed.filter(({ isUncommitted }) => !isUncommitted).map(({ to }) => to);
@@ -69,10 +82,13 @@ function check(path: string, text: string, checkout: Checkout, memory: CheckoutS
       state: reasons.length > 0 ? "doubtful" : isUnknown ? "unknown" : finding.facts.length > 0 ? "holds" : "unchecked",
       reasons,
       change: reasons.length > 0 === marked.length > 0 ? undefined : reasons.length > 0 ? "marked" : "cleared",
+      not_on: notOn,
+      merged: (current[MERGED_INTO] !== undefined && properties[MERGED_INTO] === undefined) || undefined,
       renamed: renamed.map(({ from, to }) => ({ from, to })),
       problem,
     },
     watched: finding.watched.map((file) => join(view.folder ?? checkout.root, file)),
+    missed: branch?.missed,
     edit: after === text ? undefined : { before: text, after },
   };
 }
@@ -131,7 +147,11 @@ export async function verifyProject(
     delete memory.checked[key];
     memory.save();
     const watched = [...new Set(checked.flatMap((entry) => entry.watched))];
-    if (await writeMarks(context, name, checked)) memory.checked[key] = { digest: digestOf(watched), watched };
+    if (await writeMarks(context, name, checked)) {
+      memory.checked[key] = { digest: digestOf(watched), watched };
+      for (const { missed } of checked)
+        if (missed) memory.recordSighting(missed.branch, { tip: missed.tip, isMissed: true });
+    }
     memory.save();
   }
   return checked.map(({ report }) => report);

@@ -52,6 +52,12 @@ function choose(context: Context, known: string[], typed: Options["project"]): {
 const inState = (notes: NoteReport[], wanted: NoteReport["state"]): NoteReport[] =>
   notes.filter(({ state }) => state === wanted);
 
+function labelOf({ state, change, problem, not_on: notOn, merged }: NoteReport): string {
+  if (state === "doubtful") return "doubtful";
+  if (merged || notOn) return merged ? "merged" : "unmerged";
+  return change ? "cleared" : problem ? "skipped" : "followed";
+}
+
 function describe({ project, checkout, notes }: ProjectReport, home: string, output: Output): string[] {
   if (!checkout) return [`${project}: no checkout is known on this machine. Run \`memento verify\` once inside one.`];
   const counts = [
@@ -61,10 +67,16 @@ function describe({ project, checkout, notes }: ProjectReport, home: string, out
     [inState(notes, "unchecked"), "naming no code"],
   ] as const;
   const summary = counts.filter(([some]) => some.length > 0).map(([some, what]) => `, ${some.length} ${what}`);
-  const details = notes.flatMap(({ path, state, reasons, change, renamed, problem }) => {
-    const label = state === "doubtful" ? "doubtful" : change ? "cleared " : problem ? "skipped " : "followed";
-    const lines = [...reasons, ...renamed.map(({ from, to }) => `${from} is now ${to}`), ...(problem ? [problem] : [])];
-    if (lines.length === 0 && !change) return [];
+  const details = notes.flatMap((note) => {
+    const { path, state, reasons, change, renamed, problem, not_on: notOn, merged } = note;
+    const label = labelOf(note).padEnd(8);
+    const lines = [
+      ...reasons,
+      ...(notOn && reasons.length === 0 ? [`its code is not on ${notOn}`] : []),
+      ...renamed.map(({ from, to }) => `${from} is now ${to}`),
+      ...(problem ? [problem] : []),
+    ];
+    if (lines.length === 0 && !change && !merged) return [];
     const heading = `  ${output.style(state === "doubtful" ? "yellow" : "dim", label)}  ${oneLine(path)}`;
     return [heading, ...lines.map((line) => `            ${oneLine(line)}`)];
   });

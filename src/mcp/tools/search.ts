@@ -39,13 +39,14 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
           const addQmd = await openQmd(context, indexedVaults, console.error);
           return addQmd(await warmSearch(context, indexedVaults, query, options), query, options);
         });
-        return results.map(({ path, title, score, preview, vault }) => ({
+        return results.map(({ path, title, score, preview, vault, not_on }) => ({
           // The other tools open a note of another vault by its absolute path.
           path: vault ? join(vault, path) : path,
           title,
           score,
           snippet: preview,
           warning: wrong.get(join(vault ?? context.vault, path)),
+          not_on,
           vault,
         }));
       }),

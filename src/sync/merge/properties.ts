@@ -10,8 +10,8 @@ const KEY = /^(?![\s#]|- )([^:\n]+):(?=\s)/;
 /** For these properties, the larger or the smaller of two values says all that both do. */
 const LARGER_WINS = /^(?:certainty|reviewed|modified|updated|verified-at|restored-on)$/;
 const SMALLER_WINS = /^(?:doubtful-since|superseded-on|archived-on|always)$/;
-/** Both machines archived the note, and one account of that is enough. */
-const EITHER_WILL_DO = /^archived-(?:from|because)$/;
+/** Both machines archived the note or named the trunk, and one account of that is enough. */
+const EITHER_WILL_DO = /^(?:archived-(?:from|because)|not-on|merged-into)$/;
 
 /** Each property keeps its lines and the comments below it. The text before the first one has the empty key. */
 function propertiesIn(source: string): Map<string, string> {

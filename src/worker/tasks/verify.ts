@@ -16,7 +16,8 @@ export async function verifyNotes({ context, resources, projects }: TaskContext)
       const paths = notes.get(project.name.toLowerCase()) ?? [];
       const reports = await verifyProject(context, project, paths, { ifChanged: true });
       const touched = reports.filter(
-        ({ state, change, renamed }) => state === "doubtful" || change || renamed.length > 0,
+        ({ state, change, renamed, not_on, merged }) =>
+          state === "doubtful" || change || not_on || merged || renamed.length > 0,
       );
       if (touched.length === 0) return;
       resources.index(context).update(touched.map(({ path }) => path));
