@@ -3,6 +3,7 @@ import { MementoError } from "../core/errors.js";
 import type { Ledger } from "../queue/ledger.js";
 import type { Model, ModelRequest } from "./model.js";
 import { dollars, estimateCost } from "./prices.js";
+import { restoreTags } from "./restore-tags.js";
 
 /** The rest of each cap is left to the sessions of the day. */
 const IMPORT_SHARE = 0.75;
@@ -54,5 +55,5 @@ export async function askWithinCaps(
   const result = await model.ask(request);
   if (result.usd !== undefined && result.usd >= 0) ledger.settleCall(call, result.usd);
   if ("failure" in result) throw new MementoError("model", result.failure, result.hint);
-  return result.answer;
+  return restoreTags(result.answer);
 }

@@ -83,7 +83,8 @@ export function summarise(
     else if (event.kind === "edit" && !event.failed) edited.add(event.path);
     else if (event.kind === "read" && !event.failed) seen.add(event.path);
     else if (event.kind === "search" && event.path) seen.add(event.path);
-    else if (event.kind === "shell") for (const [path] of event.command.matchAll(PATH_IN_COMMAND)) seen.add(path);
+    else if (event.kind === "shell" || event.kind === "rejection")
+      for (const [path] of event.command?.matchAll(PATH_IN_COMMAND) ?? []) seen.add(path);
   }
   const isKept = ({ turn }: { turn: number }): boolean => !facts.abandonedTurns.has(turn);
   return {

@@ -1,3 +1,6 @@
+import { printable } from "../core/text.js";
+import { commandsIn } from "../recall/actions/shell-commands.js";
+import { signsIn } from "./command-output.js";
 import type { EventBody } from "./transcript/events.js";
 
 type Shell = EventBody & { kind: "shell" };
@@ -9,28 +12,66 @@ const atCommandStart = (program: string): RegExp =>
   );
 
 const TEST_RUN = atCommandStart(
-  "pytest|unittest|vitest|jest|mocha|rspec|phpunit|tox|ctest|gotestsum|playwright test|node --test|cargo nextest|" +
-    "(?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|mix|swift|make|just|mise|task|rake|rails|mvnw?|gradlew?)(?: run)? (?:tests?|verify)",
+  "pytest|unittest|vitest|jest|mocha|rspec|phpunit|tox|ctest|gotestsum|playwright test|node --test|cargo nextest|bats|pest|" +
+    "(?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|mix|swift|make|just|mise|task|rake|rails|mvnw?|gradlew?|sbt|bazel|flutter|dart|zig build|stack|cabal|lein|composer)(?: run)? (?:tests?|verify)",
 );
 const COMMIT = atCommandStart("git(?: -[Cc] \\S{1,200}){0,4} commit");
 const MEMENTO = /(?:^|[\s;&|(/])memento['"]? (?:save|search|recall|cat|ls|new|append|write|capture|why)\b/;
 const SAVE = atCommandStart("memento save");
+const CHECK = atCommandStart(
+  String.raw`make|tsc|mypy|pyright|eslint|ruff|rubocop|[\w-]{1,20}(?: run)? (?:build|compile|install|lint|check|typecheck|vet|clippy|push)`,
+);
 const LOOKING_AROUND =
-  /^(?:cd \S+ && )?(?:ls|cat|head|tail|grep|rg|find|which|test|wc|sed -n|stat|diff|git (?:status|diff|log|show|grep))\b/;
-const FAILURE_IN_OUTPUT =
-  /\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[ \t]{0,8}(?:--- )?FAIL(?:ED)?\b|^# fail [1-9]/m;
+  /^(?:cd|pwd|echo|printf|true|sleep|ls|tree|cat|nl|head|tail|grep|rg|find|which|test|wc|sort|uniq|cut|tr|jq|awk|sed -n|stat|diff|for|done|fi|git (?:status|diff|log|show|grep|blame|ls-files|rev-parse|rev-list|merge-base|branch(?= -[arv]| --show|$)))(?: |$)/;
+/** A step that sets a variable or changes to a subfolder is not matched, since the rest may depend on it. */
+const FIRST_IN_LIST = /^(?!\w+=|cd [^/~]|for |if )(?:[^'"&;\n]|>&|'[^']*'|"[^"]*"){1,2000}(?:&&|;|\n)\s*(?=\S)/;
+/** The exit code is that of the last command in a pipeline or list. */
+const HIDES_EXIT_CODE = /[|;\n]/;
 
 export const isTestRun = ({ command }: Shell): boolean => TEST_RUN.test(command);
 export const isCommit = ({ command }: Shell): boolean => COMMIT.test(command);
-export const isLookingAround = ({ command }: Shell): boolean => LOOKING_AROUND.test(command);
+
+function onlyLooks(words: string[]): boolean {
+  const bare = words.join(" ").replace(/^(?:(?:do|then|else|if) )?(?:\w+=\S*(?: |$))*/, "");
+  return bare === "" || LOOKING_AROUND.test(bare.replace(/^git -C \S+/, "git"));
+}
+
+/** Every command of the line only reads: `ls && make` does more. */
+export const isLookingAround = ({ command }: Shell): boolean => commandsIn(command).every(onlyLooks);
+
+/** A list starts at its first command that does something, since its end is what gets cut. */
+export function withoutPreamble(command: string): string {
+  let rest = command;
+  for (let match = FIRST_IN_LIST.exec(rest); match; match = FIRST_IN_LIST.exec(rest)) {
+    const [first = ""] = match;
+    if (!commandsIn(first).every(onlyLooks) && !/^git (?:-C \S+ )?add /.test(first)) break;
+    rest = rest.slice(first.length);
+  }
+  return rest;
+}
 
 /** What goes into or comes out of the vault is not news. */
 export const usesMemento = ({ command }: Shell): boolean => MEMENTO.test(command);
 export const savesNotes = (shell: Shell): boolean => !shell.failed && SAVE.test(shell.command);
 
-/** A pipe into `tail` hides the exit code, so a test run's output counts too. */
-export const hasFailed = (shell: Shell): boolean =>
-  shell.failed || (isTestRun(shell) && FAILURE_IN_OUTPUT.test(shell.output));
+/**
+ * A pipe into `tail` hides the exit code, so the output of a test run, a check or a commit counts too. The result is
+ * "unknown" when neither tells how tests went.
+ */
+export function resultOf(shell: Shell): "passed" | "failed" | "unknown" {
+  if (shell.failed) return "failed";
+  const isTest = isTestRun(shell);
+  const isHidden = HIDES_EXIT_CODE.test(shell.command);
+  if (!isTest && !(isHidden && (isCommit(shell) || CHECK.test(shell.command)))) return "passed";
+  const { failed, passed, fault, committed } = signsIn(printable(shell.output));
+  // A commit's output repeats its message, which may speak of failures.
+  if (committed && !isTest) return "passed";
+  if (failed || (isHidden && fault && !passed)) return "failed";
+  return isTest && isHidden && !passed ? "unknown" : "passed";
+}
+
+export const hasCommitted = (shell: Shell): boolean =>
+  isCommit(shell) && (resultOf(shell) !== "failed" || signsIn(printable(shell.output)).committed);
 
 /** Two tries of one thing have the same purpose, though their flags or pipes differ. */
 export function purposeOf(shell: Shell): string {

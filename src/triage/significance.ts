@@ -4,7 +4,7 @@ import type { Settings } from "../config/settings.js";
 import { isInside } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
-import { hasFailed, isLookingAround, purposeOf } from "./shell-commands.js";
+import { isLookingAround, purposeOf, resultOf } from "./shell-commands.js";
 import type { SessionEvent } from "./transcript/events.js";
 
 const LONG_INVESTIGATION_STEPS = 12;
@@ -55,7 +55,7 @@ export class Significance {
     }
     if (event.kind === "shell" && !event.byPerson && !isLookingAround(event)) {
       const purpose = purposeOf(event);
-      if (hasFailed(event)) this.failing.set(purpose, { changedSince: false });
+      if (resultOf(event) === "failed") this.failing.set(purpose, { changedSince: false });
       else if (this.failing.get(purpose)?.changedSince) this.signals.add("a failing command that was then fixed");
       else if (!this.failing.delete(purpose)) this.noteChange();
     }

@@ -83,7 +83,11 @@ export function* readClaudeCode(file: TranscriptFile, facts: SessionFacts): Gene
   const reported = new Set<string>();
   let time = file.modified;
   let hasSiblingLogs = false;
+  let isNamedByPerson = false;
   for (const entry of readEntries(file, facts)) {
+    isNamedByPerson ||= entry.type === "custom-title";
+    if (entry.type === (isNamedByPerson ? "custom-title" : "ai-title"))
+      facts.title = textOf(entry.customTitle ?? entry.aiTitle) || facts.title;
     if (entry.uuid === undefined && entry.type !== "user" && entry.type !== "assistant") continue;
     noteFacts(entry, facts);
     hasSiblingLogs ||=

@@ -20,12 +20,14 @@ export const isCodexRollout = (first: Entry | undefined): boolean => isObject(fi
 /** A command is a line, or the arguments of a shell that end in one. */
 const commandLine = (command: unknown): string => textOf(Array.isArray(command) ? command.at(-1) : command);
 
+const refusalOf = (command: string): EventBody => ({ kind: "rejection", how: "refused", tool: "shell", command });
+
 function shellResult(command: string, output: string): EventBody | undefined {
   const structured = parseJsonObject(output);
   const exitCode = isObject(structured?.metadata)
     ? structured.metadata.exit_code
     : /^(?:Process exited with code|Exit code:) (\d+)/m.exec(output)?.[1];
-  if (exitCode === undefined) return undefined;
+  if (exitCode === undefined) return /^.{0,200}rejected by user/.test(output) ? refusalOf(command) : undefined;
   const printed = textOf(structured?.output) || output.slice(output.indexOf("Output:\n") + "Output:\n".length);
   return { kind: "shell", command, output: printed, failed: Number(exitCode) !== 0 };
 }
@@ -50,7 +52,8 @@ function* eventsOfItem(item: Entry, folder: string): Generator<EventBody> {
         failed: (item.status ?? "completed") !== "completed",
         text: "",
       };
-  } else if (item.type === "CommandExecution" && item.status !== "declined") {
+  } else if (item.type === "CommandExecution" && item.status === "declined") yield refusalOf(commandLine(item.command));
+  else if (item.type === "CommandExecution") {
     const failed = item.status === "failed" || Boolean(item.exit_code);
     const byPerson = item.source === "user_shell" || undefined;
     yield {

@@ -13,6 +13,8 @@ export type EventBody =
   | { kind: "report"; text: string }
   | { kind: "edit"; path: string; failed: boolean; text: string }
   | { kind: "read"; path: string; failed: boolean }
+  /** The person refused or interrupted a tool call, or their settings denied it. */
+  | { kind: "rejection"; how: "refused" | "interrupted" | "denied"; tool: string; command?: string; path?: string }
   | { kind: "search"; path?: string }
   | { kind: "shell"; command: string; output: string; failed: boolean; byPerson?: boolean };
 
@@ -32,6 +34,8 @@ export interface SessionFacts {
   /** The launch folder comes first. */
   folders: Set<string>;
   branch?: string;
+  /** The person named the session so, or else Claude Code did. */
+  title?: string;
   /** No person was at the keyboard for any of the session. */
   unattended?: boolean;
   /** A rewind took these turns back. */

@@ -3,6 +3,7 @@ import { type Entry, type EventBody, textOf } from "./events.js";
 import { blocksOf, messageText } from "./typed-text.js";
 
 const REFUSED = /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this))/;
+const INTERRUPTED = /^\[Request interrupted|this call was stopped while running/;
 const REFUSAL_REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
 const ANSWERS = /^User has answered your questions?: ([\s\S]+?)(?:\. You can now continue[\s\S]*)?$/;
 
@@ -38,7 +39,8 @@ function outcomeOf({ name, input }: Call, output: string, failed: boolean): Even
     case "WebFetch":
       return { kind: "search", path: textOf(input.path) || undefined };
     case "Bash":
-      return failed && REFUSED.test(output)
+      // A call is cancelled when one beside it fails.
+      return failed && (REFUSED.test(output) || output.startsWith("<tool_use_error>Cancelled"))
         ? undefined
         : { kind: "shell", command: textOf(input.command), output, failed };
     case "ExitPlanMode":
@@ -53,6 +55,19 @@ function outcomeOf({ name, input }: Call, output: string, failed: boolean): Even
     default:
       return undefined;
   }
+}
+
+function rejectionOf({ name, input }: Call, output: string, hasReason: boolean): EventBody | undefined {
+  // Claude Code also records a refusal when the person approves a plan for a fresh session.
+  if (name === "ExitPlanMode" && !hasReason) return undefined;
+  const isByRule = output.startsWith("Permission") && !hasReason;
+  return {
+    kind: "rejection",
+    how: INTERRUPTED.test(output) ? "interrupted" : isByRule ? "denied" : "refused",
+    tool: name === "ExitPlanMode" ? "the plan" : name,
+    command: name === "Bash" ? textOf(input.command) : undefined,
+    path: textOf(input.file_path ?? input.notebook_path) || undefined,
+  };
 }
 
 /** Calls are joined to their results, which can come in any order. A call with no result did not happen. */
@@ -73,7 +88,10 @@ export class ToolCalls {
     const output = failed || SPEAKS_IN_OUTPUT.has(call?.name) ? messageText(block.content) : "";
     const outcome = call && outcomeOf(call, output, failed);
     if (outcome) yield outcome;
-    const reason = failed && REFUSED.test(output) ? REFUSAL_REASON.exec(output)?.[1] : undefined;
+    if (!failed || !REFUSED.test(output)) return;
+    const reason = REFUSAL_REASON.exec(output)?.[1];
+    const rejection = call && rejectionOf(call, output, reason !== undefined);
+    if (rejection) yield rejection;
     if (reason) yield { kind: "comment", text: reason.trim(), isCorrection: true };
   }
 }

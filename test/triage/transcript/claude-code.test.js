@@ -43,7 +43,10 @@ test.each([
     `The user doesn't want to proceed with this tool use. ${lead}use pnpm`,
     true,
   );
-  expect(parse(session).events.slice(2)).toMatchObject([{ kind: "comment", text: "use pnpm", isCorrection: true }]);
+  expect(parse(session).events.slice(2)).toMatchObject([
+    { kind: "rejection", how: "refused", command: "npm install" },
+    { kind: "comment", text: "use pnpm", isCorrection: true },
+  ]);
 });
 
 test("a rewind takes back its whole branch, and parallel results are no rewind", () => {

@@ -46,6 +46,7 @@ test("a current rollout gives each message, command and change once", { tags: "q
   expect(live).toMatchObject([
     { kind: "prompt", text: "Fix the cart" },
     { kind: "shell", command: "npm test", failed: true, output: "1 failed" },
+    { kind: "rejection", how: "refused", command: "rm -r src" },
     { kind: "edit", path: "/srv/shop-api/cart.js", failed: false },
     { kind: "edit", path: "/srv/shop-api/tax.js", failed: true },
     { kind: "reply", text: "Fixed." },
