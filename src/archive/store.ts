@@ -1,8 +1,8 @@
-import { createReadStream, renameSync, type Stats, utimesSync, writeFileSync } from "node:fs";
+import { createReadStream, readFileSync, renameSync, type Stats, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream";
-import { constants, createGunzip, gzipSync } from "node:zlib";
+import { constants, createGunzip, gunzipSync, gzipSync } from "node:zlib";
 import type { Context } from "../config/context.js";
 import { errorCode, newerFormatError } from "../core/errors.js";
 import { listFolder, makePrivateFolder, parseJsonObject, removeFile, statOf } from "../core/files.js";
@@ -19,6 +19,7 @@ import type { ArchivedSession, Turn } from "./turns.js";
 const ARCHIVE_FORMAT = 1;
 const SUFFIX = ".jsonl.gz";
 const PARTIAL = ".partial";
+const HEAD_BYTES = 8192;
 const BATCH_CHARS = 1_000_000;
 
 const archiveRoot = ({ folders }: Context): string => join(folders.state, "conversations");
@@ -100,6 +101,19 @@ async function* linesOf(path: string): AsyncGenerator<Record<string, unknown>> {
     if (errorCode(error) !== "ENOENT" && !errorCode(error)?.startsWith("Z_")) throw error;
   } finally {
     input.destroy();
+  }
+}
+
+/** Only the first line is unpacked. The result is undefined when the session is not in the archive, or is damaged. */
+export function readArchiveHead(context: Context, id: string): ArchivedSession | undefined {
+  try {
+    const start = readFileSync(archivePath(context, id)).subarray(0, HEAD_BYTES);
+    const [line = ""] = gunzipSync(start, { finishFlush: constants.Z_SYNC_FLUSH }).toString().split("\n", 1);
+    const head = parseJsonObject(line);
+    return typeof head?.folder === "string" ? (head as unknown as ArchivedSession) : undefined;
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT" && !errorCode(error)?.startsWith("Z_")) throw error;
+    return undefined;
   }
 }
 

@@ -13,6 +13,7 @@ import { openModel } from "../llm/backend.js";
 import { askWithinCaps, capReached } from "../llm/daily-cap.js";
 import { followRoute } from "../llm/follow-route.js";
 import { type Model, type ModelRequest, WILL_RETRY } from "../llm/model.js";
+import { outsideExcluded } from "../notes/excluded-work.js";
 import { logActivity } from "../queue/activity-log.js";
 import type { Ledger } from "../queue/ledger.js";
 import type { Note } from "../vault/note.js";
@@ -22,7 +23,7 @@ import { type DraftTriggers, triggerProperties } from "../vault/trigger-properti
 import { writeVault } from "../vault/writer.js";
 import { type Batch, inBatches } from "./batches.js";
 import { type Progress, readProgress, updateProgress } from "./progress.js";
-import { findWaiting, noteWithoutTriggers, outsideExcluded, sendableNotes } from "./waiting-notes.js";
+import { findWaiting, noteWithoutTriggers, sendableNotes } from "./waiting-notes.js";
 
 /** This work gets a tenth of each daily cap, and none once half of the day's cap is spent. */
 const SHARE = { own: 0.1, ofDay: 0.5 };
@@ -109,7 +110,7 @@ export async function addTriggers(
   if (waiting.length < WORTH_A_CALL && waiting.every(({ modified }) => isRecent(modified, DAY_MS))) return [];
   const filled: string[] = [];
   const problems: string[] = [];
-  for (const batch of inBatches(context, await outsideExcluded(context, waiting))) {
+  for (const batch of inBatches(context, outsideExcluded(context, waiting))) {
     if (problems.length >= MOST_FAILURES || !hasShareLeft(context, ledger) || (await shouldStop())) break;
     try {
       filled.push(...(await fillBatch(context, ledger, batch)));

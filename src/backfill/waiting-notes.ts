@@ -1,13 +1,9 @@
-import { readArchive } from "../archive/store.js";
-import { knownCheckouts } from "../checkout/checkout-state.js";
 import type { Context } from "../config/context.js";
-import { isExcluded } from "../config/off-switches.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { openForReading, readSummary } from "../search/index-file.js";
 import { withholding } from "../search/withheld.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { isUnreviewed, type Note, parseNote, readNoteText } from "../vault/note.js";
-import { findProject } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { hasTriggerProperty } from "../vault/trigger-properties.js";
 import { readProgress, updateProgress } from "./progress.js";
@@ -74,21 +70,6 @@ export function findWaiting(context: Context): Waiting[] {
   } finally {
     index.close();
   }
-}
-
-/** The result leaves out the notes of a project or a session that this machine knows to lie in an excluded folder. */
-export async function outsideExcluded(context: Context, waiting: Waiting[]): Promise<Waiting[]> {
-  if (context.settings.exclude.length === 0) return waiting;
-  const folders = knownCheckouts(context.folders).filter((root) => isExcluded(context, root));
-  const projects = new Set(folders.map((root) => findProject(context, root).name.toLowerCase()));
-  const sessions = new Set<string>();
-  for (const id of new Set(waiting.flatMap(({ session }) => session ?? []))) {
-    const session = await readArchive(context, id, () => false);
-    if (!session || !isExcluded(context, session.folder)) continue;
-    sessions.add(id);
-    projects.add(session.project.toLowerCase());
-  }
-  return waiting.filter(({ project, session }) => !projects.has(project ?? "") && !sessions.has(session ?? ""));
 }
 
 /** The files are read anew, since the index may be behind them. */

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Context } from "../../config/context.js";
 import { shortenPath } from "../../config/folders.js";
 import { oneLine } from "../../core/text.js";
+import { withDayNames } from "../../notes/day-names.js";
 import { findNote, vaultHolding } from "../../notes/open-note.js";
 import { requireFolder } from "../../search/fresh-index.js";
 import { addressOf, asObsidianSpells, obsidianVaults, VAULT_MANAGER_ADDRESS } from "../../setup/obsidian.js";
@@ -33,7 +34,10 @@ export default async function open({ context: own, args: [name], output }: Invoc
   const { vault, folders } = context;
   requireFolder(context);
   const home = existsSync(join(vault, "Home.md")) ? "Home.md" : "";
-  const path = join(vault, name === undefined ? home : await findNote(context, name));
+  const path = join(
+    vault,
+    name === undefined ? home : await withDayNames(context, name, (found) => findNote(context, found)),
+  );
   const vaults = obsidianVaults(folders);
   const known = asObsidianSpells(path, vaults);
   const address = addressOf(known ?? path);

@@ -1,7 +1,9 @@
 import { isExpired } from "../../archive/store.js";
-import { printable } from "../../core/text.js";
+import { oneLine, printable } from "../../core/text.js";
 import { readableStamp } from "../../core/time.js";
-import { type Provenance, provenanceOf } from "../../notes/provenance.js";
+import type { Provenance } from "../../notes/provenance.js";
+import { provenanceOrStory, type SessionStory } from "../../recall/timeline/session-story.js";
+import { timelineLines } from "../../recall/timeline/wording.js";
 import type { Invocation } from "../command.js";
 import type { Output } from "../output.js";
 
@@ -30,8 +32,24 @@ function relativeLines(heading: string, notes: Provenance["supersedes"]): string
     : ["", heading, ...notes.map(({ path, title, date }) => `  ${date.slice(0, 10)}  ${title}  (${path})`)];
 }
 
+function storyLines({ session_id: id, days, archived, resume, turns }: SessionStory, output: Output): string[] {
+  const bold = (text: string): string => output.style("bold", text);
+  return [
+    bold(`Session ${oneLine(id)}`),
+    `Resume: ${oneLine(resume)}`,
+    ...(days.length > 0 ? ["", ...timelineLines(days, bold)] : []),
+    "",
+    archived ? bold("Turns") : "It is not in this machine's conversation archive.",
+    ...turns.flatMap(({ turn, date, summary }, at) => [
+      ...(turn > (turns[at - 1]?.turn ?? 0) + 1 ? ["   …"] : []),
+      `${String(turn).padStart(4)}  ${output.style("dim", readableStamp(date))}  ${oneLine(summary)}`,
+    ]),
+  ];
+}
+
 export default async function why({ context, args: [name = ""], output }: Invocation): Promise<void> {
-  const found = await provenanceOf(context, name);
+  const found = await provenanceOrStory(context, name);
+  if ("days" in found) return output.result(found, () => storyLines(found, output));
   const when = found.date ? `, ${readableStamp(found.date)}` : "";
   const days = context.settings.conversation_retention_days;
   const isPastRetention = isExpired(context, Date.parse(found.date ?? ""));

@@ -35,15 +35,20 @@ export function addFindCommands(program: Command): void {
   addCommand(
     program,
     "cat <note>",
-    "print a note, named by its id, path, file name or title",
+    "print a note by its name or title, or the log of today or yesterday",
     () => import("../commands/cat.js"),
-  ).addHelpText("after", examples("cat deploy-on-tuesdays", 'cat "Deploy on Tuesdays" --json'));
+  ).addHelpText("after", examples("cat deploy-on-tuesdays", "cat yesterday", 'cat "Deploy on Tuesdays" --json'));
   addCommand(
     program,
     "why <note>",
-    "show the conversation behind a note, and what it replaced",
+    "show the conversation behind a note, or what a session did",
     () => import("../commands/why.js"),
-  );
+  ).addHelpText("after", examples("why deploy-on-tuesdays", "why 2b106eb1"));
+  addCommand(program, "timeline", "show what you did, by day and project", () => import("../commands/timeline.js"))
+    .option("--since <when>", "from then on: 2026-01-31, 7d, 12h, yesterday", "7d")
+    .option("--until <when>", "up to and including that day")
+    .option("--project <name>", "only this project; . is the current folder's")
+    .addHelpText("after", examples("timeline --since yesterday", "timeline --project . --since 30d"));
   addCommand(
     program,
     "open [note]",

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
-import { provenanceOf } from "../../notes/provenance.js";
 import { searchSessions } from "../../recall/conversations.js";
+import { provenanceOrStory } from "../../recall/timeline/session-story.js";
 import { isSemanticOn } from "../../semantic/locations.js";
 import { forReading, isFolder } from "../access.js";
 import { searchSessionsInChild } from "../sessions-in-child.js";
@@ -44,13 +44,15 @@ export const addConversationTools: ToolSet = (server, loadContext) => {
     {
       description:
         "Show where a note came from: the quoted passage with the dialogue around it, its session and date, and the notes that it superseded. Use it to judge a note before relying on it.",
-      inputSchema: { path: z.string().describe("The note's path, as search gives it, or its file name or title") },
+      inputSchema: {
+        path: z.string().describe("The note's path, as search gives it, or its file name or title; or a session's id"),
+      },
       annotations: READS,
     },
     // The note's own text may have been written by hand, and never redacted.
     ({ path }) =>
       jsonResult(async () =>
-        JSON.parse(JSON.stringify(await provenanceOf(forReading(await loadContext()), path)), (_key, value) =>
+        JSON.parse(JSON.stringify(await provenanceOrStory(forReading(await loadContext()), path)), (_key, value) =>
           typeof value === "string" ? redact(value) : value,
         ),
       ),

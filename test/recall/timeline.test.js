@@ -1,0 +1,151 @@
+// @module-tag slow
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { Sandbox } from "../support/sandbox.js";
+import { cartSession } from "../support/transcript.js";
+
+const ago = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
+const SECRET = `ghp_${"aB3dE5gH7j".repeat(4).slice(0, 36)}`;
+
+const note = (title, day, properties, body = "Because.") =>
+  `---\ntitle: ${title}\ndate: ${ago(day)}T10:00:00\n${properties}\n---\n\n${body}\n`;
+
+/** The logs hold a line of each kind: today's, 0.2.0's, memento-vault's, and one that the person edited. */
+const FILES = {
+  [`fleeting/${ago(20)}.md`]: "- 09:00 `0ld00000` [[shop-api]] (main) — 1 exchange — Set up the repository.\n",
+  [`fleeting/${ago(3)}.md`]: [
+    "\uFEFF# Log",
+    "- 14:00 `bbbb1111` [[shop-api]] (fix/cart) — 4 exchanges, 2 files edited — Why is the total off? → Rounding.",
+    "- 09:00 `aaaa1111` /home/dev/Blog (main) — 1 exchanges — Fix the feed",
+    "- 09:30 `aaaa1111` /home/dev/Blog (main) — 2 exchanges — Fix the feed → Fixed.",
+    "Buy milk.",
+  ].join("\r\n"),
+  [`fleeting/${ago(1)}.md`]: [
+    "- 10:00 `bbbb1111` [[shop-api]] (fix/cart) — 9 exchanges — Fixed the cart's rounding. · [[cents|Old title]] · [[gone|Gone]]",
+    `* [x] 11:00 \`bbbb2222\` [[blog]] — Rotated ${SECRET} <private>for Sam</private>`,
+  ].join("\n"),
+  [`fleeting/${ago(-400)}.md`]: "- 09:00 `fu7u4e00` [[shop-api]] — 1 exchange — From a wrong clock.\n",
+  "notes/round-once.md": note("Round once", 3, "source: session\nproject: shop-api\nsession_id: bbbb1111"),
+  "notes/floats.md": note("Use floats", 3, "source: session\nproject: shop-api\nsession_id: bbbb1111"),
+  "notes/cents.md": note(
+    "Store cents",
+    1,
+    'source: session\nproject: shop-api\nsession_id: bbbb1111\nsupersedes: "[[floats]]"',
+  ),
+  "notes/by-hand.md": note("Deploy on Tuesdays", 2, "source: manual\nproject: shop-api"),
+  "notes/left.md": note(
+    "Cart",
+    1,
+    "type: open-work\nsource: manual\nproject: shop-api\nbranch: fix/cart",
+    "- [x] Round\n- Migrate old orders",
+  ),
+};
+
+async function history(settings) {
+  const box = new Sandbox(settings);
+  await box.install();
+  for (const [path, text] of Object.entries(FILES)) box.write(path, text);
+  await box.run(["reindex"]);
+  return box;
+}
+
+describe("timeline", () => {
+  test("gives each day's projects, summaries and notes, and then the open work", { tags: "quick" }, async () => {
+    const box = await history();
+    expect((await box.run(["timeline"])).stdout.replace(/^\w+day /gm, "")).toBe(`${ago(3)}
+- Blog
+  - Fix the feed → Fixed.
+- shop-api (fix/cart)
+  - Why is the total off? → Rounding.
+    - Noted: Round once
+
+${ago(2)}
+- shop-api
+  - Noted: Deploy on Tuesdays
+
+${ago(1)}
+- shop-api (fix/cart)
+  - Fixed the cart's rounding.
+    - Noted: Store cents
+- blog
+  - Rotated [REDACTED]
+
+Still open
+- shop-api (fix/cart)
+  - Migrate old orders
+`);
+    expect(await box.json(["timeline", "--since", "yesterday", "--project", "Shop-API"])).toEqual([
+      {
+        day: ago(1),
+        time: "10:00",
+        project: "shop-api",
+        branch: "fix/cart",
+        session_id: "bbbb1111",
+        summary: "Fixed the cart's rounding.",
+        notes: [{ path: "notes/cents.md", title: "Store cents", doubtful: false }],
+        open: ["Migrate old orders"],
+      },
+    ]);
+  });
+
+  test("takes a period and a project, and names what is wrong with them", async () => {
+    const box = await history();
+    const ids = async (args, options) =>
+      (await box.json(["timeline", ...args], options)).map((entry) => entry.session_id);
+    expect(await ids(["--since", "30d", "--until", ago(10)])).toEqual(["0ld00000"]);
+    expect(await ids(["--project", "."], { cwd: box.repository("blog") })).toEqual(["aaaa1111", "bbbb2222"]);
+    expect(await box.run(["timeline", "--project", "nope"])).toMatchObject({
+      code: 0,
+      stdout: "",
+      stderr: expect.stringContaining("Nothing is logged for nope"),
+    });
+    for (const args of [
+      ["--since", "soon"],
+      ["--since", "today", "--until", "3d"],
+    ])
+      expect(await box.run(["timeline", ...args])).toMatchObject({ code: 1, stdout: "" });
+  });
+
+  test("shows a captured session on a clone of the vault, and not once it is forgotten", async () => {
+    const [box, other, session] = [new Sandbox(), new Sandbox(), cartSession()];
+    await box.install();
+    await box.capture(session);
+    other.git(["clone", box.vault, other.vault], other.home);
+    const entries = await other.json(["timeline", "--since", "2000-01-01"]);
+    expect(entries).toMatchObject([{ session_id: session.id, notes: [{ path: box.notes()[0].path }] }]);
+    await box.json(["forget", "--session", session.id, "--yes"]);
+    expect(await box.json(["timeline", "--since", "2000-01-01"])).toEqual([]);
+  });
+});
+
+test("why takes a session by the start of its id", async () => {
+  const box = await history();
+  const session = cartSession();
+  await box.capture(session);
+  expect((await box.run(["why", session.id.slice(0, 8)])).stdout).toMatch(
+    new RegExp(`^Session ${session.id}\nResume: cd .*Noted: .*\nTurns\n +1 .*cart`, "s"),
+  );
+  expect(await box.json(["why", "bbbb1"])).toMatchObject({
+    session_id: "bbbb1111",
+    archived: false,
+    days: [{ day: ago(3) }, { day: ago(1) }],
+  });
+  expect((await box.run(["why", "bbbb"])).stderr).toContain("starts 2 sessions' ids");
+  expect((await box.run(["why", "round-onse"])).stderr).toContain("Did you mean notes/round-once");
+});
+
+test("cat takes today and yesterday, unless a note is called so, and ls gives notes alone", async () => {
+  const box = await history();
+  expect((await box.run(["cat", "Yesterday"])).stdout).toBe(FILES[`fleeting/${ago(1)}.md`]);
+  expect(await box.run(["cat", "today"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`Nothing is logged for ${ago(0)}`),
+  });
+  box.write("notes/yesterday.md", "A song.");
+  expect((await box.run(["cat", "yesterday"])).stdout).toBe("A song.");
+
+  box.write(join("archive", "old.md"), "Retired.");
+  const folders = async (...args) => [...new Set((await box.json(["ls", ...args])).map(({ folder }) => folder))];
+  expect(await folders()).toContain("fleeting");
+  expect([await folders("--notes"), await folders("--notes", "--archived")]).toEqual([["notes"], ["archive"]]);
+});
