@@ -4,6 +4,7 @@ import { commitPending } from "../vault/commit.js";
 import { isMementoVault } from "../vault/identity.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { type FinishedMoves, finishMoves } from "./journalled-moves.js";
+import { updatePages } from "./project-pages.js";
 
 export interface Edited {
   path: string;
@@ -13,9 +14,12 @@ export interface Edited {
   commitProblem?: string;
 }
 
-/** Hooks read the index as it is, so a write brings it up to date. If that fails, the write still stands. */
+/**
+ * Hooks read the index as it is, so a write brings it up to date, and the projects' pages with it. If that fails, the
+ * write still stands. The caller commits, and must not hold the vault's lock.
+ */
 export async function refreshForHooks(context: Context): Promise<void> {
-  if (isMementoVault(context)) await withFreshIndex(context, () => {}).catch(() => {});
+  if (isMementoVault(context)) await withFreshIndex(context, (database) => updatePages(context, database)).catch(() => {});
 }
 
 /**

@@ -9,6 +9,7 @@ import { findRepository, repositoryAt } from "../core/repository.js";
 import { MINUTE_MS, sleep } from "../core/time.js";
 import { applyTombstones } from "../forget/apply.js";
 import { refreshForHooks } from "../notes/edit.js";
+import { withFreshIndex } from "../search/fresh-index.js";
 import { checkVaultFormat, isMementoVault, vaultStateFolder } from "../vault/identity.js";
 import { refuseEmptyMountPoint } from "../vault/presence.js";
 import { chooseBranches, currentBranch, follow, followedBranch, trackingRef } from "./branch.js";
@@ -126,6 +127,8 @@ async function exchange(
     updateSyncState(context, { seen: { url, commit: theirs } });
     await recordHold(repository);
     await forgetAgain(repository);
+    // Notes that may have vanished by accident must not leave the pages of the other machines.
+    if (!done.waiting) await refreshForHooks(context);
     await mergeIn(repository, undefined, done, consentOf(options));
 
     const head = await repository.commitOf("HEAD");
@@ -191,7 +194,7 @@ async function syncLocked(repository: VaultRepository, options: SyncOptions): Pr
     throw error;
   } finally {
     options.onWaiting?.(done.waiting);
-    if (done.pulled.length > 0) await refreshForHooks(context);
+    if (done.pulled.length > 0 && isMementoVault(context)) await withFreshIndex(context, () => {}).catch(() => {});
   }
 }
 

@@ -19,6 +19,7 @@ import {
   clearChanges,
   commitProblemPath,
   listChanges,
+  PAGES_SUBJECT,
   PLAIN_SUBJECT,
   recordCommitProblem,
 } from "./uncommitted.js";
@@ -50,7 +51,9 @@ function messageFor(context: Context, changes: Change[]): string {
   const isHeld = heldBackIn(context);
   const isPrivate = ({ paths }: Change): boolean => paths.some((path) => !isStructure(path) && isHeld(path));
   const privateOnes = new Set(changes.filter(isPrivate).map(({ subject }) => subject));
-  const subjects = [...new Set(changes.map(({ subject }) => (privateOnes.has(subject) ? PLAIN_SUBJECT : subject)))];
+  const all = [...new Set(changes.map(({ subject }) => (privateOnes.has(subject) ? PLAIN_SUBJECT : subject)))];
+  // The pages follow nearly every change, which goes without saying.
+  const subjects = all.filter((subject) => subject !== PAGES_SUBJECT || all.length === 1);
   const lead = subjects.findLast((subject) => !subject.startsWith("Log ")) ?? subjects.at(-1) ?? "";
   const subject = cut(lead, SUBJECT_CHARS);
   const listed = subjects.filter((other) => other !== subject).map((other) => `- ${other}`);

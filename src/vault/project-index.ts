@@ -36,10 +36,11 @@ export function updateProjectIndex(writer: VaultWriter, project: Project, edit: 
   writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)), "convert");
 }
 
+/** `updatePages` later gives each link its title and its section. */
 export function linkFromProject(writer: VaultWriter, project: Project, stems: string[]): void {
   updateProjectIndex(writer, project, (text) =>
     stems.reduce(
-      (index, stem) => (index.includes(`[[${stem}]]`) ? index : addListItem(index, "Notes", `- [[${stem}]]`)),
+      (index, stem) => (index.includes(`[[${stem}]]`) || index.includes(`- [[${stem}|`) ? index : addListItem(index, "Notes", `- [[${stem}]]`)),
       text,
     ),
   );

@@ -11,6 +11,7 @@ const CHANGE_FORMAT = 1;
 const PATHS_A_RECORD = 100;
 
 export const PLAIN_SUBJECT = "Update notes";
+export const PAGES_SUBJECT = "Update the project pages";
 
 export interface Change {
   file: string;

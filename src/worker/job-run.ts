@@ -5,6 +5,7 @@ import { isPaused } from "../config/off-switches.js";
 import { loadSettings } from "../config/settings-cache.js";
 import { steadyNow } from "../core/time.js";
 import { importCapReached } from "../llm/daily-cap.js";
+import { updatePagesForCommit } from "../notes/project-pages.js";
 import type { Distillation, Job } from "../queue/jobs.js";
 import { commitPending } from "../vault/commit.js";
 import type { Project } from "../vault/project.js";
@@ -13,6 +14,7 @@ import { JobModels } from "./job-models.js";
 import { JobOrder } from "./job-order.js";
 import type { Triage } from "./prepare.js";
 import type { WorkerResources } from "./resources.js";
+import { runTask } from "./tasks/task.js";
 
 const IMPORT_COMMIT_EVERY_MS = 10_000;
 
@@ -93,6 +95,7 @@ export class JobRun {
   }
 
   async commit(context: Context): Promise<void> {
+    await runTask(context, "updating pages", () => updatePagesForCommit(context));
     const { problem } = await commitPending(context);
     this.committedAt = steadyNow();
     if (problem) this.failures.recordCommitProblem(context.folders, problem);

@@ -1,0 +1,33 @@
+import { findFrontmatter } from "../frontmatter-block.js";
+import { lineEndOf } from "../sections.js";
+import { formatSections, itemOf, readSections, sectionFor, titleOf } from "./layout.js";
+import { listNotes, type ProjectNotes } from "./note-lists.js";
+import { countNotices, OwnLines } from "./own-lines.js";
+import { listSessions } from "./session-list.js";
+
+/**
+ * A project's page becomes a briefing. The result depends on the text and the notes alone, so every machine comes to
+ * the same page. Without `notes`, their lists stay as they are.
+ */
+export function arrangePage(text: string, notes?: ProjectNotes): string {
+  const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
+  const sections = readSections(text.slice(bodyStart).replaceAll("\r\n", "\n"));
+  const own = new OwnLines(text);
+  const main = sectionFor(sections, "Sessions");
+  if (notes) listNotes(sections, notes, own);
+  const notice = itemOf("<small>");
+  for (const section of sections) {
+    if (!notes && section !== main && titleOf(section))
+      for (const { line } of section.items) if (own.had(line)) own.add(line);
+    // A ticket has a section of its own.
+    listSessions(section, own, section === main ? [notice] : []);
+  }
+  notice.line = own.notice();
+  return text.slice(0, bodyStart) + formatSections(sections).replaceAll("\n", lineEndOf(text));
+}
+
+/** A page that is new, or merged, or that a save has added a bare link to, needs its notes listed again. */
+export const hasUnlistedNotes = (text: string): boolean => countNotices(text) !== 1 || /^- \[\[[^|\n]+\]\]\s*$/m.test(text);
+
+/** This is for a change to the logged lines alone. A page that was never arranged stays as it is. */
+export const withSessionsListed = (text: string): string => (countNotices(text) > 0 ? arrangePage(text) : text);

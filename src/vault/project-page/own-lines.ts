@@ -1,0 +1,38 @@
+import { fingerprint } from "../../core/fingerprint.js";
+
+/*
+ * The page itself records which lines Memento derived, as hashes in an attribute that no reader sees. Any machine can
+ * thus replace those lines, and knows every other line for the person's. A merge keeps both sides' records.
+ */
+
+const NOTICE = "Memento keeps the lists on this page current, and leaves what you write as it is.";
+const RECORD = /<small data-lines="([\w ]*)">/g;
+
+/** A link's target is left out, since renaming a note rewrites it. */
+const hashOf = (line: string): string => fingerprint(line.trimEnd().replace(/\[\[[^[\]|]*\|/g, "[[")).slice(0, 7);
+
+export const countNotices = (text: string): number => [...text.matchAll(RECORD)].length;
+export const isNotice = (line: string): boolean => line.trim().replace(RECORD, "") === `${NOTICE}</small>`;
+
+export class OwnLines {
+  private readonly before: Set<string>;
+  private readonly now = new Set<string>();
+
+  constructor(text: string) {
+    this.before = new Set([...text.matchAll(RECORD)].flatMap(([, hashes = ""]) => hashes.split(" ")));
+  }
+
+  /** This says whether Memento wrote the line as the page had it. */
+  had(line: string): boolean {
+    return line.startsWith("- ") && this.before.has(hashOf(line));
+  }
+
+  add(line: string): string {
+    this.now.add(hashOf(line));
+    return line;
+  }
+
+  notice(): string {
+    return `<small data-lines="${[...this.now].sort().join(" ")}">${NOTICE}</small>`;
+  }
+}
