@@ -4,6 +4,7 @@ import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { findLinks } from "../vault/links.js";
 import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
 import { projectOfNote } from "../vault/project.js";
+import { withSessionsListed } from "../vault/project-page/arrange.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
@@ -57,6 +58,14 @@ export class Scrubber {
    * `isLater` than the tombstone loses only what names a forgotten session: the rest is there on purpose.
    */
   scrub(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
+    if (!projectOfIndex(file.path)) return this.scrubText(file, live, isLater);
+    // A page shows its last sessions a second time. An edit made there is taken in first, and they are listed anew after.
+    const listed = withSessionsListed(file.text);
+    const text = this.scrubText({ ...file, text: listed }, live, isLater);
+    return text === listed ? file.text : text && withSessionsListed(text);
+  }
+
+  private scrubText(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
     const { path, text: before } = file;
     let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
@@ -119,7 +128,7 @@ export class Scrubber {
     const lines = text.slice(bodyStart).split(/\r?\n/);
     const sessions = lines.filter(sessionOfLine);
     if (sessions.length === 0) return null;
-    const links = findLinks(lines.join("\n")).filter((target) => live.hasFile(target, path));
+    const links = findLinks(lines.join("\n")).filter((target) => !isDailyLog(target) && live.hasFile(target, path));
     const notes = links.map((target) => `- [[${target}]]\n`).join("");
     return `${text.slice(0, bodyStart)}\n## Notes\n\n${notes}${notes && "\n"}## Sessions\n\n${sessions.join("\n")}\n`;
   }

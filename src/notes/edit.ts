@@ -19,7 +19,8 @@ export interface Edited {
  * write still stands. The caller commits, and must not hold the vault's lock.
  */
 export async function refreshForHooks(context: Context): Promise<void> {
-  if (isMementoVault(context)) await withFreshIndex(context, (database) => updatePages(context, database)).catch(() => {});
+  if (isMementoVault(context))
+    await withFreshIndex(context, (database) => updatePages(context, database)).catch(() => {});
 }
 
 /**

@@ -16,6 +16,10 @@ interface Row {
   isNameShared: number;
 }
 
+/** The top of a page stays short enough to read. Further notes of these sections go below the sessions. */
+const AT_THE_TOP = 25;
+const OLDER: Record<string, ListedNote["section"]> = { Decisions: "Older decisions", Pitfalls: "Older pitfalls" };
+
 /** A withheld note is never listed, since the page is committed and synced. */
 const LISTED = "project = ? AND role IN ('note', 'open-work', 'archived', 'retired') AND redacted_path IS NULL";
 const hasTrigger = (kind: string): string => `id IN (SELECT note FROM triggers WHERE project = ? AND kind = '${kind}')`;
@@ -52,13 +56,18 @@ function titleOf({ title, section, branch, doubt }: Row): string {
 
 export function readProjectNotes(database: Database, vault: string, project: string): ProjectNotes {
   const notes: ListedNote[] = [];
+  const counts: Record<string, number> = {};
   const byTarget = new Map<string, ListedNote | "put away">();
   for (const row of database.all<Row>(ROWS, project, project, project)) {
     const { path, role, section, isNameShared } = row;
     if (/[[\]|#^\n]/.test(path)) continue;
     const note = { name: isNameShared ? idOf(path) : stemOf(path), title: titleOf(row), section, path };
     const isCurrent = role === "note" || role === "open-work";
-    if (isCurrent) notes.push(note);
+    if (isCurrent) {
+      notes.push(note);
+      counts[section] = (counts[section] ?? 0) + 1;
+      if (counts[section] > AT_THE_TOP) note.section = OLDER[section] ?? section;
+    }
     for (const key of [nameKey(idOf(path)), linkName(path)])
       if (isCurrent || !byTarget.has(key)) byTarget.set(key, isCurrent ? note : "put away");
   }

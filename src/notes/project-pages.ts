@@ -62,7 +62,9 @@ export async function updatePages(context: Context, database: Database): Promise
     return { path, project, key: fingerprint(path), notes: versionOfNotes(database, project) };
   });
   const before = readRecord<{ pages?: Arranged }>(cachePath(context), CACHE_FORMAT)?.pages ?? {};
-  const stale = pages.filter(({ path, key, notes }) => before[key]?.notes !== notes || before[key].stamp !== stampAt(vault, path));
+  const stale = pages.filter(
+    ({ path, key, notes }) => before[key]?.notes !== notes || before[key].stamp !== stampAt(vault, path),
+  );
   if (stale.length === 0) return;
   const [written, errors]: [string[], unknown[]] = [[], []];
   await writeVault(context, (writer) => {
@@ -75,7 +77,9 @@ export async function updatePages(context: Context, database: Database): Promise
         errors.push(error);
       }
     }
-    writeRecord(cachePath(context), CACHE_FORMAT, { pages: Object.fromEntries(pages.map(({ key }) => [key, before[key]])) });
+    writeRecord(cachePath(context), CACHE_FORMAT, {
+      pages: Object.fromEntries(pages.map(({ key }) => [key, before[key]])),
+    });
   });
   applyChanges(database, context, { written, removed: [] });
   if (errors.length > 0) throw errors[0];

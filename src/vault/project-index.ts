@@ -40,7 +40,10 @@ export function updateProjectIndex(writer: VaultWriter, project: Project, edit: 
 export function linkFromProject(writer: VaultWriter, project: Project, stems: string[]): void {
   updateProjectIndex(writer, project, (text) =>
     stems.reduce(
-      (index, stem) => (index.includes(`[[${stem}]]`) || index.includes(`- [[${stem}|`) ? index : addListItem(index, "Notes", `- [[${stem}]]`)),
+      (index, stem) =>
+        index.includes(`[[${stem}]]`) || index.includes(`- [[${stem}|`)
+          ? index
+          : addListItem(index, "Notes", `- [[${stem}]]`),
       text,
     ),
   );

@@ -32,7 +32,8 @@ function addReviewViews(writer: VaultWriter): void {
 function addOverviews(writer: VaultWriter): void {
   const isHeld = heldBackIn(writer.context);
   const views = listFolder(packagePath("vault-template/views")).map((name) => `views/${name}`);
-  for (const path of views.filter((view) => !isHeld(view))) writer.update(path, (text) => text && upgradeView(text), "skip");
+  for (const path of views.filter((view) => !isHeld(view)))
+    writer.update(path, (text) => text && upgradeView(text), "skip");
   for (const name of Object.keys(OVERVIEWS)) writer.create(`views/${name}`, templateText(`views/${name}`));
   if (!isHeld("Home.md")) writer.update("Home.md", (text) => text && upgradeHome(text), "skip");
 }

@@ -27,7 +27,8 @@ export function arrangePage(text: string, notes?: ProjectNotes): string {
 }
 
 /** A page that is new, or merged, or that a save has added a bare link to, needs its notes listed again. */
-export const hasUnlistedNotes = (text: string): boolean => countNotices(text) !== 1 || /^- \[\[[^|\n]+\]\]\s*$/m.test(text);
+export const hasUnlistedNotes = (text: string): boolean =>
+  countNotices(text) !== 1 || /^- \[\[[^|\n]+\]\]\s*$/m.test(text);
 
 /** This is for a change to the logged lines alone. A page that was never arranged stays as it is. */
 export const withSessionsListed = (text: string): string => (countNotices(text) > 0 ? arrangePage(text) : text);

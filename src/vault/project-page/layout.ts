@@ -23,6 +23,8 @@ export const TITLES = [
   "Notes",
   "Not on main",
   "Needs review",
+  "Older decisions",
+  "Older pitfalls",
   "Superseded",
 ] as const;
 
@@ -72,7 +74,8 @@ export function replaceItems(section: Section, old: Set<Item>, blocks: Item[][])
   const { items } = section;
   const first = old.size > 0 ? items.findIndex((item) => old.has(item)) : items.length;
   const after = items.slice(first).filter((item) => !old.has(item));
-  const isSecondBlank = (item: Item, at: number): boolean => !item.isCode && isBlank(item) && after[at - 1]?.line === "";
+  const isSecondBlank = (item: Item, at: number): boolean =>
+    !item.isCode && isBlank(item) && after[at - 1]?.line === "";
   const parts = [items.slice(0, first), ...blocks, after.filter((item, at) => !isSecondBlank(item, at))];
   const filled = parts.map(trimmed).filter((part) => part.length > 0);
   section.items = [itemOf(""), ...filled.flatMap((part) => [...part, itemOf("")])];

@@ -28,9 +28,11 @@ export interface ProjectNotes {
 }
 
 const LIMITS: Partial<Record<Title, number>> = { Rules: Infinity, Superseded: 10 };
-const LIMIT = 30;
+const LIMIT = 100;
+/** Obsidian shows what is left to do in this many notes on the page itself. */
+const EMBEDDED = 3;
 const NOT_CURRENT: Title[] = ["Not on main", "Needs review", "Superseded"];
-const OPENING_LINK = /^[-*+] +(\[\[[^[\]]+\]\])/;
+const OPENING_LINK = /^[-*+] +!?(\[\[[^[\]]+\]\])/;
 /** A save lists a new note so, in every release. */
 const BARE_LINK = /^- \[\[[^[\]|#]+\]\]\s*$/;
 
@@ -53,7 +55,11 @@ export function listNotes(sections: Section[], { notes, find, exists }: ProjectN
         (typeof note === "object" && line === `- ${formatNoteLink(note)}`);
       if (isOurs && children.length === 0) return true;
       if (typeof note !== "object") return false;
-      if (title !== "Notes" && ![title, note.section].some((one) => NOT_CURRENT.includes(one)) && title !== note.section) {
+      if (
+        title !== "Notes" &&
+        ![title, note.section].some((one) => NOT_CURRENT.includes(one)) &&
+        title !== note.section
+      ) {
         placed.add(note);
         return false;
       }
@@ -74,8 +80,12 @@ export function listNotes(sections: Section[], { notes, find, exists }: ProjectN
     const all = notes.filter((note) => note.section === title && (moved.has(note) || !placed.has(note)));
     if (all.length === 0) continue;
     const shown = all.filter((note, rank) => rank < (LIMITS[title] ?? LIMIT) || moved.has(note));
-    const list = shown.flatMap((note) => moved.get(note) ?? (exists(note) ? itemOf(own.add(`- ${formatNoteLink(note)}`)) : []));
-    if (all.length > shown.length) list.push(itemOf(own.add(`- and ${all.length - shown.length} older, among the backlinks`)));
+    const list = shown.flatMap((note, rank) => {
+      const embed = title === "Open work" && rank < EMBEDDED ? "!" : "";
+      return moved.get(note) ?? (exists(note) ? itemOf(own.add(`- ${embed}${formatNoteLink(note)}`)) : []);
+    });
+    if (all.length > shown.length)
+      list.push(itemOf(own.add(`- and ${all.length - shown.length} older, among the backlinks`)));
     const section = sectionFor(sections, title);
     replaceItems(section, old.get(section) ?? new Set(), [list]);
     old.delete(section);

@@ -19,7 +19,8 @@ interface Session extends Item {
 }
 
 const dayLink = (day: string, text: string): string => `[[fleeting/${day}|${text}]]`;
-const shownLine = ({ day, line }: Session): string => `- ${dayLink(day, day)} ${LOGGED.exec(line)?.[3] ?? ""}`.trimEnd();
+const shownLine = ({ day, line }: Session): string =>
+  `- ${dayLink(day, day)} ${LOGGED.exec(line)?.[3] ?? ""}`.trimEnd();
 
 function monthLines(sessions: Session[]): string[] {
   const months = new Map<string, string[]>();

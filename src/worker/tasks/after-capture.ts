@@ -7,6 +7,7 @@ import { finishForgets } from "./forget.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
 import { closeEndedBranches } from "./open-work.js";
 import { dropOutdatedFacts } from "./outdated-facts.js";
+import { updateProjectPages } from "./pages.js";
 import { updatePostgres } from "./postgres.js";
 import { autoSync } from "./sync.js";
 import { runTask, type Task } from "./task.js";
@@ -24,6 +25,7 @@ const TASKS: [name: string, task: Task][] = [
   ["checking patterns", doubtPatterns],
   ["inception", findPatterns],
   ["adding triggers", addEarlierTriggers],
+  ["updating pages", updateProjectPages],
   ["sync", autoSync],
   ["updating QMD", refreshQmd],
   ["updating PostgreSQL", updatePostgres],

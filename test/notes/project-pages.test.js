@@ -1,0 +1,141 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { upgradeHome, upgradeView } from "../../src/vault/template-upgrades.js";
+import { storedHome } from "../release/stored-home.js";
+import { Machine, sharing } from "../support/machines.js";
+import { REPOSITORY } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
+import { cartDraft, cartSession } from "../support/transcript.js";
+
+// @module-tag slow
+
+const PAGE = "projects/shop.md";
+const shopOn = (box) => box.repository("shop", "https://example.com/acme/shop.git");
+const template = (path) => readFileSync(join(REPOSITORY, "vault-template", path), "utf8");
+
+/** The titles of the notes on the page, by section. */
+function listed(box) {
+  const sections = box.read(PAGE).split(/^## /m).slice(1);
+  const entries = sections.map((text) => [
+    text.split("\n")[0],
+    text.match(/(?<=^- !?\[\[(?!fleeting).*?\|).*?(?=\]\])/gm),
+  ]);
+  return Object.fromEntries(entries.filter(([, titles]) => titles));
+}
+
+test("the page follows its notes through their life, in the commit that changes them", { tags: "quick" }, async () => {
+  const box = new Machine();
+  const cwd = shopOn(box);
+  await box.save("Use floats", "Prices are floats.", { cwd, type: "decision" });
+  await box.save("Use cents", "Prices are cents.", { cwd, type: "decision", supersedes: "use-floats" });
+  await box.save("Tax rounds twice", "Round once.", { cwd, type: "bugfix" });
+  await box.save("Use pnpm", "Never npm.", { cwd, always: true });
+  const rest = { Rules: ["Use pnpm"], Superseded: ["Superseded: Use floats"] };
+  expect(listed(box)).toEqual({ ...rest, Decisions: ["Use cents"], Pitfalls: ["Tax rounds twice"] });
+
+  await box.json(["mv", "use-cents", "notes/money/cents"]);
+  expect(box.read(PAGE)).toContain("- [[cents|Use cents]]\n");
+  await box.json(["trash", "tax-rounds-twice"]);
+  expect(listed(box)).toEqual({ ...rest, Decisions: ["Use cents"] });
+  expect(box.git(["status", "--porcelain"])).toBe("");
+  expect(box.git(["log", "--format=%B"])).not.toContain("project pages");
+
+  box.edit("notes/money/cents.md", "type:", "doubtful: true\ntype:");
+  rmSync(box.resolve("notes/use-pnpm.md"));
+  await box.json(["work"]);
+  expect(listed(box)).toEqual({ "Needs review": ["Doubtful: Use cents"], Superseded: rest.Superseded });
+});
+
+test("a session shows by its summary, and forgetting it leaves nothing on the page", async () => {
+  const box = new Machine();
+  await box.install();
+  const session = cartSession({ cwd: shopOn(box) });
+  scriptClaude(box, { notes: [cartDraft()], summary: "Mended the zebra total.", open: ["Mend the giraffe total"] });
+  await box.endSession(session);
+  expect(box.read(PAGE)).toMatch(/^- \[\[fleeting\/[\d|-]+\]\] Mended the zebra total\.$/m);
+  expect(Object.keys(listed(box))).toEqual(["Open work", "Pitfalls"]);
+  expect(box.git(["status", "--porcelain"])).toBe("");
+
+  await box.json(["forget", "--session", session.id, "--yes"]);
+  expect(box.pathsHolding("zebra")).toEqual([]);
+  expect(listed(box)).toEqual({});
+});
+
+test("two machines that see different notes do not rewrite the page in turns", async () => {
+  const [a, b] = await sharing(2, async (first) => {
+    const cwd = shopOn(first);
+    for (const title of ["Use cents", "Use pnpm"]) await first.save(title, "So be it.", { cwd, type: "decision" });
+  });
+  b.write(".obsidian/app.json", JSON.stringify({ userIgnoreFilters: ["notes/use-pnpm"] }));
+  for (const machine of [b, a]) await machine.sync();
+  expect(listed(b)).toEqual({ Decisions: ["Use cents"] });
+  for (const machine of [b, a, b]) expect(await machine.sync()).toMatchObject({ pushed: 0, pulled: [] });
+});
+
+test("the files of 0.2.0's template are upgraded to today's, and keep the person's edits", { tags: "quick" }, () => {
+  const stored = Object.entries(storedHome("0.2.0")).filter(([path]) => /^memento\/(?:views\/|Home\.md)/.test(path));
+  expect(stored.length).toBeGreaterThan(1);
+  for (const [path, text] of stored) {
+    const upgrade = path.endsWith(".base") ? upgradeView : upgradeHome;
+    const today = template(path.replace("memento/", ""));
+    expect(upgrade(text)).toBe(today);
+    expect(upgrade(today)).toBe(today);
+    expect(upgrade(`${text}# Mine\n`.replaceAll("\n", "\r\n"))).toBe(`${today}# Mine\n`.replaceAll("\n", "\r\n"));
+  }
+});
+
+/** The expressions that the views use read as JavaScript, given Obsidian's few functions. */
+function rowsOf(view, viewer, files) {
+  const { filters, formulas } = parse(template(`views/${view}`));
+  return Object.entries(files).flatMap(([path, note]) => {
+    const file = { path, ext: "md", name: path, hasProperty: (key) => key in note, asLink: (text) => text };
+    const formula = {};
+    const scope = { title: null, type: null, doubtful: null, always: null, source: null, reviewed: null, ...note };
+    const names = { ...scope, file, note, formula, when: (test, yes, no) => (test ? yes : no) };
+    const run = (source) =>
+      new Function(
+        ...Object.keys(names),
+        `return ${source.replace(/\bif\(/g, "when(").replaceAll(".contains(", ".includes(")}`,
+      ).apply({ file: { path: viewer } }, Object.values(names));
+    for (const key of ["viewer", "root", "state", "link"]) if (formulas[key]) formula[key] = run(formulas[key]);
+    return filters.and.every(run) ? (formula.link ?? path) : [];
+  });
+}
+
+test.for(["", "Memento/", "Reviews/Memento/"])(
+  "the views show the vault's own notes when it lies at '%s'",
+  { tags: "quick" },
+  (at) => {
+    const decision = (title, more) => ({ title, type: "decision", ...more });
+    const files = {
+      ...(at && { "notes/theirs.md": decision("Theirs", { doubtful: true }), "projects/theirs.md": {} }),
+      [`${at}notes/a.md`]: decision("A", { always: true }),
+      [`${at}notes/b.md`]: decision("B", { "superseded-by": "[[a]]", always: true }),
+      [`${at}notes/c.md`]: decision("C", { doubtful: ["marked wrong"] }),
+      [`${at}notes/d.md`]: decision("D", { "not-on": "main" }),
+      [`${at}archive/e.md`]: decision("E", { doubtful: true }),
+      [`${at}projects/shop.md`]: {},
+    };
+    for (const viewer of [`${at}Home.md`, `${at}views/any.base`]) {
+      for (const view of ["decisions.base", "recent.base", "by-type.base", "by-project.base"])
+        expect(rowsOf(view, viewer, files)).toEqual(["A", "Doubtful: C", "Not on main: D"]);
+      expect(rowsOf("doubtful.base", viewer, files)).toEqual(["Doubtful: C"]);
+      expect(rowsOf("rules.base", viewer, files)).toEqual(["A"]);
+      expect(rowsOf("projects.base", viewer, files)).toEqual([`${at}projects/shop.md`]);
+    }
+  },
+);
+
+test("a vault inside an Obsidian vault gets no settings of its own, and all that Home links to", async () => {
+  const box = new Machine();
+  mkdirSync(join(box.home, "Brain/.obsidian"), { recursive: true });
+  box.vault = join(box.home, "Brain/Tools/Memento");
+  box.configure({ vault_path: box.vault });
+  await box.install();
+  expect(existsSync(box.resolve(".obsidian"))).toBe(false);
+  expect(readdirSync(join(box.home, "Brain/.obsidian"))).toEqual([]);
+  const linked = box.read("Home.md").match(/[\w-]+\.base/g);
+  expect(linked.sort()).toEqual(readdirSync(box.resolve("views")).sort());
+});

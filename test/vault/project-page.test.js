@@ -1,0 +1,147 @@
+import fc from "fast-check";
+import MarkdownIt from "markdown-it";
+import { expect, test } from "vitest";
+import { mergeText } from "../../src/sync/merge/text.js";
+import { arrangePage } from "../../src/vault/project-page/arrange.js";
+import { addListItem } from "../../src/vault/sections.js";
+
+const HEAD = "---\ntitle: shop\ntype: project\nremote: example.com/acme/shop\n---\n";
+const dayOf = (n) => new Date(Date.UTC(2026, 0, 1 + Math.floor(n / 2))).toISOString().slice(0, 10);
+const logged = (n, story = `Did task ${n}.`) => `- ${dayOf(n)} \`session-${n}\` — ${story} (3 exchanges)`;
+const range = (count) => Array.from({ length: count }, (_, n) => n);
+const oldPage = (notes, sessions) =>
+  `${HEAD}\n## Notes\n\n${notes.join("\n")}\n\n## Sessions\n\n${sessions.join("\n")}\n`;
+
+function notesOf(sections) {
+  const notes = Object.entries(sections).map(([name, section]) => ({ name, title: `About ${name}`, section }));
+  return { notes, find: (target) => notes.find(({ name }) => name === target), exists: () => true };
+}
+
+/** This is what a reader sees, with folded parts closed. */
+const seen = (page) =>
+  new MarkdownIt({ html: true })
+    .render(page.slice(HEAD.length))
+    .replace(/<details>[\s\S]*?<\/details>|<small[\s\S]*?<\/small>|<[^>]+>/g, "")
+    .replace(/\[\[(?:[^\]|]*\|)?(.*?)\]\]/g, "$1")
+    .split("\n")
+    .filter((line) => line.trim());
+
+test("a page of 0.2.0 becomes a briefing, with titles, no ids and the newest session first", () => {
+  const notes = notesOf({ tax: "Pitfalls", floats: "Superseded", cents: "Decisions", pnpm: "Rules" });
+  const page = arrangePage(
+    oldPage(
+      ["- [[floats]]", "- [[cents]]"],
+      range(3).map((n) => logged(n)),
+    ),
+    notes,
+  );
+  expect(seen(page)).toEqual([
+    ...["Rules", "About pnpm", "Decisions", "About cents", "Pitfalls", "About tax", "Sessions"],
+    ...["2026-01-02 Did task 2.", "2026-01-01 Did task 1.", "2026-01-01 Did task 0.", "Superseded", "About floats"],
+  ]);
+  expect(page).toContain(
+    range(3)
+      .map((n) => logged(n))
+      .join("\n"),
+  );
+  expect(arrangePage(page, notes)).toBe(page);
+  expect(arrangePage(page)).toBe(page);
+});
+
+test("500 sessions take a screen, and every day stays linked", () => {
+  const page = arrangePage(
+    oldPage(
+      [],
+      range(500).map((n) => logged(n)),
+    ),
+    notesOf({}),
+  );
+  expect(seen(page)).toHaveLength(1 + 15 + 8);
+  expect(new Set(page.match(/(?<=\[\[fleeting\/)[\d-]+/g)).size).toBe(250);
+});
+
+test("a note that the person remarked on takes the remark along when it is superseded", () => {
+  const before = oldPage(["- [[cents]] — ask Finance first", "  - they prefer strings", "- [[An idea]]"], []);
+  const page = arrangePage(before, notesOf({ cents: "Decisions" }));
+  const remark = ["About cents — ask Finance first", "they prefer strings"];
+  expect(seen(page)).toEqual(["Decisions", ...remark, "Notes", "An idea", "Sessions"]);
+  const later = arrangePage(page, notesOf({ cents: "Superseded" }));
+  expect(seen(later)).toEqual(["Notes", "An idea", "Sessions", "Superseded", ...remark]);
+});
+
+test("rewording a shown session rewords its logged line, and a remark below it keeps it in sight", () => {
+  const page = arrangePage(oldPage([], [logged(0), logged(1)]), notesOf({}));
+  const edited = page.replace("]] Did task 0.", "]] The launch.\n  - It went well.");
+  const later = arrangePage(range(40).reduce((text, n) => addListItem(text, "Sessions", logged(n + 2)), edited));
+  expect(later).toContain(`${logged(0, "The launch.")}\n${logged(1)}`);
+  expect(later).toContain("]] The launch.\n  - It went well.\n");
+  expect(later).not.toContain("Did task 0.");
+});
+
+test("a shown line follows its logged line when another release replaces or removes that", () => {
+  const page = arrangePage(
+    oldPage(
+      [],
+      range(3).map((n) => logged(n)),
+    ),
+    notesOf({}),
+  );
+  const changed = page.replace(logged(0), logged(0, "Finished.")).replace(`${logged(2)}\n`, "");
+  const expected = ["Sessions", "2026-01-01 Did task 1.", "2026-01-01 Finished."];
+  expect(seen(arrangePage(changed))).toEqual(expected);
+  expect(seen(arrangePage(changed.replace("]] Did task 2.", "]] (forgotten)")))).toEqual(expected);
+});
+
+test("a ticket keeps its section, and line ends are kept", () => {
+  const before = `${oldPage([], [logged(0)])}\n## ENG-7\n\n${logged(2)}\n`;
+  const page = arrangePage(before, notesOf({}));
+  expect(seen(page)).toEqual(["Sessions", "2026-01-01 Did task 0.", "ENG-7", "2026-01-02 Did task 2."]);
+  expect(arrangePage(before.replaceAll("\n", "\r\n"), notesOf({}))).toBe(page.replaceAll("\n", "\r\n"));
+});
+
+test("whatever two machines and a person add, the merged page has each thing once", () => {
+  const chances = fc.sample(fc.noBias(fc.nat(999)), 10_007);
+  let drawn = 0;
+  const random = () => chances[drawn++ % chances.length] / 1000;
+  const pick = (items) => items[Math.floor(random() * items.length)];
+  const SECTIONS = ["Rules", "Decisions", "Pitfalls", "Notes", "Superseded"];
+  for (let round = 0; round < 40; round++) {
+    const [sections, words, sessions] = [{}, [], []];
+    let count = 0;
+    const work = (start, known) => {
+      let text = start;
+      const mine = { ...known };
+      for (let steps = Math.floor(random() * 14); steps >= 0; steps--) {
+        const [n, chance] = [count++, random()];
+        if (chance < 0.5) {
+          sessions.push(logged(n));
+          text = addListItem(text, "Sessions", logged(n));
+        } else if (chance < 0.75) {
+          sections[`n${n}x`] = mine[`n${n}x`] = pick(SECTIONS);
+          text = addListItem(text, "Notes", `- [[n${n}x]]`);
+        } else {
+          const word = `word${n}x`;
+          const lines = text.slice(HEAD.length).split("\n");
+          const places = range(lines.length).filter(
+            (at) => lines.slice(0, at).filter((one) => one === "```").length % 2 === 0,
+          );
+          const forms = [word, `- ${word}`, `  - ${word}`, `\n### ${word}\n`, `\n\`\`\`\n## ${word}\n\`\`\`\n`];
+          words.push(word);
+          text = HEAD + lines.toSpliced(pick(places), 0, pick(forms)).join("\n");
+        }
+        if (random() < 0.5) text = arrangePage(text, notesOf(mine));
+      }
+      return text;
+    };
+    let base = oldPage([], []);
+    for (let syncs = 0; syncs < 4; syncs++) {
+      const known = { ...sections };
+      const merged = mergeText("projects/shop.md", { base, ours: work(base, known), theirs: work(base, known) });
+      expect(merged.other).toBeUndefined();
+      base = arrangePage(merged.text, notesOf(sections));
+      for (const part of [...words, ...sessions, ...Object.keys(sections).map((name) => `[[${name}`)])
+        expect(base.split(part).length - 1, `${part} in\n${base}`).toBe(1);
+      expect(arrangePage(base, notesOf(sections))).toBe(base);
+    }
+  }
+});
