@@ -1,6 +1,7 @@
 import { findFrontmatter, readPropertyLines } from "./frontmatter-block.js";
 import { noteLocalProject } from "./local-projects.js";
 import { type Project, projectIndexPath } from "./project.js";
+import { countNotices } from "./project-page/own-lines.js";
 import { addListItem, lineEndOf } from "./sections.js";
 import type { VaultWriter } from "./writer.js";
 
@@ -36,15 +37,9 @@ export function updateProjectIndex(writer: VaultWriter, project: Project, edit: 
   writer.update(projectIndexPath(project.name), (text) => edit(claim(text, project)), "convert");
 }
 
-/** `updatePages` later gives each link its title and its section. */
+/** The page is made if it is missing. `updatePages` lists the notes of a page that it has arranged, and soon this one's. */
 export function linkFromProject(writer: VaultWriter, project: Project, stems: string[]): void {
-  updateProjectIndex(writer, project, (text) =>
-    stems.reduce(
-      (index, stem) =>
-        index.includes(`[[${stem}]]`) || index.includes(`- [[${stem}|`)
-          ? index
-          : addListItem(index, "Notes", `- [[${stem}]]`),
-      text,
-    ),
-  );
+  const link = (text: string, stem: string): string =>
+    text.includes(`[[${stem}]]`) ? text : addListItem(text, "Notes", `- [[${stem}]]`);
+  updateProjectIndex(writer, project, (text) => (countNotices(text) > 0 ? text : stems.reduce(link, text)));
 }

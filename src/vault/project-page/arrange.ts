@@ -26,9 +26,11 @@ export function arrangePage(text: string, notes?: ProjectNotes): string {
   return text.slice(0, bodyStart) + formatSections(sections).replaceAll("\n", lineEndOf(text));
 }
 
-/** A page that is new, or merged, or that a save has added a bare link to, needs its notes listed again. */
-export const hasUnlistedNotes = (text: string): boolean =>
-  countNotices(text) !== 1 || /^- \[\[[^|\n]+\]\]\s*$/m.test(text);
+/** A page needs its notes listed again if it is new or merged, or if 0.2.0 has added a link that it had already. */
+export function hasUnlistedNotes(text: string): boolean {
+  const bare = [...text.matchAll(/^- (\[\[[^|\n]+)\]\]\r?$/gm)];
+  return countNotices(text) !== 1 || bare.some(([, opening]) => text.includes(`${opening}|`));
+}
 
 /** This is for a change to the logged lines alone. A page that was never arranged stays as it is. */
 export const withSessionsListed = (text: string): string => (countNotices(text) > 0 ? arrangePage(text) : text);
