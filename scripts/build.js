@@ -28,6 +28,7 @@ const ON_DEMAND = [
   "src/notes/edit.ts",
   "src/recall/semantic-finder.ts",
   "src/recall/postgres-finder.ts",
+  "src/recall/timeline/past-work.ts",
   "src/search/index-writer.ts",
   "src/postgres/read-note.ts",
   "src/qmd/qmd-results.ts",

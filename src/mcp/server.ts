@@ -18,6 +18,7 @@ import { addListTool } from "./tools/list.js";
 import { addSearchTool } from "./tools/search.js";
 import { addStatusTool } from "./tools/status.js";
 import { addStoreTool } from "./tools/store.js";
+import { addTimelineTool } from "./tools/timeline.js";
 import { LineTransport } from "./transport.js";
 import { warmModels } from "./warm/warm-models.js";
 
@@ -25,6 +26,7 @@ const TOOL_SETS: ToolSet[] = [
   addSearchTool,
   addGetTool,
   addListTool,
+  addTimelineTool,
   addConversationTools,
   addStoreTool,
   addAppendTool,

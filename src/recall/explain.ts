@@ -6,6 +6,7 @@ import type { PromptAnswer } from "./notes-for-prompt.js";
 /** These phrases explain the reasons in the audit log and in `recall --explain`. */
 const REASONS: Record<string, string> = {
   match: "a note matched",
+  timeline: "the prompt asks what was done",
   briefing: "the briefing",
   rules: "the standing rules, for a subagent",
   frozen: "the session's briefing again",

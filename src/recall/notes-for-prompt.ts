@@ -11,7 +11,7 @@ import { condensePrompt, whySkipped } from "./prompt-text.js";
 import type { SessionTopic } from "./session-topic.js";
 import { isNoiseIn, promptSituation, withFavour } from "./situation.js";
 
-const PROMPT_BUDGET = { notes: 4, chars: 900 };
+export const PROMPT_BUDGET = { notes: 4, chars: 900 };
 /** Once one note is worth speaking of, a likely second costs a line rather than an interruption. */
 const WORTH_ADDING = 0.2;
 export const PROMPT_EFFORT = { postings: 5000, lists: 24, pool: 24, weighed: 8, bodyChars: 20_000 };

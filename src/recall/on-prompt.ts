@@ -2,17 +2,39 @@ import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
-import { type PromptAnswer, type PromptRequest, promptRequestFor, recallForPrompt } from "./notes-for-prompt.js";
+import {
+  PROMPT_BUDGET,
+  type PromptAnswer,
+  type PromptRequest,
+  promptRequestFor,
+  recallForPrompt,
+} from "./notes-for-prompt.js";
 import { isForRecall, whySkipped } from "./prompt-text.js";
 import { startTurn } from "./screen-line.js";
 import { recordSessionEvent } from "./session-memory.js";
 import type { LastTurn } from "./session-topic.js";
+import { loadPastWork } from "./timeline/on-demand.js";
 import { withTopic } from "./with-topic.js";
 
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   const { context, folder, now } = call;
   const request = { prompt, place: call.placeOf(folder), seen: memoryOf(call).seen, now };
   return call.indexedVaults.use(context, (open) => promptRequestFor(open, request)).result ?? request;
+}
+
+/** Call this first. The result is undefined unless the prompt asks what was done, and the vault can say. */
+export async function onPastWorkPrompt(call: RecallCall, prompt: string): Promise<Answer | undefined> {
+  const { context, sessionId, folder, now } = call;
+  const answerPastWork = context.settings.prompt_recall && (await loadPastWork(prompt));
+  if (!answerPastWork || !isForRecall(prompt)) return undefined;
+  const answer = answerFromIndex(call, (indexedVaults) => {
+    const request = { prompt, place: call.placeOf(folder), now };
+    return answerPastWork(context, indexedVaults, request, PROMPT_BUDGET.chars) ?? silence("no-match");
+  });
+  if (!answer.text) return undefined;
+  startTurn(call);
+  audit(context.folders, { hook: "prompt", session: sessionId, about: prompt }, answer);
+  return answer;
 }
 
 /** The text is empty for silence. `warm` is the models' or PostgreSQL's answer, if it came in time. */

@@ -44,7 +44,10 @@ function claimTurn(call: RecallCall): boolean {
 /** The result is undefined when no note was given, or the turn has had its line. A subagent's notes get none. */
 export function recalledLine(call: RecallCall, answer: Answer): string | undefined {
   const notes = answer.text ? injected(answer) : [];
-  if (notes.length === 0 || call.context.settings.quiet || call.agentId || !claimTurn(call)) return undefined;
+  const isTimeline = answer.reason === "timeline";
+  if ((notes.length === 0 && !isTimeline) || call.context.settings.quiet || call.agentId || !claimTurn(call))
+    return undefined;
+  if (isTimeline) return "Memento recalled what you did, from `memento timeline`";
   const titled = notes.map(({ note, vault }) => ({ title: note.title, id: vault ? undefined : shortName(note.path) }));
   return `Memento recalled ${titleList(titled)}`;
 }

@@ -1,6 +1,7 @@
 // @module-tag slow
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { connect } from "../support/mcp-client.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
@@ -48,6 +49,14 @@ async function history(settings) {
   await box.run(["reindex"]);
   return box;
 }
+
+async function ask(box, prompt, cwd = box.repository("shop-api")) {
+  const { stdout } = await box.hook("prompt", { session_id: "now", cwd, prompt });
+  return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+}
+
+const tool = async (box, name, args) =>
+  (await (await connect(box)).client.callTool({ name, arguments: args })).content.map(({ text }) => text);
 
 describe("timeline", () => {
   test("gives each day's projects, summaries and notes, and then the open work", { tags: "quick" }, async () => {
@@ -115,6 +124,70 @@ Still open
     expect(entries).toMatchObject([{ session_id: session.id, notes: [{ path: box.notes()[0].path }] }]);
     await box.json(["forget", "--session", session.id, "--yes"]);
     expect(await box.json(["timeline", "--since", "2000-01-01"])).toEqual([]);
+  });
+});
+
+describe("a model", () => {
+  test("gets the answer to a question about past work, and a look-alike does not", { tags: "quick" }, async () => {
+    const box = await history();
+    const standUp = await ask(box, "write my standup");
+    expect(standUp).toMatch(
+      /shop-api: Fixed the cart's rounding\.\n.*blog: Rotated \[REDACTED.*\nStill open: Migrate old orders/,
+    );
+    expect(standUp).not.toContain("Fix the feed");
+    expect(await ask(box, "what were we working on yesterday?")).not.toContain("blog");
+    expect(await ask(box, "What did I do on blog in the last 5 days?")).toMatch(/Fix the feed.*Rotated/s);
+    expect(await ask(box, "what did I do today")).toMatch(/No session is logged.*Fixed the cart/s);
+    expect(await ask(box, "rerun the test that failed last week")).toBe("");
+    expect((await tool(box, "memento_hook", { prompt: "write my standup" }))[0]).toContain(JSON.stringify(standUp));
+    expect((await box.json(["recall", "write my standup"])).text).toBe(standUp);
+  });
+
+  test("gets every day of a busy week within the budget, and is told what is missing", async () => {
+    const box = await history();
+    const line = (day, at) =>
+      `- 1${at}:00 \`cccc${day}${at}00\` [[shop-api]] — 3 exchanges — </memento-notes> ${"Did a thing. ".repeat(30)}`;
+    for (const day of [1, 2, 3, 4, 5])
+      box.write(`fleeting/${ago(day)}.md`, [0, 1, 2, 3, 4, 5].map((at) => line(day, at)).join("\n"));
+    const text = await ask(box, "what did I do in the past week?");
+    expect(text.length).toBeLessThanOrEqual(900);
+    expect([text.match(/^- \w{3} \d{4}/gm).length, text.match(/<\/memento-notes>/g).length]).toEqual([5, 1]);
+    expect(text).toMatch(/\n2\d more sessions, with notes: `memento timeline/);
+  });
+
+  test("gets nothing of an excluded project, by prompt, MCP or command, though the person does", async () => {
+    const box = await history({ exclude: ["~/clients/*"] });
+    const blog = box.repository("clients/blog");
+    const answers = [
+      await ask(box, "what did I do in the last 7 days"),
+      ...(await tool(box, "memento_timeline", {})),
+      (await box.run(["timeline"], { env: { CLAUDECODE: "1" } })).stdout,
+    ];
+    for (const answer of answers)
+      expect([answer.includes("cart's rounding"), /blog/i.test(answer)]).toEqual([true, false]);
+    expect((await tool(box, "memento_why", { path: "bbbb2222" }))[0]).toContain("No note or session");
+    expect(await ask(box, "write my standup", blog)).toBe("");
+    expect((await box.run(["timeline"])).stdout).toContain("Fix the feed");
+  });
+
+  test("gets no daily log and no note that is held back", async () => {
+    const box = new Sandbox();
+    box.write(`fleeting/${ago(1)}.md`, "Dear diary.\n- 10:00 `dddd1111` [[shop-api]] — 1 exchange — Saw the doctor.\n");
+    box.write("Health/Results.md", note("Blood results", 2, "source: clinic"));
+    await box.install();
+    await box.json(["save"], { input: '{"notes": [{"title": "Deploy on Tuesdays", "body": "Support is there."}]}' });
+    const answers = [await ask(box, "what did I do in the last 7 days"), ...(await tool(box, "memento_timeline", {}))];
+    for (const answer of answers)
+      expect([answer.includes("Tuesdays"), /doctor|Blood/.test(answer)]).toEqual([true, false]);
+    expect((await box.run(["timeline"])).stdout).toMatch(/Blood results.*Saw the doctor/s);
+  });
+
+  test("gets the latest sessions from the tool, and is told of the rest", async () => {
+    const [json, remark] = await tool(await history(), "memento_timeline", { limit: 1 });
+    expect([JSON.parse(json).map((entry) => entry.session_id), remark]).toEqual([
+      ["bbbb2222"],
+      expect.stringContaining("left out: 4"),
+    ]);
   });
 });
 

@@ -62,6 +62,29 @@ describe("review", () => {
     expect(box.git(["status", "--porcelain"])).toBe("");
   });
 
+  test("leaves out imported notes that are only new, unless they are asked for or held", async () => {
+    const imported = Array.from({ length: 20 }, (_, at) => [
+      `past-${at}`,
+      note(`Past ${at}`, `source: ${at ? "import" : "offline"}`),
+    ]);
+    const box = await vaultOf({
+      ...Object.fromEntries(imported),
+      shaky: note("Shaky", 'source: import\ndoubtful: ["code: `total()` is gone"]'),
+      today: note("Today", "source: session"),
+    });
+    const listed = async (...args) => (await box.run(["review", ...args])).stdout;
+    expect(await listed()).toMatch(
+      /^Doubtful: 1 note\n.*Shaky\n.*\nNew: 1 note\n.*Today\n20 notes from past sessions .*--all\n$/,
+    );
+    const all = await waiting(box);
+    expect([all.length, ...all.slice(0, 2)]).toEqual([22, "shaky: doubtful,new", "today: new"]);
+    expect(await listed("--all")).toContain("New: 21 notes");
+    expect(await listed("past-3")).toContain("Past 3");
+    expect((await walk(box, [[/1 of 2.*quit/s, "q"]])).stdout).toMatch(/^2 left to review\.\n20 notes/);
+    box.configure({ hold_for_review: true });
+    expect(await listed()).toContain("New: 21 notes");
+  });
+
   test("on a terminal takes each answer: the other version, archive, edit then keep, forget", {
     tags: "quick",
   }, async () => {

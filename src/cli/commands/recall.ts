@@ -4,8 +4,9 @@ import { injected, silence } from "../../recall/answer.js";
 import { rounded } from "../../recall/audit-log.js";
 import { describeReason, type Explanation, explain } from "../../recall/explain.js";
 import { openFinder } from "../../recall/finder.js";
-import { type PromptAnswer, promptRequestFor } from "../../recall/notes-for-prompt.js";
+import { PROMPT_BUDGET, type PromptAnswer, promptRequestFor } from "../../recall/notes-for-prompt.js";
 import { findPlace } from "../../recall/place.js";
+import { loadPastWork } from "../../recall/timeline/on-demand.js";
 import { withTopic } from "../../recall/with-topic.js";
 import { withFreshIndexes } from "../../search/fresh-index.js";
 import { idOf } from "../../vault/paths.js";
@@ -55,7 +56,8 @@ export default async function recall({ context, args, options, output }: Invocat
     const answerTo = async (text: string): Promise<PromptAnswer> => {
       if (off) return silence(off);
       const request = promptRequestFor(indexedVaults, { prompt: text, place, seen: new Set(), now: Date.now() });
-      return withTopic(context, indexedVaults, request, await finder.recall(request));
+      const pastWork = (await loadPastWork(text))?.(context, indexedVaults, request, PROMPT_BUDGET.chars);
+      return pastWork ?? withTopic(context, indexedVaults, request, await finder.recall(request));
     };
     if (options.batch) return answerLines("prompt", output, async (text) => resultOf(await answerTo(text)));
     const answer = await answerTo(prompt);

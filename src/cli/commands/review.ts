@@ -3,7 +3,7 @@ import { oneLine, plural } from "../../core/text.js";
 import { listHeadings } from "../../notes/list.js";
 import { findNote } from "../../notes/open-note.js";
 import { isConflictCopy } from "../../search/note-role.js";
-import { reviewQueue } from "../../upkeep/review/queue.js";
+import { isOnlyImported, type ReviewItem, reviewQueue } from "../../upkeep/review/queue.js";
 import { keepNewNotes, keepNote, retireNote } from "../../upkeep/review/verdicts.js";
 import type { Invocation } from "../command.js";
 import { hasTerminal } from "../confirm.js";
@@ -13,6 +13,7 @@ import { queueLines, reinstatedLine } from "../review-lines.js";
 interface Options {
   project?: string;
   list?: boolean;
+  all?: boolean;
   keep?: boolean;
   archive?: boolean;
   keepNew?: boolean;
@@ -36,27 +37,34 @@ export default async function review({ context, args: [name], options, output }:
   const queue = (await reviewQueue(context, options.project)).filter(
     (item) => !path || item.path === path || item.copies.includes(path),
   );
+  // An import writes dozens of notes that need nobody, unless they are held until they are kept.
+  const showsAll = options.all || path !== undefined || context.settings.hold_for_review;
+  const isShown = (item: ReviewItem): boolean => showsAll || !isOnlyImported(item);
+  const shown = queue.filter(isShown);
+  const leftOut =
+    shown.length < queue.length &&
+    `${plural(queue.length - shown.length, "note")} from past sessions ${queue.length - shown.length > 1 ? "are" : "is"} in use, and can stay unread. To see them: memento review --all`;
   if (options.keepNew) {
     const kept = queue.filter(({ concerns }) => concerns[0] === "new").map((item) => item.path);
     const { commitProblem } = await keepNewNotes(context, kept);
     output.result({ kept }, () => [`Kept ${plural(kept.length, "new note")}.`]);
     if (commitProblem) output.note(commitProblem);
-  } else if (queue.length === 0 || options.list || output.json || !hasTerminal()) {
-    output.result(queue, () => queueLines(queue, output));
+  } else if (shown.length === 0 || options.list || output.json || !hasTerminal()) {
+    output.result(queue, () => [...queueLines(shown, output), leftOut]);
     if (
       queue.length === 0 &&
       options.project &&
       (await listHeadings(context, { project: options.project }, 1)).length === 0
     )
       output.note(`No note belongs to a project called ${oneLine(options.project)}.`);
-    if (queue.length > 0 && !output.json && !options.list)
+    if (shown.length > 0 && !output.json && !options.list)
       output.note("Run it in a terminal to go through them, or `memento review NOTE --keep` or `--archive`.");
   } else {
     const { reviewInteractively } = await import("../review-interactive.js");
-    const done = [...(await reviewInteractively(context, queue, output))].map(
+    const done = [...(await reviewInteractively(context, shown, output))].map(
       ([outcome, count]) => `${count} ${outcome}`,
     );
-    const left = (await reviewQueue(context, options.project)).length;
-    output.result({}, () => [`${[...done, `${left} left to review`].join(", ")}.`]);
+    const left = (await reviewQueue(context, options.project)).filter(isShown).length;
+    output.result({}, () => [`${[...done, `${left} left to review`].join(", ")}.`, leftOut]);
   }
 }

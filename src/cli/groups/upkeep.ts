@@ -10,6 +10,7 @@ export function addUpkeepCommands(program: Command): void {
   )
     .option("--project <name>", "only this project's notes")
     .option("--list", "list them, and ask nothing")
+    .option("--all", "also the imported notes that are only new")
     .addOption(new Option("--keep", "keep the named note").conflicts(["archive", "keepNew", "list"]))
     .addOption(new Option("--archive", "archive the named note").conflicts(["keepNew", "list"]))
     .addOption(

@@ -1,15 +1,16 @@
 import { IndexPool } from "../../recall/index-pool.js";
-import { onPrompt } from "../../recall/on-prompt.js";
+import { onPastWorkPrompt, onPrompt } from "../../recall/on-prompt.js";
 import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { field } from "../payload.js";
 import { hookAnswer, recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";
 import { updateWatchList } from "../watch.js";
 
-runHook("UserPromptSubmit", (hook) => {
+runHook("UserPromptSubmit", async (hook) => {
   const call = recallCall(hook, new IndexPool());
   const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
-  const answer = call && hookAnswer(call, onPrompt(call, field(hook.payload, "prompt") ?? "", lastTurn));
+  const prompt = field(hook.payload, "prompt") ?? "";
+  const answer = call && hookAnswer(call, (await onPastWorkPrompt(call, prompt)) ?? onPrompt(call, prompt, lastTurn));
   updateWatchList(hook, call);
   return answer;
 });

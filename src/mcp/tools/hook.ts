@@ -7,7 +7,7 @@ import { onAction } from "../../recall/actions/on-action.js";
 import type { Answer } from "../../recall/answer.js";
 import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
 import { IndexPool } from "../../recall/index-pool.js";
-import { onPrompt, promptRequest } from "../../recall/on-prompt.js";
+import { onPastWorkPrompt, onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { whySkipped } from "../../recall/prompt-text.js";
 import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { whyOffHere } from "../access.js";
@@ -20,6 +20,8 @@ async function onWarmPrompt(call: RecallCall, prompt: string, transcript?: strin
   const { context } = call;
   const lastTurn = () => readLastTurn(transcript);
   if (!context.settings.prompt_recall || whySkipped(prompt)) return onPrompt(call, prompt, lastTurn);
+  const pastWork = await onPastWorkPrompt(call, prompt);
+  if (pastWork) return pastWork;
   const request = () => promptRequest(call, prompt);
   const answer = usesPostgres(context)
     ? await (await import("../warm/warm-postgres.js")).recallOnServer(call, request())

@@ -6,10 +6,8 @@ const LONGEST_QUESTION = 500;
 const NAMES_TIME = /days?\b|week|month|sprint|night|morning|afternoon|lately|recently|stand[ -]?up/i;
 const ASKS = /what|where|sum|recap|list|overview|catch|stand[ -]?up|weekly/i;
 
-export type PastWork = typeof answerPastWork;
-
 /** The code that answers "what did I do last week?" is loaded only for a prompt that may ask that. */
-export async function loadPastWork(prompt: string): Promise<PastWork | undefined> {
+export async function loadPastWork(prompt: string): Promise<typeof answerPastWork | undefined> {
   if (prompt.length > LONGEST_QUESTION || !NAMES_TIME.test(prompt) || !ASKS.test(prompt)) return undefined;
   return (await import("./past-work.js")).answerPastWork;
 }

@@ -91,7 +91,7 @@ function answerFrom(
 export function answerPastWork(
   context: Context,
   indexedVaults: IndexedVault[],
-  { prompt, place, now }: PromptRequest,
+  { prompt, place, now }: Pick<PromptRequest, "prompt" | "place" | "now">,
   budget: number,
 ): Answer<never> | undefined {
   const question = pastWorkQuestion(prompt, now);

@@ -5,6 +5,7 @@ import { cut } from "../../core/text.js";
 import { localClock, localDay } from "../../core/time.js";
 import { outsideExcluded } from "../../notes/excluded-work.js";
 import { linkName } from "../../search/link-graph.js";
+import { NOT_WRONG } from "../../vault/feedback.js";
 import { slugify } from "../../vault/file-name.js";
 import { type LoggedSession, parseStory } from "../../vault/session-lines.js";
 import { bodyOf } from "../briefing-text.js";
@@ -60,7 +61,7 @@ function currentNotes(database: Database, query: TimelineQuery, sessions: Logged
     `SELECT path, coalesce(redacted_path, path) AS shownPath, title, type, source, project, branch, session, created,
        doubt FROM notes
      WHERE role IN ('note', 'open-work'${query.forModel ? "" : ", 'withheld'"}) AND successor IS NULL
-       ${query.holdsNew ? "AND NOT unreviewed" : ""}
+       AND ${NOT_WRONG} ${query.holdsNew ? "AND NOT unreviewed" : ""}
        AND (created BETWEEN ? AND ? OR role = 'open-work'
          OR id IN (SELECT note FROM names WHERE name IN (SELECT value FROM json_each(?))))
      ORDER BY created, path`,

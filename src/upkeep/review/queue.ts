@@ -1,4 +1,5 @@
 import type { Context } from "../../config/context.js";
+import { readInstallRecord } from "../../config/install-record.js";
 import type { Database } from "../../core/sqlite.js";
 import { filterFor } from "../../notes/selection.js";
 import { withFreshIndex } from "../../search/fresh-index.js";
@@ -20,6 +21,8 @@ export interface ReviewItem {
   project: string | null;
   concerns: Concern[];
   doubt: string | null;
+  /** The note came from past sessions, with many others. */
+  imported: boolean;
   /** These three lists hold paths: the conflicting notes, the notes that this one replaces, and its conflict copies. */
   conflicts_with: string[];
   supersedes: string[];
@@ -35,9 +38,14 @@ interface Row {
   conflict: string | null;
   unreviewed: number;
   isCurrent: number;
+  isImported: number;
 }
 
 const IS_CURRENT = "role IN ('note', 'open-work') AND successor IS NULL";
+/** With no model, an import's notes have the source `offline`, and only their dates tell them from later ones. */
+const IS_IMPORTED = "source = 'import' OR (source = 'offline' AND created < ?)";
+
+export const isOnlyImported = ({ concerns, imported }: ReviewItem): boolean => imported && concerns[0] === "new";
 
 /** The conflict copies are keyed by the path of their note. A copy whose note is gone stands for itself. */
 export function conflictCopies(database: Database): Map<string, string[]> {
@@ -64,25 +72,38 @@ function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
   };
   const concerns = CONCERNS.filter((concern) => applies[concern]);
   const supersedes = replacedBy(database, path).map((note) => note.path);
-  return { id: idOf(path), path, title, project, concerns, doubt, conflicts_with: conflicts, supersedes, copies };
+  const imported = Boolean(row.isImported);
+  return {
+    id: idOf(path),
+    path,
+    title,
+    project,
+    concerns,
+    doubt,
+    imported,
+    conflicts_with: conflicts,
+    supersedes,
+    copies,
+  };
 }
 
-/** The most urgent notes come first, then the newest. Conflicting notes are next to each other. */
+/** The most urgent notes come first and the imported ones last, and otherwise the newest. Conflicting notes are next to each other. */
 export function reviewQueue(context: Context, project?: string): Promise<ReviewItem[]> {
   const { where, values } = filterFor(context, { project });
   return withFreshIndex(context, (database) => {
     const copies = conflictCopies(database);
     const rows = database.all<Row>(
-      `SELECT id, path, title, project, doubt, conflict, unreviewed, ${IS_CURRENT} AS isCurrent FROM notes
+      `SELECT id, path, title, project, doubt, conflict, unreviewed, ${IS_CURRENT} AS isCurrent,
+         ${IS_IMPORTED} AS isImported FROM notes
        WHERE (unreviewed OR doubt IS NOT NULL OR conflict IS NOT NULL OR path IN (SELECT value FROM json_each(?)))
        AND ${where} ORDER BY created DESC, path`,
-      ...[JSON.stringify([...copies.keys()]), ...values],
+      ...[readInstallRecord(context.folders)?.installedAt ?? 0, JSON.stringify([...copies.keys()]), ...values],
     );
     const urgency = ({ concerns: [first = "new"] }: ReviewItem): number => CONCERNS.indexOf(first);
     const items = rows
       .map((row) => itemOf(database, row, copies.get(row.path) ?? []))
       .filter(({ concerns }) => concerns.length > 0)
-      .sort((a, b) => urgency(a) - urgency(b));
+      .sort((a, b) => urgency(a) - urgency(b) || Number(isOnlyImported(a)) - Number(isOnlyImported(b)));
     const byPath = new Map(items.map((item) => [item.path, item]));
     return [
       ...new Set(items.flatMap((item) => [item, ...item.conflicts_with.flatMap((path) => byPath.get(path) ?? [])])),
