@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { say, useTool } from "../support/messages-api.js";
 import { isDistillation, toolResults, useRealClaude } from "../support/real-claude.js";
 import { RecallSandbox } from "../support/recall.js";
+import { filesUnder } from "../support/sandbox.js";
 
 const RULE = "Ask before adding a dependency";
 const [EDIT, COMMAND, FAILURE] = ["Prices are whole cents", "Rebase before a review", "Restart the broker first"];
@@ -51,4 +52,28 @@ test.each([
       .map(known),
   ).toEqual([[RULE], [RULE], [RULE, EDIT], [RULE, EDIT, COMMAND], [RULE, EDIT, COMMAND, FAILURE]]);
   expect(bodies.filter(isSubagent).map(known)).toEqual([[RULE], [RULE, COMMAND]]);
+
+  const transcripts = join(box.claudeFolder, "projects");
+  const shown = filesUnder(transcripts)
+    .filter((path) => path.endsWith(".jsonl"))
+    .flatMap((path) => box.read(join(transcripts, path)).trimEnd().split("\n"))
+    .map((line) => JSON.parse(line).attachment)
+    .filter((attachment) => attachment?.type === "hook_system_message");
+  expect(shown.map(({ content }) => content)).toEqual([expect.stringContaining(`Memento recalled “${EDIT}”`)]);
+  expect(JSON.stringify(claude.requests)).not.toContain("Memento recalled");
+});
+
+test.each([
+  ["--allow-tools", true],
+  ["--no-allow-tools", false],
+])("after %s, whether a search needs no permission is %s", async (flag, isAllowed) => {
+  const box = new RecallSandbox({ llm_backend: "offline" });
+  const claude = await useRealClaude(box, (body) =>
+    toolResults(body).length > 0 ? say("Done.") : useTool("mcp__memento__memento_search", { query: "broker" }),
+  );
+  await box.install(flag);
+  box.note("failure", { title: FAILURE });
+  await claude.session("Go on.", { cwd: box.project });
+  const results = claude.requests.flatMap(({ body }) => toolResults(body));
+  expect(JSON.stringify(results)).toMatch(isAllowed ? FAILURE : /permission/);
 });

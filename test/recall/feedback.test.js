@@ -6,7 +6,7 @@ import { withFeedback } from "../../src/vault/feedback-edits.js";
 import { parseNote } from "../../src/vault/note.js";
 import { shortName } from "../../src/vault/paths.js";
 import { connect } from "../support/mcp-client.js";
-import { CART, CART_PROMPT, RecallSandbox, WEBHOOK } from "../support/recall.js";
+import { CART, CART_PROMPT, daysAgo, RecallSandbox, WEBHOOK } from "../support/recall.js";
 
 // @module-tag slow
 
@@ -69,14 +69,20 @@ test("noise silences a note only where it was given, and helpful undoes that", a
   expect(await heard()).toEqual(["start", "other", "read"]);
 });
 
-test("helpful makes a note speak at a prompt that fell just short", async () => {
+test("helpful doubles a note's odds at a prompt, and moves it up in the briefing", async () => {
   const { box } = await shop();
-  const prompts = ["the cart page", "rounding of prices", "show the total", "money in the cart", "adding prices"];
-  const spoken = async () => (await box.batch("recall", prompts)).filter(({ text }) => text).length;
-  const before = await spoken();
+  box.note("cart", { ...CART, project: "shop-api", date: daysAgo(2) });
+  box.note("older", { title: "Deploy on Tuesdays", project: "shop-api", date: daysAgo(9) });
+  box.configure({ briefing_max_notes: 1 });
+  async function standing() {
+    const [{ confidence }] = (await box.recall("style the cart page header in blue", "--explain")).explain.candidates;
+    const isBriefed = (await box.onStart("startup", fresh())).includes(CART.title);
+    return { odds: confidence / (1 - confidence), isBriefed };
+  }
+  const before = await standing();
+  expect(before.isBriefed).toBe(false);
   await box.json(["feedback", "cart", "helpful"]);
-  expect(await spoken()).toBeGreaterThan(before);
-  expect(await box.recalled("write a haiku about the sea")).toEqual([]);
+  expect(await standing()).toEqual({ odds: expect.closeTo(2 * before.odds, 1), isBriefed: true });
 });
 
 test("forgetting a session takes its verdicts and their reasons, and the note stays out of recall", async () => {
