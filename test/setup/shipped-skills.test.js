@@ -15,7 +15,7 @@ test.each(["memento", "start-fresh", "continue-work", "inception", "memento-defr
     const properties = propertiesOf(text);
     const approved = properties["allowed-tools"]
       .split(", ")
-      .filter((rule) => rule !== "mcp__memento__memento_store")
+      .filter((rule) => !["store", "feedback"].some((tool) => rule === `mcp__memento__memento_${tool}`))
       .map((rule) => /^Bash\((.+?)(?: \*)?\)$/.exec(rule)[1]);
     const named = text.slice(findFrontmatter(text).bodyStart).match(/(?<=^|`)(?:memento|git) [^`\n]+/gm);
 

@@ -41,7 +41,7 @@ export class SnapshotSandbox extends Sandbox {
       source: "startup",
     });
     await this.idle();
-    const briefing = stdout ? JSON.parse(stdout).hookSpecificOutput.additionalContext : "";
+    const briefing = JSON.parse(stdout || "{}").hookSpecificOutput?.additionalContext ?? "";
     return /\[Standing rules\]\n([\s\S]*?)(?:\n\n|\n<\/memento-notes>)/.exec(briefing)?.[1] ?? "";
   }
 
