@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { withoutConfirmation } from "../vault/confirmation.js";
+import { withoutFeedback } from "../vault/feedback-edits.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { findLinks } from "../vault/links.js";
 import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
@@ -68,6 +69,7 @@ export class Scrubber {
   private scrubText(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
     const { path, text: before } = file;
     let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
+    text = withoutFeedback(text, (id) => this.forgotten.hasSession(id));
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
     else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater, this.deadLinks(path, live));
     if (!isLater) {
