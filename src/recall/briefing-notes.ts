@@ -1,3 +1,4 @@
+import { DAY_MS } from "../core/time.js";
 import { CARD_COLUMNS, type NoteCard } from "../search/candidates.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
 import { topicSearch } from "../search/topic.js";
@@ -15,6 +16,7 @@ const WORTH = { certainty: 0.2, closeness: 4, doubt: -0.6, favour: 0.5 };
 /** The titles are chosen from this many times as many of the newest notes. */
 const POOL_FACTOR = 3;
 const MOST_RULES = 40;
+const RECENT_WORK_MS = 30 * DAY_MS;
 
 export type BranchCard = NoteCard & { branch: string | null };
 
@@ -72,12 +74,18 @@ function closeToBranch(indexed: IndexedVault, place: Place) {
   return search.closest({ where: `${where} AND successor IS NULL`, values });
 }
 
-/** This branch's open work comes first. */
-export function openWork(
-  { database }: IndexedVault,
-  { project, branch }: Place,
-): (Considered & { note: BranchCard })[] {
-  const sql = `SELECT ${CARD_COLUMNS}, branch FROM notes WHERE role = 'open-work' AND project = ? AND successor IS NULL
-    AND ${NOT_WRONG} ORDER BY branch IS ? DESC, created DESC LIMIT 3`;
-  return database.all<BranchCard>(sql, project, branch ?? null).map((note) => ({ note, verdict: "injected" }));
+/**
+ * A branch has the work that the person saved, which comes first, and the lists that sessions left. Without either, the
+ * result is the newest of another branch, while that is recent: the branch may be long gone.
+ */
+export function openWork(indexed: IndexedVault, place: Place, now: number): (Considered & { note: BranchCard })[] {
+  const branch = place.branch ?? null;
+  const sql = `SELECT ${CARD_COLUMNS}, branch, session IS NULL AS isSaved FROM notes
+    WHERE role = 'open-work' AND project = ?1 AND successor IS NULL AND (branch IS ?2 OR created > ?3)
+      AND ${NOT_WRONG} AND ${notAwaitingReview(place, indexed)}
+    ORDER BY branch IS ?2 DESC, created DESC LIMIT 6`;
+  const rows = indexed.database.all<BranchCard & { isSaved: number }>(sql, place.project, branch, now - RECENT_WORK_MS);
+  const own = rows.filter((note) => note.branch === branch);
+  const notes = [...own.filter(({ isSaved }) => isSaved).slice(0, 1), ...own.filter(({ isSaved }) => !isSaved)];
+  return (own.length > 0 ? notes : rows).map((note) => ({ note, verdict: "injected" }));
 }

@@ -14,8 +14,9 @@ import type { Place } from "./place.js";
 import { snapshotText } from "./snapshot.js";
 
 /** These are characters. The titles get what is left of the total, which is under the 10,000 that a hook may give. */
-const CAPS = { core: 3000, rules: 1200, openWork: 1200, branchNotes: 600, heading: 240, total: 9400 };
+const CAPS = { core: 3000, rules: 1200, openWork: 1200, moreWork: 300, branchNotes: 600, heading: 240, total: 9400 };
 const BRANCH_NOTES = 2;
+const OPEN_WORK_NOTES = 2;
 const HOW_TO_OPEN = "open one by its id with memento_get or `memento cat`";
 
 export interface Briefing {
@@ -70,14 +71,14 @@ export function buildBriefing(context: Context, indexedVaults: IndexedVault[], p
   const rules = buildRules(context, indexedVaults, place);
   const seen = new Set(rules.considered.filter(({ verdict }) => verdict === "injected").map(nameOf));
 
-  const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place));
-  const [open] = pickNotes(work, { most: 1, seen, vault });
-  const workSection = ({ title, created, path, shownPath, branch }: BranchCard): string[] =>
+  const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place, now));
+  const isOwnWork = work[0]?.note.branch === (place.branch ?? null);
+  const open = pickNotes(work, { most: isOwnWork ? OPEN_WORK_NOTES : 1, seen, vault }).map(({ note }) => note);
+  const workSection = ({ title, created, path, shownPath, branch }: BranchCard, at: number): string[] =>
     section(
       `Open work${branch ? ` on ${cut(branch, 60)}` : ""}: ${cut(title, 80)} (${ageOf(created, now)}, ${shownPath})`,
-      writtenText(vault, path, CAPS.openWork),
+      writtenText(vault, path, at === 0 ? CAPS.openWork : CAPS.moreWork),
     );
-  const isOwnWork = open?.note.branch === (place.branch ?? null);
 
   const ofBranch = indexedVaults.flatMap((indexed) => notesOfBranch(indexed, place, most));
   const likely = indexedVaults.flatMap((indexed) => likelyNotes(indexed, place, most));
@@ -92,11 +93,11 @@ export function buildBriefing(context: Context, indexedVaults: IndexedVault[], p
   const sessions = lastSessions(vault, place);
   const story = [
     rules.body,
-    ...(open && isOwnWork ? workSection(open.note) : []),
+    ...(isOwnWork ? open.flatMap(workSection) : []),
     ...section(`Last sessions on ${place.branch}`, sessions.own),
     ...section(`Notes from ${place.branch}`, branchLines),
     ...section(`${sessions.own ? "Other" : "Last"} sessions in ${place.name}`, sessions.others),
-    ...(open && !isOwnWork ? workSection(open.note) : []),
+    ...(isOwnWork ? [] : open.flatMap(workSection)),
   ].filter(Boolean);
   const titled = picked.filter((entry) => !told.includes(entry));
   const titles = titleLines(titled, CAPS.total - CAPS.heading - story.join("\n\n").length);

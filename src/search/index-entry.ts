@@ -29,11 +29,12 @@ export interface IndexEntry extends Omit<Note, "id" | "body" | "date" | "validit
   terms: NoteTerms;
 }
 
-/** Only a note's own words are searched, not its list of related notes or the addresses behind its links. */
-function searchableText(body: string, title: string): string {
+/** Only a note's own words are searched, not the notes that it or a session's line lists, or the addresses behind its links. */
+function searchableText(body: string, title: string, isLog: boolean): string {
   const text = withoutComments(body).trimStart();
   return (text.startsWith(`# ${title}`) ? text.slice(title.length + 2) : text)
     .replace(/^## Related[ \t]*\r?\n(?:[ \t]*(?:- \[\[.*\]\].{0,12})?\r?(?:\n|$(?![\s\S]))){0,200}/m, "")
+    .replace(/ · \[\[[^[\]\n]{1,500}\]\]/g, (link) => (isLog ? "" : link))
     .replace(/^## Evidence[ \t]*$/m, "")
     .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
 }
@@ -59,7 +60,7 @@ function termsOf(note: Note): NoteTerms {
   const nameTerms = contentTerms(stemOf(note.path).replaceAll("-", " ")).filter((term) => !titleTerms.has(term));
   const branch = note.branch && !isTrunk(note.branch) ? [note.branch, ...ticketsIn(note.branch)] : [];
   const about = [note.validityContext, ...note.files, ...branch, note.ticket, monthOf(note.date)];
-  const text = [searchableText(note.body, note.title), ...about].join("\n");
+  const text = [searchableText(note.body, note.title, note.path.startsWith("fleeting/")), ...about].join("\n");
   return {
     titles: titles.join("\n"),
     labels: [...new Set(labels)].join(" "),

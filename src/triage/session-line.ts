@@ -130,7 +130,9 @@ export interface SessionLine extends Workplace {
 export function logSession(context: Context, session: Session, waitMs?: number): Promise<Project> {
   const edits = session.filesEdited.length > 0 ? `, ${plural(session.filesEdited.length, "file")} edited` : "";
   const counts = plural(session.exchanges, "exchange") + edits;
-  const story = [askedOf(session), outcomeOf(session)].filter(Boolean).join(" → ");
+  const story = [askedOf({ asked: session.title?.trim() || session.asked }), outcomeOf(session)]
+    .filter(Boolean)
+    .join(" → ");
   const { id, folder, repository, lastActive } = session;
   return logLine(context, { id, folder, repository, lastActive, branch: branchOf(session), counts, story }, waitMs);
 }

@@ -69,9 +69,12 @@ export function summarise(
   let firstPrompt: string | undefined;
   let lastReply: { turn: number; text: string } | undefined;
   let lastActive = 0;
+  let hidesSomething = false;
   for (const event of events) {
     hasTurns ||= event.kind === "prompt" || event.kind === "command" || event.kind === "report";
-    if (!admits(event)) continue;
+    const isAdmitted = admits(event);
+    hidesSomething ||= !isAdmitted || (event.kind === "prompt" && /<private/i.test(event.text));
+    if (!isAdmitted) continue;
     const request = requestOf(event);
     // Only a run of rewinds at the very start makes a later request the first.
     if (request && requests.length < 20) requests.push({ turn: event.turn, text: request });
@@ -95,6 +98,8 @@ export function summarise(
     hasTurns,
     exchanges,
     firstPrompt,
+    // Claude Code made the title from all that was said, so it may tell what must be left out.
+    title: hidesSomething || (requests[0] && !isKept(requests[0])) ? undefined : facts.title,
     asked: requests.find(isKept)?.text,
     lastReply: lastReply && isKept(lastReply) ? lastReply.text : undefined,
     filesEdited: [...edited].sort(),

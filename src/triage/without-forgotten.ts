@@ -34,6 +34,7 @@ export function withoutForgotten(
   const censored = (text: string | undefined): string | undefined => text && forgotten.censor(redact(text), began);
   return {
     ...session,
+    title: forgotten.touches(session.id) ? undefined : censored(session.title),
     asked: censored(session.asked),
     lastReply: censored(session.lastReply),
     censor: (text, time) => forgotten.censor(text, time),

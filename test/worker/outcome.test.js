@@ -86,6 +86,21 @@ test("a line that the person edited stays theirs, and is not doubled", async () 
   expect(box.read(log)).toBe(edited);
 });
 
+test("without a model, the line has the transcript's title, unless that may tell what is private", async () => {
+  const box = new Sandbox();
+  const titled = (session) => {
+    session.entries.push({ type: "ai-title", aiTitle: "Fix cart rounding", sessionId: session.id });
+    return session;
+  };
+  await box.endSession(titled(cartSession({ time: noon(2) })));
+  await box.endSession(titled(cartSession({ time: noon(1) }).user("<private>It is the cart</private> Thanks")));
+
+  expect(box.lines()).toEqual([
+    expect.stringContaining("— Fix cart rounding → The root cause"),
+    expect.stringContaining("— The cart total is off by a cent"),
+  ]);
+});
+
 test("a summary and open work are redacted, stay text, and name nothing invented", async () => {
   const key = `ghp_${"a1B2c3D4e5".repeat(4).slice(0, 36)}`;
   const open = ["Run `scripts/invented.sh --all`", `Rotate ${key}\n# in ![[secret]]`, "Test src/tax.js"];
