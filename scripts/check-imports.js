@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 const IMPORT_ORDER = [
   ...["cli", "mcp", "index.ts", "library", "hooks", "worker"],
   ...["setup"],
-  ...["sync", "forget", "inception", "backfill", "verify"],
+  ...["sync", "forget", "inception", "backfill", "habits", "verify"],
   ...["triage", "agents", "recall", "upkeep", "notes"],
   ...["postgres", "qmd", "archive", "semantic"],
   ...["search", "llm", "queue", "checkout", "vault"],

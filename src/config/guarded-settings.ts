@@ -16,6 +16,7 @@ const WITHHOLDING: SettingKey[] = [
   "daily_call_limit",
   "daily_cost_limit_usd",
   "snapshot_enabled",
+  "learn_habits",
   "hold_for_review",
   "share_existing",
   "inception_backend",

@@ -7,7 +7,7 @@ import { idHash, type NoteMarks } from "../vault/tombstones.js";
 import { homePathOf, type VaultFile } from "./vault-files.js";
 
 export const MARKED_SENTENCES = 12;
-const DRAWN_FROM_SESSIONS = ["session", "import", "offline", "snapshot", "mcp-capture"];
+const DRAWN_FROM_SESSIONS = ["session", "import", "offline", "snapshot", "habit", "mcp-capture"];
 /** With no name or date to go by, a note is known by having most of these sentences, and little else. */
 const SAME_TEXT = { share: 0.75, growth: 2 };
 

@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { forgetCheckouts } from "../checkout/checkout-state.js";
 import type { Context } from "../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, removeFile, replaceFile, statOf } from "../core/files.js";
+import { changeSessions, withoutForgotten } from "../habits/store.js";
 import { activityLogPath } from "../queue/activity-log.js";
 import { ledgerPath } from "../queue/ledger.js";
 import { dropWatchLists, recallFolder } from "../queue/recall-files.js";
@@ -129,6 +130,7 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
     ),
   );
   removeFile(`${ledgerPath(folders)}.damaged`);
+  changeSessions(context, (sessions) => withoutForgotten(sessions, forgotten));
   // These are kept for all vaults together, and the user's own may still have the session or the project.
   const own = { ...context, vault: context.ownVault };
   const kept = new Set(isOwnVault(context) ? [] : localSessions(own).map(({ session }) => session));

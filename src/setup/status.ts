@@ -8,6 +8,7 @@ import { describeProblem, readSettings } from "../config/read-settings.js";
 import { WHILE_UNREADABLE } from "../config/unreadable.js";
 import { isLocked } from "../core/lock.js";
 import { localDay, localStamp, startOfDay } from "../core/time.js";
+import { habitsStatus } from "../habits/progress.js";
 import { inceptionProblem } from "../inception/history.js";
 import { describeInceptionPayer, describePayer } from "../llm/payer.js";
 import { uploadProblem } from "../postgres/upload-problem.js";
@@ -79,6 +80,7 @@ export async function readStatus(context: Context) {
     commit_problem: (uncommitted > 0 && readCommitProblem(context)) || null,
     inception_problem: inceptionProblem(context) ?? null,
     triggers_problem: triggersProblem(context) ?? null,
+    ...habitsStatus(context),
     postgres_problem: uploadProblem(context) ?? null,
     sync: await readSyncStatus(context),
     team_sync: await readTeamSyncStatus(context),

@@ -14,7 +14,16 @@ import { readTriggers, type Triggers } from "./triggers.js";
 import { notOnOf } from "./unmerged.js";
 
 const DATE_KEYS = ["date", "created", "date created", "date_created", "created_at", "creation date"];
-const AUTOMATIC_SOURCES = ["session", "import", "offline", "inception", "snapshot", "mcp-capture", "mcp-proposal"];
+const AUTOMATIC_SOURCES = [
+  "session",
+  "import",
+  "offline",
+  "inception",
+  "snapshot",
+  "habit",
+  "mcp-capture",
+  "mcp-proposal",
+];
 const INLINE_TAG = /(?<=^|\s)#[\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/-]{1,100}/gu;
 /** This matches an indented line that is not a list item. */
 const INDENTED_CODE = /^(?: {4}|\t)(?![ \t]*(?:[-*+]|\d+[.)]) ).*/gm;

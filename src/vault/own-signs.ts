@@ -10,7 +10,7 @@ import { findFrontmatter } from "./frontmatter-block.js";
 /** Both tools write these properties in this order, and a date with its time. */
 const NOTE =
   /^title: .*\ntype: (.*)\n(?:tags:.*\n(?:\s+- .*\n)*)?source: (\S+)\n(?:.*\n)*?date: "?\d{4}-\d\d-\d\dT\d\d:\d\d/;
-const TOOL_SOURCE = /^(?:session|import|offline|inception|snapshot|library|mcp(?:-\w+)?)$/;
+const TOOL_SOURCE = /^(?:session|import|offline|inception|snapshot|habit|library|mcp(?:-\w+)?)$/;
 /** Anybody may write `source: manual`, so it counts only beside one of our types. */
 const OWN_TYPE = /^(?:decision|discovery|pattern|bugfix|tool|open-work)$/;
 

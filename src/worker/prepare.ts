@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
+import { dropTypedWords, keepTypedWords } from "../habits/typed-words.js";
 import { logActivity } from "../queue/activity-log.js";
 import {
   type Job,
@@ -23,6 +24,7 @@ import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { ensureVault } from "../vault/create.js";
 import { type Project, projectAt } from "../vault/project.js";
 import type { WorkerResources } from "./resources.js";
+import { runTask } from "./tasks/task.js";
 
 export const OPENING_CHARS = 400;
 
@@ -130,6 +132,7 @@ export async function prepareJob(context: Context, resources: WorkerResources, j
     if (vault === context.ownVault) ledger.markRead(file);
   };
   if (refusal) {
+    await runTask(context, "habits", () => dropTypedWords(context, session));
     markRead();
     removeJob(folders, job);
     return { session, project: projectAt(context, session), refusal };
@@ -140,6 +143,7 @@ export async function prepareJob(context: Context, resources: WorkerResources, j
     ? projectAt(context, session)
     : await logSession(context, session);
   archiveSession(context, session, projectForDigest(context, session, project));
+  await runTask(context, "habits", () => keepTypedWords(context, job, session, project));
   const decision = decideOn(context, resources, job, session, project);
   const outcome = decision.skipped ?? "waiting";
   if (outcome !== "nothing new" || !ledger.hasCapture(vault, session.id, session.lastActive)) {

@@ -19,6 +19,7 @@ function problemLines({
   commit_problem,
   inception_problem,
   triggers_problem,
+  habits_problem,
   postgres_problem,
   sync,
   team_sync,
@@ -35,7 +36,9 @@ function problemLines({
   ];
   return [
     ...causes,
-    ...[commit_problem, inception_problem, triggers_problem, postgres_problem].filter((problem) => problem !== null),
+    ...[commit_problem, inception_problem, triggers_problem, habits_problem, postgres_problem].filter(
+      (problem) => problem !== null,
+    ),
     ...syncProblems,
     ...settings_problems,
   ];
@@ -92,6 +95,11 @@ export default async function status({ context, output }: Invocation): Promise<v
       "Queue",
       `${queue.pending} pending, ${queue.failed} failed${report.worker_running ? "; the worker is running" : ""}`,
     ),
+    report.habits &&
+      row(
+        "Habits",
+        `${report.habits.notes} learned from ${plural(report.habits.sessions, "session")} on ${readableStamp(report.habits.date)}`,
+      ),
     row(
       "30 days",
       `${sparkline(counts)}  ${plural(

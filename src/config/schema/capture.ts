@@ -85,6 +85,9 @@ export const modelSettings = {
     .describe(
       "Have the model add [triggers](triggers.md) to Memento's earlier notes, within a tenth of the daily caps.",
     ),
+  learn_habits: flag()
+    .default(true)
+    .describe("Make a standing rule of what you ask for in three sessions: see [Habits](triggers.md#habits)."),
   llm_timeout_seconds: amount().default(300).describe("How long one model call may take."),
   llm_max_attempts: count(1).default(6).describe("Tries before a job is parked as failed."),
   digest_part_chars: count(4000)

@@ -4,6 +4,7 @@ import { refreshQmd } from "../../qmd/refresh.js";
 import type { JobRun } from "../job-run.js";
 import type { WorkerResources } from "../resources.js";
 import { finishForgets } from "./forget.js";
+import { findHabits } from "./habits.js";
 import { doubtPatterns, findPatterns } from "./inception.js";
 import { closeEndedBranches } from "./open-work.js";
 import { dropOutdatedFacts } from "./outdated-facts.js";
@@ -23,6 +24,7 @@ const TASKS: [name: string, task: Task][] = [
   ["verifying", verifyNotes],
   ["closing open work", closeEndedBranches],
   ["checking patterns", doubtPatterns],
+  ["habits", findHabits],
   ["inception", findPatterns],
   ["adding triggers", addEarlierTriggers],
   ["updating pages", updateProjectPages],

@@ -1,0 +1,21 @@
+import { existsSync } from "node:fs";
+import { whyOff } from "../../config/off-switches.js";
+import { learnHabits } from "../../habits/learn.js";
+import { pruneSessions, removeSessions } from "../../habits/store.js";
+import { learnsHabits } from "../../habits/typed-words.js";
+import { commitPending } from "../../vault/commit.js";
+import { isMementoVault } from "../../vault/identity.js";
+import { readForgotten } from "../../vault/tombstones.js";
+import { mustYield } from "./must-yield.js";
+import type { TaskContext } from "./task.js";
+
+/** This task has a model find what the person keeps asking for. Turning it off removes the words that were kept for it. */
+export async function findHabits({ context, resources }: TaskContext): Promise<void> {
+  if (!context.settings.learn_habits) return removeSessions(context);
+  if (!existsSync(context.vault) || !isMementoVault(context) || whyOff(context)) return;
+  // Words from before the back end went offline still expire.
+  if (!learnsHabits(context)) return void pruneSessions(context, readForgotten(context.vault));
+  const { ledger } = resources;
+  await learnHabits({ context, ledger, index: resources.index(context), shouldStop: () => mustYield(context) });
+  await commitPending(context);
+}
