@@ -10,6 +10,7 @@ const { values, positionals } = parseArgs({
     history: text,
     triggers: text,
     program: text,
+    out: text,
     dir: text,
     sessions: text,
     warm: flag,
