@@ -3,28 +3,25 @@ import { type Quote, quoteFinder } from "../archive/quotes.js";
 import { isObject } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { cut } from "../core/text.js";
-import { isFromWrongClock } from "../core/time.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
-import { type DatedDraft, type Draft, parseDraft } from "../vault/draft.js";
+import { type DatedDraft, type Draft, NOTE_TYPES, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
+import { changeTo, isWrittenBefore, mayAmend, newDetail } from "./amendments.js";
 import { isStatedByUser } from "./ascription.js";
 import { type Authority, allowedWording, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
+import { CONFIRMED, earnedCertainty, OBSERVED } from "./certainty.js";
 import type { DistilContext } from "./distil-context.js";
 import { type Claim, contradicts, coverage, repeats, swapsSubject } from "./duplicates.js";
 import { findInventedLiteral, type Sources } from "./invented-literals.js";
 import { claimOfNote, isOfflineNoteOf } from "./nearby-notes.js";
-import { findSimilarNotes, namedNote } from "./similar-notes.js";
+import { findSimilarNotes, namedNote, type SimilarNotes } from "./similar-notes.js";
 import { speakersOf } from "./speakers.js";
 import { groundedTriggers } from "./triggers/check.js";
 
 const MAX_NOTES_A_PART = 25;
 const MAX_QUOTES = 3;
 const MAX_BODY_CHARS = 6000;
-const UNPROVEN_CERTAINTY = 3;
-/** The highest certainty needs the person to say that a thing has long held. */
-const UNVOUCHED_CERTAINTY = 4;
-const DEFAULT_CERTAINTY = 2;
 /** A model that names the wrong note as confirmed shares hardly a word with it. */
 const SAME_SUBJECT = 0.25;
 
@@ -59,21 +56,26 @@ function groundedDraft(
   authority: Authority,
   distilContext: DistilContext,
 ): DatedDraft {
-  const { title, body, type, tags = [], certainty = DEFAULT_CERTAINTY, files = [], related = [] } = proposed;
-  const { testsPass, committed } = distilContext.part;
-  const ceiling = authority.voice === "user" ? certainty : UNVOUCHED_CERTAINTY;
+  const { title, body, type, tags = [], certainty = OBSERVED, files = [], related = [] } = proposed;
+  const about = knownFiles(files.map(redact), distilContext);
   return {
     title: redact(title).trim(),
     body: cut(redact(body).trim(), MAX_BODY_CHARS),
     type,
     tags: tags.map(redact),
-    certainty: Math.min(certainty, testsPass || committed ? ceiling : UNPROVEN_CERTAINTY),
+    certainty: earnedCertainty(certainty, distilContext.part, about, authority),
     validity_context: redact(proposed.validity_context ?? ""),
     evidence: [...new Set(quotes.map((quote) => quote.text))],
-    files: knownFiles(files.map(redact), distilContext),
+    files: about,
+    depends_on: proposed.depends_on?.map(redact),
     related: related.map(redact),
     time: Math.max(...quotes.map((quote) => quote.passage.time)),
   };
+}
+
+function currentNote(name: unknown, distilContext: DistilContext): Note | undefined {
+  const note = namedNote(typeof name === "string" ? name : undefined, distilContext);
+  return note?.supersededBy || note?.path.startsWith(ARCHIVE) ? undefined : note;
 }
 
 /**
@@ -81,9 +83,8 @@ function groundedDraft(
  * contradict that note.
  */
 function confirmedBy(proposal: unknown, claim: Claim, distilContext: DistilContext): Note | undefined {
-  const name = isObject(proposal) && typeof proposal.confirms === "string" ? proposal.confirms : undefined;
-  const note = namedNote(name, distilContext);
-  if (!note || note.supersededBy || note.path.startsWith(ARCHIVE)) return undefined;
+  const note = currentNote(isObject(proposal) && proposal.confirms, distilContext);
+  if (!note) return undefined;
   const known = claimOfNote(note);
   const isAboutIt = coverage(claim.title, `${known.title} ${known.body}`) >= SAME_SUBJECT;
   return isAboutIt && !contradicts(claim, known) && !swapsSubject(claim, known) ? note : undefined;
@@ -117,10 +118,18 @@ export async function checkDrafts(
   const checked: Checked = { drafts: [], confirmations: [], dropped: [] };
   const { drafts, confirmations } = checked;
 
+  const sourcesWith = (...notes: (Pick<Note, "title" | "body"> | undefined)[]): Sources => {
+    known ??= sources();
+    return { ...known, texts: [...known.texts, ...notes.flatMap((note) => (note ? [note.title, note.body] : []))] };
+  };
+
   const check = async (proposal: unknown): Promise<DatedDraft | Checked["dropped"][number]> => {
     const parsed = parseDraft(proposal, { lenient: true });
     if (!("draft" in parsed)) return "invalid";
     const { evidence = [], supersedes, conflicts_with: conflictsWith } = parsed.draft;
+    const revised = supersedes || conflictsWith ? undefined : currentNote(parsed.draft.amends, distilContext);
+    // An amended note keeps its type, and the type says whose word it needs.
+    parsed.draft.type = NOTE_TYPES.find((type) => type === revised?.type) ?? parsed.draft.type;
     const fromUser = isObject(proposal) && typeof proposal.from_user === "boolean" ? proposal.from_user : undefined;
     // Text that could be either typed or pasted is the person's, unless the model says that the note is not their word.
     const speakers = fromUser === false ? strict : lenient;
@@ -139,42 +148,55 @@ export async function checkDrafts(
 
     const claim = claimOfDraft(draft);
     const outdated = namedNote(supersedes, distilContext);
-    // A note gives way only to a later word. An earlier one, as an import brings, just disagrees with it.
+    // A word that is earlier than the note, as an import brings, just disagrees with it.
     // So does anyone else's word against the person's.
-    const isEarlier = ({ date = 0 }: Note): boolean => date <= (draft.time ?? Infinity) || isFromWrongClock(date);
     const ifYielding = (note?: Note): Note | undefined =>
-      note && isEarlier(note) && mayReplace(note, authority) ? note : undefined;
+      note && isWrittenBefore(note, draft.time) && mayReplace(note, authority) ? note : undefined;
     const superseded = ifYielding(outdated);
-    const disputed = namedNote(conflictsWith, distilContext) ?? (superseded ? undefined : outdated);
-    const confirmed = outdated || disputed ? undefined : confirmedBy(proposal, claim, distilContext);
-    const { duplicates, conflicting, reversed } = confirmed
-      ? { duplicates: [confirmed] }
-      : await findSimilarNotes(claim, superseded ?? disputed, distilContext);
+    const changed = revised && changeTo(revised, draft) ? revised : undefined;
+    const amended = changed && mayAmend(changed, draft, quotes, speakers) ? ifYielding(changed) : undefined;
+    const disputed =
+      namedNote(conflictsWith, distilContext) ?? (superseded || amended ? undefined : (outdated ?? changed));
+    // An amendment that changes no sentence is a confirmation.
+    const confirmed =
+      outdated || disputed || amended ? undefined : (revised ?? confirmedBy(proposal, claim, distilContext));
+    const { duplicates, conflicting, reversed }: SimilarNotes =
+      confirmed || amended
+        ? { duplicates: confirmed ? [confirmed] : [] }
+        : await findSimilarNotes(claim, superseded ?? disputed, distilContext);
     // A model's note replaces a sentence that the offline back end extracted from the same session.
     const isUpgrade =
       claim.body !== claim.evidence &&
       duplicates.every((note) => isOfflineNoteOf(note, distilContext.sessionId) && mayReplace(note, authority));
     if (duplicates[0] && !isUpgrade) {
-      const isOwn = duplicates.some((note) => note.sessionId === distilContext.sessionId);
-      const confirmation = isOwn ? undefined : confirmationOf(duplicates[0], quotes, authority, distilContext);
-      if (confirmation) confirmations.push(confirmation);
+      const [note] = duplicates;
+      const isOwn = duplicates.some(({ sessionId }) => sessionId === distilContext.sessionId);
+      const confirmation = isOwn ? undefined : confirmationOf(note, quotes, authority, distilContext);
+      if (!confirmation) return "duplicate";
+      const detail = newDetail(note, draft.body, confirmation.quote ?? "");
+      confirmations.push({
+        ...confirmation,
+        detail: detail && !findInventedLiteral(detail, sourcesWith(note)) ? detail : undefined,
+        certainty: earnedCertainty(worded.certainty ?? CONFIRMED, distilContext.part, note.files, authority),
+      });
       return "duplicate";
     }
     if (drafts.some((other) => repeats(claim, claimOfDraft(other)))) return "duplicate";
     if (drafts.length >= MAX_NOTES_A_PART) return "too many";
     // A correction may name what the note that it corrects named.
-    const corrected = [outdated, disputed].flatMap((note) => (note ? [note.title, note.body] : []));
-    known ??= sources();
-    if (findInventedLiteral(`${draft.title}\n\n${draft.body}`, { ...known, texts: [...known.texts, ...corrected] }))
+    if (findInventedLiteral(`${draft.title}\n\n${draft.body}`, sourcesWith(outdated, disputed, amended)))
       return "invented detail";
     const replaced =
       superseded ?? duplicates[0] ?? (reversed?.path === disputed?.path ? undefined : ifYielding(reversed));
     const opposed = disputed ?? conflicting;
-    const named = { ...known, texts: [...known.texts, draft.title, draft.body] };
+    const named = sourcesWith(draft);
     return {
       ...draft,
       ...groundedTriggers(parsed.draft, named, authority.voice === "user" && authority.isSure),
-      properties: statedBy(draft, authority, replaced),
+      // A note that is the person's stays so, whatever its new wording.
+      properties: statedBy(draft, authority, amended && isStatedByUser(amended) ? amended : replaced),
+      amends: amended?.id,
+      files: [...new Set([...(amended?.files ?? []), ...(draft.files ?? [])])],
       supersedes: replaced?.id,
       conflicts_with: opposed?.id === replaced?.id ? undefined : opposed?.id,
     };
@@ -185,6 +207,6 @@ export async function checkDrafts(
     if (typeof verdict === "string") checked.dropped.push(verdict);
     else drafts.push(verdict);
   }
-  const overturned = new Set(drafts.flatMap((draft) => [draft.supersedes, draft.conflicts_with]));
+  const overturned = new Set(drafts.flatMap((draft) => [draft.supersedes, draft.conflicts_with, draft.amends]));
   return { ...checked, confirmations: confirmations.filter(({ path }) => !overturned.has(idOf(path))) };
 }

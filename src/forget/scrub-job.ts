@@ -21,6 +21,7 @@ export function scrubJob({ distillation: work }: Job, forgotten: Forgotten, copi
   const { drafts, confirmations = [] } = work.accepted;
   work.accepted.drafts = drafts.filter((draft) => !copies.has(draft.time ?? 0) && !forgotten.hasDraft(draft, work));
   work.accepted.confirmations = confirmations.filter(
-    ({ time, quote = "" }) => !copies.has(time) && forgotten.censor(quote, time) === quote,
+    ({ time, quote = "", detail = "" }) =>
+      !copies.has(time) && [quote, detail].every((text) => forgotten.censor(text, time) === text),
   );
 }

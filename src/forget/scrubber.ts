@@ -1,7 +1,7 @@
 import type { Context } from "../config/context.js";
-import { withoutConfirmation } from "../vault/confirmation.js";
 import { withoutFeedback } from "../vault/feedback-edits.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
+import { laterSessions, withoutSession } from "../vault/later-sessions.js";
 import { findLinks } from "../vault/links.js";
 import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
 import { projectOfNote } from "../vault/project.js";
@@ -68,7 +68,9 @@ export class Scrubber {
 
   private scrubText(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {
     const { path, text: before } = file;
-    let text = file.confirmedBy.filter((id) => this.forgotten.hasSession(id)).reduce(withoutConfirmation, before);
+    let text = laterSessions(file)
+      .filter((id) => this.forgotten.hasSession(id))
+      .reduce(withoutSession, before);
     text = withoutFeedback(text, (id) => this.forgotten.hasSession(id));
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
     else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater, this.deadLinks(path, live));

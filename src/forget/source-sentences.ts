@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "../search/common-words.js";
 import { contentTerms } from "../search/terms.js";
+import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { readOpenItems } from "../vault/open-items.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
@@ -16,7 +17,7 @@ const SHORTEST_TERM_BYTES = 4;
 const RESTATEMENT = { terms: 3, share: 0.8 };
 
 export const sessionsBehind = (notes: VaultFile[]): string[] => [
-  ...new Set(notes.flatMap(({ sessionId, confirmedBy }) => [...(sessionId ? [sessionId] : []), ...confirmedBy])),
+  ...new Set(notes.flatMap((note) => [...(note.sessionId ? [note.sessionId] : []), ...laterSessions(note)])),
 ];
 
 const wordsOf = ({ title, body }: VaultFile): string => [title, claimOf(body), ...quotesOf(body)].join("\n");

@@ -8,6 +8,7 @@ import { findNote } from "../notes/open-note.js";
 import { safeSessionId } from "../queue/session-marks.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
+import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { ARCHIVE, isTrashed, nameKey } from "../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../vault/project.js";
@@ -107,7 +108,7 @@ export async function notesNamed(context: Context, reference: string, files: Vau
 export function sessionNamed(context: Context, typed: string, files: VaultFile[]): string | undefined {
   const known = new Set(
     [
-      ...files.flatMap(({ sessionId, confirmedBy }) => [sessionId, ...confirmedBy]),
+      ...files.flatMap((file) => [file.sessionId, ...laterSessions(file)]),
       ...files.flatMap(({ feedback }) => feedback.map(({ session }) => session)),
       ...files.flatMap((file) => (isSharedLog(file.path) ? linesOf(file).map(sessionOfLine) : [])),
       ...factsIn(files).map(({ session }) => session),

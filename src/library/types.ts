@@ -68,6 +68,8 @@ export interface Draft {
   files?: string[];
   /** These are the names of other notes. */
   related?: string[];
+  /** The note of this name is revised in place, unless a person has edited its wording. */
+  amends?: string;
   supersedes?: string;
   /** A rule for how to work is given at the start of every session in its project. */
   always?: boolean;

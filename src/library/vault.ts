@@ -86,7 +86,7 @@ export async function vaultOver(context: Context, project: string | undefined): 
     async save(draft) {
       const place = checkout ? { folder: checkout } : { folder: context.vault, project: project || null };
       // The calling program answers for its own drafts.
-      return saveOne(context, draft, { ...place, source: "library", isPersonsRule: () => true });
+      return saveOne(context, draft, { ...place, source: "library", isPersonsRule: () => true, mayAmend: () => true });
     },
 
     async systemPrompt() {

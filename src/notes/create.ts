@@ -4,6 +4,7 @@ import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { ensureVault } from "../vault/create.js";
+import { MAX_TITLE_CHARS } from "../vault/draft.js";
 import { slugify } from "../vault/file-name.js";
 import { hasValidFrontmatter } from "../vault/frontmatter.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
@@ -16,7 +17,6 @@ import { AGENT_TAG, normaliseTags } from "../vault/tags.js";
 import { chosenPath } from "./chosen-path.js";
 import { type Edited, editVault } from "./edit.js";
 import { indexedNames, inVaultTerms, type NamedNote } from "./names.js";
-import { MAX_TITLE_CHARS } from "./save-notes.js";
 
 export interface NewNote {
   title: string;

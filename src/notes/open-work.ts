@@ -5,7 +5,7 @@ import { findRepository } from "../core/repository.js";
 import { cut, oneLine } from "../core/text.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { ensureVault } from "../vault/create.js";
-import { type Draft, parseDraft } from "../vault/draft.js";
+import { type Draft, MAX_TITLE_CHARS, parseDraft } from "../vault/draft.js";
 import { slugify } from "../vault/file-name.js";
 import { linkResolver } from "../vault/link-names.js";
 import { formatBody, formatFrontmatter } from "../vault/note-text.js";
@@ -14,7 +14,6 @@ import { findProject } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { editVault } from "./edit.js";
 import { markSettled } from "./open-work-times.js";
-import { MAX_TITLE_CHARS } from "./save-notes.js";
 import { moveToTrash } from "./trash.js";
 
 export interface OpenWorkResult {

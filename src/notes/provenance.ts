@@ -8,9 +8,11 @@ import { characterBoundary, cutMiddle } from "../core/text.js";
 import { localStamp } from "../core/time.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { SUCCESSIONS } from "../search/link-graph.js";
+import { historyOf, withoutAmendmentQuotes } from "../vault/amendment.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
-import { readNote } from "../vault/note.js";
+import { readNote, readNoteText } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
+import { differenceOf } from "../vault/wording.js";
 import { hiddenFromCaller } from "./agent-access.js";
 import { findNote, vaultHolding } from "./open-note.js";
 
@@ -32,6 +34,15 @@ interface Citation {
   dialogue: { speaker: Passage["speaker"]; date: string; text: string; cited: boolean }[];
 }
 
+/** The title counts as a sentence. */
+interface Change {
+  date: string;
+  session_id: string | null;
+  removed: string[];
+  added: string[];
+  evidence: Citation[];
+}
+
 /** Users' scripts depend on these names. */
 export interface Provenance {
   path: string;
@@ -43,6 +54,8 @@ export interface Provenance {
   archived: boolean;
   resume: string | null;
   evidence: Citation[];
+  /** The oldest amendment comes first. */
+  amendments: Change[];
   /** The newest note comes first. */
   supersedes: Relative[];
   /** The oldest note comes first. */
@@ -132,11 +145,20 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
   const context = vaultHolding(ownContext, reference);
   const path = await findNote(context, reference);
   const note = readNote(context.vault, path);
-  const ownBody = note.confirmedBy.reduce(withoutConfirmation, note.body);
+  const ownBody = note.confirmedBy.reduce(withoutConfirmation, withoutAmendmentQuotes(note.body));
   const { session, citations } = await cite(context, note.sessionId, quotesIn(ownBody), note.date ?? 0);
   for (const id of note.confirmedBy) {
     const quotes = quotesIn(`## Evidence\n${confirmationText(note.body, id)}`);
     if (quotes.length > 0) citations.push(...(await cite(context, id, quotes, 0)).citations);
+  }
+  const amendments: Change[] = [];
+  for (const { sessionId, time, before, after, evidence } of historyOf(readNoteText(context.vault, path))) {
+    amendments.push({
+      date: localStamp(time),
+      session_id: sessionId ?? null,
+      ...differenceOf(`${before.title}\n${before.body}`, `${after.title}\n${after.body}`),
+      evidence: (await cite(context, sessionId, quotesIn(`## Evidence\n${evidence}`), time)).citations,
+    });
   }
   const [supersedes, successors] = await withFreshIndex(context, (database) => [
     chain(database, path, ["newer", "older"], "DESC"),
@@ -153,6 +175,7 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     archived: session !== undefined,
     resume: note.sessionId && /^\w/.test(note.sessionId) ? resumeCommand(session ?? { id: note.sessionId }) : null,
     evidence: citations,
+    amendments,
     supersedes: shown(supersedes),
     superseded_by: shown(successors),
     synthesized_from: note.synthesizedFrom,

@@ -9,9 +9,11 @@ import { slugify } from "../vault/file-name.js";
 import { heldBackIn, holdOf } from "../vault/held-back.js";
 import { isMementoVault } from "../vault/identity.js";
 import { findByName, namesOf } from "../vault/link-names.js";
+import type { Note } from "../vault/note.js";
 import { findProject, projectAt } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { ONLY_THE_USER_SHARES } from "./agent-access.js";
+import { amendmentsAsked } from "./amendments-asked.js";
 import { refreshForHooks } from "./edit.js";
 import { saveInCheckouts } from "./save-by-checkout.js";
 import type { Origin, SavedNote } from "./save-notes.js";
@@ -30,6 +32,8 @@ export interface SaveOptions {
   byAgent?: boolean;
   /** An agent's draft keeps `always` only if this vouches for it. */
   isPersonsRule?(draft: Draft): boolean;
+  /** An agent's draft amends a note only if this allows it. */
+  mayAmend?(note: Note, draft: Draft): boolean;
 }
 
 export interface SaveResult {
@@ -81,6 +85,7 @@ function withoutHeldNotes(context: Context, drafts: Draft[]): { drafts: Draft[];
   };
   const open = drafts.map((draft) => ({
     ...draft,
+    amends: ifOpen(draft.amends),
     supersedes: ifOpen(draft.supersedes),
     conflicts_with: ifOpen(draft.conflicts_with),
     related: draft.related?.filter(ifOpen),
@@ -104,7 +109,12 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
   const { drafts, warnings: refusals } = options.byAgent
     ? withoutHeldNotes(context, valid)
     : { drafts: valid, warnings: [] };
-  const saved = await saveInCheckouts(context, drafts, {
+  const amendments = amendmentsAsked(
+    context,
+    drafts,
+    (note, draft) => !options.byAgent || options.mayAmend?.(note, draft) === true,
+  );
+  const saved = await saveInCheckouts(context, amendments.drafts, {
     source: options.source ?? "manual",
     sessionId: options.sessionId,
     ...placeOf(context, options, drafts),
@@ -116,7 +126,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
     (name) =>
       `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
   );
-  warnings.push(...unvouched.map(noStandingRule));
+  warnings.push(...amendments.warnings(saved), ...unvouched.map(noStandingRule));
   await refreshForHooks(context);
   const { problem } = await commitPending(context);
   return { saved, rejected, warnings: [...refusals, ...warnings, ...(problem ? [problem] : [])] };

@@ -6,7 +6,7 @@ import { LIMITS, tooLarge } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine, plural } from "../core/text.js";
 import { markConflict, markSuperseded } from "../vault/beliefs.js";
-import type { DatedDraft } from "../vault/draft.js";
+import { type DatedDraft, MAX_TITLE_CHARS } from "../vault/draft.js";
 import { slugify } from "../vault/file-name.js";
 import { findByName, type Names, namesOf } from "../vault/link-names.js";
 import { type Note, readNote, readNotes } from "../vault/note.js";
@@ -19,9 +19,9 @@ import { dayLink } from "../vault/session-lines.js";
 import { normaliseTags } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
 import { triggerProperties } from "../vault/trigger-properties.js";
+import { withWordingMark } from "../vault/wording.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
-
-export const MAX_TITLE_CHARS = 500;
+import { amenderFor } from "./amend.js";
 
 export interface Origin {
   source: string;
@@ -38,6 +38,8 @@ export interface SavedNote {
   title: string;
   /** This is false when the same note was already there. */
   created: boolean;
+  /** The draft revised this note in place. */
+  amended?: true;
 }
 
 const line = (text: string): string => oneLine(redact(text));
@@ -140,7 +142,10 @@ function noteText(
   const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
   const links = [...[...related].map((stem) => `[[${stem}]]`), ...(project ? [projectLink(vault, project.name)] : [])];
   if (origin.day) links.push(dayLink(origin.day));
-  return frontmatter + formatBody(asBodyText(redact(draft.body), resolve), quotes, links);
+  const body = asBodyText(redact(draft.body), resolve);
+  const text = frontmatter + formatBody(body, quotes, links);
+  // A pattern has a mark of its own. A claim with `## Evidence` in a code block cannot be told from what follows it.
+  return draft.properties?.generated || claimOf(body) !== body ? text : withWordingMark(text);
 }
 
 /**
@@ -212,10 +217,14 @@ export async function saveNotes(context: Context, drafts: DatedDraft[], origin: 
   if (drafts.length === 0) return [];
   const located = drafts.map((draft) => ({ ...draft, files: repositoryFiles(draft.files ?? [], origin.project) }));
   const grounded = withBasis(context, located, origin.project, origin.branch);
+  const amend = await amenderFor(context, grounded, origin);
   return writeVault(context, (writer) => {
     // Only drafts from a conversation have a time. A person may write again what they once forgot.
     const forgotten = readForgotten(context.vault);
     const kept = grounded.filter((draft) => draft.time === undefined || !forgotten.hasDraft(draft, origin));
-    return kept.length > 0 ? writeNotes(writer, kept, origin) : [];
+    const outcomes = kept.map((draft) => amend(writer, draft));
+    const fresh = outcomes.filter((outcome) => "body" in outcome);
+    const written = fresh.length > 0 ? writeNotes(writer, fresh, origin) : [];
+    return outcomes.flatMap((outcome) => ("body" in outcome ? (written.shift() ?? []) : outcome));
   });
 }

@@ -57,7 +57,7 @@ export interface Distillation {
     source: string;
     drafts: DatedDraft[];
     confirmations?: NoteConfirmation[];
-    retirements?: Required<NoteConfirmation>[];
+    retirements?: (NoteConfirmation & { quote: string })[];
     summary?: string;
     openWork?: OpenWorkChange;
   };

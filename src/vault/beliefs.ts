@@ -1,9 +1,10 @@
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
+import { oneLine } from "../core/text.js";
 import { type Confirmation, withConfirmation } from "./confirmation.js";
 import { withDoubts } from "./doubts.js";
 import { parseFrontmatter } from "./frontmatter.js";
-import { type Note, parseNote } from "./note.js";
+import { type Note, parseNote, readNotes } from "./note.js";
 import { nameKey, stemOf } from "./paths.js";
 import { asBodyText } from "./plain-text.js";
 import { setProperties } from "./set-properties.js";
@@ -28,11 +29,14 @@ export function withConflicts(text: string, targets: string[]): string {
   return setProperties(text, { "conflicts-with": targets.length > 0 ? targets.map((name) => `[[${name}]]`) : null });
 }
 
+/** The note was overturned when its successor was said, which may be long before that is written. */
 export function markSuperseded(writer: VaultWriter, path: string, successor: string): void {
+  const said = readNotes(writer.context.vault, [successor])[0]?.date;
+  const date = new Date(Math.min(said ?? Infinity, Date.now()));
   markNote(writer, path, (text, { supersededBy }) =>
     supersededBy && isNamed(successor, supersededBy)
       ? text
-      : setProperties(text, { "superseded-by": linkTo(successor), "superseded-on": new Date() }),
+      : setProperties(text, { "superseded-by": linkTo(successor), "superseded-on": date }),
   );
 }
 
@@ -65,9 +69,15 @@ export async function confirmNotes(
   await writeVault(context, (writer) => {
     if (readForgotten(context.vault).hasSession(sessionId)) return;
     writer.describe(`Confirm ${confirmations.map(({ path }) => stemOf(path)).join(", ")}`);
-    for (const { path, time, quote } of confirmations) {
+    for (const { path, time, quote, detail, certainty } of confirmations) {
       markNote(writer, path, (text) =>
-        withConfirmation(text, { sessionId, time, quote: quote && asBodyText(redact(quote)) }),
+        withConfirmation(text, {
+          sessionId,
+          time,
+          certainty,
+          quote: quote && asBodyText(redact(quote)),
+          detail: detail && asBodyText(oneLine(redact(detail))),
+        }),
       );
     }
   });

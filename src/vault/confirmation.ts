@@ -1,7 +1,7 @@
 import { localDay } from "../core/time.js";
 import { readDate } from "./dates.js";
 import { parseFrontmatter } from "./frontmatter.js";
-import { parseNote } from "./note.js";
+import { type Note, parseNote } from "./note.js";
 import { asBlockQuote } from "./note-text.js";
 import { findSection, lineEndOf } from "./sections.js";
 import { setProperties } from "./set-properties.js";
@@ -10,6 +10,8 @@ const MAX_CERTAINTY = 5;
 /** No session has seen a pattern whole. */
 export const MAX_PATTERN_CERTAINTY = 3;
 const UNSTATED_CERTAINTY = 2;
+const CONFIRMED_CERTAINTY = 3;
+const SHIPPED_CERTAINTY = 4;
 /** A note that is confirmed every week must not grow without end. */
 const QUOTED_CONFIRMATIONS = 10;
 
@@ -17,16 +19,23 @@ const QUOTED_CONFIRMATIONS = 10;
 const CONFIRMATION =
   /(?:\r?\n){1,2}Confirmed on [\d-]+\. <!-- session (\S+?)(, certainty raised)? -->[ \t]*(?:\r?\n(?:\r?\n>.*)+)?/g;
 
+/** The line names its session itself, since release 0.2.0 takes out a confirmation and leaves what follows it. */
+const DETAIL = /(?:\r?\n){1,2}New detail: (.*) <!-- session (\S+) -->[ \t]*/g;
+
 export interface Confirmation {
   sessionId: string;
   time: number;
   /** The quote is redacted, and safe as Markdown. */
   quote?: string;
+  /** The session showed this besides. It is one line, redacted and safe as Markdown. */
+  detail?: string;
+  /** The session's evidence alone earns this certainty. */
+  certainty?: number;
 }
 
-const asMarker = (sessionId: string): string => sessionId.replace(/[^\w.-]|-(?=-)/g, "_");
+export const asMarker = (sessionId: string): string => sessionId.replace(/[^\w.-]|-(?=-)/g, "_");
 
-function addToEvidence(text: string, block: string): string {
+export function addToEvidence(text: string, block: string): string {
   const lineEnd = lineEndOf(text);
   const section = findSection(text, "Evidence");
   const related = findSection(text, "Related");
@@ -36,27 +45,45 @@ function addToEvidence(text: string, block: string): string {
   return text.slice(0, at) + added + (text.slice(at) || lineEnd);
 }
 
-/**
- * The note gains another session's evidence and one step of certainty. A session counts once, and the note's own never
- * does.
- */
-export function withConfirmation(text: string, { sessionId, time, quote }: Confirmation): string {
-  const note = parseNote("", text);
-  const { properties, problem } = parseFrontmatter(text);
-  if (problem || note.sessionId === sessionId || note.confirmedBy.includes(sessionId)) return text;
-  const certainty = note.certainty ?? UNSTATED_CERTAINTY;
-  // A person's own scale, such as `high` or `0.8`, is not ours to overwrite.
-  const isOwnScale = Object.entries(properties).some(
+/** A person's own scale, such as `high` or `0.8`, is not ours to overwrite. */
+export function hasOwnScale(text: string): boolean {
+  return Object.entries(parseFrontmatter(text).properties).some(
     ([key, value]) => key.toLowerCase() === "certainty" && !/^(?:[1-5]|null|~|)$/.test(String(value ?? "")),
   );
-  const isRaised = !isOwnScale && certainty < (note.source === "inception" ? MAX_PATTERN_CERTAINTY : MAX_CERTAINTY);
-  const label = `Confirmed on ${localDay(time)}. <!-- session ${asMarker(sessionId)}${isRaised ? ", certainty raised" : ""} -->`;
-  const isQuoted = isRaised || note.confirmedBy.length < QUOTED_CONFIRMATIONS;
-  return setProperties(isQuoted ? addToEvidence(text, quote ? `${label}\n\n${asBlockQuote(quote)}` : label) : text, {
+}
+
+/** A note is established once it has shipped, and two later sessions have confirmed it by more than reading. */
+function ceilingOf({ source, certainty = 0, confirmedBy }: Note, earned: number): number {
+  if (source === "inception") return Math.min(earned, MAX_PATTERN_CERTAINTY);
+  const isEstablished = certainty >= SHIPPED_CERTAINTY && confirmedBy.length > 0 && earned >= CONFIRMED_CERTAINTY;
+  return isEstablished ? MAX_CERTAINTY : Math.min(earned, SHIPPED_CERTAINTY);
+}
+
+/**
+ * The note gains another session's evidence, and one step of certainty if that evidence earns it. A session counts once,
+ * and the note's own never does.
+ */
+export function withConfirmation(text: string, confirmation: Confirmation): string {
+  const { sessionId, time, quote, detail, certainty: earned = CONFIRMED_CERTAINTY } = confirmation;
+  const note = parseNote("", text);
+  if (parseFrontmatter(text).problem || note.sessionId === sessionId || note.confirmedBy.includes(sessionId))
+    return text;
+  const certainty = note.certainty ?? UNSTATED_CERTAINTY;
+  const isRaised = !hasOwnScale(text) && certainty < ceilingOf(note, earned);
+  const block = [
+    `Confirmed on ${localDay(time)}. <!-- session ${asMarker(sessionId)}${isRaised ? ", certainty raised" : ""} -->`,
+    quote && asBlockQuote(quote),
+    detail && `New detail: ${detail} <!-- session ${asMarker(sessionId)} -->`,
+  ];
+  const isQuoted = isRaised || detail || note.confirmedBy.length < QUOTED_CONFIRMATIONS;
+  return setProperties(isQuoted ? addToEvidence(text, block.filter(Boolean).join("\n\n")) : text, {
     certainty: isRaised ? certainty + 1 : undefined,
     "confirmed-by": [...note.confirmedBy, sessionId],
   });
 }
+
+export const detailsIn = (text: string): { sessionId: string; detail: string }[] =>
+  [...text.matchAll(DETAIL)].map(([, detail = "", sessionId = ""]) => ({ sessionId, detail }));
 
 /** The result is the day of the latest confirmation that the note quotes. */
 export function lastConfirmed(text: string): number | undefined {
@@ -74,7 +101,10 @@ export function confirmationText(text: string, sessionId: string): string {
 export function withoutConfirmation(text: string, sessionId: string): string {
   const note = parseNote("", text);
   let wasRaised = false;
-  const rest = text.replace(CONFIRMATION, (whole, session: string, raised?: string) => {
+  const withoutDetail = text.replace(DETAIL, (whole, _detail, session) =>
+    session === asMarker(sessionId) ? "" : whole,
+  );
+  const rest = withoutDetail.replace(CONFIRMATION, (whole, session: string, raised?: string) => {
     if (session !== asMarker(sessionId)) return whole;
     wasRaised ||= raised !== undefined;
     return "";

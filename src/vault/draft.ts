@@ -1,6 +1,8 @@
 import * as z from "zod";
 import type { Properties } from "./note-text.js";
 
+export const MAX_TITLE_CHARS = 500;
+
 export const NOTE_TYPES = ["decision", "discovery", "pattern", "bugfix", "tool"] as const;
 
 const words = z.string("must be text").trim().min(1, "must not be empty");
@@ -19,6 +21,7 @@ const details = {
   files: list,
   depends_on: list,
   related: list,
+  amends: z.string("must be a note's name"),
   supersedes: z.string("must be a note's name"),
   conflicts_with: z.string("must be a note's name"),
   always: z.boolean("must be true or false"),

@@ -125,7 +125,7 @@ export async function distilNextPart(
     const paths = saved.map((note) => note.path);
     const confirmed = confirmations.map(({ path }) => path);
     const others = drafts.flatMap((draft) =>
-      [draft.supersedes, draft.conflicts_with].flatMap((id) => (id ? `${id}.md` : [])),
+      [draft.supersedes, draft.conflicts_with, draft.amends].flatMap((id) => (id ? `${id}.md` : [])),
     );
     const openWork = await writeOutcome(context, work, [...paths, ...confirmed]);
     resources.index(context).update([...paths, ...confirmed, ...others, ...openWork]);
@@ -133,7 +133,7 @@ export async function distilNextPart(
       accepted: undefined,
       summary: work.accepted?.summary ?? work.summary,
       partsDone: work.partsDone + 1,
-      notes: [...work.notes, ...paths],
+      notes: [...new Set([...work.notes, ...paths])],
       confirmed: [...new Set([...(work.confirmed ?? []), ...confirmed])],
     });
     saveJob(context.folders, Object.assign(job, { attempts: 0, problem: undefined }));

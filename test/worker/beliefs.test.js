@@ -23,15 +23,16 @@ async function vaultWithNote(draft = cartDraft()) {
 }
 
 describe("a later session that confirms a note", () => {
-  test("adds its evidence and a step of certainty, up to 5, and no duplicate", { tags: "quick" }, async () => {
+  test("adds its evidence, and only the certainty that it earns, and no duplicate", { tags: "quick" }, async () => {
     const { box, cwd, distil, note } = await vaultWithNote();
-    const sessions = [1, 2, 3].map(() => cartSession({ cwd }));
+    const shipped = () => cartSession({ cwd }).bash("npm test", "12 passed");
+    const sessions = [cartSession({ cwd }), shipped(), shipped()];
     const certainties = [];
     for (const session of sessions) {
-      expect(await distil(session, cartDraft())).toMatchObject({ notes: [], confirmed: [CENTS] });
+      expect(await distil(session, cartDraft({ certainty: 5 }))).toMatchObject({ notes: [], confirmed: [CENTS] });
       certainties.push(note(CENTS).certainty);
     }
-    expect(certainties).toEqual([4, 5, 5]);
+    expect(certainties).toEqual([3, 4, 5]);
     expect(box.notes()).toHaveLength(1);
     expect(note(CENTS)["confirmed-by"]).toEqual(sessions.map(({ id }) => id));
     expect(note(CENTS).text.split(`> ${ROOT_CAUSE}`)).toHaveLength(5);

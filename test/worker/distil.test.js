@@ -50,6 +50,7 @@ files: [src/cart.js]
 cues: []
 date: 2026-03-01T14:30:08
 session_id: ${session.id}
+generated: ${box.notes()[0].generated}
 ---
 
 Adding prices as floats made totals drift by a cent.

@@ -10,7 +10,7 @@ import { speakersOf } from "../speakers.js";
 import { touchedDoubtfulNotes } from "./touched-notes.js";
 
 /** A retirement is a session's evidence that a doubtful note no longer holds. */
-export type Retirement = Required<NoteConfirmation>;
+export type Retirement = NoteConfirmation & { quote: string };
 
 const retiredBy = (proposal: unknown): string =>
   isObject(proposal) && typeof proposal.retires === "string" ? proposal.retires.trim() : "";

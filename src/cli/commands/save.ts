@@ -7,7 +7,7 @@ import { readAll } from "../../core/stdin.js";
 import { saveOpenWork } from "../../notes/open-work.js";
 import { saveDrafts } from "../../notes/save-drafts.js";
 import { saveOutcome } from "../../triage/saved-outcome.js";
-import { isTypedRule } from "../../triage/typed-rules.js";
+import { isTypedRule, mayAgentAmend } from "../../triage/typed-rules.js";
 import type { Invocation } from "../command.js";
 
 const SHAPE = 'Pipe in {"notes": [{"title": "…", "body": "…"}]}.';
@@ -71,16 +71,29 @@ export default async function save({ context, options, output }: Invocation<Opti
     project: options.global ? null : options.project,
     sessionId,
     isPersonsRule: (draft) => isTypedRule(context, sessionId, draft),
+    mayAmend: (note, draft) => mayAgentAmend(context, sessionId, note, draft),
   });
   const pathsOf = (created: boolean): string[] =>
-    saved.filter((note) => note.created === created).map((note) => note.path);
+    saved.filter((note) => note.created === created && !note.amended).map((note) => note.path);
   const origin = { folder: author.folder, project: options.project, sessionId, notes: saved.map(({ path }) => path) };
   const { log, open, warning: problem } = options.global ? {} : await saveOutcome(context, input, origin);
-  output.result({ notes: pathsOf(true), existing: pathsOf(false), rejected, log, open }, () => [
-    ...saved.map(({ path, created }) => `${created ? "Saved" : "Already there:"} ${path}`),
-    ...(log ? [`Logged in ${log}`] : []),
-    ...(open ? [`Saved ${open}`] : []),
-  ]);
+  output.result(
+    {
+      notes: pathsOf(true),
+      existing: pathsOf(false),
+      amended: saved.filter((note) => note.amended).map((note) => note.path),
+      rejected,
+      log,
+      open,
+    },
+    () => [
+      ...saved.map(
+        ({ path, created, amended }) => `${created ? "Saved" : amended ? "Amended" : "Already there:"} ${path}`,
+      ),
+      ...(log ? [`Logged in ${log}`] : []),
+      ...(open ? [`Saved ${open}`] : []),
+    ],
+  );
   for (const warning of new Set([...warnings, ...(problem ? [problem] : [])])) output.note(warning);
   for (const { draft, problem } of rejected)
     output.fail(`Draft ${draft} was not saved: ${problem}. Correct it and send it again.`);

@@ -26,6 +26,17 @@ function citationLines(
   return ["", `Turn ${turn}, ${readableStamp(dialogue.find(({ cited }) => cited)?.date ?? "")}`, ...lines];
 }
 
+function amendmentLines(amendment: Provenance["amendments"][number], output: Output): string[] {
+  const { date, session_id: id, removed, added, evidence } = amendment;
+  return [
+    "",
+    output.style("bold", `Amended ${readableStamp(date)}${id ? `, in session ${oneLine(id)}` : ""}`),
+    ...removed.map((sentence) => output.style("red", `- ${oneLine(sentence)}`)),
+    ...added.map((sentence) => output.style("green", `+ ${oneLine(sentence)}`)),
+    ...evidence.flatMap((citation) => citationLines(citation, false, output)),
+  ];
+}
+
 function relativeLines(heading: string, notes: Provenance["supersedes"]): string[] {
   return notes.length === 0
     ? []
@@ -62,13 +73,14 @@ export default async function why({ context, args: [name = ""], output }: Invoca
     found.session_id !== null &&
       !found.archived &&
       `That session is not in this machine's conversation archive${isPastRetention ? `, which keeps ${days} days (conversation_retention_days)` : ""}.`,
-    ...(found.evidence.length === 0
+    ...(found.evidence.length === 0 && found.amendments.length === 0
       ? ["It quotes nothing."]
       : found.evidence.flatMap((citation) =>
           citation.session_id === found.session_id
             ? citationLines(citation, found.archived, output)
             : ["", `Confirmed in session ${citation.session_id}`, ...citationLines(citation, false, output).slice(1)],
         )),
+    ...found.amendments.flatMap((amendment) => amendmentLines(amendment, output)),
     found.synthesized_from.length > 0 && `It was drawn from: ${found.synthesized_from.join(", ")}`,
     ...relativeLines("It supersedes", found.supersedes),
     ...relativeLines("It is superseded by", found.superseded_by),

@@ -6,8 +6,9 @@ import { saveOpenWork } from "../../notes/open-work.js";
 import type { SaveOptions } from "../../notes/save-drafts.js";
 import { saveOne } from "../../notes/save-one.js";
 import { checkoutsWorkedOn } from "../../notes/worked-on.js";
-import { isTypedRule } from "../../triage/typed-rules.js";
+import { isTypedRule, mayAgentAmend } from "../../triage/typed-rules.js";
 import { type Draft, NOTE_TYPES } from "../../vault/draft.js";
+import type { Note } from "../../vault/note.js";
 import { forWriting, isFolder, requireNoteSize } from "../access.js";
 import { ADDS, jsonResult, type ToolSet, workingFolder } from "../tool.js";
 
@@ -23,6 +24,7 @@ const inputSchema = {
     .optional()
     .describe("1 speculative, 2 observed, 3 confirmed, 4 shipped, 5 established"),
   validity_context: z.string().optional().describe("What would have to change for the note to be wrong"),
+  amends: z.string().optional().describe("A note to revise in place. Give its whole new title and body"),
   supersedes: z.string().optional().describe("The path or name of a note that this one makes obsolete"),
   files: z.array(z.string()).optional().describe("The repository's files that it is about"),
   evidence: z.array(z.string()).optional().describe("Words copied exactly from this conversation"),
@@ -91,9 +93,10 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
         }
         const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
         const isPersonsRule = (rule: Draft): boolean => isTypedRule(context, sessionId, rule);
-        const options = { ...place, branch, sessionId, source: "mcp", isPersonsRule };
+        const mayAmend = (note: Note, change: Draft): boolean => mayAgentAmend(context, sessionId, note, change);
+        const options = { ...place, branch, sessionId, source: "mcp", isPersonsRule, mayAmend };
         const saved = await saveOne(context, { ...draft, type }, options);
-        return { ...saved, idempotent: saved.created ? undefined : true };
+        return { ...saved, idempotent: saved.created || saved.amended ? undefined : true };
       }),
   );
 };

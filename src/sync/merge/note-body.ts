@@ -4,7 +4,7 @@ import { mergeSections } from "./sections.js";
 import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } from "./three-way.js";
 
 const LINK_ITEM = /^[-*+] \[\[[^\]]+\]\]\s*$/;
-const QUOTED = /^(?:>|Confirmed on )/;
+const QUOTED = /^(?:>|(?:Confirmed|Amended) on |New detail: )/;
 
 /** Of two additions at one place, theirs comes before ours, unless one contains the other. */
 function bothAdded({ ours, theirs }: Versions<string[]>): string[] {
