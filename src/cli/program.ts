@@ -37,6 +37,11 @@ export function buildProgram(): Command {
     .option("--json", "print the result as JSON")
     .option("--dir <folder>", "work on this folder instead of the vault")
     .helpCommand(false)
+    // Every command has options, and saying so each time leaves no room for what it does.
+    .configureHelp({
+      subcommandTerm: (command) =>
+        `${command.name()} ${command.usage().replace(/\[options\] ?| \[\w+\.\.\.\]/g, "")}`.trim(),
+    })
     .configureOutput({
       outputError: (text, write) =>
         write(

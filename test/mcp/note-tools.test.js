@@ -19,6 +19,7 @@ test("each tool says whether it only reads, and none destroys", { tags: "quick" 
     "search",
     "get",
     "list",
+    "timeline",
     "search_sessions",
     "why",
     "status",
@@ -28,8 +29,9 @@ test("each tool says whether it only reads, and none destroys", { tags: "quick" 
     "store",
     "append",
     "capture",
+    "feedback",
   ]);
-  expect(tools).toHaveLength(10);
+  expect(tools).toHaveLength(12);
 });
 
 test("a stored note is committed once, waits for review, and is found, listed and read", {

@@ -34,6 +34,11 @@ test.each([
   ["what did I do last month", "02-01 02-28"],
   ["what was I doing two days ago?", "03-09 03-09"],
   ["What did I do today, and what is still open?", "03-11 03-11"],
+  ["which projects did I work on last week, briefly?", "03-02 03-08"],
+  ["I need a summary of what I did this week for my manager", "03-09 03-11"],
+  ["what did I do on 2026-02-03?", "02-03 02-03"],
+  ["what did I do yesterday and today", "03-10 03-11"],
+  ["Draft a standup based on what I did yesterday", "03-10 03-10"],
   ["write my weekly update", "03-04 03-11"],
 ])("%j asks about %s", async (prompt, expected) => {
   expect(await read(prompt)).toBe(expected);
@@ -54,6 +59,7 @@ test.each([
   "move the standup to Friday",
   "list the orders from last week",
   "summarize this file",
+  "what happened to the build yesterday?",
   'add a test for "What did I do last week?"',
   "Here is the log:\n> what did I do yesterday?\nwhy is it ignored",
   "what does `what did I do today` return",

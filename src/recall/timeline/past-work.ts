@@ -19,12 +19,20 @@ const OPEN_CHARS = 150;
 const storyOf = ({ summary, notes }: TimelineEntry): string =>
   escapeTags(summary || notes.map(({ title }) => title).join("; "));
 
+/** A line that no model has summarised reads "request → outcome", and a long request must not crowd out the outcome. */
+function shortened(story: string, chars: number): string {
+  const [request = "", ...outcome] = story.split(" → ");
+  if (story.length <= chars || outcome.length === 0) return cut(story, chars);
+  return cut([cut(request, Math.ceil(chars / 2)), ...outcome].join(" → "), chars);
+}
+
 function sessionLines(entries: TimelineEntry[], chars: number): string[] {
   return grouped(
     entries,
     ({ day, project }) => `${dayHeading(day).replace(/(?<=^...)\S*/, "")} ${cut(project ?? "", 40)}`,
   ).map(
-    ([where, own]) => escapeTags(`- ${where.trim()}: `) + own.map((entry) => cut(storyOf(entry), chars)).join(" | "),
+    ([where, own]) =>
+      escapeTags(`- ${where.trim()}: `) + own.map((entry) => shortened(storyOf(entry), chars)).join(" | "),
   );
 }
 

@@ -1,4 +1,5 @@
-import { localDay, startOfDay } from "../../core/time.js";
+import { DAY_MS, localDay, startOfDay } from "../../core/time.js";
+import { readDate } from "../../vault/dates.js";
 import type { Days } from "./logged-sessions.js";
 import { WEEKDAYS } from "./wording.js";
 
@@ -23,27 +24,28 @@ const COUNT = `\\d{1,3}|${Object.keys(COUNTS).join("|")}`;
 const WEEKDAY = WEEKDAYS.join("|").toLowerCase();
 
 const PERIOD = new RegExp(
-  `(?: (?:in|on|over|during|for|from|of|all|(since)))?(?: earlier)? (yesterday(?: morning| afternoon| evening)?|last night|today|this (?:morning|afternoon|week|month)|(?:last |this past )?(?:${WEEKDAY})|(?:the |this |these )?(?:last|past|previous) (?:(?:${COUNT}) )?(?:day|week|month|sprint)s?|(?:${COUNT}) days ago|the weekend|lately|recently)(?:'s)?(?= )`,
+  `(?: (?:in|on|over|during|for|from|of|all|(since)))?(?: earlier)? (\\d{4}-\\d\\d-\\d\\d|yesterday(?: morning| afternoon| evening| and today)?|last night|today|this (?:morning|afternoon|week|month)|(?:last |this past )?(?:${WEEKDAY})|(?:the |this |these )?(?:last|past|previous) (?:(?:${COUNT}) )?(?:day|week|month|sprint)s?|(?:${COUNT}) days ago|the weekend|lately|recently)(?:'s)?(?= )`,
 );
 const PLACE =
   / (?:here|(?:in|on|for) (?:(?:this|the) (?:project|repo|repository|codebase)|(?:the )?([\w.-]+)(?: project| repo)?))$/;
 
 const LEAD_IN =
   /^(?:(?:hey|hi|so|ok|okay|and|also|now|claude|please|quickly|(?:good )?morning|(?:can|could|would|will) you|do you (?:remember|know|recall)|i (?:forgot|forget|can't remember|don't remember|need|want)(?: to)?|help me(?: with)?|(?:remind|tell|show|give) me(?: of| about)?|let's) )+/;
-const FILLER = / (?:please|again|exactly|actually|all|so far|for me|up(?= (?:my|our|the|a) ))(?= )/g;
+const FILLER =
+  / (?:please|again|exactly|actually|all|so far|briefly|for (?:me|my (?:manager|boss|team))|(?:in|as) bullet(?:s| points)|across (?:all )?(?:my )?projects|up(?= (?:my|our|the|a) ))(?= )/g;
 
 const WORK =
-  "(?:do|did|done|doing|(?:get|got|gotten) done|work(?:ed|ing)?(?: on)?|up to|busy with|accomplish(?:ed)?|achieved?|ship(?:ped)?|finish(?:ed)?|completed?)";
+  "(?:do|did|done|doing|(?:get|got|gotten) done|work(?:ed|ing)?(?: on)?|up to|busy with|accomplish(?:ed)?|achieved?|ship(?:ped)?|finish(?:ed)?|completed?|changed?|fix(?:ed)?|buil[dt])";
 const SUMMING =
-  "(?:summari[sz]e|sum|sum up|recap|list|(?:write )?(?:a )?(?:quick |short |brief )?(?:summary|recap|overview)(?: of)?)";
-const DONE = `(?:what(?:'ve| did| have| had| was| were)? (?:i|we|you)(?:'ve| have| had| was| were)?(?: been)? ${WORK}|what (?:got|was) done)`;
+  "(?:summari[sz]e|sum|sum up|recap|(?:write )?(?:a )?(?:quick |short |brief )?(?:summary|recap|overview)(?: of)?)";
+const DONE = `(?:(?:what|which projects|what projects)(?:'ve| did| have| had| was| were)? (?:i|we|you)(?:'ve| have| had| was| were)?(?: been)? ${WORK}|what (?:got done|was done|happened))`;
 const ASKS = new RegExp(
-  `^(?:(?:${SUMMING} )?${DONE}|${SUMMING}(?: (?:my|our))?(?: (?:work|progress|sessions))?|where did (?:i|we) leave off|catch me up)$`,
+  `^(?:(?:${SUMMING} |list )?${DONE}|(?:list )?(?:my|our) (?:work|sessions|timeline)|${SUMMING}(?: (?:my|our))?(?: (?:work|progress|sessions))?|where did (?:i|we) leave off|catch me up)$`,
 );
 const STAND_UP =
   "(?:(?:daily |weekly |morning )?stand[ -]?up(?: notes?| update| summary| report| message)?|weekly (?:update|report|summary))";
 const WANTS_STAND_UP = new RegExp(
-  `^(?:(?:(?:write|draft|prepare|prep|generate|make|do|create|put together)(?: me)? )?(?:(?:my|our|the|a) )?${STAND_UP}|what (?:should|do|can) i (?:say|report) (?:at|in|for) (?:my |our |the )?${STAND_UP})$`,
+  `^(?:(?:(?:write|draft|prepare|prep|generate|make|do|create|put together)(?: me)? )?(?:(?:my|our|the|a) )?${STAND_UP}(?: (?:from |based on )?(?:(?:my )?work|${DONE}))?|what (?:should|do|can) i (?:say|report) (?:at|in|for) (?:my |our |the )?${STAND_UP})$`,
 );
 const FOR_STAND_UP = new RegExp(`^for (?:my |our |the )?${STAND_UP} | for (?:my |our |the )?${STAND_UP}$`);
 
@@ -53,6 +55,9 @@ function daysOf(phrase: string, now: number): [first: number, last: number] {
   const sinceMonday = (date.getDay() + 6) % 7;
   const weekday = WEEKDAYS.findIndex((name) => phrase.endsWith(name.toLowerCase()));
   const one = (day: number): [number, number] => [day, day];
+  const named = /^\d{4}-/.test(phrase) && readDate(phrase);
+  if (typeof named === "number") return one(Math.min(0, Math.round((named - startOfDay(now)) / DAY_MS)));
+  if (phrase === "yesterday and today") return [-1, 0];
   if (weekday >= 0) return one(-((date.getDay() - weekday + 7) % 7 || 7));
   if (/^(?:yesterday|last night)/.test(phrase)) return one(-1);
   if (/^(?:today|this morning|this afternoon)/.test(phrase)) return one(0);

@@ -26,7 +26,10 @@ export function timelineLines(entries: TimelineEntry[], heading: (text: string) 
       items.filter((entry) => linesOf(entry).length > 0),
       placeOf,
     );
-    const lines = places.flatMap(([place, own]) => [`- ${place}`, ...own.flatMap(linesOf).map((line) => `  ${line}`)]);
+    // The branches of a project stay together.
+    const lines = grouped(places, ([, [first]]) => first?.project ?? "")
+      .flatMap(([, branches]) => branches)
+      .flatMap(([place, own]) => [`- ${place}`, ...own.flatMap(linesOf).map((line) => `  ${line}`)]);
     return lines.length > 0 ? ["", heading(title), ...lines] : [];
   };
   return [
