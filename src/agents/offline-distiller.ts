@@ -2,6 +2,7 @@ import { cut } from "../core/text.js";
 import { contentTerms } from "../search/terms.js";
 import type { Draft } from "../vault/draft.js";
 import type { DigestPart } from "./digest-part.js";
+import { causeIn, hasSubject } from "./own-content.js";
 import { DECISION, isHedged, REMEMBER, ROOT_CAUSE, sentencesOf } from "./sentences.js";
 import { isAmong, ownWordsOf } from "./speakers.js";
 
@@ -34,15 +35,14 @@ function after(sentence: string, phrase: RegExp): string | undefined {
 }
 
 function statementIn(sentence: string, next: string, isTyped: () => boolean): Statement | undefined {
-  const cause = after(sentence, ROOT_CAUSE);
-  if (cause !== undefined) {
-    if (/root cause(?: \w+)?:/i.test(sentence) && cause.split(" ").length < MIN_CAUSE_WORDS) return undefined;
-    const namesSymptom = /root cause of /i.test(sentence);
-    return {
-      type: "bugfix",
-      point: cause,
-      title: namesSymptom ? sentence.slice(sentence.search(/root cause/i)) : `Root cause: ${cause}`,
-    };
+  const stated = after(sentence, ROOT_CAUSE);
+  if (stated !== undefined) {
+    if (/root cause(?: \w+)?:/i.test(sentence) && stated.split(" ").length < MIN_CAUSE_WORDS) return undefined;
+    const lead = sentence.slice(sentence.search(/root cause/i), sentence.length - stated.length);
+    const namesSymptom = /^root cause of /i.test(lead);
+    const cause = POINTS_ELSEWHERE.test(stated) ? undefined : causeIn(stated, lead);
+    if (cause === undefined) return undefined;
+    return { type: "bugfix", point: cause, title: `${namesSymptom ? lead : "Root cause: "}${cause}` };
   }
   // Only the person can decide, or ask for something to be kept.
   if (!(REMEMBER.test(sentence) || DECISION.test(sentence)) || !isTyped()) return undefined;
@@ -68,7 +68,7 @@ function statementIn(sentence: string, next: string, isTyped: () => boolean): St
 function titleOf({ title }: Statement): string {
   const whole = title.replace(/[.!。]+$/, "");
   const [claim = whole] = whole.split(/,? (?:because|since|so that|which) |[,:] so |; | [—–-] /);
-  const text = cut(contentTerms(claim).length >= 2 ? claim : whole, TITLE_CHARS);
+  const text = cut(contentTerms(claim).length >= 2 && hasSubject(claim) ? claim : whole, TITLE_CHARS);
   // An identifier keeps its case.
   return /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
@@ -90,6 +90,7 @@ export function extractStatements({ passages, files }: DigestPart): Draft[] {
       const statement = statementIn(plain(sentence), next, () => isTyped(sentence));
       if (!statement || POINTS_ELSEWHERE.test(statement.point) || contentTerms(statement.point).length < MIN_TERMS)
         return;
+      if (!hasSubject(statement.point)) return;
       const pair = `${sentence} ${next}`;
       const belongsToIt =
         statement.type === "bugfix"

@@ -16,6 +16,14 @@ export const ROOT_CAUSE =
 export const CORRECTION =
   /^(?:no|nope)[,.!:] +(?!thanks|thank you|that['’]?s (?:all|it|fine|ok)|it['’]?s (?:fine|ok)|nothing|not now)\S+ \S+|^(?:actually,? |no,? )?(?:that|this)(?:['’]s| is) (?:wrong|incorrect|not (?:right|correct|true|how|what))|^(?:actually,? |please )?(?:don['’]t|do not|never|stop) (?:use|using|do|doing)\b|^actually,? .{1,200}\b(?:not|instead|rather than)\b|\bI (?:already )?told you\b/i;
 
+/** This pattern is tested against a prompt. */
+export const ASKS_CHOICE =
+  /\b(?:should(?:n['’]t)?|shall we|why not|better|best way|would(?:n['’]t)? it|do we (?:need|want))\b[^\n?]{0,300}\?/i;
+
+/** This pattern is tested against a reply. An offer such as "Shall I commit?" weighs nothing. */
+export const WEIGHS_CHOICE =
+  /\b(?:recommend\w*|trade-?offs?|options?|alternatives?|approach(?:es)?|rather than|instead of|I(?:['’]d| would)|my (?:lean|vote|take|preference))\b/i;
+
 const HEDGE =
   /[?？]\s*$|\b(?:maybe|perhaps|might|may be|could|would|if|unless|whether|probably|possibly|likely|suspect|guess|think|seems?|suppose|not sure|unclear|unknown|(?:haven['’]t|have not|not|never) (?:yet )?(?:decided|agreed)|not yet|still open|TBD)\b/i;
 

@@ -70,7 +70,7 @@ function isAmongLetters(quote: string, letters: string): boolean {
   return held.length > 0 && held.length >= sentences.length / 2 && held.join("").length >= lettersOf(quote).length / 4;
 }
 
-function stanceOf(own: string): Message["stance"] {
+export function stanceOf(own: string): Message["stance"] {
   const opening = own.slice(0, OPENING_CHARS);
   if (YES.test(opening)) return "yes";
   return NO.test(opening) ? "no" : REFERS_BACK.test(own) ? "refers back" : "moves on";

@@ -64,8 +64,9 @@ export function signsIn(output: string): Signs {
 /** One line proves that a commit was made or that tests passed. */
 export function proofIn(output: string): string {
   const lines = linesOf(output);
-  const proof = lines.find((line) => COMMITTED.test(line)) ?? lines.findLast((line) => PASSED.test(line));
-  return cut(proof ?? (lines.length <= 2 ? lines.join(" ") : ""), MAX_LINE_CHARS);
+  const commit = lines.find((line) => COMMITTED.test(line));
+  if (!commit && lines.length <= 2) return cut(lines.join("\n"), MAX_LINE_CHARS);
+  return cut(commit ?? lines.findLast((line) => PASSED.test(line)) ?? "", MAX_LINE_CHARS);
 }
 
 /** A line of rank 3 or more tells of a fault by itself. */

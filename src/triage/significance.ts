@@ -1,5 +1,14 @@
 import { isAbsolute, relative } from "node:path";
-import { CORRECTION, DECISION, isHedged, REMEMBER, sentencesOf } from "../agents/sentences.js";
+import {
+  ASKS_CHOICE,
+  CORRECTION,
+  DECISION,
+  isHedged,
+  REMEMBER,
+  sentencesOf,
+  WEIGHS_CHOICE,
+} from "../agents/sentences.js";
+import { stanceOf } from "../agents/speakers.js";
 import type { Settings } from "../config/settings.js";
 import { isInside } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
@@ -9,6 +18,10 @@ import type { SessionEvent } from "./transcript/events.js";
 
 const LONG_INVESTIGATION_STEPS = 12;
 const SEQUEL_EXCHANGES = 3;
+/** A shorter reply has no room for a choice and its reason. */
+const MIN_ADVICE_CHARS = 120;
+/** Claude Code records the answer to a question with options in this way. */
+const PICKED = /^"[^\n]*" → "/;
 
 const wordsOf = (text: string): string =>
   ` ${text
@@ -33,6 +46,10 @@ export class Significance {
   private exchanges = 0;
   private steps = 0;
   private hasReply = false;
+  private isAskedToChoose = false;
+  private hasEditedInTurn = false;
+  /** The agent has weighed a choice since the person last spoke, and has changed nothing. */
+  private hasAdvised = false;
   private readonly edited = new Set<string>();
   private readonly failing = new Map<string, { changedSince: boolean }>();
   private readonly signals = new Set<string>();
@@ -47,10 +64,17 @@ export class Significance {
     if (event.kind === "prompt" || event.kind === "comment") this.listen(event.text);
     if (event.kind === "command") this.listen(event.args);
     if (event.kind === "comment" && event.isCorrection) this.signals.add("a correction");
-    if (event.kind === "reply") this.hasReply = true;
+    if (event.kind === "reply") {
+      this.hasReply = true;
+      const isAdvice =
+        event.text.length >= MIN_ADVICE_CHARS && (this.isAskedToChoose || WEIGHS_CHOICE.test(event.text));
+      this.hasAdvised ||= isAdvice && !this.hasEditedInTurn;
+    }
+    if (event.kind === "plan") this.signals.add("a settled design question");
     if (event.kind === "read" || event.kind === "search" || event.kind === "shell") this.steps++;
     if (event.kind === "edit" && !event.failed) {
       this.edited.add(event.path);
+      [this.hasEditedInTurn, this.hasAdvised] = [true, false];
       this.noteChange();
     }
     if (event.kind === "shell" && !event.byPerson && !isLookingAround(event)) {
@@ -94,6 +118,10 @@ export class Significance {
   private listen(typed: string): void {
     const text = redact(typed);
     if (this.hasReply && CORRECTION.test(text)) this.signals.add("a correction");
+    if (this.hasAdvised && (stanceOf(text.trim()) === "yes" || PICKED.test(text)))
+      this.signals.add("a settled design question");
+    [this.hasEditedInTurn, this.hasAdvised] = [false, false];
+    this.isAskedToChoose = ASKS_CHOICE.test(text);
     for (const sentence of sentencesOf(text)) {
       if (REMEMBER.test(sentence)) this.signals.add("a request to remember");
       if (DECISION.test(sentence) && !isHedged(sentence)) this.signals.add("a stated decision");

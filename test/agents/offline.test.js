@@ -35,6 +35,19 @@ test.each([
     "bugfix",
     "Root cause: the formatter rewrote generated client files",
   ],
+  [
+    "assistant",
+    "The root cause was that the test was failing because the mocked clock never advanced.",
+    "bugfix",
+    "Root cause: the mocked clock never advanced",
+  ],
+  [
+    "assistant",
+    "The root cause of the slow checkout is a missing index on orders.",
+    "bugfix",
+    "Root cause of the slow checkout is a missing index on orders",
+  ],
+  ["user", "From now on, never commit to main.", "decision", "Never commit to main"],
 ])("lifts from the %s: %s", (speaker, sentence, type, title) => {
   expect(lift(speaker, `Hello there.\n${sentence}`)).toMatchObject([
     { title, type, body: sentence, evidence: [sentence], certainty: 2 },
@@ -59,6 +72,15 @@ test.each([
   ["assistant", "The root cause is probably an idle timeout in the pool."],
   ["assistant", "I found the root cause:"],
   ["assistant", "Root cause: tracking unit mismatch"],
+  ["assistant", "Root cause: the test was failing because the build was broken."],
+  ["assistant", "The root cause was that the checkout integration test was failing in CI."],
+  ["assistant", "The root cause of the flaky checkout webhook is a flaky webhook in the checkout."],
+  ["assistant", "The root cause is that the invoice import fails because the invoice import crashes early."],
+  ["assistant", "The root cause was a bug in the implementation logic that caused unexpected behavior."],
+  ["assistant", "The root cause is well-understood and the patch lands in the write layer."],
+  ["assistant", "The root cause is that the payment sandbox isn't working properly."],
+  ["user", "We decided to fix the failing tests first."],
+  ["user", "From now on, make sure things work correctly."],
   ["subagent", "The root cause was an idle timeout of zero in the pool."],
 ])("lets go from the %s: %s", (speaker, text) => {
   expect(lift(speaker, text)).toEqual([]);

@@ -13,6 +13,9 @@ function reasonsFor(build, settings = {}, cwd = "/srv/shop-api") {
 
 const times = (count, step) => (session) =>
   Array.from({ length: count }).reduce((built, _, index) => step(built, index), session);
+const WHY =
+  "Carts must outlive a restart, and the orders that they turn into are already there, so one transaction covers both.";
+const advise = (session) => session.user("Where do carts go?").assistant(`I recommend Postgres. ${WHY}`);
 const ask = (session) => session.user("And then?");
 
 test.each([
@@ -37,6 +40,12 @@ test.each([
     "a failing command that was then fixed",
     (session) => session.bash("make build", "x", true).bash("apt install gcc").bash("make build"),
   ],
+  ["a settled design question", (session) => advise(session).user("Makes sense.")],
+  [
+    "a settled design question",
+    (session) => session.user("Should carts move to Redis?").assistant(`No, they stay in Postgres. ${WHY}`).user("ok"),
+  ],
+  ["a settled design question", (session) => session.tool("ExitPlanMode", { plan: WHY })],
   ["a long investigation (12 steps)", times(12, (session, index) => session.tool("Read", { file_path: `/f${index}` }))],
 ])("substantial: %s", (reason, build) => {
   expect(reasonsFor(build)).toEqual([reason]);
@@ -53,6 +62,13 @@ test.each([
   ["code named like a plan", (session) => session.edit("src/plan.ts")],
   ["a question about memory", (session) => session.user("Do you remember this file?")],
   ["a what-if", (session) => session.user("If we decided to use Redis, what would break?")],
+  ["advice that gets no answer", advise],
+  ["advice that is passed over", (session) => advise(session).user("OK, now the docs").assistant("Done?").user("yes")],
+  ["a yes to a chore", (session) => session.assistant(`${WHY} Shall I commit it?`).user("yes")],
+  [
+    "a yes after the work",
+    (session) => session.edit("a.js").assistant(`Postgres instead of Redis. ${WHY}`).user("great"),
+  ],
   ["a polite no", (session) => session.user("No, thanks for the help.")],
   ["a search with no match", (session) => session.bash("grep x a", "", true).edit("a.js").bash("grep x a")],
   ["a command that passed on a retry", (session) => session.bash("npm test", "x", true).bash("npm test")],
