@@ -3,7 +3,7 @@ import { redact } from "../core/redact/redact.js";
 import { DAY_MS } from "../core/time.js";
 import { isTrunk } from "../vault/branch-names.js";
 import type { UnmergedWork } from "../vault/unmerged.js";
-import { changesTo } from "./changes.js";
+import { changesTo, isLater, type Since } from "./changes.js";
 import type { Checkout, View } from "./checkout.js";
 import { type Fact, holdsIn } from "./facts.js";
 import { definitionOf, MAX_DEFINITION_LINES, wordOf } from "./identifiers.js";
@@ -45,11 +45,12 @@ export const hasWork =
     return found.length >= lines.length * LANDED_SHARE;
   };
 
-/** The result is true if the test passes now, or did after some change to `paths` since `time`. */
-export function everSince(view: View, paths: string[], time: number, test: (files: Files) => boolean): boolean {
+/** The result is true if the test passes now, or did after some later change to `paths`. */
+export function everSince(view: View, paths: string[], since: Since, test: (files: Files) => boolean): boolean {
   if (test(view.tree)) return true;
   for (const file of paths)
-    for (const { after } of changesTo(view, { kind: "file", file }, time)) if (test(after)) return true;
+    for (const change of changesTo(view, { kind: "file", file }, since.id ? 0 : since.time))
+      if (test(change.after) && isLater(view, change, since)) return true;
   return false;
 }
 
@@ -130,7 +131,7 @@ export function unmergedWork(
     added.length > 0 ? added : sampleOf(changes.flatMap(({ removed }) => removed)).map((hash) => `-${hash}`);
   const hasIt = (files: Files): boolean =>
     news.every((fact) => holdsIn(files, fact)) && (news.length > 0 || hasWork(lines, paths)(files));
-  return trunks.some((view) => everSince(view, paths, time - DAY_MS, hasIt))
+  return trunks.some((view) => everSince(view, paths, { id: fork, time }, hasIt))
     ? undefined
     : { trunk, lines: [...new Set(lines)] };
 }

@@ -6,7 +6,6 @@ import { type Fact, holdsIn } from "../checkout/facts.js";
 import { isMergedInto } from "../checkout/merged-branch.js";
 import type { Files } from "../checkout/tree.js";
 import { redact } from "../core/redact/redact.js";
-import { DAY_MS } from "../core/time.js";
 import { isTrunk } from "../vault/branch-names.js";
 import { withDoubts } from "../vault/doubts.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
@@ -56,8 +55,14 @@ function isBranchMerged({ checkout, branch, paths, lines, time, tip }: Case, { h
 
 /** The trunk has the sampled lines, or has gained what the note names, or has the branch as it was last seen. */
 function hasLanded(one: Case, trunk: View): boolean {
-  const { facts, paths, lines, time, finding } = one;
-  if (everSince(trunk, paths, time - DAY_MS, lines.length > 0 ? hasWork(lines, paths) : holdsAll(facts))) return true;
+  const { facts, paths, lines, time, tip, finding } = one;
+  const hasIt = lines.length > 0 ? hasWork(lines, paths) : holdsAll(facts);
+  if (everSince(trunk, paths, { time: lines.length > 0 ? time : 0 }, hasIt)) return true;
+  // A plain merge brings commits that are older than the note.
+  const { history } = trunk;
+  const isMerged = (id?: string): boolean =>
+    Boolean(id && history?.commits.contains(history.tip, id) && hasIt(history.commits.filesAt(id)));
+  if (isMerged(tip && history?.commits.find(tip)?.id) || isMerged(finding.since.id)) return true;
   const isGained = (fact: Fact): boolean => {
     const start = startOf(trunk, fact);
     return start?.commit !== undefined && start.commit.time >= time && isLater(trunk, start, finding.since);
@@ -76,7 +81,8 @@ function livesOn({ checkout, facts, paths, lines }: Case): boolean {
 
 /** Without the branch, all that can be seen is that the trunk never had something that the note rests on. */
 function absentWork({ trunks, facts, paths, finding }: Case, trunk: string): UnmergedWork | undefined {
-  const isAbsent = (fact: Fact): boolean => !trunks.some((view) => everSince(view, paths, 0, holdsAll([fact])));
+  const isAbsent = (fact: Fact): boolean =>
+    !trunks.some((view) => everSince(view, paths, { time: 0 }, holdsAll([fact])));
   return finding.isUnsure && facts.some(isAbsent) ? { trunk, lines: [] } : undefined;
 }
 
@@ -116,11 +122,9 @@ export function checkBranch(
   // A note from an imported session may have nothing but its files.
   const facts =
     finding.recorded.length > 0 ? finding.recorded : listed.filter(({ file }) => !checkout.inHand().tree.has(file));
-  const tipNow = isHere ? checkout.viewOf(branch).history?.tip : undefined;
-  const sighting = tipNow ? { tip: tipNow } : (memory.sightingOf(branch) ?? sightingByCommit(finding, trunks));
   const paths = [...new Set([...facts, ...finding.facts].map(({ file }) => file))];
   const lines = [properties[BRANCH_LINES]].flat().filter((line): line is string => /^-?[\da-f]+$/.test(String(line)));
-  const one: Case = { checkout, branch, trunks, finding, facts, paths, lines, time, tip: sighting?.tip };
+  const one: Case = { checkout, branch, trunks, finding, facts, paths, lines, time };
   if (facts.length === 0) return undefined;
 
   let marked = text;
@@ -130,6 +134,9 @@ export function checkBranch(
     one.lines = work.lines;
     marked = setProperties(text, unmergedProperties(work));
   }
+  const tipNow = isHere ? checkout.viewOf(branch).history?.tip : undefined;
+  const sighting = tipNow ? { tip: tipNow } : (memory.sightingOf(branch) ?? sightingByCommit(finding, trunks));
+  one.tip = sighting?.tip;
   if (trunks.some((view) => hasLanded(one, view))) return lifted({ [MERGED_INTO]: trunk });
   if (tipNow) memory.recordSighting(branch, { tip: tipNow });
   // What is left of a remote's branch may only be waiting to be pruned, so it does not overrule another machine.

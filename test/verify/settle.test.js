@@ -27,7 +27,9 @@ async function doubted(draft) {
 }
 
 describe("a session that touches what a doubtful note rests on", () => {
-  test("is shown it with the reason, and can retire it until the person brings it back", { tags: "quick" }, async () => {
+  test("is shown it with the reason, and can retire it until the person brings it back", {
+    tags: "quick",
+  }, async () => {
     const { shop, box, answer, paths } = await doubted();
     const { session, claude } = await answer(retiring);
     expect(claude().at(-1).prompt).toContain(`doubtful: ${NO_TOTAL}`);
