@@ -1,4 +1,5 @@
 import type { Job } from "../queue/jobs.js";
+import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { Forgotten } from "../vault/tombstones.js";
 
 /**
@@ -20,8 +21,8 @@ export function scrubJob({ distillation: work }: Job, forgotten: Forgotten, copi
     );
   const { drafts, confirmations = [] } = work.accepted;
   work.accepted.drafts = drafts.filter((draft) => !copies.has(draft.time ?? 0) && !forgotten.hasDraft(draft, work));
-  work.accepted.confirmations = confirmations.filter(
-    ({ time, quote = "", detail = "" }) =>
-      !copies.has(time) && [quote, detail].every((text) => forgotten.censor(text, time) === text),
-  );
+  const isKept = ({ time, quote = "", detail = "" }: NoteConfirmation): boolean =>
+    !copies.has(time) && [quote, detail].every((text) => forgotten.censor(text, time) === text);
+  work.accepted.confirmations = confirmations.filter(isKept);
+  work.accepted.retirements = work.accepted.retirements?.filter(isKept);
 }

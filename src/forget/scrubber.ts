@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.js";
+import { withoutRetirementQuote } from "../vault/archive-mark.js";
 import { withoutFeedback } from "../vault/feedback-edits.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { laterSessions, withoutSession } from "../vault/later-sessions.js";
@@ -72,6 +73,10 @@ export class Scrubber {
       .filter((id) => this.forgotten.hasSession(id))
       .reduce(withoutSession, before);
     text = withoutFeedback(text, (id) => this.forgotten.hasSession(id));
+    text = withoutRetirementQuote(
+      text,
+      (session, quote) => this.forgotten.hasSession(session) || (!isLater && this.phrases.holds(quote)),
+    );
     if (homePathOf(path) === SNAPSHOT_PATH) text = this.scrubSnapshot(text, isLater);
     else if (isSharedLog(path)) text = this.scrubSessionLines(text, isLater, this.deadLinks(path, live));
     if (!isLater) {

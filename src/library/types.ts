@@ -66,6 +66,8 @@ export interface Draft {
   evidence?: string[];
   /** The paths are relative to the project's repository. */
   files?: string[];
+  /** The claim ends with these names, paths or dependency versions of the repository. An empty list says that none can end it. */
+  depends_on?: string[];
   /** These are the names of other notes. */
   related?: string[];
   /** The note of this name is revised in place, unless a person has edited its wording. */

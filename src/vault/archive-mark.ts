@@ -40,6 +40,11 @@ export function restoredOn(text: string): number | undefined {
   return typeof time === "number" ? time : undefined;
 }
 
+export function archivedBecause(text: string): string | undefined {
+  const reason = parseFrontmatter(text).properties["archived-because"];
+  return typeof reason === "string" ? oneLine(reason) : undefined;
+}
+
 /** This is the `archived-because` of a doubtful note that a session retired. */
 export const retirementReason = (sessionId: string, quote: string): string =>
   `session ${sessionId} showed that it no longer holds: ${cut(oneLine(quote), QUOTE_CHARS)}`;
@@ -56,4 +61,11 @@ export function withoutRetirementQuote(
   return !problem && opening && sessionId && isForgotten(sessionId, reason.slice(opening.length))
     ? setProperties(text, { "archived-because": RETIRED })
     : text;
+}
+
+/** A retirement is a session's evidence that a doubtful note no longer holds. */
+export interface Retirement {
+  path: string;
+  time: number;
+  quote: string;
 }

@@ -1,4 +1,3 @@
-import type { Retirement } from "../agents/doubts/retirements.js";
 import { Checkout } from "../checkout/checkout.js";
 import { mayRead } from "../checkout/readable.js";
 import type { Context } from "../config/context.js";
@@ -6,8 +5,8 @@ import { errorCode } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 import { isFromWrongClock, MINUTE_MS } from "../core/time.js";
 import { archiveNotes } from "../upkeep/archive.js";
-import { restoredOn, retirementReason } from "../vault/archive-mark.js";
-import { markNote } from "../vault/beliefs.js";
+import { type Retirement, restoredOn, retirementReason } from "../vault/archive-mark.js";
+import { markNote, type NoteConfirmation } from "../vault/beliefs.js";
 import { isDoubtedOnlyByCode, withDoubtsSettled } from "../vault/doubts.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { type Note, readNotes, readNoteText } from "../vault/note.js";
@@ -19,14 +18,6 @@ import { parseVerifiedAt, VERIFIED_AT } from "./verified-at.js";
 
 /** A session may speak of a change a little before it commits it. */
 const LEEWAY_MS = 60 * MINUTE_MS;
-
-export interface Answers {
-  sessionId: string;
-  project: Project;
-  /** The session confirmed or amended these notes, with words from that time. */
-  upheld: { path: string; time: number }[];
-  retirements: Retirement[];
-}
 
 /** Words from before the code changed, as an import brings, say nothing about the doubt. */
 function isAnswerTo(context: Context, { root }: Project, note: Note, time: number): boolean {
@@ -45,31 +36,32 @@ function isAnswerTo(context: Context, { root }: Project, note: Note, time: numbe
 }
 
 /**
- * The doubts of the notes that a session upheld are lifted, and those that it retired go to the archive. The result holds
- * the paths of the latter, as they were. Doing it again changes nothing. The caller commits.
+ * The notes that a session confirmed lose their doubts about the code, and those that it retired go to the archive. Doing
+ * it again changes nothing. The caller commits.
  */
 export async function settleDoubts(
   context: Context,
-  { sessionId, project, upheld, retirements }: Answers,
-): Promise<string[]> {
+  { sessionId, project }: { sessionId: string; project: Project },
+  { confirmations, retirements }: { confirmations: NoteConfirmation[]; retirements: Retirement[] },
+): Promise<void> {
   const { vault } = context;
   const isAnswer = ({ path, time }: { path: string; time: number }): boolean =>
     readNotes(vault, [path]).some((note) => note.doubts.length > 0 && isAnswerTo(context, project, note, time));
-  const settled = [...new Set(upheld.filter(isAnswer).map(({ path }) => path))];
+  const settled = [...new Set(confirmations.filter(isAnswer).map(({ path }) => path))];
   const retired = retirements.filter(isAnswer).filter(({ path }, at, all) => {
     const text = readNoteText(vault, path);
     const isFirst = all.findIndex((other) => other.path === path) === at;
     // A person who brought the note back has had the last word on it.
     return isFirst && !settled.includes(path) && isDoubtedOnlyByCode(text) && restoredOn(text) === undefined;
   });
-  if (settled.length + retired.length === 0 || readForgotten(vault).hasSession(sessionId)) return [];
+  if (settled.length + retired.length === 0 || readForgotten(vault).hasSession(sessionId)) return;
   if (settled.length > 0) {
     await writeVault(context, (writer) => {
       writer.describe(`Settle the doubts about ${settled.map(stemOf).join(", ")}`);
       for (const path of settled) markNote(writer, path, withDoubtsSettled);
     });
   }
-  if (retired.length === 0) return [];
+  if (retired.length === 0) return;
   const notes = retired.map(({ path, quote }) => ({ path, reason: retirementReason(sessionId, redact(quote)) }));
-  return [...(await archiveNotes(context, notes)).moves.keys()];
+  await archiveNotes(context, notes);
 }

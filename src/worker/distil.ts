@@ -2,6 +2,7 @@ import { checkDrafts } from "../agents/check-drafts.js";
 import type { DistilContext } from "../agents/distil-context.js";
 import type { Distiller } from "../agents/distiller.js";
 import type { PartInfo } from "../agents/distiller-request.js";
+import { checkRetirements, isRetirement } from "../agents/doubts/retirements.js";
 import type { Sources } from "../agents/invented-literals.js";
 import { withInferredFiles } from "../checkout/infer-files.js";
 import { lookupIn } from "../checkout/lookup.js";
@@ -17,6 +18,7 @@ import { loggedDay } from "../triage/summarised-line.js";
 import { confirmNotes } from "../vault/beliefs.js";
 import { ensureVault } from "../vault/create.js";
 import { readForgotten } from "../vault/tombstones.js";
+import { settleDoubts } from "../verify/settle-doubts.js";
 import { isForgottenWhole, readPart } from "./drop-forgotten.js";
 import { neighboursFor } from "./embed.js";
 import { acceptOutcome, beforePart, writeOutcome } from "./outcome.js";
@@ -66,7 +68,7 @@ async function askAndCheck(
   work.askedAt = Date.now();
   const partInfo = { ...partInfoOf(work, work.partsDone), earlier: before.earlier };
   const answer = await distiller.propose(distilContext, partInfo);
-  const proposals = answer.notes;
+  const proposals = answer.notes.filter((proposal) => !isRetirement(proposal));
   // The user may have forgotten something, or written notes, while a model was thinking.
   distilContext.part = readPart(context, job, work) ?? { ...part, passages: [] };
   if (distiller.backend !== "offline" && proposals.length > 0) resources.index(context, 0);
@@ -81,6 +83,7 @@ async function askAndCheck(
     drafts: withInferredFiles(context, answered, distilContext.part.files, work.project),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
+    retirements: checkRetirements(answer.notes.filter(isRetirement), distilContext),
     ...acceptOutcome(context, job, work, before, { answer, part, sources: () => sourcesOf(context, job, work) }),
   };
   scrubJob(job, readForgotten(context.vault));
@@ -113,7 +116,7 @@ export async function distilNextPart(
   if (work.partsDone < work.parts) {
     await ensureVault(context);
     if (!work.accepted) await askAndCheck(context, resources, job, work, await openDistiller());
-    const { drafts = [], confirmations = [], source = "session" } = work.accepted ?? {};
+    const { drafts = [], confirmations = [], retirements = [], source = "session" } = work.accepted ?? {};
     const saved = await saveInCheckouts(context, drafts, {
       source,
       project: work.project,
@@ -128,6 +131,7 @@ export async function distilNextPart(
       [draft.supersedes, draft.conflicts_with, draft.amends].flatMap((id) => (id ? `${id}.md` : [])),
     );
     const openWork = await writeOutcome(context, work, [...paths, ...confirmed]);
+    await settleDoubts(context, work, { confirmations, retirements });
     resources.index(context).update([...paths, ...confirmed, ...others, ...openWork]);
     Object.assign(work, {
       accepted: undefined,

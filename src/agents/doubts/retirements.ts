@@ -1,16 +1,13 @@
 import { quoteFinder } from "../../archive/quotes.js";
 import { isObject } from "../../core/files.js";
 import { redact } from "../../core/redact/redact.js";
-import type { NoteConfirmation } from "../../vault/beliefs.js";
+import type { Retirement } from "../../vault/archive-mark.js";
 import { parseDraft } from "../../vault/draft.js";
 import { authorityOf, mayReplace } from "../authority.js";
 import type { DistilContext } from "../distil-context.js";
 import { namedNote } from "../similar-notes.js";
 import { speakersOf } from "../speakers.js";
 import { touchedDoubtfulNotes } from "./touched-notes.js";
-
-/** A retirement is a session's evidence that a doubtful note no longer holds. */
-export type Retirement = NoteConfirmation & { quote: string };
 
 const retiredBy = (proposal: unknown): string =>
   isObject(proposal) && typeof proposal.retires === "string" ? proposal.retires.trim() : "";

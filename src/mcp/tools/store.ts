@@ -27,6 +27,10 @@ const inputSchema = {
   amends: z.string().optional().describe("A note to revise in place. Give its whole new title and body"),
   supersedes: z.string().optional().describe("The path or name of a note that this one makes obsolete"),
   files: z.array(z.string()).optional().describe("The repository's files that it is about"),
+  depends_on: z
+    .array(z.string())
+    .optional()
+    .describe('Names, paths or versions ("express 4") in the repository whose removal would end the claim; [] if none'),
   evidence: z.array(z.string()).optional().describe("Words copied exactly from this conversation"),
   related: z.array(z.string()).optional().describe("Names of related notes"),
   cues: z
