@@ -1,4 +1,4 @@
-import { VALIDITY_INSTRUCTIONS } from "./doubts/fields.js";
+import { DEPENDS_ON_INSTRUCTION, RETIRES_INSTRUCTION } from "./doubts/fields.js";
 import { OUTCOME_INSTRUCTIONS } from "./outcome/fields.js";
 import { TRIGGER_INSTRUCTIONS } from "./triggers/fields.js";
 
@@ -21,7 +21,7 @@ Go through the whole conversation, and every message of the user, for each of th
 
 Picture the later agent with the relevant file open. Keep a note only if it would still make a mistake, or lose real time, without it. So leave out:
 - What the code, its comments or its docs now show: what was built, how a feature behaves, where things are, a fault that was fixed in one place and is done with. Adding "on purpose" or an obvious reason does not make it a lesson.
-- Proposals and review findings that nobody took up or turned down, and guesses that were never confirmed. When the session changed its mind, only the final position is true.
+- Proposals and review findings that were left unanswered, and guesses that were never confirmed. When the session changed its mind, only the final position is true.
 - What any competent programmer knows, slips such as a typo, the state of the moment, and instructions that end with the task at hand.
 - A second note on the same lesson.
 
@@ -36,24 +36,25 @@ One idea a note, understandable alone, in the user's language. Keep identifiers,
 - evidence: one or two passages that show the claim to be true, each a sentence or two copied character for character from a single message or tool line, with no gap: the words that settled a decision, the finding or output for a fault. A note with no exact quote is thrown away.
 - title: the claim itself, in at most 12 words: "Sum cart totals in integer cents", not "Cart fix".
 - body: two to five plain sentences: the point, why it is so, and what to do about it. No mention of "this session" or "the assistant".
-- type: as in the brackets above.
+- type: the word in brackets in the list above.
 - from_user: true if the note gives a rule, preference or decision as the user's.
 - certainty, of the title's claim: 1 speculative, yet the user wanted it kept; 2 seen once, or concluded from reading; 3 shown by running something, or settled by the user; 4 this very point was carried out in an edit, with passing tests or a commit; 5 as 4, and the user says that it has long held.
 - validity_context: a checkable condition whose end would make the note wrong: "while prices reach the cart as decimal numbers".
 - tags: one to four lower-case topics, existing ones where they fit. Not the project or the type.
 - files: the few files that the note is about, relative to the repository. Often none.
+${DEPENDS_ON_INSTRUCTION}
 - related: names of existing notes, or titles in your answer, that a reader should also see. Often none.
 
 ## Existing notes
 
-Never repeat one. Where the session bears on one, put its name in one of these fields, and leave out the others:
+Never repeat one. Where the session bears on one, put its name in one of these fields, and omit the others:
 - confirms: the session bore it out on its own, and adds nothing. Give its title, one sentence of body, the new evidence and the certainty which that alone earns. Following or citing a note confirms nothing.
 - amends: its point stands, but a detail is stale or the session adds one that matters. Give the whole revised title and body, with every sentence that still holds copied unchanged, and evidence for the change. The note is rewritten in place.
 - supersedes: its point is wrong or out of date, and your note stands in for it.
 - conflicts_with: it and your note cannot both be true, and the session does not show which is.
+${RETIRES_INSTRUCTION}
 
-Only the user's words can confirm, amend or supersede a note that is stated by the user; against it, anything else is a conflict.
-${VALIDITY_INSTRUCTIONS}
+Only the user's words can change or confirm a note that is stated by the user. Anything else that goes against it is a conflict.
 
 ## When a note applies
 
