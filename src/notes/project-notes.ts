@@ -28,6 +28,7 @@ const ROWS = `SELECT path, title, role, branch, doubt,
     CASE WHEN successor IS NOT NULL THEN 'Superseded'
       WHEN doubt IS NOT NULL OR conflict IS NOT NULL THEN 'Needs review'
       WHEN role = 'open-work' THEN 'Open work'
+      WHEN not_on IS NOT NULL THEN 'Not on main'
       WHEN ${hasTrigger("always")} THEN 'Rules'
       WHEN type = 'decision' THEN 'Decisions'
       WHEN type = 'bugfix' OR ${hasTrigger("error")} THEN 'Pitfalls'

@@ -31,7 +31,7 @@ test("writes the line in local time, and exits while the model is still thinking
     `# 2026-03-02\n\n## Sessions\n\n- 08:30 \`${session.id}\` [[shop-api]] (fix/cart) — 1 exchange, 3 files edited — ${story}\n`,
   );
   expect(box.read("projects/shop-api.md")).toContain(
-    `## Sessions\n\n- 2026-03-02 \`${session.id}\` — ${story} (1 exchange, 3 files edited)\n`,
+    `\n- 2026-03-02 \`${session.id}\` — ${story} (1 exchange, 3 files edited)\n`,
   );
   await until(() => calls().length === 1);
   box.write(join(box.root, "go"), "");
@@ -67,7 +67,7 @@ test("a resumed session updates its line for that day, and gets another on anoth
 
   await box.endSession(session.user("Third"));
   expect(box.lines().map((line) => /\d exchanges/.exec(line)[0])).toEqual(["2 exchanges", "3 exchanges"]);
-  expect(box.read("projects/shop-api.md").match(/^- .{10}/gm)).toEqual(["- 2026-03-01", "- 2026-03-02"]);
+  expect(box.read("projects/shop-api.md").match(/^- [\d-]{10}/gm)).toEqual(["- 2026-03-01", "- 2026-03-02"]);
 });
 
 test("a line that the user added to is theirs", async () => {

@@ -43,9 +43,13 @@ test("the page follows its notes through their life, in the commit that changes 
   expect(box.git(["log", "--format=%B"])).not.toContain("project pages");
 
   box.edit("notes/money/cents.md", "type:", "doubtful: true\ntype:");
-  rmSync(box.resolve("notes/use-pnpm.md"));
+  box.edit("notes/use-pnpm.md", "type:", "not-on: main\ntype:");
+  rmSync(box.resolve("notes/use-floats.md"));
   await box.json(["work"]);
-  expect(listed(box)).toEqual({ "Needs review": ["Doubtful: Use cents"], Superseded: rest.Superseded });
+  expect(listed(box)).toEqual({
+    "Needs review": ["Doubtful: Use cents"],
+    "Not on main": [expect.stringContaining("Use pnpm")],
+  });
 });
 
 test("a session shows by its summary, and forgetting it leaves nothing on the page", async () => {
@@ -96,9 +100,9 @@ function rowsOf(view, viewer, files) {
     const names = { ...scope, file, note, formula, when: (test, yes, no) => (test ? yes : no) };
     const run = (source) =>
       new Function(
-        ...Object.keys(names),
-        `return ${source.replace(/\bif\(/g, "when(").replaceAll(".contains(", ".includes(")}`,
-      ).apply({ file: { path: viewer } }, Object.values(names));
+        "names",
+        `with (names) return ${source.replace(/\bif\(/g, "when(").replaceAll(".contains(", ".includes(")}`,
+      ).apply({ file: { path: viewer } }, [names]);
     for (const key of ["viewer", "root", "state", "link"]) if (formulas[key]) formula[key] = run(formulas[key]);
     return filters.and.every(run) ? (formula.link ?? path) : [];
   });

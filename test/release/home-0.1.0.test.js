@@ -59,9 +59,9 @@ test("an earlier vault gains the review views once, around what the user changed
   rmSync(box.resolve("views/recent.base"));
   await box.install();
 
-  expect(box.read("Home.md").slice(0, home.length)).toBe(home);
-  expect(box.read("Home.md").slice(home.length)).toMatch(
-    /## Review\n\n- \[\[new\.base.*doubtful\.base.*conflicting\.base/s,
+  expect(box.read("Home.md")).toContain(`![[views/rules.base]]\n\n${home.slice(home.indexOf("## Recent notes"))}`);
+  expect(box.read("Home.md")).toMatch(
+    /My own line\.\n\n## Review\n\n- \[\[new\.base.*doubtful\.base.*conflicting\.base/s,
   );
   expect(box.read("views/doubtful.base")).toBe("mine: true\n");
   expect(box.read("views/conflicting.base")).toContain("conflicts-with");

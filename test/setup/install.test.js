@@ -39,7 +39,7 @@ test("creates a finished, committed vault; a second run changes nothing; uninsta
   expect(files.filter((path) => /^(notes|projects|fleeting)\/.*\.md$/.test(path))).toEqual([]);
   expect(JSON.parse(box.read(".obsidian/daily-notes.json")).folder).toBe("fleeting");
   for (const [, target] of box.read("Home.md").matchAll(/\[\[([^\]|]+)/g)) {
-    expect(files.filter((path) => [target, `${target}.md`].includes(path.split("/").at(-1)))).toHaveLength(1);
+    expect(files.filter((path) => [target, `${target}.md`].some((name) => `./${path}`.endsWith(name)))).toHaveLength(1);
   }
   for (const path of files.filter((name) => name.endsWith(".base")))
     expect(parse(box.read(path)).views[0].type).toBe("table");

@@ -115,7 +115,9 @@ test("a note that outlives its renaming and trashing, by an edit elsewhere, keep
   b.edit("notes/close-the-supplier-deal.md", "March", "April");
   for (const machine of [a, b, a]) await machine.sync();
   expect(a.read("notes/close-the-supplier-deal.md")).toContain("April");
-  expect(a.read("projects/shop.md").match(/\[\[.*deal\]\]/g)).toEqual(["[[close-the-supplier-deal]]"]);
+  expect(a.read("projects/shop.md").match(/\[\[.*deal\]\]/g)).toEqual([
+    "[[close-the-supplier-deal|Close the supplier deal]]",
+  ]);
 });
 
 const purge = (machine, { remains }) => machine.exec("sh", ["-c", remains.git.purge.join(" &&\n")]);

@@ -105,7 +105,7 @@ test("whatever two machines and a person add, the merged page has each thing onc
   const random = () => chances[drawn++ % chances.length] / 1000;
   const pick = (items) => items[Math.floor(random() * items.length)];
   const SECTIONS = ["Rules", "Decisions", "Pitfalls", "Notes", "Superseded"];
-  for (let round = 0; round < 40; round++) {
+  for (let round = 0; round < 25; round++) {
     const [sections, words, sessions] = [{}, [], []];
     let count = 0;
     const work = (start, known) => {

@@ -59,6 +59,7 @@ function readItems(section: Section, title: Title, { find }: ProjectNotes, own: 
     if (isOurs && children.length === 0 && !(isGroup && typeof note === "object")) return true;
     if (typeof note !== "object" || !link) return false;
     if (isOurs || link === `[[${note.name}]]`) item.line = line.replace(link, () => formatNoteLink(note));
+    if (isOurs) own.add(item.line);
     // The line follows its note when that ceases to be current, or is current again.
     const moves = isGroup
       ? NOT_CURRENT.includes(note.section) && note.section !== title
