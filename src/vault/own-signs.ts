@@ -4,6 +4,8 @@ import { statOf } from "../core/files.js";
 import { LIMITS } from "../core/limits.js";
 import { packagePath } from "../core/package.js";
 import { findFrontmatter } from "./frontmatter-block.js";
+import { isFrame, OwnLines } from "./project-page/own-lines.js";
+import { upgradeHome, upgradeView } from "./template-upgrades.js";
 
 /* Where no record says whose a file is, its text must show that Memento or memento-vault wrote it. */
 
@@ -40,11 +42,14 @@ export function hasOwnSigns(folder: string, path: string): boolean {
   if (TOOL_SOURCE.test(source) || (source === "manual" && OWN_TYPE.test(type))) return true;
 
   const template = textOf(packagePath("vault-template", path));
-  if (text === template) return true;
+  if ((path === "Home.md" ? upgradeHome : upgradeView)(text) === template) return true;
   const isIndex = OWN_INDEX.test(properties);
   const given = new Set(template?.split("\n"));
   const lines = (isIndex ? text.slice(block?.bodyStart) : text).split("\n");
-  const entries = lines.filter((line) => line.trim() && !given.has(line) && !FRAME_LINE.test(line));
+  const own = new OwnLines(text);
+  const entries = lines.filter(
+    (line) => line.trim() && !own.had(line) && !isFrame(line) && !given.has(line) && !FRAME_LINE.test(line),
+  );
   if (THEIR_INDEX.test(properties)) return entries.some((line) => SESSION_LINE.test(line));
   return (isIndex || entries.length > 0) && entries.every((line) => SESSION_LINE.test(line) || FACT_LINE.test(line));
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:f
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { hasOwnSigns } from "../../src/vault/own-signs.js";
 import { upgradeHome, upgradeView } from "../../src/vault/template-upgrades.js";
 import { storedHome } from "../release/stored-home.js";
 import { Machine, sharing } from "../support/machines.js";
@@ -61,6 +62,8 @@ test("a session shows by its summary, and forgetting it leaves nothing on the pa
   expect(box.read(PAGE)).toMatch(/^- \[\[fleeting\/[\d|-]+\]\] Mended the zebra total\.$/m);
   expect(Object.keys(listed(box))).toEqual(["Open work", "Pitfalls"]);
   expect(box.git(["status", "--porcelain"])).toBe("");
+
+  expect(hasOwnSigns(box.vault, PAGE)).toBe(true);
 
   await box.json(["forget", "--session", session.id, "--yes"]);
   expect(box.pathsHolding("zebra")).toEqual([]);

@@ -64,7 +64,7 @@ Adding prices as floats made totals drift by a cent.
 - [[shop-api]]
 - [[fleeting/2026-03-01|2026-03-01]]
 `);
-  expect(box.read("projects/shop-api.md")).toContain("- [[sum-cart-totals-in-integer-cents]]");
+  expect(box.read("projects/shop-api.md")).toContain("- [[sum-cart-totals-in-integer-cents|");
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
@@ -192,7 +192,7 @@ test("edits made while the model thinks are kept, and so is the job when its tra
   await box.idle();
 
   expect(box.read("notes/cart-rule.md")).toBe("Written by hand");
-  expect(box.read("projects/shop-api.md")).toMatch(/\[\[cart-rule-2\]\].*My remark/s);
+  expect(box.read("projects/shop-api.md")).toMatch(/\[\[cart-rule-2\|.*My remark/s);
   expect(box.git(["status", "--porcelain"])).toBe("?? notes/cart-rule.md");
 });
 

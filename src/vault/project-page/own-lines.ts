@@ -6,13 +6,18 @@ import { fingerprint } from "../../core/fingerprint.js";
  */
 
 const NOTICE = "Memento keeps the lists on this page current, and leaves what you write as it is.";
+export const LOG_START = "<details><summary>Every session, with its id</summary><pre>";
+export const LOG_END = "</pre></details>";
 const RECORD = /<small data-lines="([\w ]*)">/g;
 
 /** A link's target is left out, since renaming a note rewrites it. */
 const hashOf = (line: string): string => fingerprint(line.trimEnd().replace(/\[\[[^[\]|]*\|/g, "[[")).slice(0, 7);
 
 export const countNotices = (text: string): number => [...text.matchAll(RECORD)].length;
-export const isNotice = (line: string): boolean => line.trim().replace(RECORD, "") === `${NOTICE}</small>`;
+
+/** These lines are the same on every page. */
+export const isFrame = (line: string): boolean =>
+  [LOG_START, LOG_END].includes(line.trim()) || line.trim().replace(RECORD, "") === `${NOTICE}</small>`;
 
 export class OwnLines {
   private readonly before: Set<string>;

@@ -1,6 +1,6 @@
 import { FORGOTTEN } from "../text-marks.js";
 import { type Item, itemOf, replaceItems, type Section } from "./layout.js";
-import { isNotice, type OwnLines } from "./own-lines.js";
+import { isFrame, LOG_END, LOG_START, type OwnLines } from "./own-lines.js";
 
 /*
  * Hooks, `forget`, sync and every earlier release know a session by the line that was logged, which opens with its day
@@ -8,8 +8,6 @@ import { isNotice, type OwnLines } from "./own-lines.js";
  */
 
 const SHOWN = 15;
-const LOG_START = "<details><summary>Every session, with its id</summary><pre>";
-const LOG_END = "</pre></details>";
 const LOGGED = /^(- (\d{4}-\d\d-\d\d) `[^`]+`)(?: —)? ?(.*?)( \(\d+ exchanges?\b[^()]*\))?\s*$/;
 const SHOWN_LINE = /^- \[\[fleeting\/(\d{4}-\d\d-\d\d)\|\1\]\] ?(.*)/;
 const MONTH_LINE = /^- \d{4}-\d\d, \d+ earlier: /;
@@ -72,8 +70,7 @@ export function listSessions(section: Section, own: OwnLines, ending: Item[]): v
   const items = section.items.filter(({ isCode }) => !isCode);
   const logged = items.filter(({ line }) => LOGGED.test(line));
   const sessions = logged.map(({ line, children }) => ({ line, day: line.slice(2, 12), children: children.splice(0) }));
-  const isDerived = ({ line }: Item): boolean =>
-    [LOG_START, LOG_END].includes(line.trim()) || isNotice(line) || (MONTH_LINE.test(line) && own.had(line));
+  const isDerived = ({ line }: Item): boolean => isFrame(line) || (MONTH_LINE.test(line) && own.had(line));
   const old = [...logged, ...takeEdits(items, sessions, own), ...items.filter(isDerived)];
   // A remark outlives the line that it was made under.
   const remarks = old.flatMap(({ children }) => children).map((line) => itemOf(line.trimStart()));
