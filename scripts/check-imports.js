@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 /** The folders of `src/`. Each imports only from those after it, so there can be no cycle between folders. */
 const IMPORT_ORDER = [
   ...["cli", "mcp", "index.ts", "library", "hooks", "worker"],
-  ...["setup"],
+  ...["setup", "auto-memory"],
   ...["sync", "forget", "inception", "backfill", "habits", "verify"],
   ...["triage", "agents", "recall", "upkeep", "notes"],
   ...["postgres", "qmd", "archive", "semantic"],

@@ -8,6 +8,7 @@ import { ledgerPath } from "../queue/ledger.js";
 import { dropWatchLists, recallFolder } from "../queue/recall-files.js";
 import { removeSessionMarks } from "../queue/session-marks.js";
 import { noticeFolder } from "../queue/sync-notices.js";
+import { vaultContexts } from "../search/indexed-vaults.js";
 import { vaultKey, vaultStateFolder } from "../vault/identity.js";
 import { findProject, type Project, projectIndexPath } from "../vault/project.js";
 import { FORGOTTEN } from "../vault/text-marks.js";
@@ -145,7 +146,11 @@ export function scrubRecords(context: Context, forgotten: Forgotten): void {
   scrubReports(context, records);
   scrubLogs(context, forgotten, records, kept);
   dropWatchLists(folders);
+  // A topic has only the terms of the vaults that recall reads.
+  const isRecalled = vaultContexts(own, "recall").some((each) => vaultKey(each.vault) === vaultKey(vault));
   // A briefing is kept to be given again after a compaction. It quotes notes, facts and lines, so it is made anew.
   for (const file of filesIn(recallFolder(folders)))
-    rewriteLines(file, (entry) => (entry.event === "briefing" ? undefined : records.scrub(withoutTopic(entry))));
+    rewriteLines(file, (entry) =>
+      entry.event === "briefing" ? undefined : records.scrub(isRecalled ? withoutTopic(entry) : entry),
+    );
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Context } from "../config/context.js";
 import { type Environment, findFolders } from "../config/folders.js";
 import { isObject, parseJsonObject, readText } from "../core/files.js";
 
@@ -34,3 +35,7 @@ export function sessionEnvironment(env: Environment): Environment {
   const settings = loginSettings(env).env;
   return env.CLAUDECODE ? { ...settings, ...env } : { ...env, ...settings };
 }
+
+/** Claude Code keeps its MCP servers and projects in this file, which lies beside its folder unless that was moved. */
+export const serversFile = ({ env, folders }: Context): string =>
+  join(env.CLAUDE_CONFIG_DIR ? folders.claude : folders.home, ".claude.json");

@@ -1,16 +1,17 @@
 import type { Context } from "../config/context.js";
 import { cut, oneLine } from "../core/text.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
-import { contentTerms } from "../search/terms.js";
 import { withholding } from "../search/withheld.js";
 import { isMementoVault } from "../vault/identity.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { type Considered, pickNotes } from "./answer.js";
+import { type AutoMemory, NO_AUTO_MEMORY } from "./auto-memory.js";
 import { type BranchCard, likelyNotes, notesOfBranch, openWork, standingRules } from "./briefing-notes.js";
 import { lastSessions } from "./briefing-sessions.js";
 import { coreText, fileText, writtenText } from "./briefing-text.js";
 import { ageOf, escapeTags, nameOf, noteLines, titleLines } from "./frame.js";
 import type { Place } from "./place.js";
+import { repeatsLineOf } from "./repeats.js";
 import { snapshotText } from "./snapshot.js";
 
 /** These are characters. The titles get what is left of the total, which is under the 10,000 that a hook may give. */
@@ -27,20 +28,10 @@ export interface Briefing {
 const section = (heading: string, text: string): string[] =>
   text ? [`[${cut(escapeTags(oneLine(heading)), CAPS.heading)}]\n${text}`] : [];
 
-/** A standing fact often has a note too, from the end of the same session. Its title then adds no term to the fact. */
-function markRepeats(snapshot: string, notes: Considered[]): void {
-  if (!snapshot) return;
-  const wording = (text: string): string[] => [
-    ...contentTerms(text),
-    ...(text.match(/\b(?:not?|never)\b|n't\b/gi) ?? []).map(() => "!"),
-  ];
-  const facts = snapshot.split("\n").map((line) => new Set(wording(line)));
-  for (const entry of notes) {
-    const terms = new Set(wording(entry.note.title));
-    const isSaid = (fact: Set<string>): boolean =>
-      terms.size > 0 && fact.has("!") === terms.has("!") && [...terms].every((term) => fact.has(term));
-    if (facts.some(isSaid)) entry.verdict = "copy";
-  }
+/** A standing fact often has a note too, from the end of the same session, and so may a line of auto memory. */
+function markRepeats(said: string, { names }: AutoMemory, notes: Considered[]): void {
+  const isRepeat = repeatsLineOf(said);
+  for (const entry of notes) if (names.includes(nameOf(entry)) || isRepeat(entry.note.title)) entry.verdict = "copy";
 }
 
 /** The standing rules are one list: memory.md, then the `always` notes. */
@@ -48,27 +39,40 @@ export function buildRules(
   context: Context,
   indexedVaults: IndexedVault[],
   place: Place,
-): Briefing & { snapshot: string } {
+  autoMemory = NO_AUTO_MEMORY,
+): Briefing & { said: string } {
   const { vault } = context;
   const isWithheld = withholding(context);
   const isOurs = isMementoVault(context);
-  const snapshot =
+  const facts =
     isOurs && !isWithheld(SNAPSHOT_PATH) ? snapshotText(vault, fileText(vault, SNAPSHOT_PATH), place.name) : "";
+  const isRemembered = repeatsLineOf(autoMemory.text);
+  const snapshot = facts
+    .split("\n")
+    .filter((line) => !(line.startsWith("- ") && isRemembered(line)))
+    .join("\n");
+  const said = `${snapshot}\n${autoMemory.text}`;
   const considered = indexedVaults.flatMap((indexed) => standingRules(indexed, place));
-  markRepeats(snapshot, considered);
+  markRepeats(said, autoMemory, considered);
   const lines = titleLines(pickNotes(considered, { most: Infinity, seen: new Set(), vault }), CAPS.rules);
   const sections = [
     isOurs ? coreText(vault, CAPS.core, isWithheld) : "",
     ...section("Standing rules", [snapshot, lines].filter(Boolean).join("\n")),
   ];
-  return { body: sections.filter(Boolean).join("\n\n"), considered, snapshot };
+  return { body: sections.filter(Boolean).join("\n\n"), considered, said };
 }
 
 /** A session in `place` should know this from the start. `indexedVaults` may be empty: the rest comes from the files. */
-export function buildBriefing(context: Context, indexedVaults: IndexedVault[], place: Place, now: number): Briefing {
+export function buildBriefing(
+  context: Context,
+  indexedVaults: IndexedVault[],
+  place: Place,
+  now: number,
+  autoMemory = NO_AUTO_MEMORY,
+): Briefing {
   const { vault, settings } = context;
   const most = settings.briefing_max_notes;
-  const rules = buildRules(context, indexedVaults, place);
+  const rules = buildRules(context, indexedVaults, place, autoMemory);
   const seen = new Set(rules.considered.filter(({ verdict }) => verdict === "injected").map(nameOf));
 
   const work = indexedVaults.filter((indexed) => !indexed.isExtra).flatMap((indexed) => openWork(indexed, place, now));
@@ -84,7 +88,7 @@ export function buildBriefing(context: Context, indexedVaults: IndexedVault[], p
   const likely = indexedVaults.flatMap((indexed) => likelyNotes(indexed, place, most));
   likely.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
   const notes = [...ofBranch, ...likely.filter((entry) => !ofBranch.some((other) => nameOf(other) === nameOf(entry)))];
-  markRepeats(rules.snapshot, notes);
+  markRepeats(rules.said, autoMemory, notes);
   const picked = pickNotes(notes, { most, seen, vault });
   const newestOfBranch = picked.filter((entry) => ofBranch.includes(entry)).slice(0, BRANCH_NOTES);
   for (const entry of newestOfBranch) entry.isBrief = true;

@@ -3,6 +3,7 @@ import { isUnchanged } from "../search/changes.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
+import { type AutoMemory, recordAutoMemory } from "./auto-memory.js";
 import { buildBriefing } from "./briefing.js";
 import { frame, nameOf } from "./frame.js";
 import { memoryOf, type RecallCall } from "./hook-call.js";
@@ -10,7 +11,7 @@ import { recordSessionEvent } from "./session-memory.js";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
-function answerStart(call: RecallCall, source: string | undefined): Answer {
+function answerStart(call: RecallCall, source: string | undefined, autoMemory: AutoMemory): Answer {
   const { context, sessionId, indexedVaults, folder, now } = call;
   const { folders, vault } = context;
   if (!hasVault(context)) return silence("no-vault");
@@ -27,8 +28,8 @@ function answerStart(call: RecallCall, source: string | undefined): Answer {
 
   const place = call.placeOf(folder);
   const { body, considered } =
-    indexedVaults.use(context, (open) => buildBriefing(context, open, place, now)).result ??
-    buildBriefing(context, [], place, now);
+    indexedVaults.use(context, (open) => buildBriefing(context, open, place, now, autoMemory)).result ??
+    buildBriefing(context, [], place, now, autoMemory);
   if (body === "") return { ...silence("no-match"), considered };
   const answer = { text: dated(body), reason: "briefing", considered };
   const notes = injected(answer);
@@ -50,8 +51,9 @@ export function onStart(call: RecallCall, source: string | undefined): string {
   const { context, sessionId } = call;
   if (source === "compact" || source === "clear")
     recordSessionEvent(context.folders, sessionId, { event: "compacted" });
+  const autoMemory = recordAutoMemory(call);
   if (!context.settings.session_briefing) return "";
-  const answer = answerStart(call, source);
+  const answer = answerStart(call, source, autoMemory);
   audit(context.folders, { hook: "session-start", session: sessionId, about: source }, answer);
   return answer.text;
 }

@@ -102,6 +102,7 @@ function redacted(note: Note, redactShort: (text: string) => string): Note {
       onError: each(onError),
     },
     sessionId: one(note.sessionId),
+    importedFrom: one(note.importedFrom),
     problem: one(note.problem),
     tags: each(tags),
     aliases: each(note.aliases),

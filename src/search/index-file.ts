@@ -8,7 +8,7 @@ import { isMementoVault, vaultKey } from "../vault/identity.js";
 import { withholdingRules } from "./withheld.js";
 
 /** The format must rise with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 17;
+export const INDEX_FORMAT = 18;
 
 const TABLES = {
   summary:
@@ -17,7 +17,7 @@ const TABLES = {
     title TEXT NOT NULL, folder TEXT NOT NULL, type TEXT, source TEXT, project TEXT, branch TEXT, certainty INTEGER,
     session TEXT, created INTEGER NOT NULL, modified INTEGER NOT NULL, tags TEXT NOT NULL, aliases TEXT NOT NULL,
     preview TEXT NOT NULL, problem TEXT, redacted_path TEXT, doubt TEXT, conflict TEXT,
-    unreviewed INTEGER NOT NULL, feedback TEXT, not_on TEXT, successor INTEGER)`,
+    unreviewed INTEGER NOT NULL, feedback TEXT, not_on TEXT, imported_from TEXT, successor INTEGER)`,
   note_terms: "(note INTEGER PRIMARY KEY, titles TEXT NOT NULL, labels TEXT NOT NULL, body TEXT NOT NULL)",
   terms: "(term TEXT PRIMARY KEY, notes INTEGER, heads INTEGER, labels INTEGER) WITHOUT ROWID",
   names: "(name TEXT, note INTEGER, is_file_name INTEGER NOT NULL, PRIMARY KEY (name, note)) WITHOUT ROWID",
@@ -38,6 +38,7 @@ const LOOKUPS = [
   "notes (project, created) WHERE doubt IS NOT NULL",
   "notes (conflict) WHERE conflict IS NOT NULL",
   "notes (created) WHERE unreviewed",
+  "notes (imported_from) WHERE imported_from IS NOT NULL",
   "names (note)",
   "links (source_note)",
   "links (target) WHERE supersedes",

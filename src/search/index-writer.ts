@@ -60,7 +60,7 @@ class Batch {
     const tokens = this.tally(terms, entry.project, 1);
     const id = slot * SIZE_CLASSES + sizeClassOf(this.length - lengthBefore);
     database.run(
-      "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+      "INSERT INTO notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
       ...[id, path, entry.stamp, entry.role, entry.title, path.slice(0, Math.max(0, path.lastIndexOf("/")))],
       ...[entry.type, entry.source, entry.project, entry.branch, entry.certainty, entry.sessionId].map(orNull),
       ...[entry.created, entry.modified, JSON.stringify(entry.tags), JSON.stringify(entry.aliases)],
@@ -68,6 +68,7 @@ class Batch {
       ...[entry.doubts.join("; ") || null, entry.conflictsWith.join(", ") || null, Number(isUnreviewed(entry))],
       entry.feedback.length > 0 ? JSON.stringify(entry.feedback) : null,
       orNull(entry.notOn),
+      orNull(entry.importedFrom),
     );
     database.run("INSERT INTO note_terms VALUES (?, ?, ?, ?)", id, terms.titles, terms.labels, terms.body);
     database.run("INSERT INTO postings (rowid, terms) VALUES (?, ?)", id, tokens);

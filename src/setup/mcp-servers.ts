@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
 import { launcherPath } from "../config/install-record.js";
 import { isObject, realPath } from "../core/files.js";
@@ -8,10 +7,6 @@ import { JsonFile } from "./json-file.js";
 import { isLaunchCommand, launchCommand } from "./launch-command.js";
 
 export const SERVER_NAME = "memento";
-
-/** Claude Code keeps this file beside its folder, unless the folder was moved. */
-export const serversFile = ({ env, folders }: Context): string =>
-  join(env.CLAUDE_CONFIG_DIR ? folders.claude : folders.home, ".claude.json");
 
 /** This class edits the user's MCP servers in Claude Code's `.claude.json`. */
 export class McpServers extends JsonFile {

@@ -1,6 +1,7 @@
 import { execa } from "execa";
 import { withoutDatabaseUrl } from "../config/database-url.js";
-import { McpServers, readServers, removeServer, SERVER_NAME, serversFile } from "./mcp-servers.js";
+import { serversFile } from "../llm/claude-settings.js";
+import { McpServers, readServers, removeServer, SERVER_NAME } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
 
 /** This is the first version of Claude Code with hooks of type `mcp_tool`. */

@@ -1,6 +1,7 @@
 import { createdIn } from "../config/install-record.js";
+import { serversFile } from "../llm/claude-settings.js";
 import type { ClaudeSettings } from "./claude-settings.js";
-import { readServers, SERVER_NAME, serversFile } from "./mcp-servers.js";
+import { readServers, SERVER_NAME } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
 
 /** These MCP tools only read. Hooks call `memento_hook` without a dialog, so it needs no rule. */

@@ -11,9 +11,10 @@ import {
   writeInstallRecord,
 } from "../config/install-record.js";
 import { isInside, listFolder, realPath, removeFile } from "../core/files.js";
+import { serversFile } from "../llm/claude-settings.js";
 import { listChanges } from "../vault/uncommitted.js";
 import { ClaudeSettings } from "./claude-settings.js";
-import { readServers, removeServer, serversFile } from "./mcp-servers.js";
+import { readServers, removeServer } from "./mcp-servers.js";
 import { belongsToLogin, isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
 import type { Plan } from "./plan.js";
 import { removeProgram } from "./program-copy.js";

@@ -51,6 +51,9 @@ export interface Note {
   files: string[];
   date?: number;
   sessionId?: string;
+  /** The note was made from this file of Claude Code's auto memory, as it was at this version. */
+  importedFrom?: string;
+  importedVersion?: string;
   supersededBy?: string;
   supersededOn?: number;
   conflictsWith: string[];
@@ -169,6 +172,8 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     files: listOf(properties.files, /,/),
     date: dated.date,
     sessionId: textOf(properties.session_id),
+    importedFrom: textOf(properties["imported-from"]),
+    importedVersion: textOf(properties["imported-version"]),
     supersededBy: linksOf(properties["superseded-by"])[0],
     supersededOn: timeOf(properties["superseded-on"]),
     conflictsWith: linksOf(properties["conflicts-with"]),

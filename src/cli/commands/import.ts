@@ -7,6 +7,7 @@ import { dollars } from "../../llm/prices.js";
 import { type ImportPlan, type ImportScope, planImport, runImport } from "../../worker/import-history.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
+import importAutoMemory from "./import-memories.js";
 
 type Options = ImportScope & { dryRun?: boolean; yes?: boolean };
 
@@ -35,6 +36,7 @@ export default async function importHistory(invocation: Invocation<Options>): Pr
       hint,
     );
   }
+  if ((options.from as string) === "auto-memory") return importAutoMemory(invocation);
   const plan = planImport(context, options, (done, total) => hasTerminal() && output.progress("Reading", done, total));
   for (const problem of plan.unreadable) output.note(`Passed over: ${problem}`);
   const { sessions, resumed, substantial, calls, usd } = plan;

@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
+import { planMemoryImport } from "../../auto-memory/import-memories.js";
 import { type Context, loadContext } from "../../config/context.js";
 import { settingsFiles } from "../../config/folders.js";
 import { readInstallRecord } from "../../config/install-record.js";
 import { readSettings } from "../../config/read-settings.js";
 import { describeError } from "../../core/errors.js";
 import { VERSION } from "../../core/package.js";
+import { plural } from "../../core/text.js";
 import { chooseBackend } from "../../llm/backend.js";
 import { refreshForHooks } from "../../notes/edit.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
@@ -17,6 +19,7 @@ import { confirm, hasTerminal } from "../confirm.js";
 import { showEnding } from "../install-ending.js";
 import { AUTO_SYNC_HINT, offerAutoSync } from "../offer-auto-sync.js";
 import { followPlan } from "../show-plan.js";
+import importAutoMemory from "./import-memories.js";
 
 const IMPORT_DAYS = 30;
 const ALLOW_TOOLS = "Let Claude Code search and read your notes and past sessions without asking each time?";
@@ -41,6 +44,16 @@ async function offerImport(invocation: Invocation<Options>): Promise<boolean> {
   const { default: importHistory } = await import("./import.js");
   await importHistory({ ...invocation, options: { from: "claude", days: IMPORT_DAYS } });
   return false;
+}
+
+async function offerAutoMemory(invocation: Invocation<Options>): Promise<void> {
+  const { context, options } = invocation;
+  const facts = planMemoryImport(context).batches.flatMap(({ drafts }) => drafts).length;
+  if (facts === 0) return;
+  const found = `Claude Code's own memory has ${plural(facts, "fact")}`;
+  if (!options.yes && (await confirm(`${found}. Copy them into notes? No model is called.`)))
+    await importAutoMemory({ ...invocation, options: {} });
+  else console.log(`${found}. \`memento import --from auto-memory\` copies them into notes.`);
 }
 
 async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
@@ -101,6 +114,7 @@ export default async function install(invocation: Invocation<Options>): Promise<
   if (output.json || plan.undone) return;
   if (lacksAutoSync && mayAsk) await offerAutoSync(await installed());
   if (!earlier) await offerSemantic(await installed());
+  if (earlier?.version !== VERSION) await offerAutoMemory(await installed());
   const hasHistory = !earlier && (await offerImport(await installed()));
   if (earlier?.version !== VERSION || isJoining) await showEnding((await installed()).context, output, hasHistory);
 }

@@ -29,7 +29,11 @@ export function addCaptureCommands(program: Command): void {
   addCommand(program, "import", "bring in past sessions, oldest first", () => import("../commands/import.js"))
     .option("--days <n>", "how far back", positiveInteger, 30)
     .option("--project <name>", "only this project, by name or folder")
-    .addOption(new Option("--from <agent>", "whose history").choices(["claude", "codex"]).default("claude"))
+    .addOption(
+      new Option("--from <agent>", "whose history, or Claude Code's own memory files")
+        .choices(["claude", "codex", "auto-memory"])
+        .default("claude"),
+    )
     .option("--dry-run", "show the count and the estimated cost, and stop")
     .option("-y, --yes", "do not ask before spending");
   addCommand(program, "work", "do the jobs that are due, in the foreground", () => import("../commands/work.js"))

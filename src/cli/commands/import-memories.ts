@@ -1,0 +1,21 @@
+import { importMemories, planMemoryImport } from "../../auto-memory/import-memories.js";
+import { plural } from "../../core/text.js";
+import type { Invocation } from "../command.js";
+
+/** This is `import --from auto-memory`. It calls no model, so it asks nothing. */
+export default async function importAutoMemory({
+  context,
+  options,
+  output,
+}: Invocation<{ project?: string; dryRun?: boolean }>): Promise<void> {
+  const plan = planMemoryImport(context, options.project);
+  for (const problem of plan.problems) output.note(`Passed over: ${problem}`);
+  const due = plan.batches.flatMap(({ drafts }) => drafts).length;
+  const { saved = [], commitProblem = "" } = options.dryRun ? {} : await importMemories(context, plan);
+  const found = `Claude Code's auto memory has ${plural(plan.found, "fact")}`;
+  output.result({ memories: plan.found, new: due, notes: saved.length, paths: saved.map(({ path }) => path) }, () => [
+    plan.found === 0 ? "Claude Code has no auto memory to import." : `${found}, ${due} of them new or changed.`,
+    ...saved.map(({ path }) => `Saved ${path}`),
+  ]);
+  if (commitProblem) output.note(commitProblem);
+}
