@@ -8,6 +8,7 @@ import type { Place } from "./place.js";
 
 const SESSIONS = 3;
 const LINE_CHARS = 220;
+const COUNTS = / \((?:saved|\d+ exchanges?[^()]*)\)$/;
 /** Only a daily log names a session's branch, and each one costs a read. */
 const DAYS_SEARCHED = 10;
 
@@ -44,7 +45,9 @@ export function lastSessions(vault: string, { name, inner = [], branch = "" }: P
   const others = all.filter((session) => !own.includes(session)).slice(0, SESSIONS - own.length);
   const text = ({ project, line }: SessionLine): string => {
     const where = project === name ? "" : ` in ${cut(project, 40)}`;
-    return safeText(parseStory(line.replace(/ `[^`]*`/, () => where)).summary, LINE_CHARS);
+    const { summary } = parseStory(line.replace(/ `[^`]*`/, () => where));
+    // The counts help to judge a hook's "asked → ended", and add nothing to a model's summary.
+    return safeText(summary.includes(" → ") ? summary : summary.replace(COUNTS, ""), LINE_CHARS);
   };
   return { own: own.map(text).join("\n"), others: others.map(text).join("\n") };
 }

@@ -1,4 +1,5 @@
-import { utimesSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { readdirSync, rmdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
@@ -20,7 +21,7 @@ const openWork = (box) => box.notes().filter(({ type }) => type === "open-work")
 const itemsOf = (box) => openWork(box).flatMap(({ text }) => text.match(/(?<=^- ).*/gm) ?? []);
 const trash = (box) => filesUnder(join(box.vault, ".trash"));
 const briefing = async (box, cwd) => {
-  const { stdout } = await box.hook("session-start", { session_id: "next", cwd, source: "startup" });
+  const { stdout } = await box.hook("session-start", { session_id: randomUUID(), cwd, source: "startup" });
   await box.idle();
   return JSON.parse(stdout).hookSpecificOutput.additionalContext;
 };
@@ -137,6 +138,49 @@ test("later sessions carry open work along and close it, and an older one does n
   expect(box.git(["status", "--porcelain"])).toBe("");
 });
 
+test("an import is summarised too, and only a recent session leaves open work", async () => {
+  const { box } = answering({ summary: SUMMARY, open: ["Convert refunds"] });
+  box.store(cartSession({ time: noon(50), cwd: "/srv/old" }));
+  box.store(cartSession({ time: noon(2) }));
+
+  await box.json(["import", "--days", "90", "--yes"]);
+
+  expect(box.lines()).toEqual([expect.stringContaining(SUMMARY), expect.stringContaining(SUMMARY)]);
+  expect(openWork(box)).toMatchObject([{ project: "shop-api", source: "import" }]);
+});
+
+test("a job that stops after its line is finished without another call, and repeats nothing", async () => {
+  const box = new Sandbox();
+  const calls = scriptClaude(box, { notes: [cartDraft()], summary: SUMMARY, open: ["Convert refunds"] });
+  await box.json(["save", "--global"], { input: JSON.stringify({ notes: [{ title: "Tea", body: "At four." }] }) });
+  const vaults = join(box.state, "vaults");
+  const record = join(vaults, readdirSync(vaults)[0], "open-work.json");
+  // While the model answers, a folder takes the place of the record that is read before open work is written.
+  const program = join(box.bin, "claude");
+  const obstruct = `if (process.argv[2] !== "auth") require("node:fs").mkdirSync(${JSON.stringify(record)});`;
+  box.write(program, box.read(program).replace("\n", `\n${obstruct}\n`));
+  await box.run(["capture", box.store(cartSession({ time: noon(1) }))]);
+  expect([box.lines().length, itemsOf(box)]).toEqual([1, []]);
+
+  rmdirSync(record);
+  await box.run(["work", "--retry"]);
+
+  expect(calls().filter(({ prompt }) => prompt.includes("<conversation>"))).toHaveLength(1);
+  expect(box.lines()).toEqual([expect.stringMatching(/cent\. · \[\[[^\]]+\]\]$/)]);
+  expect(itemsOf(box)).toEqual(["Convert refunds"]);
+  expect(box.notes()).toHaveLength(3);
+});
+
+test("another branch's open work leaves the briefing after a month", async () => {
+  const { box } = answering({ open: ["Convert refunds"] });
+  const cwd = box.repository("shop");
+  box.git(["branch", "old"], cwd);
+  await box.capture(cartSession({ cwd, branch: "old", time: noon(40) }));
+  expect(await briefing(box, cwd)).not.toContain("Convert refunds");
+  box.git(["checkout", "old"], cwd);
+  expect(await briefing(box, cwd)).toContain("Convert refunds");
+});
+
 test("saved or edited open work is never rewritten, and goes to the trash once it is finished", async () => {
   const box = new Sandbox();
   const cwd = box.repository("shop");
@@ -216,7 +260,7 @@ test("`save` reads a summary and open work, and the briefing shows them as plain
 
   expect(box.lines()).toEqual([expect.stringContaining(`— ${SUMMARY} · ${LINK}`)]);
   const text = await briefing(box, cwd);
-  expect(text).toContain(SUMMARY);
+  expect(text).toContain(`— ${SUMMARY}\n`);
   expect(text).toContain("- Convert refunds");
   expect(text).not.toContain("[[");
 });
