@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import type { Database } from "../core/sqlite.js";
+import { NOT_WRONG } from "../vault/feedback.js";
 import { readNote } from "../vault/note.js";
 import { nameKey } from "../vault/paths.js";
 import { readForgotten } from "../vault/tombstones.js";
@@ -49,7 +50,8 @@ export function eligibleNotes(context: Context, index: Database): Member[] {
   const { hold_for_review, exclude, inception_exclude_tags } = context.settings;
   const rows = index.all<Member & { tags: string; project: string | null }>(
     `SELECT id, path, title, session, tags, project FROM notes WHERE role = 'note' AND successor IS NULL
-     AND source IS NOT ? AND redacted_path IS NULL AND path NOT GLOB '*[][|#^]*' AND NOT (? AND unreviewed) ORDER BY path`,
+     AND source IS NOT ? AND redacted_path IS NULL AND path NOT GLOB '*[][|#^]*' AND NOT (? AND unreviewed)
+     AND ${NOT_WRONG} ORDER BY path`,
     PATTERN_SOURCE,
     Number(hold_for_review),
   );

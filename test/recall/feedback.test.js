@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { withFavour } from "../../src/recall/situation.js";
-import { mergeProperties } from "../../src/sync/merge/properties.js";
 import { withFeedback } from "../../src/vault/feedback-edits.js";
 import { parseNote } from "../../src/vault/note.js";
 import { shortName } from "../../src/vault/paths.js";
+import { sharing } from "../support/machines.js";
 import { connect } from "../support/mcp-client.js";
 import { CART, CART_PROMPT, daysAgo, RecallSandbox, WEBHOOK } from "../support/recall.js";
 
@@ -122,16 +122,15 @@ test("an agent cannot take back the person's verdict", { tags: "quick" }, () => 
   expect([doubtsAfter("agent", "agent"), doubtsAfter("agent", "user")]).toEqual([[], []]);
 });
 
-test("two machines' verdicts merge", { tags: "quick" }, () => {
-  const head = (text) => text.split("---\n")[1];
-  const ours = judge(judge(NOTE, "noise", "user", { situation: "start" }), "wrong", "user", { reason: "a" });
-  const theirs = judge(NOTE, "wrong", "agent", { reason: "b" });
-  const merged = mergeProperties({ base: head(NOTE), ours: head(ours), theirs: head(theirs) }, () => {
-    throw new Error("conflict");
-  });
-  const { feedback, doubts } = parseNote("", `---\n${merged}---\n`);
-  expect(feedback.map(({ verdict }) => verdict).sort()).toEqual(["noise", "wrong", "wrong"]);
-  expect(doubts.sort()).toEqual(["marked wrong by an agent: b", "marked wrong: a"]);
+test("two machines' verdicts on one note merge", async () => {
+  const [here, there] = await sharing(2);
+  await here.json(["feedback", "first-note", "wrong", "a"]);
+  await there.json(["feedback", "first-note", "noise"]);
+  await there.json(["feedback", "first-note", "wrong", "b"], { env: { CLAUDECODE: "1" } });
+  for (const machine of [here, there, here]) await machine.sync();
+  expect((await here.json(["status"])).recall.feedback).toEqual({ helpful: 0, noise: 1, wrong: 2, by_agent: 1 });
+  const [{ concerns, doubt }] = await here.json(["review"]);
+  expect([concerns, doubt.split("; ").sort()]).toEqual([["wrong"], ["marked wrong by an agent: b", "marked wrong: a"]]);
 });
 
 test.each(['a: "b" # c', "- [x], {y}", "`z`: at `start`", "是 'é' \\", "null"])(

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { shortName } from "../../src/vault/paths.js";
+import { withFact } from "../../src/vault/snapshot-facts.js";
 import { connect } from "../support/mcp-client.js";
 import { CART, CART_PROMPT, daysAgo, RecallSandbox, WEBHOOK } from "../support/recall.js";
 import { scriptClaude } from "../support/scripted-claude.js";
@@ -69,6 +70,9 @@ test("a start tells once what was learned, and only to a person", async () => {
   expect(await start(box)).toBeUndefined();
   box.configure({ quiet: false });
   expect(await start(box)).toBe(`Memento learned “${WEBHOOK.title}”, “Note 2”, “Note 3” and 2 more`);
+
+  box.write("memory.md", withFact("", { text: "Services talk gRPC.", session: "s", time: Date.now(), weight: 2 }));
+  expect(await start(box)).toBe("Memento learned “Services talk gRPC.”");
 });
 
 test("a start tells once that a session waits for the cap", async () => {
