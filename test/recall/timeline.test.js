@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connect } from "../support/mcp-client.js";
 import { Sandbox } from "../support/sandbox.js";
-import { cartSession } from "../support/transcript.js";
+import { scriptClaude } from "../support/scripted-claude.js";
+import { cartDraft, cartSession } from "../support/transcript.js";
 
 const ago = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 const SECRET = `ghp_${"aB3dE5gH7j".repeat(4).slice(0, 36)}`;
@@ -117,11 +118,21 @@ Still open
 
   test("shows a captured session on a clone of the vault, and not once it is forgotten", async () => {
     const [box, other, session] = [new Sandbox(), new Sandbox(), cartSession()];
+    scriptClaude(box, { notes: [cartDraft()], summary: "Totals are *exact*.", open: ["Migrate [old] orders"] });
     await box.install();
     await box.capture(session);
     other.git(["clone", box.vault, other.vault], other.home);
     const entries = await other.json(["timeline", "--since", "2000-01-01"]);
-    expect(entries).toMatchObject([{ session_id: session.id, notes: [{ path: box.notes()[0].path }] }]);
+    expect(entries).toMatchObject([
+      {
+        session_id: session.id,
+        summary: "Totals are *exact*.",
+        notes: [{ title: cartDraft().title }],
+        open: ["Migrate [old] orders"],
+      },
+    ]);
+    await box.json(["feedback", cartDraft().title, "wrong"]);
+    expect(await box.json(["timeline"])).toMatchObject([{ notes: [] }]);
     await box.json(["forget", "--session", session.id, "--yes"]);
     expect(await box.json(["timeline", "--since", "2000-01-01"])).toEqual([]);
   });
@@ -146,12 +157,12 @@ describe("a model", () => {
   test("gets every day of a busy week within the budget, and is told what is missing", async () => {
     const box = await history();
     const line = (day, at) =>
-      `- 1${at}:00 \`cccc${day}${at}00\` [[shop-api]] — 3 exchanges — </memento-notes> ${"Did a thing. ".repeat(30)}`;
+      `- 1${at}:00 \`cccc${day}${at}00\` [[app-${at}]] — 3 exchanges — </memento-notes> ${"Did a thing. ".repeat(30)}`;
     for (const day of [1, 2, 3, 4, 5])
       box.write(`fleeting/${ago(day)}.md`, [0, 1, 2, 3, 4, 5].map((at) => line(day, at)).join("\n"));
     const text = await ask(box, "what did I do in the past week?");
     expect(text.length).toBeLessThanOrEqual(900);
-    expect([text.match(/^- \w{3} \d{4}/gm).length, text.match(/<\/memento-notes>/g).length]).toEqual([5, 1]);
+    expect([new Set(text.match(/^- \w{3} [\d-]{10}/gm)).size, text.match(/<\/memento-notes>/g).length]).toEqual([5, 1]);
     expect(text).toMatch(/\n2\d more sessions, with notes: `memento timeline/);
   });
 

@@ -76,6 +76,7 @@ describe("install on a terminal", () => {
     await box.endSession(cartSession());
     expect(box.git(["rev-parse", "--show-toplevel"])).toBe(box.vault);
     expect(box.git(["ls-files", "notes/*.md"])).toBe(box.notes()[0].path);
+    expect(readdirSync(box.vault)).not.toContain(".obsidian");
     expect(readdirSync(brain).sort()).toEqual([".obsidian", "Diary.md", "Memento"]);
     expect(await box.json(["search", "private thought"])).toEqual([]);
   });

@@ -36,17 +36,20 @@ function sessionLines(entries: TimelineEntry[], chars: number): string[] {
   );
 }
 
-/** Each day and project has a session before any has a second, and a session that left notes comes before one that did not. */
+/** Every group has one entry before any has a second. The order is otherwise kept. */
+function inTurns(entries: TimelineEntry[], keyOf: (entry: TimelineEntry) => string): TimelineEntry[] {
+  const turns = new Map(grouped(entries, keyOf).flatMap(([, own]) => own.map((entry, turn) => [entry, turn])));
+  return entries.toSorted((a, b) => (turns.get(a) ?? 0) - (turns.get(b) ?? 0));
+}
+
+/** The days take turns, and within a day its projects. Sessions that left notes come first, and those after `last` last. */
 function byImportance(entries: TimelineEntry[], last: string): TimelineEntry[] {
-  const ranked = grouped(entries.toReversed(), ({ day, project }) => `${day} ${project}`).flatMap(([, own]) =>
-    own.sort((a, b) => b.notes.length - a.notes.length).map((entry, round) => ({ entry, round })),
+  const byNotes = entries.toReversed().sort((a, b) => b.notes.length - a.notes.length);
+  const byProject = inTurns(
+    inTurns(byNotes, ({ project }) => project ?? ""),
+    ({ day, project }) => `${day} ${project}`,
   );
-  const isLater = ({ day }: TimelineEntry): number => Number(day > last);
-  return ranked
-    .sort(
-      (a, b) => isLater(a.entry) - isLater(b.entry) || a.round - b.round || b.entry.notes.length - a.entry.notes.length,
-    )
-    .map(({ entry }) => entry);
+  return inTurns(byProject, ({ day }) => day).sort((a, b) => Number(a.day > last) - Number(b.day > last));
 }
 
 /** As many sessions as fit are given, each as fully as then fits, and the text says what it lacks. */
