@@ -9,6 +9,7 @@ import { localStamp } from "../core/time.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { SUCCESSIONS } from "../search/link-graph.js";
 import { historyOf, withoutAmendmentQuotes } from "../vault/amendment.js";
+import { archivedBecause } from "../vault/archive-mark.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote, readNoteText } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
@@ -62,6 +63,11 @@ export interface Provenance {
   superseded_by: Relative[];
   /** These are the names of a pattern's sources. */
   synthesized_from: string[];
+  branch: string | null;
+  /** The note is about code of `branch` that has not reached this one, the trunk. */
+  not_on: string | null;
+  doubts: string[];
+  archived_because: string | null;
 }
 
 /** The query follows successions one way, to any depth. UNION ends a cycle. */
@@ -179,5 +185,9 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     supersedes: shown(supersedes),
     superseded_by: shown(successors),
     synthesized_from: note.synthesizedFrom,
+    branch: note.branch ?? null,
+    not_on: note.notOn ?? null,
+    doubts: note.doubts,
+    archived_because: archivedBecause(readNoteText(context.vault, path)) ?? null,
   };
 }

@@ -7,6 +7,7 @@ import { listFolder, readRecord, removeFile, writeRecord } from "../core/files.j
 import { uniqueName } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
 import { DAY_MS, isWaiting, MINUTE_MS } from "../core/time.js";
+import type { Retirement } from "../vault/archive-mark.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
 import type { DatedDraft } from "../vault/draft.js";
 import type { OpenWorkChange } from "../vault/open-items.js";
@@ -57,7 +58,7 @@ export interface Distillation {
     source: string;
     drafts: DatedDraft[];
     confirmations?: NoteConfirmation[];
-    retirements?: (NoteConfirmation & { quote: string })[];
+    retirements?: Retirement[];
     summary?: string;
     openWork?: OpenWorkChange;
   };

@@ -70,6 +70,10 @@ export default async function why({ context, args: [name = ""], output }: Invoca
       ? `From session ${found.session_id}${when}`
       : `It names no session${found.source ? `; its source is ${found.source}` : ""}${when}`,
     found.resume && `Resume: ${found.resume}`,
+    found.not_on &&
+      `It is about code of ${found.branch ? `the branch ${found.branch}` : "a branch"} that is not on ${found.not_on}.`,
+    ...found.doubts.map((doubt) => `Doubtful: ${doubt}`),
+    found.archived_because && `Archived: ${found.archived_because}`,
     found.session_id !== null &&
       !found.archived &&
       `That session is not in this machine's conversation archive${isPastRetention ? `, which keeps ${days} days (conversation_retention_days)` : ""}.`,
