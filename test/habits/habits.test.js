@@ -105,6 +105,18 @@ test.each([
   expect(box.notes().map((note) => [note.title, note.always])).toEqual([["Small commits", always]]);
 });
 
+test("the next session is given the rule, and taking `always` out is final", async () => {
+  const box = new HabitBox({ session_briefing: true });
+  await box.askThrice();
+  const start = await box.hook("session-start", { session_id: "next", cwd: box.shop, source: "startup" });
+  expect(start.stdout).toContain(TITLE);
+  await box.idle();
+  const edited = box.read(NOTE).replace("always: true\n", "");
+  box.write(NOTE, edited);
+  await box.sayAll(AGAIN);
+  expect([box.calls().length, box.notes().map(({ text }) => text)]).toEqual([2, [edited]]);
+});
+
 test("a habit of several projects is general", async () => {
   const box = new HabitBox();
   for (const [at, name] of ["a", "b", "c"].entries()) await box.say(AGAIN[at], { cwd: box.repository(name) });
