@@ -126,12 +126,15 @@ function withoutAmendmentAt(text: string, at: number): string {
   const [undone, ...later] = amendmentsIn(text).slice(at);
   if (!undone) return text;
   const [current, isUnedited] = [fieldsOf(text), isAsGenerated(text)];
+  // When two machines have amended a note at once, sync gives both records to either wording.
+  const known = [...printsOf("claim", undone.was.claim), ...undone.added];
+  const isItsOwn = isUnedited && printsOf("claim", current.claim).every((print) => known.includes(print));
   const restored: Fields = {};
   for (const [key, earlier] of Object.entries(undone.was)) {
     const replacers = later.filter(({ was }) => key in was);
     for (const [order, { was }] of replacers.entries())
       was[key] = key === "claim" && order === 0 ? earlier : withoutAdded(key, was[key], undone);
-    const isWhole = key === "claim" && isUnedited && replacers.length === 0;
+    const isWhole = key === "claim" && isItsOwn && replacers.length === 0;
     const value = isWhole ? earlier : withoutAdded(key, current[key], undone);
     if (!isSame(value, current[key])) restored[key] = value;
   }

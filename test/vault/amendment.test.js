@@ -65,3 +65,9 @@ test.each([
   expect(withoutHiddenText(text)).toMatch(/^Amended on [\d-]+\.$/m);
   expect(withoutAmendments(text, "one")).toBe(before);
 });
+
+test("forgetting an amendment keeps the wording that another machine gave the note at the same time", () => {
+  const theirs = /\n\nAmended on .*/.exec(amended(NOTE, "two", "Round at the end. Yak rule."))[0];
+  const ours = amended(NOTE, "one", "Round at the end. Zebra rule.");
+  expect(withoutAmendments(ours.replace("\n\n## Related", `${theirs}$&`), "two")).toBe(ours);
+});
