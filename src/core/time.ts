@@ -45,3 +45,7 @@ export const isRecent = (time: number, spanMs: number): boolean => Math.abs(Date
 
 /** A day's grace allows for a local time that was written in another zone. */
 export const isFromWrongClock = (time: number): boolean => time > Date.now() + DAY_MS;
+
+export const MONTHS = "January February March April May June July August September October November December".split(
+  " ",
+);

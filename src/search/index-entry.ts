@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import { memoize } from "../core/memoize.js";
 import { redact } from "../core/redact/redact.js";
+import { MONTHS } from "../core/time.js";
 import { isTrunk, ticketsIn } from "../vault/branch-names.js";
 import { readDate } from "../vault/dates.js";
 import { saysWrong } from "../vault/feedback.js";
@@ -38,10 +39,6 @@ function searchableText(body: string, title: string, isLog: boolean): string {
     .replace(/^## Evidence[ \t]*$/m, "")
     .replace(/\]\(https?:[^)\s]{0,500}\)/g, "]");
 }
-
-export const MONTHS = "January February March April May June July August September October November December".split(
-  " ",
-);
 
 /** The month is indexed so that "the outage in March 2026" finds a note of that month. */
 function monthOf(time: number | undefined): string {

@@ -3,6 +3,7 @@ import { replaceSpans } from "../core/redact/span.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { isLogseqPage } from "../vault/logseq.js";
 import { type Note, parseNote, readNoteText } from "../vault/note.js";
+import { withoutFoldedLines } from "../vault/project-page/own-lines.js";
 
 /** Properties are redacted one by one, which would miss a private passage that runs over several, or on into the body. */
 function withoutPrivateProperties(text: string): string {
@@ -18,7 +19,9 @@ function withoutPrivateProperties(text: string): string {
  */
 export function readForIndex(vault: string, path: string): Note {
   try {
-    return parseNote(path, withoutPrivateProperties(readNoteText(vault, path)), isLogseqPage(vault, path));
+    const whole = readNoteText(vault, path);
+    const text = path.startsWith("projects/") ? withoutFoldedLines(whole) : whole;
+    return parseNote(path, withoutPrivateProperties(text), isLogseqPage(vault, path));
   } catch (error) {
     return { ...parseNote(path, ""), problem: (error as Error).message };
   }

@@ -22,6 +22,7 @@ import { settleDoubts } from "../verify/settle-doubts.js";
 import { isForgottenWhole, readPart } from "./drop-forgotten.js";
 import { neighboursFor } from "./embed.js";
 import { acceptOutcome, beforePart, writeOutcome } from "./outcome.js";
+import { withRelatedNote } from "./related-notes.js";
 import type { WorkerResources } from "./resources.js";
 
 type About = Pick<Distillation, "project" | "branch" | "opening" | "isContinuation" | "parts">;
@@ -80,7 +81,9 @@ async function askAndCheck(
   const answered = distiller.backend === "offline" ? drafts : drafts.map((one) => ({ ...one, cues: one.cues ?? [] }));
   work.accepted = {
     source: distiller.backend === "offline" ? "offline" : job.trigger === "import" ? "import" : "session",
-    drafts: withInferredFiles(context, answered, distilContext.part.files, work.project),
+    drafts: withInferredFiles(context, answered, distilContext.part.files, work.project).map((draft) =>
+      withRelatedNote(context.vault, distilContext.index, work.project.name, draft),
+    ),
     // A fork that is done again holds the very words that its parent's notes came from.
     confirmations: job.redo ? [] : confirmations,
     retirements: checkRetirements(answer.notes.filter(isRetirement), distilContext),

@@ -70,6 +70,17 @@ test("a session shows by its summary, and forgetting it leaves nothing on the pa
   expect(listed(box)).toEqual({});
 });
 
+test("a distilled note that names no other is linked to a similar one on its subject", async () => {
+  const box = new Machine();
+  const cwd = shopOn(box);
+  const body = "The cart shows its totals with two decimals, as do prices.";
+  await box.save("Cart totals on the screen", body, { cwd, tags: ["cart", "money"] });
+  await box.save("Cart totals and prices in cents, in the mail", "The mail has a total.", { cwd, tags: ["mail"] });
+  scriptClaude(box, { notes: [cartDraft({ tags: ["cart", "money"] })] });
+  const { notes } = await box.capture(cartSession({ cwd }));
+  expect(box.read(notes[0].path ?? notes[0])).toContain("## Related\n\n- [[cart-totals-on-the-screen]]\n- [[shop]]\n");
+});
+
 test("two machines that see different notes do not rewrite the page in turns", async () => {
   const [a, b] = await sharing(2, async (first) => {
     const cwd = shopOn(first);

@@ -3,6 +3,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { mergeText } from "../../src/sync/merge/text.js";
 import { arrangePage } from "../../src/vault/project-page/arrange.js";
+import { withoutFoldedLines } from "../../src/vault/project-page/own-lines.js";
 import { addListItem } from "../../src/vault/sections.js";
 
 const HEAD = "---\ntitle: shop\ntype: project\nremote: example.com/acme/shop\n---\n";
@@ -58,6 +59,8 @@ test("500 sessions take a screen, and every day stays linked", () => {
   );
   expect(seen(page)).toHaveLength(1 + 15 + 8);
   expect(new Set(page.match(/(?<=\[\[fleeting\/)[\d-]+/g)).size).toBe(250);
+  expect(seen(page).at(-1)).toMatch(/^62 more in January 2026: 31 · 30 · /);
+  expect(withoutFoldedLines(page).match(/Did task/g)).toHaveLength(15);
 });
 
 test("a note that the person remarked on takes the remark along when it is superseded", () => {

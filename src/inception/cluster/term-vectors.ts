@@ -1,5 +1,5 @@
 import type { Database } from "../../core/sqlite.js";
-import { MONTHS } from "../../search/index-entry.js";
+import { MONTHS } from "../../core/time.js";
 import { splitTerms } from "../../search/postings.js";
 import { contentTerms } from "../../search/terms.js";
 import { SparseSpace } from "./sparse-space.js";

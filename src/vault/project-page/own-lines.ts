@@ -41,3 +41,14 @@ export class OwnLines {
     return `<small data-lines="${[...this.now].sort().join(" ")}">${NOTICE}</small>`;
   }
 }
+
+/** The daily logs hold the folded lines too. Without them, indexing a page costs the same at any age. */
+export function withoutFoldedLines(text: string): string {
+  const [visible = "", ...logs] = text.replace(RECORD, "<small>").split(LOG_START);
+  const after = (log: string): string => {
+    const end = log.indexOf(LOG_END);
+    // A private passage may begin among the lines.
+    return end < 0 || log.lastIndexOf("<", end - 1) >= 0 ? log : log.slice(end + LOG_END.length);
+  };
+  return visible + logs.map(after).join("");
+}

@@ -1,3 +1,4 @@
+import { MONTHS } from "../../core/time.js";
 import { FORGOTTEN } from "../text-marks.js";
 import { type Item, itemOf, replaceItems, type Section } from "./layout.js";
 import { isFrame, LOG_END, LOG_START, type OwnLines } from "./own-lines.js";
@@ -10,7 +11,7 @@ import { isFrame, LOG_END, LOG_START, type OwnLines } from "./own-lines.js";
 const SHOWN = 15;
 const LOGGED = /^(- (\d{4}-\d\d-\d\d) `[^`]+`)(?: —)? ?(.*?)( \(\d+ exchanges?\b[^()]*\))?\s*$/;
 const SHOWN_LINE = /^- \[\[fleeting\/(\d{4}-\d\d-\d\d)\|\1\]\] ?(.*)/;
-const MONTH_LINE = /^- \d{4}-\d\d, \d+ earlier: /;
+const MONTH_LINE = /^- \d+ more in /;
 
 interface Session extends Item {
   day: string;
@@ -29,7 +30,7 @@ function monthLines(sessions: Session[]): string[] {
   }
   return [...months].map(([month, days]) => {
     const links = [...new Set(days)].map((day) => dayLink(day, String(Number(day.slice(8)))));
-    return `- ${month}, ${days.length} earlier: ${links.join(" · ")}`;
+    return `- ${days.length} more in ${MONTHS[Number(month.slice(5)) - 1]} ${month.slice(0, 4)}: ${links.join(" · ")}`;
   });
 }
 
