@@ -4,6 +4,7 @@ import type { Context } from "../config/context.js";
 import { holdsLock, tryLock, withLock } from "../core/lock.js";
 import { MINUTE_MS } from "../core/time.js";
 import { checkPatterns } from "../inception/check-patterns.js";
+import { refreshForHooks } from "../notes/edit.js";
 import { finishInterrupted } from "../notes/interrupted.js";
 import { forgetInPostgres, withdrawForgotten } from "../postgres/forget.js";
 import { noteClock } from "../queue/clock.js";
@@ -23,7 +24,7 @@ import { type Scrubbed, scrubVault } from "./scrub-vault.js";
 import { removeTemporaryFiles } from "./temporary-files.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
+import { homePathOf, projectOfIndex, type VaultFile, VaultFiles } from "./vault-files.js";
 import { emptyTombstone, subjectOf, withNotes, writeTombstone } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;
@@ -105,6 +106,8 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
     await forgetInPostgres(context, { paths: [...removals, ...edits.map(({ path }) => path)] });
     result = await scrubVault(context, subjectOf(acting), removals, edits);
     await checkPatterns(context);
+    // A note that a forgotten one had superseded now belongs elsewhere on its page.
+    if (result.edited.some(projectOfIndex)) await refreshForHooks(context);
   }
   if (result.problems.length === 0)
     Object.assign(progress, { applied: [...stored, ...added].map(({ id }) => id), checkedAt: began });

@@ -70,6 +70,16 @@ test("a session shows by its summary, and forgetting it leaves nothing on the pa
   expect(listed(box)).toEqual({});
 });
 
+test("forgetting a note brings back the one that it superseded, as doubtful", async () => {
+  const box = new Machine();
+  const cwd = shopOn(box);
+  await box.save("Use floats", "Prices are floats.", { cwd, type: "decision" });
+  await box.save("Use cents", "Prices are cents.", { cwd, type: "decision", supersedes: "use-floats" });
+  await box.json(["forget", "use-cents", "--yes"]);
+  expect(listed(box)).toEqual({ "Needs review": ["Doubtful: Use floats"] });
+  expect(box.git(["status", "--porcelain"])).toBe("");
+});
+
 test("a distilled note that names no other is linked to a similar one on its subject", async () => {
   const box = new Machine();
   const cwd = shopOn(box);

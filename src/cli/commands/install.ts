@@ -13,6 +13,7 @@ import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { planInstall } from "../../setup/install.js";
 import { isMementoVaults } from "../../setup/registration.js";
 import { listHistory } from "../../triage/history.js";
+import { commitPending } from "../../vault/commit.js";
 import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
@@ -110,7 +111,9 @@ export default async function install(invocation: Invocation<Options>): Promise<
     context: { ...(await loadContext(context.env)), vault: context.vault, ownVault: context.vault },
   });
   // Hooks only read the index, so without one the first session would get nothing.
-  await refreshForHooks((await installed()).context);
+  const { context: current } = await installed();
+  await refreshForHooks(current);
+  await commitPending(current);
   if (output.json || plan.undone) return;
   if (lacksAutoSync && mayAsk) await offerAutoSync(await installed());
   if (!earlier) await offerSemantic(await installed());
