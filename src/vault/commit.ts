@@ -54,7 +54,7 @@ function messageFor(context: Context, changes: Change[]): string {
   const all = [...new Set(changes.map(({ subject }) => (privateOnes.has(subject) ? PLAIN_SUBJECT : subject)))];
   // The pages follow nearly every change, which goes without saying.
   const subjects = all.filter((subject) => subject !== PAGES_SUBJECT || all.length === 1);
-  const lead = subjects.findLast((subject) => !subject.startsWith("Log ")) ?? subjects.at(-1) ?? "";
+  const lead = subjects.findLast((subject) => !/^(?:Log|Summarise session) /.test(subject)) ?? subjects.at(-1) ?? "";
   const subject = cut(lead, SUBJECT_CHARS);
   const listed = subjects.filter((other) => other !== subject).map((other) => `- ${other}`);
   const more = listed.length > LISTED_CHANGES ? [`- and ${listed.length - LISTED_CHANGES} more`] : [];
