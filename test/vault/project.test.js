@@ -103,5 +103,5 @@ test("project_rules name the project and file sessions under their ticket", asyn
     "acme",
     "acme",
   ]);
-  expect(box.read("projects/acme.md")).toMatch(/\n## ACME-12\n\n- .*\n- .*\n\n<details>/);
+  expect(box.read("projects/acme.md")).toMatch(/\n## ACME-12\n\n- .*\n- .*\n$/);
 });
