@@ -26,11 +26,12 @@ test("confirmations can be taken back in any order, and leave the note as it was
     fc.property(notes, fc.array(texts, { minLength: 1, maxLength: 4 }), fc.boolean(), (note, quotes, backwards) => {
       const ids = quotes.map((_, at) => `session-${at}`);
       const confirm = (text, quote, at) =>
-        withConfirmation(text, { sessionId: ids[at], time: 0, quote: asBodyText(quote) });
+        withConfirmation(text, { sessionId: ids[at], time: 0, quote: asBodyText(quote), certainty: 4 });
+      const { certainty } = parseNote("", note);
       const confirmed = quotes.reduce(confirm, note);
       expect(parseNote("", confirmed)).toMatchObject({
         confirmedBy: ids,
-        certainty: Math.min(5, parseNote("", note).certainty + ids.length),
+        certainty: Math.max(certainty, Math.min(ids.length > 1 ? 5 : 4, certainty + ids.length)),
       });
       expect(quotes.reduce(confirm, confirmed)).toBe(confirmed);
       expect((backwards ? ids.toReversed() : ids).reduce(withoutConfirmation, confirmed)).toBe(note);

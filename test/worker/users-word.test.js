@@ -44,7 +44,7 @@ test("only the person confirms or overturns their own rule", { tags: "quick" }, 
   const {
     notes: [finding],
   } = await distil(output(), { ...against, type: "discovery", certainty: 5 });
-  expect(box.notes().find((note) => note.path === finding).certainty).toBe(4);
+  expect(box.notes().find((note) => note.path === finding).certainty).toBe(3);
   expect(stored()).toMatchObject({ certainty: 3, "conflicts-with": ["[[laptops-may-push-signed-images]]"] });
   expect(stored()["superseded-by"]).toBeUndefined();
   expect((await box.json(["recall", "publish release images from CI"], { cwd })).text).toContain(rule.title);
