@@ -1,3 +1,4 @@
+import { parseBasis } from "../checkout/facts.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { findRepository } from "../core/repository.js";
@@ -9,7 +10,7 @@ import { slugify } from "../vault/file-name.js";
 import { heldBackIn, holdOf } from "../vault/held-back.js";
 import { isMementoVault } from "../vault/identity.js";
 import { findByName, namesOf } from "../vault/link-names.js";
-import type { Note } from "../vault/note.js";
+import { type Note, readNotes } from "../vault/note.js";
 import { findProject, projectAt } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { ONLY_THE_USER_SHARES } from "./agent-access.js";
@@ -69,6 +70,17 @@ function placeOf(
 const noStandingRule = ({ title }: Draft): string =>
   `"${cut(oneLine(redact(title)), 100)}" was saved without \`always\`, since its evidence does not quote the user stating it in this session. Tell the user, who can add \`always: true\` to the note.`;
 
+/** `saved` is in the order of `drafts`. */
+function unfoundDependencies({ vault }: Context, drafts: Draft[], saved: SavedNote[]): string[] {
+  return saved
+    .filter(({ created }, at) => created && drafts[at]?.depends_on?.length)
+    .filter(({ path }) => readNotes(vault, [path]).some(({ restsOn }) => !parseBasis(restsOn).isStated))
+    .map(
+      ({ title }) =>
+        `Nothing in \`depends_on\` of "${cut(title, 100)}" is in the repository, so the note is checked by the names in its text.`,
+    );
+}
+
 const taggedAsAgents = (draft: Draft): Draft => ({ ...draft, tags: [AGENT_TAG, ...(draft.tags ?? [])] });
 
 /** An agent cannot have read a held-back note, so its drafts neither mark one nor link to one. */
@@ -127,6 +139,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
       `No note is called "${cut(oneLine(redact(name)), 100)}", so it was not superseded. Save again with its path.`,
   );
   warnings.push(...amendments.warnings(saved), ...unvouched.map(noStandingRule));
+  warnings.push(...unfoundDependencies(context, amendments.drafts, saved));
   await refreshForHooks(context);
   const { problem } = await commitPending(context);
   return { saved, rejected, warnings: [...refusals, ...warnings, ...(problem ? [problem] : [])] };

@@ -29,6 +29,17 @@ describe("a note", () => {
     ]);
   });
 
+  test("rests on what it says that it depends on, and is told when none of that is there", async () => {
+    const shop = await Shop.start(new Sandbox()).save({ files: [], depends_on: ["clear()", "neverWritten()"] });
+    expect(shop.note()).toMatchObject({
+      files: [CART],
+      "rests-on": [`file ${CART}`, `also name clear() in ${CART}`, "nothing else", expect.stringMatching(/^commit /)],
+    });
+    const input = JSON.stringify({ notes: [{ title: "Tax", body: "Tax is added last.", depends_on: ["taxOf()"] }] });
+    const { stderr } = await shop.box.run(["save"], { cwd: shop.root, input });
+    expect(stderr).toContain('Nothing in `depends_on` of "Tax" is in the repository');
+  });
+
   test("is marked, committed and cleared again, and an unrelated edit leaves it alone", { tags: "quick" }, async () => {
     const shop = await noted();
     const { box } = shop;
