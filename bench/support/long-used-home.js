@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { installedHome } from "./installed-home.js";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { installedHome, list } from "./installed-home.js";
 import { load } from "./load.js";
-import { growVault, PROJECT } from "./scaled-vault.js";
+import { FILES, growVault, PROJECT } from "./scaled-vault.js";
 import { writeSession } from "./sessions.js";
 
 const SESSIONS_A_DAY = 8;
@@ -33,7 +33,10 @@ async function addSessions({ env, home }, count) {
     const project = number % 3 ? `project-${number % 40}` : PROJECT;
     const summary = `Moved the checks of module ${number} into its handler, and covered them with tests.`;
     const notes = [{ name: `note-${number}`, title: `Note ${number}` }];
-    const line = formatSessionLine({ time: "10:00", id, branch: "main", counts: "4 exchanges", summary, notes }, `[[${project}]]`);
+    const line = formatSessionLine(
+      { time: "10:00", id, branch: "main", counts: "4 exchanges", summary, notes },
+      `[[${project}]]`,
+    );
     appendFileSync(join(context.vault, dailyLogPath(new Date(time).toISOString().slice(0, 10))), `${line}\n`);
     const turn = { id, time, summary, passages: [{ speaker: "user", text: summary, time }] };
     writeArchive(context, { id, agent: "claude", project, folder: join(home, project) }, [turn], time);
@@ -55,9 +58,14 @@ export async function longUsedHome(root, { notes, sessions }, data) {
   const [vault, project] = [join(home, "memento"), join(home, PROJECT)];
   mkdirSync(join(project, "src"), { recursive: true });
   for (let number = 0; number < 5000; number += 3) writeFileSync(join(project, `src/part-${number}.ts`), `${number}\n`);
+  mkdirSync(dirname(join(project, FILES[0])));
+  writeFileSync(join(project, FILES[0]), "0\n");
   for (const args of ["init -q -b main", "add -A", "commit -qm Start"]) git(installed, project, args.split(" "));
 
   growVault(vault, notes, data);
+  // A note that Memento wrote records what it rests on.
+  for (const path of list(join(vault, "notes")).map((name) => join(vault, "notes", name)))
+    writeFileSync(path, readFileSync(path, "utf8").replace(/^files: \[(src\/.*)\]$/m, "$&\nrests-on: [file $1]"));
   rmSync(join(vault, `projects/${PROJECT}.md`));
   await addSessions(installed, sessions);
   for (const args of ["add -A", "commit -qm Grow"]) git(installed, vault, args.split(" "));
@@ -75,7 +83,10 @@ export async function longUsedHome(root, { notes, sessions }, data) {
 
 /** Queues a session of 100 KB that made a commit, and whose decision no note has yet. */
 export async function queueSession({ home, env, project }, { loadContext, enqueue }) {
-  const word = () => randomUUID().replace(/[\d-]/g, (digit) => "ghijklmnop"[digit] ?? "").slice(0, 8);
+  const word = () =>
+    randomUUID()
+      .replace(/[\d-]/g, (digit) => "ghijklmnop"[digit] ?? "")
+      .slice(0, 8);
   const transcript = writeSession(join(home, `.claude/projects/p/${randomUUID()}.jsonl`), 100 * 1024, {
     cwd: project,
     time: Date.now() - 600_000,

@@ -14,6 +14,9 @@ export interface Sighting {
   isMissed?: boolean;
 }
 
+/** Each note is listed by a hash of its path. */
+export type SettledNotes = Record<string, [state: string, until: number, branch: string, ...files: string[]]>;
+
 interface Stored {
   root: string;
   used: number;
@@ -24,7 +27,7 @@ interface Stored {
   /** This records how this machine last saw each branch that a note is about, by a hash of its name. */
   branches: Record<string, Sighting>;
   /** This records what the last check saw, by vault and folder. */
-  checked: Record<string, { digest: string; watched: string[] }>;
+  checked: Record<string, { digest: string; watched: string[]; settled?: SettledNotes }>;
 }
 
 const folderOf = ({ state }: Folders): string => join(state, "checkouts");

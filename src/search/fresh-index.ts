@@ -11,6 +11,7 @@ import {
   isDamage,
   isUnwritable,
   markRefreshed,
+  openForReading,
   openForWriting,
   openInMemory,
 } from "./index-file.js";
@@ -69,6 +70,17 @@ export async function withFreshIndex<T>(context: Context, read: (database: Datab
       database?.close();
     }
     discardIndex(context);
+  }
+}
+
+/** The worker keeps the index fresh itself, so its tasks need not look at every file again. */
+export async function withWorkersIndex<T>(context: Context, read: (database: Database) => T | Promise<T>): Promise<T> {
+  const database = openForReading(context);
+  if (!database) return withFreshIndex(context, read);
+  try {
+    return await read(database);
+  } finally {
+    database.close();
   }
 }
 

@@ -7,10 +7,10 @@ import { readNote } from "../vault/note.js";
 import { findProject } from "../vault/project.js";
 
 /** Each project's name, in lower case, maps to the paths of its current notes. */
-export async function notesByProject(context: Context): Promise<Map<string, string[]>> {
+export async function notesByProject(context: Context, withIndex = withFreshIndex): Promise<Map<string, string[]>> {
   const sql = `SELECT project, json_group_array(path) AS paths FROM notes
     WHERE project IS NOT NULL AND role = 'note' AND successor IS NULL GROUP BY project ORDER BY project`;
-  const rows = await withFreshIndex(context, (database) => database.all<{ project: string; paths: string }>(sql));
+  const rows = await withIndex(context, (database) => database.all<{ project: string; paths: string }>(sql));
   return new Map(rows.map(({ project, paths }) => [project, (JSON.parse(paths) as string[]).sort()]));
 }
 

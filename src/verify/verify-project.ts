@@ -16,6 +16,7 @@ import { MERGED_INTO, notOnOf } from "../vault/unmerged.js";
 import { writeVault } from "../vault/writer.js";
 import { checkBranch, type Missed } from "./check-branch.js";
 import { checkNote } from "./check-note.js";
+import { Settled } from "./settled-notes.js";
 import { formatVerifiedAt, mayOverrule, VERIFIED_AT } from "./verified-at.js";
 
 export interface NoteReport {
@@ -38,6 +39,8 @@ export interface NoteReport {
 interface Checked {
   report: NoteReport;
   watched: string[];
+  /** The note holds, and this check has left it as it was. */
+  settled?: { branch: string; files: string[] };
   /** The note's branch was found gone. */
   missed?: Missed;
   edit?: { before: string; after: string };
@@ -75,6 +78,7 @@ function check(path: string, text: string, checkout: Checkout, memory: CheckoutS
   if (lasting.length > 0 && !problem)
     after = setProperties(after, { files: [...new Set([...note.files, ...lasting])] });
   const isUnknown = finding.isUnsure || isOverruled || (problem && finding.reasons.length > 0);
+  const isSettled = after === text && !isUnknown && !notOn && !problem && reasons.length + finding.renamed.length === 0;
   return {
     report: {
       path,
@@ -88,6 +92,7 @@ function check(path: string, text: string, checkout: Checkout, memory: CheckoutS
       problem,
     },
     watched: finding.watched.map((file) => join(view.folder ?? checkout.root, file)),
+    settled: isSettled ? { branch: note.branch ?? "", files: finding.watched } : undefined,
     missed: branch?.missed,
     edit: after === text ? undefined : { before: text, after },
   };
@@ -114,7 +119,7 @@ function stampsOf(folder: string, paths: string[]): string[] {
 
 export interface VerifyOptions {
   dryRun?: boolean;
-  /** With this, nothing is reported unless a note, branch or watched file has changed since the last check. */
+  /** With this, a note is passed over unless it, a branch or a watched file has changed since the last check. */
   ifChanged?: boolean;
 }
 
@@ -128,12 +133,14 @@ export async function verifyProject(
   const checkout = new Checkout(root, context.env);
   const memory = new CheckoutState(context.folders, checkout);
   const [key, branches] = [`${vaultKey(context.vault)} ${fingerprint(root)}`, checkout.state()];
-  const digestOf = (files: string[]): string =>
-    fingerprint([branches, ...stampsOf(context.vault, paths), ...stampsOf("", files)].join("\n"));
   const last = memory.checked[key];
-  if (ifChanged && last && last.digest === digestOf(last.watched)) return [];
+  const settled = new Settled(context.vault, checkout, ifChanged ? last?.settled : undefined);
+  const open = paths.filter((path) => !settled.has(path));
+  const digestOf = (notes: string[], files: string[]): string =>
+    fingerprint([branches, ...stampsOf(context.vault, notes), ...stampsOf("", files)].join("\n"));
+  if (ifChanged && last && last.digest === digestOf(open, last.watched)) return [];
 
-  const checked = paths.map((path): Checked => {
+  const checked = open.map((path): Checked => {
     try {
       return check(path, readNoteText(context.vault, path), checkout, memory);
     } catch (error) {
@@ -145,10 +152,19 @@ export async function verifyProject(
   if (!dryRun) {
     // The state is saved first, so that this machine recognises every mark that it put in the vault.
     delete memory.checked[key];
-    memory.save();
-    const watched = [...new Set(checked.flatMap((entry) => entry.watched))];
+    if (checked.some(({ edit }) => edit)) memory.save();
+    for (const one of checked) if (one.settled) settled.add(one.report.path, one.settled.branch, one.settled.files);
+    const unsettled = checked.filter((one) => !one.settled);
+    const watched = [...new Set(unsettled.flatMap((entry) => entry.watched))];
     if (await writeMarks(context, name, checked)) {
-      memory.checked[key] = { digest: digestOf(watched), watched };
+      memory.checked[key] = {
+        digest: digestOf(
+          unsettled.map(({ report }) => report.path),
+          watched,
+        ),
+        watched,
+        settled: settled.record,
+      };
       for (const { missed } of checked)
         if (missed) memory.recordSighting(missed.branch, { tip: missed.tip, isMissed: true });
     }

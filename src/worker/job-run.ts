@@ -36,6 +36,8 @@ export class JobRun {
   /** The tasks after capture are given these: the projects worked on, by their folders, and the notes written. */
   readonly projects = new Map<string, Project>();
   readonly notes = new Set<string>();
+  /** These are all the Markdown files that the run has committed to the worker's own vault. */
+  readonly written = new Set<string>();
   private readonly vaults = new Map<string, Context>();
   private committedAt = steadyNow();
 
@@ -96,7 +98,9 @@ export class JobRun {
 
   async commit(context: Context): Promise<void> {
     await runTask(context, "updating pages", () => updatePagesForCommit(context));
-    const { problem } = await commitPending(context);
+    const { problem, committed } = await commitPending(context);
+    if (context.vault === this.context.vault)
+      for (const path of committed) if (/^[^.].*\.md$/.test(path)) this.written.add(path);
     this.committedAt = steadyNow();
     if (problem) this.failures.recordCommitProblem(context.folders, problem);
   }

@@ -23,6 +23,9 @@ import { sweepIfRequested } from "./tasks/sweep.js";
 import { syncForSession } from "./tasks/sync.js";
 import { runTask } from "./tasks/task.js";
 
+/** A look at every note that is no older than this is not repeated after the jobs. */
+const JUST_NOW_MS = 2000;
+
 /** Makes one pass: sweep, index, the jobs, and the tasks after capture. The caller holds the worker's lock. */
 async function runPipeline(context: Context, options: JobOptions): Promise<JobRun> {
   const resources = new WorkerResources(context);
@@ -37,7 +40,11 @@ async function runPipeline(context: Context, options: JobOptions): Promise<JobRu
 
     await runTask(context, "releasing jobs", () => releaseCappedJobs(context, resources.ledger));
     const run = await runJobs(context, resources, options);
-    if (run.order.seen.size > 0) await index();
+    if (run.order.seen.size > 0) {
+      // Git has said what the jobs wrote, unless nothing was committed.
+      if (run.written.size === 0 || run.failures.commitProblems.size > 0) await index();
+      else await runTask(context, "indexing", () => resources.index(context, JUST_NOW_MS).update([...run.written]));
+    }
 
     // An empty mount point would look like a vault whose notes were all deleted.
     if (isEmptyMountPoint(context)) return run;

@@ -7,10 +7,11 @@ import { eligibleNotes } from "../../inception/classify-clusters.js";
 import { methodFor } from "../../inception/cluster/topics.js";
 import { noteKey, readHistory } from "../../inception/history.js";
 import { planInception } from "../../inception/plan.js";
+import { readPatterns } from "../../inception/read-patterns.js";
 import { runInception } from "../../inception/run.js";
 import { capReached } from "../../llm/daily-cap.js";
 import { isDue, listJobs } from "../../queue/jobs.js";
-import { withFreshIndex } from "../../search/fresh-index.js";
+import { withFreshIndex, withWorkersIndex } from "../../search/fresh-index.js";
 import { embedFew } from "../../semantic/keep-embedded.js";
 import { commitPending } from "../../vault/commit.js";
 import { isMementoVault } from "../../vault/identity.js";
@@ -24,7 +25,9 @@ const mayTend = (context: Context): boolean =>
 
 /** This task needs no model, so it runs whether or not inception is enabled. */
 export async function doubtPatterns({ context }: TaskContext): Promise<void> {
-  if (mayTend(context) && (await checkPatterns(context)).length > 0) await commitPending(context);
+  if (!mayTend(context)) return;
+  const patterns = await withWorkersIndex(context, (index) => readPatterns(context.vault, index));
+  if (patterns.length > 0 && (await checkPatterns(context)).length > 0) await commitPending(context);
 }
 
 function hasEnoughNewNotes(context: Context): Promise<boolean> {

@@ -1,6 +1,7 @@
 import { mayRead } from "../../checkout/readable.js";
 import { statOf } from "../../core/files.js";
 import { logActivity } from "../../queue/activity-log.js";
+import { withWorkersIndex } from "../../search/fresh-index.js";
 import { commitPending } from "../../vault/commit.js";
 import { runTask, type TaskContext } from "./task.js";
 
@@ -10,7 +11,7 @@ export async function verifyNotes({ context, resources, projects }: TaskContext)
   if (!context.settings.verify_after_capture || present.length === 0 || !statOf(context.vault)) return;
   const { notesByProject } = await import("../../verify/projects.js");
   const { verifyProject } = await import("../../verify/verify-project.js");
-  const notes = await notesByProject(context);
+  const notes = await notesByProject(context, withWorkersIndex);
   for (const project of present) {
     await runTask(context, `verifying ${project.name}`, async () => {
       const paths = notes.get(project.name.toLowerCase()) ?? [];
