@@ -137,7 +137,7 @@ export async function runRandomSteps(count) {
     for (const line of lines) expect(versions.map(([, text]) => text).join("")).toContain(line);
     for (const [, id] of confirmations.filter(([of]) => of === finding))
       expect(parseNote("", files[originals[0]]).confirmedBy).toContain(id);
-    if (originals[0].startsWith("notes/")) expect(index).toContain(`[[${originals[0].slice(6, -3)}]]`);
+    if (originals[0].startsWith("notes/")) expect(index).toContain(`[[${originals[0].slice(6, -3)}|`);
   }
   return { ...tally, notes: notes.size, confirmations: confirmations.length };
 }
