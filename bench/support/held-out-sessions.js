@@ -24,6 +24,11 @@ function transcriptOf({ id, start, turns }) {
   return transcript;
 }
 
+function spreadOver(sessions, most) {
+  const count = Math.min(most, sessions.length);
+  return Array.from({ length: count }, (_, at) => sessions[Math.floor((at * sessions.length) / count)]);
+}
+
 function choose(data, scratch, isSubstantial) {
   const fits = ({ file }) => {
     const { saidChars } = readableSession(file);
@@ -43,13 +48,16 @@ function choose(data, scratch, isSubstantial) {
       file: transcriptOf(session).write(join(scratch, `${session.id}.jsonl`)),
     }))
     .filter(fits);
-  const wanted = Math.min(SESSIONS - whole.length, rebuilt.length);
-  return [...whole, ...Array.from({ length: wanted }, (_, at) => rebuilt[Math.floor((at * rebuilt.length) / wanted)])];
+  const revisedOn = spreadOver(rebuilt, SESSIONS - whole.length);
+  return spreadOver(
+    rebuilt.filter((session) => !revisedOn.includes(session)),
+    SESSIONS,
+  );
 }
 
 /**
- * Every whole transcript that fits is taken, and sessions spread evenly over a history fill the rest. The choice is kept
- * in `dir`, so that a number goes on meaning one session when the product changes.
+ * The prompt was also revised on the whole transcripts and on an even spread of the history, so the choice is a spread
+ * of the rest. It is kept in `dir`, so that a number goes on meaning one session when the product changes.
  */
 export function heldOutSessions(data, dir, scratch, isSubstantial) {
   const list = join(dir, "sessions.json");

@@ -62,7 +62,10 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
     const typed = speakers.typedIn(quote.text);
     const agents = typed ? [] : speakers.agentsWith(quote.text);
     const assent = speakers.messages.find(
-      ({ stance, answered }) => stance === "yes" && agents.some((one) => answered.includes(one)),
+      ({ stance, answered, passedOver }) =>
+        stance === "yes" &&
+        agents.some((one) => answered.includes(one)) &&
+        !passedOver.some((option) => isAmong(quote.text, option)),
     );
     const plan = agents.find(({ isApproved }) => isApproved);
     return { quote, typed, assent, plan, isForeign: !typed && agents.length === 0 };

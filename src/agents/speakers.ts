@@ -1,5 +1,6 @@
 import { type Quote, quoteFinder } from "../archive/quotes.js";
 import type { Passage } from "../archive/turns.js";
+import { optionsPassedOver } from "./chosen-option.js";
 import { likelyOwnSentences } from "./likely-own-words.js";
 import { ownSentences } from "./snapshot/own-words.js";
 
@@ -36,6 +37,8 @@ export interface Message {
   /** The message follows these words of the agent. */
   answered: Passage[];
   stance: "yes" | "no" | "refers back" | "moves on";
+  /** A yes to one of the agent's options is none to these others. */
+  passedOver: string[];
 }
 
 export interface Speakers {
@@ -89,7 +92,10 @@ export function speakersOf(passages: Passage[], { isStrict = false } = {}): Spea
     const { speaker, text } = passage;
     if (speaker === "user") {
       const words = ownWordsOf(text, isStrict);
-      messages.push({ passage, ...words, answered, stance: stanceOf(words.own) });
+      const stance = stanceOf(words.own);
+      const offer = answered.map((reply) => reply.text).join("\n");
+      const passedOver = stance === "no" ? undefined : optionsPassedOver(words.own.trim(), offer);
+      messages.push({ passage, ...words, answered, stance: passedOver ? "yes" : stance, passedOver: passedOver ?? [] });
       const letters = lettersOf(words.own);
       foreign.push(...text.split("\n").filter((line) => !isAmongLetters(line, letters)));
       answered = [];

@@ -267,3 +267,23 @@ describe("a message in the user's role", () => {
     ["Stop hook feedback: why do I never see any?", { kind: "human" }],
   ])("%j is", (text, origin) => expect(readUserMessage(text, origin)).toEqual({ kind: "prompt", text }));
 });
+
+describe("a terse pick from the agent's options", () => {
+  const [squash, merge] = [
+    "Squash feature branches before merging.",
+    "Keep feature branches whole, with a merge commit.",
+  ];
+  const offer = ["assistant", `Two ways:\n\n1. **${squash}** One commit each.\n2. ${merge}\n\nWhich do you want?`];
+
+  test.each([
+    ["squash", "user"],
+    ["1", "user"],
+    ["2", "dropped"],
+    ["whole", "dropped"],
+    ["feature branches", "dropped"],
+    ["not squash", "dropped"],
+    ["squash?", "dropped"],
+  ])("%s makes the first option: %s", (answer, verdict) => {
+    expect(verdictOn([TASK, offer, ["user", answer]], [squash], { from_user: true })).toBe(verdict);
+  });
+});
