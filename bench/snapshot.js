@@ -54,7 +54,7 @@ async function speed(table) {
 }
 
 async function realPrompts(data, load) {
-  const { openTranscript, readTranscript } = await load("src/triage/transcript/read.ts");
+  const { openTranscript, readTranscript } = await load("src/coding-agents/transcript/read.ts");
   const prompts = ["transcripts", "transcripts-2.1", "codex"]
     .flatMap((folder) => readdirSync(join(data, folder), { recursive: true }).map((name) => join(data, folder, name)))
     .filter((path) => path.endsWith(".jsonl"))

@@ -9,7 +9,7 @@ const IMPORT_ORDER = [
   ...["triage", "agents", "recall", "upkeep", "notes"],
   ...["postgres", "qmd", "archive", "semantic"],
   ...["search", "llm", "queue", "checkout", "vault"],
-  ...["processes", "config", "core"],
+  ...["coding-agents", "processes", "config", "core"],
 ];
 
 const source = join(import.meta.dirname, "../src");

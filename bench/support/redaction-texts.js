@@ -15,7 +15,7 @@ export const jsonLines = (path) =>
 
 /** The real texts in `data`, by source. For a session these are all that a digest draws on, before it is cut. */
 export async function realTexts(data, load) {
-  const { openTranscript, readTranscript } = await load("src/triage/transcript/read.ts");
+  const { openTranscript, readTranscript } = await load("src/coding-agents/transcript/read.ts");
   const transcripts = ["transcripts", "codex"]
     .flatMap((folder) => filesIn(join(data, folder), ".jsonl"))
     .flatMap((path) => [...readTranscript(openTranscript(path)).events])

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
+import { readEntries } from "../coding-agents/transcript/json-lines.js";
 import type { Context } from "../config/context.js";
 import { isObject, listFolder, parseJsonObject, readText, statOf } from "../core/files.js";
 import { chosenMemoryFolder, folderKey, isKeyOf } from "../llm/auto-memory-folder.js";
 import { loginSettings, projectSettings, serversFile } from "../llm/claude-settings.js";
-import { readEntries } from "../triage/transcript/json-lines.js";
-import { transcriptFile } from "../triage/transcript/subagent-logs.js";
 
 export interface MemoryFolder {
   path: string;

@@ -1,4 +1,6 @@
 import { ownSentences } from "../agents/snapshot/own-words.js";
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
+import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { cutMiddle } from "../core/text.js";
@@ -6,8 +8,6 @@ import { chooseBackend } from "../llm/backend.js";
 import type { Job } from "../queue/jobs.js";
 import { describeEvent } from "../triage/describe-event.js";
 import { keptEvents, type Session } from "../triage/session.js";
-import type { SessionEvent } from "../triage/transcript/events.js";
-import { readTranscript } from "../triage/transcript/read.js";
 import type { Project } from "../vault/project.js";
 import { changeSessions, type Message, type TypedSession, withinLimits } from "./store.js";
 

@@ -1,3 +1,5 @@
+import { nestedLogs } from "../coding-agents/claude/subagent-logs.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import { errorCode } from "../core/errors.js";
 import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
 import { noteCheckouts } from "../queue/session-checkouts.js";
@@ -6,7 +8,6 @@ import { wakeWorker } from "../queue/worker-process.js";
 import { admit } from "../triage/admission.js";
 import { loggedByMementoVault } from "../triage/memento-vault-log.js";
 import { logSession } from "../triage/session-line.js";
-import { nestedLogs, transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { field } from "./payload.js";
 import { recordRoute } from "./record-route.js";
 import type { HookCall } from "./run-hook.js";

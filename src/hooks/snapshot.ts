@@ -1,10 +1,10 @@
+import { bookmarkAt, latestPrompts } from "../coding-agents/claude/latest-prompts.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import { routeOf } from "../llm/route.js";
 import { enqueue } from "../queue/jobs.js";
 import { readBookmark, writeBookmark } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { durableStatements } from "../triage/snapshot-statements.js";
-import { bookmarkAt, latestPrompts } from "../triage/transcript/latest-prompts.js";
-import { transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { field } from "./payload.js";
 import type { HookCall } from "./run-hook.js";
 

@@ -1,4 +1,6 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
+import type { TranscriptFile } from "../coding-agents/transcript/events.js";
+import { holdsUnreadConversation, UnrecognisedTranscript } from "../coding-agents/transcript/unrecognised.js";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { fallsInPause, isAnyExcluded, isModelFolder } from "../config/off-switches.js";
@@ -10,8 +12,6 @@ import { readForgotten } from "../vault/tombstones.js";
 import { withCheckouts } from "./find-checkouts.js";
 import { offSpans } from "./paused-spans.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
-import type { TranscriptFile } from "./transcript/events.js";
-import { holdsUnreadConversation, UnrecognisedTranscript } from "./transcript/unrecognised.js";
 import { withoutForgotten } from "./without-forgotten.js";
 
 export type Refusal = "empty" | "switched off" | "forgotten" | "excluded" | "unattended" | "Memento's own";

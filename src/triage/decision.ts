@@ -1,5 +1,6 @@
 import { isAnsweredByNotes } from "../agents/answered-by-notes.js";
 import type { DigestPart } from "../agents/digest-part.js";
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
@@ -8,7 +9,6 @@ import type { Project } from "../vault/project.js";
 import { buildDigest } from "./digest.js";
 import { keptEvents, requestOf, type Session } from "./session.js";
 import { Significance } from "./significance.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 /** More questions than this, or longer ones, are not looked up one by one. */
 const MAX_QUESTIONS = 100;

@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import type { Passage } from "../archive/turns.js";
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import type { Settings } from "../config/settings.js";
 import { isInside, realPath } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
@@ -8,7 +9,6 @@ import { faultIn, proofIn } from "./command-output.js";
 import { requestOf, type Session } from "./session.js";
 import { isCommit, isLookingAround, isTestRun, resultOf, usesMemento, withoutPreamble } from "./shell-commands.js";
 import { isNotable } from "./significance.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 /** Past these limits, a text is a pasted log or a generated file, and its two ends say enough. */
 const MAX_CHARS = { message: 100_000, report: 12_000, document: 6000, command: 300, failure: 600 };

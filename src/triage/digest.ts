@@ -1,11 +1,11 @@
 import type { DigestPart } from "../agents/digest-part.js";
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import { piecesOf } from "../core/text.js";
 import { describeEvent, repositoryPath, type Scope } from "./describe-event.js";
 import { GrowingPart, PASSAGE_OVERHEAD } from "./growing-part.js";
 import { hasCommitted, isTestRun, resultOf, savesNotes } from "./shell-commands.js";
 import { shortReport, withoutNextStep, withShortBlocks, withShortLists } from "./shorten-prose.js";
 import { ToolLog } from "./tool-log.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 /**
  * The agent goes on to tell what mattered in a report, and a document stays in its file. Later sessions are given an

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isSubagentLog } from "../coding-agents/claude/subagent-logs.js";
+import type { SessionFacts, TranscriptFile } from "../coding-agents/transcript/events.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { isInside, listFolder, realPath } from "../core/files.js";
-import type { SessionFacts, TranscriptFile } from "./transcript/events.js";
-import { isSubagentLog, transcriptFile } from "./transcript/subagent-logs.js";
 
 export type Agent = SessionFacts["agent"];
 

@@ -1,8 +1,8 @@
+import type { SessionEvent, TranscriptFile } from "../coding-agents/transcript/events.js";
+import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { describeEvent } from "./describe-event.js";
 import { listHistory, sessionIdOf } from "./history.js";
-import type { SessionEvent, TranscriptFile } from "./transcript/events.js";
-import { readTranscript } from "./transcript/read.js";
 
 /** This reads a session from the agent's own file. */
 export interface OwnTranscript {

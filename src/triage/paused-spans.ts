@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { type TranscriptFile, timeOf } from "../coding-agents/transcript/events.js";
+import { readEntries } from "../coding-agents/transcript/json-lines.js";
 import type { Context } from "../config/context.js";
 import type { Folders } from "../config/folders.js";
 import { endPause, isPaused, type Pause, readPauses, startPause } from "../config/off-switches.js";
@@ -8,8 +10,6 @@ import { DAY_MS } from "../core/time.js";
 import { readClock } from "../queue/clock.js";
 import { markOffRange, offRanges } from "../queue/session-marks.js";
 import { listHistory, sessionIdOf } from "./history.js";
-import { type TranscriptFile, timeOf } from "./transcript/events.js";
-import { readEntries } from "./transcript/json-lines.js";
 
 /* The clock may be wrong during a pause, so a pause is also measured by how far each transcript grew. */
 

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { readCalls } from "../coding-agents/claude/model-calls.js";
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { realPath } from "../core/files.js";
@@ -7,7 +8,6 @@ import { bareEnvironment, isOwnLogin, loginIn } from "../llm/follow-route.js";
 import { isDirect, routeOf, UNKNOWN } from "../llm/route.js";
 import type { Destination, Route } from "../queue/route-marks.js";
 import { listRouteMarks, placeOf, type RouteMark, readRouteMark } from "../queue/route-marks.js";
-import { readCalls } from "./transcript/model-calls.js";
 
 const LOGIN_FILES = [".claude.json", ".credentials.json", "settings.json"];
 

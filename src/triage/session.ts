@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import type { SessionEvent, SessionFacts, TranscriptFile } from "../coding-agents/transcript/events.js";
+import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Repository } from "../core/repository.js";
 import { safeSessionId } from "../queue/session-marks.js";
-import type { SessionEvent, SessionFacts, TranscriptFile } from "./transcript/events.js";
-import { readTranscript } from "./transcript/read.js";
 
 /** The arguments of these commands set up Claude Code rather than ask for anything. */
 const HOUSEKEEPING =

@@ -1,7 +1,7 @@
+import type { EventBody } from "../coding-agents/transcript/events.js";
 import { printable } from "../core/text.js";
 import { commandsIn } from "../recall/actions/shell-commands.js";
 import { signsIn } from "./command-output.js";
-import type { EventBody } from "./transcript/events.js";
 
 type Shell = EventBody & { kind: "shell" };
 

@@ -9,12 +9,12 @@ import {
   WEIGHS_CHOICE,
 } from "../agents/sentences.js";
 import { stanceOf } from "../agents/speakers.js";
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import type { Settings } from "../config/settings.js";
 import { isInside } from "../core/files.js";
 import { redact } from "../core/redact/redact.js";
 import { plural } from "../core/text.js";
 import { isLookingAround, purposeOf, resultOf } from "./shell-commands.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 const LONG_INVESTIGATION_STEPS = 12;
 const SEQUEL_EXCHANGES = 3;

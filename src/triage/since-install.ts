@@ -1,9 +1,9 @@
+import type { TranscriptFile } from "../coding-agents/transcript/events.js";
 import type { Context } from "../config/context.js";
 import { type InstallRecord, installRecordPath } from "../config/install-record.js";
 import { statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { listHistory } from "./history.js";
-import type { TranscriptFile } from "./transcript/events.js";
 
 type Install = Pick<InstallRecord, "installedAt"> & { earlierTranscripts?: string[] };
 

@@ -1,6 +1,8 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import { durabilityOf, isTakenBack } from "../agents/snapshot/durability.js";
 import { LEFT_OUT, ownSentences } from "../agents/snapshot/own-words.js";
+import type { Prompt } from "../coding-agents/claude/latest-prompts.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import type { Context } from "../config/context.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";
@@ -8,8 +10,6 @@ import { cut, printable } from "../core/text.js";
 import { offUntil } from "../queue/session-marks.js";
 import type { Statement } from "../queue/snapshot-job.js";
 import { offSpans } from "./paused-spans.js";
-import type { Prompt } from "./transcript/latest-prompts.js";
-import { transcriptFile } from "./transcript/subagent-logs.js";
 
 const MAX_SENTENCES = 12;
 const NEIGHBOUR_CHARS = 300;

@@ -1,8 +1,8 @@
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import { cut } from "../core/text.js";
 import { faultIn, GAP, shapeOf, tellsOfFault } from "./command-output.js";
 import { SHORT_COMMAND_CHARS } from "./describe-event.js";
 import { isCommit, purposeOf } from "./shell-commands.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 /** After this many failures in a row, a command is in a loop, and one line a try shows how that goes. */
 const LOOP_TRIES = 2;

@@ -2,13 +2,13 @@ import { isUsersRule, mayAmend } from "../agents/amendments.js";
 import { authorityOf } from "../agents/authority.js";
 import { type Speakers, speakersOf } from "../agents/speakers.js";
 import { type Quote, quoteFinder } from "../archive/quotes.js";
+import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import type { Draft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { buildDigest } from "./digest.js";
 import { transcriptsOf } from "./own-transcript.js";
-import { readTranscript } from "./transcript/read.js";
 
 /** The result is true if the test passes for the draft's true quotes in some part of the running session. */
 function isBackedBy(

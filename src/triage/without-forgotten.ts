@@ -1,9 +1,9 @@
+import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { type Project, projectAt, type Workplace } from "../vault/project.js";
 import { type Forgotten, isRuled } from "../vault/tombstones.js";
 import { isEmpty, type Session, type SessionHints, summarise } from "./session.js";
-import type { SessionEvent } from "./transcript/events.js";
 
 function identityOf(context: Context, place: Workplace): Omit<Project, "root"> {
   const project = projectAt(context, place);

@@ -1,4 +1,6 @@
 import { requestFor } from "../agents/distiller.js";
+import { firstEntry } from "../coding-agents/transcript/json-lines.js";
+import { openTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { whyOff } from "../config/off-switches.js";
 import { requireReadableSettings } from "../config/unreadable.js";
@@ -10,8 +12,6 @@ import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
 import { askedOf, branchOf } from "../triage/session-summary.js";
-import { firstEntry } from "../triage/transcript/json-lines.js";
-import { openTranscript } from "../triage/transcript/read.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { partInfoOf } from "./distil.js";
 import { neighboursFor } from "./embed.js";

@@ -1,4 +1,6 @@
 import { DISTILLER_INSTRUCTIONS } from "../agents/distiller-instructions.js";
+import type { TranscriptFile } from "../coding-agents/transcript/events.js";
+import { UnrecognisedTranscript } from "../coding-agents/transcript/unrecognised.js";
 import type { Context } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
@@ -13,8 +15,6 @@ import type { Route } from "../queue/route-marks.js";
 import { sessionState } from "../queue/session-marks.js";
 import { type Agent, isOfOwnLogin, listHistory, sessionIdOf } from "../triage/history.js";
 import { RouteFinder } from "../triage/route-finder.js";
-import type { TranscriptFile } from "../triage/transcript/events.js";
-import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { findProject } from "../vault/project.js";
 import { runJobsInForeground } from "./foreground.js";

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { sessionModel } from "../coding-agents/claude/model-calls.js";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
 import { openModel } from "../llm/backend.js";
@@ -9,7 +10,6 @@ import { type Job, listJobs, saveJob } from "../queue/jobs.js";
 import type { Route } from "../queue/route-marks.js";
 import { markRoute, readRouteMark } from "../queue/route-marks.js";
 import { RouteFinder } from "../triage/route-finder.js";
-import { sessionModel } from "../triage/transcript/model-calls.js";
 
 /** Each job's model is opened on the route of the job's own session. */
 export class JobModels {

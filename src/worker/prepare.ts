@@ -1,3 +1,6 @@
+import type { TranscriptFile } from "../coding-agents/transcript/events.js";
+import { openTranscript } from "../coding-agents/transcript/read.js";
+import { UnrecognisedTranscript } from "../coding-agents/transcript/unrecognised.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { dropTypedWords, keepTypedWords } from "../habits/typed-words.js";
@@ -18,9 +21,6 @@ import { projectForDigest } from "../triage/find-checkouts.js";
 import type { Session } from "../triage/session.js";
 import { dayOfLine, logSession } from "../triage/session-line.js";
 import { askedOf, branchOf } from "../triage/session-summary.js";
-import type { TranscriptFile } from "../triage/transcript/events.js";
-import { openTranscript } from "../triage/transcript/read.js";
-import { UnrecognisedTranscript } from "../triage/transcript/unrecognised.js";
 import { ensureVault } from "../vault/create.js";
 import { type Project, projectAt } from "../vault/project.js";
 import type { WorkerResources } from "./resources.js";

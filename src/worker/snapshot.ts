@@ -1,6 +1,8 @@
 import { checkFacts, extractFactsOffline } from "../agents/snapshot/check-facts.js";
 import { type FactRequest, snapshotRequest } from "../agents/snapshot/request.js";
 import { type Revision, reviseSnapshot } from "../agents/snapshot/revise.js";
+import { latestPrompts } from "../coding-agents/claude/latest-prompts.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
 import { MementoError } from "../core/errors.js";
@@ -16,8 +18,6 @@ import type { AcceptedFact, SnapshotWork, Statement } from "../queue/snapshot-jo
 import { linesFor, shownLines } from "../recall/snapshot.js";
 import { admit } from "../triage/admission.js";
 import { durableStatements } from "../triage/snapshot-statements.js";
-import { latestPrompts } from "../triage/transcript/latest-prompts.js";
-import { transcriptFile } from "../triage/transcript/subagent-logs.js";
 import { ensureVault } from "../vault/create.js";
 import { heldBackIn } from "../vault/held-back.js";
 import { findProject, type Project } from "../vault/project.js";

@@ -5,7 +5,7 @@ import { checkAnswer } from "../../src/agents/inception/check-answer.ts";
 import { extractStatements } from "../../src/agents/offline-distiller.ts";
 import { speakersOf } from "../../src/agents/speakers.ts";
 import { quoteFinder } from "../../src/archive/quotes.ts";
-import { readUserMessage } from "../../src/triage/transcript/typed-text.ts";
+import { readUserMessage } from "../../src/coding-agents/claude/typed-text.ts";
 import { parseNote } from "../../src/vault/note.ts";
 
 const RULE = "From now on, always squash feature branches before merging.";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openTranscript, readTranscript } from "../../src/triage/transcript/read.js";
+import { openTranscript, readTranscript } from "../../src/coding-agents/transcript/read.js";
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "memento-test-"));

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openTranscript } from "../../src/coding-agents/transcript/read.js";
 import { loadContext } from "../../src/config/context.js";
 import { normaliseRemote } from "../../src/core/repository.js";
 import { summarise } from "../../src/triage/session.js";
 import { logSession } from "../../src/triage/session-line.js";
-import { openTranscript } from "../../src/triage/transcript/read.js";
 import { Sandbox } from "../support/sandbox.js";
 import { Transcript } from "../support/transcript.js";
 

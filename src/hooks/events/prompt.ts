@@ -1,6 +1,6 @@
+import { readLastTurn } from "../../coding-agents/claude/last-turn.js";
 import { IndexPool } from "../../recall/index-pool.js";
 import { onPastWorkPrompt, onPrompt } from "../../recall/on-prompt.js";
-import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { field } from "../payload.js";
 import { hookAnswer, recallCall } from "../recall.js";
 import { runHook } from "../run-hook.js";

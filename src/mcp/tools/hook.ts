@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { readLastTurn } from "../../coding-agents/claude/last-turn.js";
 import { hookAnswer, recallCall } from "../../hooks/recall.js";
 import { actionOf } from "../../hooks/recall-tool.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
@@ -9,7 +10,6 @@ import { memoryOf, type RecallCall } from "../../recall/hook-call.js";
 import { IndexPool } from "../../recall/index-pool.js";
 import { onPastWorkPrompt, onPrompt, promptRequest } from "../../recall/on-prompt.js";
 import { whySkipped } from "../../recall/prompt-text.js";
-import { readLastTurn } from "../../triage/transcript/last-turn.js";
 import { whyOffHere } from "../access.js";
 import { type ToolSet, textResult } from "../tool.js";
 import { warmModels } from "../warm/warm-models.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { openTranscript } from "../../../src/coding-agents/transcript/read.js";
 import { summarise } from "../../../src/triage/session.js";
-import { openTranscript } from "../../../src/triage/transcript/read.js";
 import { dataPath, hasData } from "../../support/data.js";
 import { parseFile, textsOf } from "../../support/events.js";
 import { Sandbox } from "../../support/sandbox.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openTranscript } from "../../../src/coding-agents/transcript/read.js";
 import { loadContext } from "../../../src/config/context.js";
 import { admit } from "../../../src/triage/admission.js";
-import { openTranscript } from "../../../src/triage/transcript/read.js";
 import { parse } from "../../support/events.js";
 import { completed, rollout, said, typed } from "../../support/rollout.js";
 import { Sandbox } from "../../support/sandbox.js";

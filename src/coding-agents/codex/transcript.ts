@@ -10,8 +10,8 @@ import {
   type TranscriptFile,
   textOf,
   timeOf,
-} from "./events.js";
-import { readEntries } from "./json-lines.js";
+} from "../transcript/events.js";
+import { readEntries } from "../transcript/json-lines.js";
 
 const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command"]);
 

@@ -1,10 +1,10 @@
 import { MementoError } from "../../core/errors.js";
 import { LIMITS, tooLarge } from "../../core/limits.js";
-import { readClaudeCode } from "./claude-code.js";
-import { isCodexRollout, readCodex } from "./codex.js";
+import { readClaudeCode } from "../claude/transcript.js";
+import { isCodexRollout, readCodex } from "../codex/transcript.js";
 import type { SessionEvent, SessionFacts, TranscriptFile } from "./events.js";
+import { transcriptFile } from "./file.js";
 import { firstEntry } from "./json-lines.js";
-import { transcriptFile } from "./subagent-logs.js";
 
 export function openTranscript(path: string): TranscriptFile {
   const file = transcriptFile(path);

@@ -1,7 +1,7 @@
 import { isObject } from "../../core/files.js";
-import type { Entry } from "./events.js";
-import { readEntries } from "./json-lines.js";
-import { transcriptFile } from "./subagent-logs.js";
+import type { Entry } from "../transcript/events.js";
+import { transcriptFile } from "../transcript/file.js";
+import { readEntries } from "../transcript/json-lines.js";
 
 /** A Claude Code transcript says this much about its session's model calls. */
 export interface Calls {

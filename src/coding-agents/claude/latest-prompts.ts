@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import { isObject, parseJsonObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
-import { type Entry, textOf, timeOf } from "./events.js";
-import { linesBackwards, readBytes } from "./lines-backwards.js";
+import { type Entry, textOf, timeOf } from "../transcript/events.js";
+import { linesBackwards, readBytes } from "../transcript/lines-backwards.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
 /* The transcript is read from its end, so that the cost depends on the last turn and not on the session. */

@@ -1,14 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import { listFolder, statOf } from "../../core/files.js";
-import type { TranscriptFile } from "./events.js";
-import { firstEntry } from "./json-lines.js";
+import { listFolder } from "../../core/files.js";
+import type { TranscriptFile } from "../transcript/events.js";
+import { transcriptFile } from "../transcript/file.js";
+import { firstEntry } from "../transcript/json-lines.js";
 
 export const isSubagentLog = (path: string): boolean => /^agent-.*\.jsonl$/.test(basename(path));
-
-export function transcriptFile(path: string): TranscriptFile | undefined {
-  const stats = statOf(path);
-  return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
-}
 
 /** These logs lie in `<session id>/subagents/`, at any depth. */
 export function nestedLogs(transcript: string): TranscriptFile[] {

@@ -8,8 +8,8 @@ import {
   type TranscriptFile,
   textOf,
   timeOf,
-} from "./events.js";
-import { readEntries } from "./json-lines.js";
+} from "../transcript/events.js";
+import { readEntries } from "../transcript/json-lines.js";
 import { nestedLogs, siblingLogs } from "./subagent-logs.js";
 import { ToolCalls } from "./tool-calls.js";
 import { TurnTree } from "./turn-tree.js";

@@ -1,5 +1,5 @@
 import { isObject } from "../../core/files.js";
-import { type Entry, type EventBody, textOf } from "./events.js";
+import { type Entry, type EventBody, textOf } from "../transcript/events.js";
 import { blocksOf, messageText } from "./typed-text.js";
 
 const REFUSED = /^(?:The user doesn't want to|\[Request interrupted by user|Permission (?:to use|for this))/;

@@ -1,8 +1,8 @@
 import { MementoError } from "../../core/errors.js";
 import { isObject } from "../../core/files.js";
+import { blocksOf, messageText } from "../claude/typed-text.js";
 import { type Entry, type SessionFacts, type TranscriptFile, textOf } from "./events.js";
 import { readEntries } from "./json-lines.js";
-import { blocksOf, messageText } from "./typed-text.js";
 
 /* This module tells a session in which nothing was said from one whose format has changed. Neither gives us a turn. */
 

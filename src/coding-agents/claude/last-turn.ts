@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import { isObject, parseJsonObject } from "../../core/files.js";
-import { textOf } from "./events.js";
-import { linesBackwards } from "./lines-backwards.js";
-import { transcriptFile } from "./subagent-logs.js";
+import { textOf } from "../transcript/events.js";
+import { transcriptFile } from "../transcript/file.js";
+import { linesBackwards } from "../transcript/lines-backwards.js";
 import { blocksOf } from "./typed-text.js";
 
 /** A prompt waits for this, so only the end of the transcript is read. */

@@ -1,5 +1,5 @@
 import { isObject, parseJsonObject } from "../../core/files.js";
-import { type EventBody, textOf } from "./events.js";
+import { type EventBody, textOf } from "../transcript/events.js";
 
 const ADDED_ELEMENTS = ["system-reminder", "ide_opened_file", "ide_selection", "user-prompt-submit-hook"];
 const NOT_TYPED = /^(?:<local-command-|<bash-std(?:out|err)>|\[Request interrupted by user)/;

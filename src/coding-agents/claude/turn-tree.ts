@@ -1,4 +1,4 @@
-import type { Entry } from "./events.js";
+import type { Entry } from "../transcript/events.js";
 
 const BEFORE_FIRST_TURN = -1;
 
