@@ -16,9 +16,9 @@ import { asBodyText } from "../vault/plain-text.js";
 import { findTicket, type Project, projectLink } from "../vault/project.js";
 import { linkFromProject } from "../vault/project-index.js";
 import { dayLink } from "../vault/session-lines.js";
-import { normaliseTags } from "../vault/tags.js";
+import { AGENT_TAG, normaliseTags } from "../vault/tags.js";
 import { readForgotten } from "../vault/tombstones.js";
-import { triggerProperties } from "../vault/trigger-properties.js";
+import { triggerProperties, withInherited } from "../vault/trigger-properties.js";
 import { withWordingMark } from "../vault/wording.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { amenderFor } from "./amend.js";
@@ -115,6 +115,7 @@ function noteText(
     return path && path !== saved.path ? stemOf(path) : undefined;
   };
   const superseded = draft.supersedes ? resolve(draft.supersedes) : undefined;
+  const [replaced] = readNotes(vault, superseded ? [findByName(names, superseded) ?? ""] : []);
   const conflicting = draft.conflicts_with ? resolve(draft.conflicts_with) : undefined;
   const related = new Set(
     [superseded, conflicting, ...(draft.related ?? []).map(resolve)].filter((stem) => stem && stem !== project?.name),
@@ -134,7 +135,7 @@ function noteText(
     branch: branch || undefined,
     ticket: project && findTicket(project, branch),
     files: files.length > 0 ? files : undefined,
-    ...triggerProperties(draft, project?.root),
+    ...triggerProperties(withInherited(draft, replaced?.triggers, !draft.tags?.includes(AGENT_TAG)), project?.root),
     date: new Date(draft.time ?? Date.now()),
     session_id: origin.sessionId && line(origin.sessionId),
     ...draft.properties,

@@ -15,7 +15,7 @@ import { repeatsLineOf } from "./repeats.js";
 import { snapshotText } from "./snapshot.js";
 
 /** These are characters. The titles get what is left of the total, which is under the 10,000 that a hook may give. */
-const CAPS = { core: 3000, rules: 1200, openWork: 1200, moreWork: 300, branchNotes: 600, heading: 240, total: 9400 };
+const CAPS = { core: 3000, rules: 2400, openWork: 1200, moreWork: 300, branchNotes: 600, heading: 240, total: 9400 };
 const BRANCH_NOTES = 2;
 const OPEN_WORK_NOTES = 2;
 const HOW_TO_OPEN = "open one by its id with memento_get or `memento cat`";
@@ -53,6 +53,7 @@ export function buildRules(
     .join("\n");
   const said = `${snapshot}\n${autoMemory.text}`;
   const considered = indexedVaults.flatMap((indexed) => standingRules(indexed, place));
+  for (const entry of considered) entry.isRule = true;
   markRepeats(said, autoMemory, considered);
   const lines = titleLines(pickNotes(considered, { most: Infinity, seen: new Set(), vault }), CAPS.rules);
   const sections = [

@@ -24,6 +24,8 @@ export interface ShownNote {
   notOn?: string;
   /** Nobody asked for this note, so its line is short, and it has an opening only if it comes first. */
   isBrief?: boolean;
+  /** This is a standing rule. After its title in the briefing, only an action brings the note itself. */
+  isRule?: boolean;
 }
 
 /** The escaped text can neither close our frame nor open a tag of its own. */
@@ -59,6 +61,7 @@ function factsOf(shown: ShownNote, now: number): string {
     unmergedMark(shown),
     doubt && `doubtful: ${cut(doubt, DOUBT_CHARS)}`,
     conflict && `conflicts with ${cut(conflict, CONFLICT_CHARS)}`,
+    shown.isRule && "standing rule",
     shown.origin && `from ${cut(shown.origin, 40)}`,
     certainty && `certainty ${certainty}/5`,
     ...(shown.isBrief ? [`id ${idOf(shown)}`] : [ageOf(created, now), nameOf(shown)]),

@@ -7,7 +7,7 @@ import { composeAnswer } from "./compose.js";
 import { nameOf } from "./frame.js";
 import { withNamedProjects } from "./named-projects.js";
 import { notesFor, type Place } from "./place.js";
-import { condensePrompt, whySkipped } from "./prompt-text.js";
+import { condensePrompt, isForRecall, whySkipped } from "./prompt-text.js";
 import type { SessionTopic } from "./session-topic.js";
 import { isNoiseIn, promptSituation, withFavour } from "./situation.js";
 
@@ -48,7 +48,8 @@ export interface PromptAnswer extends Answer<WeighedNote> {
 export function recallForPrompt(context: Context, indexedVaults: IndexedVault[], request: PromptRequest): PromptAnswer {
   const { prompt, place, seen } = request;
   const skipped = whySkipped(prompt);
-  if (skipped) return silence(skipped);
+  // The name of a slash command is its subject.
+  if (skipped && !(skipped === "slash-command" && isForRecall(prompt))) return silence(skipped);
 
   const text = condensePrompt(prompt);
   let path: Ranking["path"] = "fast";
@@ -68,7 +69,8 @@ export function recallForPrompt(context: Context, indexedVaults: IndexedVault[],
   const considered = ranked
     .map((entry) => ({ ...entry, verdict: verdictOf(entry) }))
     .sort((a, b) => isSure(b) - isSure(a) || b.score - a.score);
-  return { ...withinBudget(context, considered, request), path };
+  const answer = withinBudget(context, considered, request);
+  return { ...answer, reason: (!answer.text && skipped) || answer.reason, path };
 }
 
 export function withinBudget({ settings, vault }: Context, considered: WeighedNote[], { seen, now }: PromptRequest) {

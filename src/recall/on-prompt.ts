@@ -2,6 +2,7 @@ import { type Answer, injected, silence } from "./answer.js";
 import { audit } from "./audit-log.js";
 import { nameOf } from "./frame.js";
 import { answerFromIndex, memoryOf, type RecallCall } from "./hook-call.js";
+import { withLateRules } from "./late-rules.js";
 import {
   PROMPT_BUDGET,
   type PromptAnswer,
@@ -11,14 +12,16 @@ import {
 } from "./notes-for-prompt.js";
 import { isForRecall, whySkipped } from "./prompt-text.js";
 import { startTurn } from "./screen-line.js";
-import { recordSessionEvent } from "./session-memory.js";
+import { recordSessionEvent, type SessionMemory } from "./session-memory.js";
 import type { LastTurn } from "./session-topic.js";
 import { loadPastWork } from "./timeline/on-demand.js";
 import { withTopic } from "./with-topic.js";
 
+const seenAtPrompts = ({ seen, rules = [] }: SessionMemory): Set<string> => new Set([...seen, ...rules]);
+
 export function promptRequest(call: RecallCall, prompt: string): PromptRequest {
   const { context, folder, now } = call;
-  const request = { prompt, place: call.placeOf(folder), seen: memoryOf(call).seen, now };
+  const request = { prompt, place: call.placeOf(folder), seen: seenAtPrompts(memoryOf(call)), now };
   return call.indexedVaults.use(context, (open) => promptRequestFor(open, request)).result ?? request;
 }
 
@@ -44,10 +47,13 @@ export function onPrompt(call: RecallCall, prompt: string, lastTurn: () => LastT
   if (!context.settings.prompt_recall) return silence("switched-off");
   const local: PromptAnswer = isForRecall(prompt)
     ? answerFromIndex(call, (indexedVaults) => {
-        const { seen, listed, earlier } = memoryOf(call);
+        const memory = memoryOf(call);
+        const { listed, earlier, rules } = memory;
+        const seen = seenAtPrompts(memory);
         const request = promptRequestFor(indexedVaults, { prompt, place: call.placeOf(folder), seen, now });
         const byPrompt = warm ?? recallForPrompt(context, indexedVaults, request);
-        return withTopic(context, indexedVaults, request, byPrompt, { ...lastTurn(), earlier, listed });
+        const onTopic = withTopic(context, indexedVaults, request, byPrompt, { ...lastTurn(), earlier, listed });
+        return rules ? withLateRules(context, indexedVaults, request, onTopic) : onTopic;
       })
     : silence(whySkipped(prompt) ?? "empty");
   // A vault on the server has its say even where there is no index yet.

@@ -1,3 +1,4 @@
+import { fingerprint } from "../core/fingerprint.js";
 import { localDay } from "../core/time.js";
 import { isUnchanged } from "../search/changes.js";
 import { hasVault } from "../vault/presence.js";
@@ -21,22 +22,31 @@ function answerStart(call: RecallCall, source: string | undefined, autoMemory: A
   const { briefed } = memoryOf(call);
   // A resumed conversation still holds its briefing.
   if (briefed && source === "resume") return silence("seen");
-  if (briefed && source !== "clear" && briefed.notes.every(([file, stamp]) => isUnchanged("", file, stamp))) {
+  const place = call.placeOf(folder);
+  const branch = place.branch && fingerprint(place.branch);
+  if (
+    briefed &&
+    source !== "clear" &&
+    briefed.branch === branch &&
+    briefed.notes.every(([file, stamp]) => isUnchanged("", file, stamp))
+  ) {
     recordSessionEvent(folders, sessionId, { ...briefed, event: "briefing" });
     return { text: dated(briefed.body), reason: "frozen", considered: [] };
   }
 
-  const place = call.placeOf(folder);
   const { body, considered } =
     indexedVaults.use(context, (open) => buildBriefing(context, open, place, now, autoMemory)).result ??
     buildBriefing(context, [], place, now, autoMemory);
+  const rules = considered.filter(({ isRule, verdict }) => isRule && verdict !== "no-room" && verdict !== "changed");
+  recordSessionEvent(folders, sessionId, { event: "rules", names: rules.map(nameOf) });
   if (body === "") return { ...silence("no-match"), considered };
   const answer = { text: dated(body), reason: "briefing", considered };
   const notes = injected(answer);
   recordSessionEvent(folders, sessionId, {
     event: "briefing",
     body,
-    names: notes.filter((entry) => !entry.isTitleOnly).map(nameOf),
+    branch,
+    names: notes.filter((entry) => !entry.isTitleOnly && !entry.isRule).map(nameOf),
     listed: notes.filter((entry) => entry.isTitleOnly).map(nameOf),
     notes: notes.map((entry) => [`${entry.vault ?? vault}/${entry.note.shownPath}`, entry.note.stamp]),
   });

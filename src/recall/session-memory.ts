@@ -26,10 +26,13 @@ export interface Briefed {
   notes: [file: string, stamp: string][];
   /** The briefing gave only the titles of these notes. */
   listed?: string[];
+  /** This is the fingerprint of the branch that the briefing was made for. */
+  branch?: string;
 }
 
 export type SessionEvent =
   | { event: "compacted" }
+  | { event: "rules"; names: string[] }
   | { event: "attendance"; isSkipped: boolean }
   | ({ event: "briefing" } & Briefed)
   | { event: "prompt"; names: string[]; topic?: Topic; memory?: Topic }
@@ -53,6 +56,8 @@ export interface SessionMemory {
   actionClaims: Set<string>;
   briefed?: Briefed;
   listed: Set<string>;
+  /** The session had these standing rules at its start. This is undefined if it has had no start. */
+  rules?: string[];
   /** The topic is what the session was about at its last prompt, and `earlier` is what the next one builds on. */
   topic: Topic;
   earlier: Topic;
@@ -100,6 +105,10 @@ export function readSessionMemory(
     const entry = record as SessionEvent;
     if (entry.event === "attendance") {
       memory.isSkipped = entry.isSkipped;
+      continue;
+    }
+    if (entry.event === "rules") {
+      memory.rules = entry.names;
       continue;
     }
     if (entry.event === "compacted") {

@@ -12,7 +12,7 @@ const WEIGHTS = { earlier: 0.5, reply: 0.6, branch: 0.5, files: 0.4 };
 /** What was said earlier loses half of its weight with each prompt. */
 const MEMORY = { fade: 0.5, reply: 0.3 };
 const FULL_PROMPT_TERMS = 4;
-const READ_CHARS = 1500;
+const READ_CHARS = { opening: 1100, closing: 400 };
 const KEPT_TERMS = 48;
 
 /** This is what the agent did in its last turn. The texts are raw. */
@@ -39,6 +39,14 @@ type Vector = Map<string, number>;
 const withoutPrivateText = (text: string): string =>
   /<\/?private/i.test(text) ? replaceSpans(text, privateSpans(text), "") : text;
 
+/** A reply opens with its result, and closes with what it proposes. */
+const bothEnds = (reply: string): string =>
+  `${reply.slice(0, READ_CHARS.opening)} ${reply.slice(READ_CHARS.opening).slice(-READ_CHARS.closing)}`;
+
+/** A "yes" is about the question that closed the reply. */
+export const closingQuestion = (reply: string): string =>
+  /[^.!?\n]*\?(?=\W*$)/.exec(withoutPrivateText(reply).slice(-READ_CHARS.closing))?.[0] ?? "";
+
 function mix(...parts: [Iterable<[string, number]>, number][]): Vector {
   const sum: Vector = new Map();
   for (const [vector, share] of parts)
@@ -51,7 +59,7 @@ export function sessionTopic(indexedVaults: IndexedVault[], sources: TopicSource
   const { earlier, branch = "", filesEdited } = sources;
   const texts = [
     withoutPrivateText(sources.prompt),
-    withoutPrivateText(sources.reply).slice(0, READ_CHARS),
+    bothEnds(withoutPrivateText(sources.reply)),
     isTrunk(branch) ? "" : branch,
     filesEdited.map((file) => file.split("/").slice(-2).join(" ")).join(" "),
   ].map((text) => addTerms(new Map(), contentTerms(text), 1));

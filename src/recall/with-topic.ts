@@ -1,11 +1,12 @@
 import type { Context } from "../config/context.js";
 import { CONFIDENT } from "../search/confidence.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
+import { contentTerms } from "../search/terms.js";
 import { nameOf } from "./frame.js";
 import { type PromptAnswer, type PromptRequest, type WeighedNote, withinBudget } from "./notes-for-prompt.js";
 import { notesOnTopic } from "./notes-on-topic.js";
 import { condensePrompt, isForRecall, whySkipped } from "./prompt-text.js";
-import { sessionTopic, type TopicSources } from "./session-topic.js";
+import { closingQuestion, sessionTopic, type TopicSources } from "./session-topic.js";
 
 /** A note whose title the briefing gave must be closest, since the agent knows of it already. */
 const LEAST_CLOSENESS = { sure: 0.08, runnerUp: 0.15, listed: 0.25 };
@@ -37,7 +38,7 @@ export function withTopic(
 ): PromptAnswer {
   const { prompt, place, seen } = request;
   if (!isForRecall(prompt)) return byPrompt;
-  const said = whySkipped(prompt) === "confirmation" ? "" : condensePrompt(prompt);
+  const said = whySkipped(prompt) === "confirmation" ? closingQuestion(history.reply) : condensePrompt(prompt);
   const topic = sessionTopic(indexedVaults, { ...history, prompt: said, branch: place.branch });
   const hasHistory = history.reply !== "" || history.earlier.length > 0;
   const onTopic = notesOnTopic(indexedVaults, { topic: topic.topic, place, seen, listed, hasHistory });
@@ -52,9 +53,12 @@ export function withTopic(
     const isOff = isChecked && isOffTopic(entry, closeness.get(name) ?? 0, listed.has(name));
     merged.set(name, { ...entry, verdict: isOff ? "weak" : entry.verdict });
   }
+  // A prompt that is sure of a note has a subject of its own, and a note that shares no word with it is of the last.
+  const asked = byPrompt.considered.some(({ confidence = 0 }) => confidence >= CONFIDENT) && contentTerms(said);
   for (const entry of onTopic) {
     const known = merged.get(nameOf(entry));
-    const verdict = known && known.verdict !== "weak" ? known.verdict : entry.verdict;
+    const isPast = asked && !entry.matched.some((term) => asked.includes(term));
+    const verdict = known && known.verdict !== "weak" ? known.verdict : isPast ? "weak" : entry.verdict;
     merged.set(nameOf(entry), { ...entry, ...known, verdict, isBrief: (known?.confidence ?? 0) < CONFIDENT });
   }
   const isWeak = ({ verdict }: WeighedNote): number => Number(verdict === "weak" || verdict === "superseded");

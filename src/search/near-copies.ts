@@ -3,6 +3,8 @@ import type { NoteCard } from "./candidates.js";
 type Wording = Pick<NoteCard, "title" | "preview" | "conflict">;
 
 const LEAST_SHARED = { title: 0.75, preview: 0.6 };
+/** Where the texts are all but the same, and long enough to tell, the titles may be worded differently. */
+const REWORDED = { title: 0.5, preview: 0.9, previewChars: 60 };
 /** Two notes that differ in a figure or a denial make different claims, however alike they are otherwise. */
 const DECISIVE = /\d|^(?:no|not|never|t|without)$/;
 
@@ -27,5 +29,6 @@ function areAlike(one: string, other: string, least: number): boolean {
 /** Near-copies say the same thing in nearly the same words. Notes that are flagged as conflicting never do. */
 export const areNearCopies = (one: Wording, other: Wording): boolean =>
   !(one.conflict && other.conflict) &&
-  areAlike(one.title, other.title, LEAST_SHARED.title) &&
-  areAlike(one.preview, other.preview, LEAST_SHARED.preview);
+  (one.preview.length < REWORDED.previewChars ? [LEAST_SHARED] : [LEAST_SHARED, REWORDED]).some(
+    ({ title, preview }) => areAlike(one.title, other.title, title) && areAlike(one.preview, other.preview, preview),
+  );

@@ -51,7 +51,13 @@ export interface Query {
   averageLength: number;
 }
 
-function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
+/** "SHOP-31" is a name, and not about a shop or the number 31, as long as some note knows it. */
+function knownTickets(database: Database, text: string): Set<string> {
+  const tickets = text.match(/\b[A-Z]{2,10}-\d{1,7}\b/g)?.map((ticket) => ticket.replace("-", "").toLowerCase());
+  return new Set(tickets && frequenciesOf(database, tickets).keys());
+}
+
+function readWords(text: string, tickets: Set<string>): Pick<Query, "terms" | "words" | "pairs"> {
   const terms = new Map<string, QueryTerm>();
   const words = new Map<QueryTerm, QueryTerm[]>();
   const uses: number[] = [];
@@ -60,7 +66,7 @@ function readWords(text: string): Pick<Query, "terms" | "words" | "pairs"> {
     const emphasis = index % 2 === 1 ? EMPHASIS.pasted : 1;
     let previous: QueryTerm | undefined;
     for (const texts of termsByWords(part)) {
-      const word = texts.map((text, position) => {
+      const word = (tickets.has(texts[0] ?? "") ? texts.slice(0, 1) : texts).map((text, position) => {
         const term = terms.get(text) ?? { text, slot: terms.size, rarity: 0, weight: 0, holders: 0 };
         terms.set(text, term);
         term.weight = Math.max(term.weight, position > 0 ? emphasis * EMPHASIS.part : emphasis);
@@ -100,7 +106,7 @@ function subjectFactor(frequency: Frequency | undefined): number {
 /** Any text can be a query, since nothing in it is syntax. */
 export function parseQuery(database: Database, text: string): Query {
   const { notes, length } = readSummary(database);
-  const { terms, words, pairs } = readWords(text);
+  const { terms, words, pairs } = readWords(text, knownTickets(database, text));
   const wanted = terms.map((term) => ({ term, text: term.text, strength: 1 }));
   const forms = formsIn(database, text);
   for (const term of terms)

@@ -43,13 +43,18 @@ export type DatedDraft = Draft & {
   properties?: Properties;
 };
 
+/** A trigger may be spelled as a note's property is. */
+const asField = ([key, value]: [string, unknown]): [string, unknown] => [key.replace(/^on-/, "on_"), value];
+
 /** With `lenient`, an invalid detail is dropped rather than refused, since nobody is there to correct a model. */
 export function parseDraft(input: unknown, { lenient = false } = {}): { draft: Draft } | { problem: string } {
   const isUsable = ([key, value]: [string, unknown]): boolean =>
     value !== null &&
     !(lenient && Object.hasOwn(details, key) && !details[key as keyof typeof details].safeParse(value).success);
   const isRecord = typeof input === "object" && input !== null && !Array.isArray(input);
-  const result = draftSchema.safeParse(isRecord ? Object.fromEntries(Object.entries(input).filter(isUsable)) : input);
+  const result = draftSchema.safeParse(
+    isRecord ? Object.fromEntries(Object.entries(input).map(asField).filter(isUsable)) : input,
+  );
   if (result.success) return { draft: result.data };
   return {
     problem: result.error.issues.map(({ path, message }) => `${String(path[0] ?? "a draft")} ${message}`).join("; "),

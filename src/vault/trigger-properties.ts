@@ -6,7 +6,7 @@ import type { Draft } from "./draft.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import type { Properties } from "./note-text.js";
 import { setProperties } from "./set-properties.js";
-import { readTriggers } from "./triggers.js";
+import { readTriggers, type Triggers } from "./triggers.js";
 
 export type DraftTriggers = Pick<Draft, "always" | "cues" | "on_command" | "on_edit" | "on_error">;
 
@@ -40,6 +40,17 @@ export function triggerProperties(draft: DraftTriggers, root?: string): Properti
     "on-command": unlessEmpty(onCommand),
     "on-edit": unlessEmpty(onEdit),
     "on-error": unlessEmpty(onError),
+  };
+}
+
+/** A note applies where the one that it replaces did, unless its draft says otherwise. Only the person passes on a rule. */
+export function withInherited(draft: DraftTriggers, old: Triggers | undefined, isPersons: boolean): DraftTriggers {
+  return {
+    always: draft.always ?? (isPersons && old?.always),
+    cues: draft.cues ?? (old?.cues.length ? old.cues : undefined),
+    on_command: draft.on_command ?? old?.onCommand,
+    on_edit: draft.on_edit ?? old?.onEdit,
+    on_error: draft.on_error ?? old?.onError,
   };
 }
 

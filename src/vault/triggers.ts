@@ -1,3 +1,4 @@
+import { isObject } from "../core/files.js";
 import { oneLine } from "../core/text.js";
 
 /** A note's triggers say when it applies. They are only ever compared with text, and never run. */
@@ -19,7 +20,11 @@ export const TRIGGER_LIMITS = { items: 12, chars: 200 };
 
 /** A single text is one item, since a command or an error may hold commas. */
 function itemsOf(value: unknown): string[] {
-  const texts = [value].flat().flatMap((item) => (typeof item === "string" ? oneLine(item) : []));
+  // YAML reads an unquoted `Error: refused` as a map.
+  const written = [value]
+    .flat()
+    .flatMap((item) => (isObject(item) ? Object.entries(item).map((pair) => pair.join(": ")) : item));
+  const texts = written.flatMap((item) => (typeof item === "string" ? oneLine(item) : []));
   const usable = texts.filter((text) => text && text !== "null" && text !== "~" && text.length <= TRIGGER_LIMITS.chars);
   return [...new Set(usable)].slice(0, TRIGGER_LIMITS.items);
 }
@@ -30,7 +35,8 @@ export function readTriggers(properties: Record<string, unknown>): Triggers {
   return {
     always: /^(?:true|yes)$/i.test(String(properties.always)),
     cues: itemsOf(properties.cues),
-    onCommand: on("command"),
+    // A command matches by its beginning anyway, so a closing `*` adds nothing. Nor does a shell's prompt.
+    onCommand: on("command").flatMap((command) => command.replace(/^\$ | ?\*$/g, "") || []),
     onEdit: on("edit"),
     onError: on("error"),
   };

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { matchGlob } from "../../src/recall/actions/globs.ts";
 import { commandsIn, matchesCommand } from "../../src/recall/actions/shell-commands.ts";
+import { parseNote } from "../../src/vault/note.ts";
 
 const matches = (pattern, command) => matchesCommand(pattern, commandsIn(command));
 
@@ -74,3 +75,26 @@ test.each([
   ["app/[id]/page.tsx", "app/[id]/page.tsx", "file"],
   [`${"*a".repeat(90)}b`, "a".repeat(250), undefined],
 ])("the glob %s on %s gives %s", (glob, path, expected) => expect(matchGlob(glob, path)).toBe(expected));
+
+test.each([
+  ["gh pr create", "sudo -u bob gh pr create", true],
+  ["gh pr create", "timeout 60 env -u X gh pr create", true],
+  ["git commit", "git -C app --no-pager commit -m x", true],
+  ["pytest", "uv run pytest -q", true],
+  ["pytest", "python -m pytest", true],
+  ["scripts/release.sh", "./scripts/release.sh 2", true],
+  ["./release.sh", "./release.sh", true],
+  ["git commit", "git log --grep commit", false],
+  ["pytest", "xargs grep pytest", false],
+  ["pytest", "uv add pytest", false],
+])("%s in %s is run: %s", (pattern, command, isRun) => {
+  expect(matchesCommand(pattern, commandsIn(command))).toBe(isRun);
+});
+
+test("triggers are read as people type them", () => {
+  const { triggers } = parseNote(
+    "a.md",
+    '---\non-error:\n  - Error: refused\non-command: ["npm run db:*", $ make]\n---\n',
+  );
+  expect(triggers).toMatchObject({ onError: ["Error: refused"], onCommand: ["npm run db:", "make"] });
+});

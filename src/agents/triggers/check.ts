@@ -5,6 +5,7 @@ import { redact } from "../../core/redact/redact.js";
 import { oneLine } from "../../core/text.js";
 import { parseDraft } from "../../vault/draft.js";
 import type { Note } from "../../vault/note.js";
+import { quotesOf } from "../../vault/note-text.js";
 import { type DraftTriggers, repositoryGlob } from "../../vault/trigger-properties.js";
 import { TRIGGER_LIMITS } from "../../vault/triggers.js";
 import { isStatedByUser } from "../ascription.js";
@@ -78,7 +79,7 @@ export function checkTriggers(answer: unknown, notes: Note[], repository?: Sourc
     const triggers = groundedTriggers(
       "draft" in parsed ? parsed.draft : {},
       { texts: [title, body, validityContext, ...files], repository },
-      DISTILLED.includes(note.source ?? "") && isStatedByUser(note),
+      DISTILLED.includes(note.source ?? "") && isStatedByUser(note) && quotesOf(body).length > 0,
     );
     return { ...triggers, cues: triggers.cues ?? [] };
   });

@@ -1,10 +1,9 @@
 import { hasVault } from "../../vault/presence.js";
-import { type Answer, injected, silence } from "../answer.js";
+import { type Answer, silence } from "../answer.js";
 import { audit } from "../audit-log.js";
 import { buildRules } from "../briefing.js";
-import { frame, nameOf } from "../frame.js";
+import { frame } from "../frame.js";
 import type { RecallCall } from "../hook-call.js";
-import { recordSessionEvent } from "../session-memory.js";
 
 function answerSubagent({ context, indexedVaults, folder, placeOf }: RecallCall): Answer {
   if (!hasVault(context)) return silence("no-vault");
@@ -16,12 +15,9 @@ function answerSubagent({ context, indexedVaults, folder, placeOf }: RecallCall)
 
 /** A subagent sees nothing of the session's briefing, so it is given the standing rules. The text may be empty. */
 export function onSubagent(call: RecallCall): string {
-  const { context, sessionId, agentId } = call;
+  const { context, sessionId } = call;
   if (!context.settings.session_briefing) return "";
   const answer = answerSubagent(call);
-  const names = injected(answer).map(nameOf);
-  if (agentId && names.length > 0)
-    recordSessionEvent(context.folders, sessionId, { event: "action", agent: agentId, names });
   audit(context.folders, { hook: "session-start", session: sessionId, about: "subagent" }, answer);
   return answer.text;
 }

@@ -6,7 +6,10 @@ const QUOTED = /[^\\"`$]+/y;
 const HERE_DOCUMENT = /<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s'";&|()<>])+)/y;
 const REDIRECTION = /<<<|&>>?|[<>][<>&|]?/y;
 /** These words stand before a command without being one. */
-const PREFIX = /^(?:[A-Za-z_]\w*\+?=|(?:[!{]|if|then|elif|else|while|until|do|time|env|sudo)$)/;
+const PREFIX = /^(?:[A-Za-z_]\w*\+?=|(?:[!{]|if|then|elif|else|while|until|do)$)/;
+/** These programs run the command that follows their own options. */
+const RUNNER = /^(?:time|timeout|env|sudo|command|exec|nohup|nice|xargs|npx|bunx|uvx|python3?)$/;
+const RUNS = /^(?:uv|poetry|pipenv|pnpm|npm|yarn|bundle|mise) (?:run|exec|dlx)$/;
 
 class Reader {
   readonly commands: string[][] = [];
@@ -104,11 +107,15 @@ export function commandsIn(text: string): string[][] {
   return reader.commands;
 }
 
-function beginsAt(words: string[], start: number, wanted: string[]): boolean {
+/** An option, a number and what follows a short option are no program or subcommand. */
+const isArgument = (words: string[], at: number): boolean =>
+  /^(?:-|\d)/.test(words[at] ?? "") || /^-[A-Za-z]$/.test(words[at - 1] ?? "");
+
+const withoutDot = (path: string): string => path.replace(/^\.\//, "");
+
+function continuesWith(words: string[], start: number, wanted: string[]): boolean {
   return wanted.every((expected, place) => {
-    const written = words[start + place] ?? "";
-    // A program is the same one when it is called by its path.
-    const word = place === 0 && !expected.includes("/") ? written.slice(written.lastIndexOf("/") + 1) : written;
+    const word = words[start + place] ?? "";
     if (word === expected) return true;
     if (place < wanted.length - 1 || !word.startsWith(expected)) return false;
     const isCutShort = /[\p{L}\p{N}_]$/u.test(expected) && /^[\p{L}\p{N}_-]/u.test(word.slice(expected.length));
@@ -116,10 +123,25 @@ function beginsAt(words: string[], start: number, wanted: string[]): boolean {
   });
 }
 
+function beginsAt(words: string[], start: number, [program = "", ...rest]: string[]): boolean {
+  const written = words[start] ?? "";
+  // A program is the same one when it is called by its path.
+  const called = program.includes("/") ? withoutDot(written) : written.slice(written.lastIndexOf("/") + 1);
+  if (rest.length === 0) return continuesWith([called], 0, [withoutDot(program)]);
+  if (called !== withoutDot(program)) return false;
+  // The program's own options may stand before its subcommand, as in `git -C app commit`.
+  for (let at = start + 1; !continuesWith(words, at, rest); at++)
+    if (at >= words.length || !isArgument(words, at)) return false;
+  return true;
+}
+
 function begins(words: string[], wanted: string[]): boolean {
-  for (const [start, word] of words.entries()) {
-    if (beginsAt(words, start, wanted)) return true;
-    if (!PREFIX.test(word)) break;
+  let isRun = false;
+  for (const [at, word] of words.entries()) {
+    if (beginsAt(words, at, wanted)) return true;
+    if (RUNNER.test(word) || RUNS.test(`${word} ${words[at + 1]}`) || RUNS.test(`${words[at - 1]} ${word}`))
+      isRun = true;
+    else if (!PREFIX.test(word) && !(isRun && isArgument(words, at))) break;
   }
   return false;
 }

@@ -35,7 +35,7 @@ const LINES_OF = {
   command: (pattern: string) => [
     line(
       "command",
-      commandsIn(pattern).map((words) => ` ${words.join(" ")} `),
+      commandsIn(pattern).flatMap(([program, ...rest]) => [` ${program} `, ` ${rest.join(" ")} `]),
     ),
   ],
   // Colour codes may stand between the words of a failure.
