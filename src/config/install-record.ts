@@ -14,6 +14,8 @@ export interface InstallRecord {
   vault: string;
   claudePath?: string;
   claudeFolders: string[];
+  /** These Claude Code folders have the plugin's hooks, and none in their settings. */
+  pluginFolders?: string[];
   /** We wrote these files outside our own folder. Each has the fingerprint of what we wrote. */
   files: Record<string, string>;
   /** We had to make these folders. */

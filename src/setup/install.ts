@@ -34,8 +34,9 @@ import type { Plan, Planner } from "./plan.js";
 import { planHooks } from "./plan-hooks.js";
 import { type Join, planJoin } from "./plan-join.js";
 import { planServer } from "./plan-server.js";
+import { isInstalledCopy, isPluginEnabled, isServedByPlugin, reliesOnPlugin } from "./plugin.js";
 import { copyProgram, isProgramCurrent } from "./program-copy.js";
-import { isWarm } from "./registration.js";
+import { isOurs, isWarm } from "./registration.js";
 
 export interface InstallOptions {
   /** Without this option, an earlier install's choice stands. */
@@ -45,6 +46,8 @@ export interface InstallOptions {
   from?: Join;
   /** A new vault gets a repository of its own, even inside another. */
   keepApart?: boolean;
+  /** The plugin asks for this install, and nobody is watching. */
+  isForPlugin?: boolean;
 }
 
 function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
@@ -68,9 +71,12 @@ function planCommand({ context: { folders, env }, record, short, step, remark }:
   }
 }
 
-async function planVault(planner: Planner, { from, keepApart = false }: InstallOptions): Promise<void> {
+async function planVault(planner: Planner, { from, keepApart = false, isForPlugin }: InstallOptions): Promise<void> {
   const { context, record, short, step, remark } = planner;
   const { vault, folders, settings } = context;
+  // An unattended upgrade makes no new vault, since the disk may only be unmounted, and changes no setting.
+  const isUnattendedUpgrade = isForPlugin && readInstallRecord(folders) !== undefined;
+  if (isUnattendedUpgrade && !existsSync(vault)) return;
   if (statOf(vault)?.isFile())
     throw new MementoError(
       "bad-input",
@@ -91,13 +97,13 @@ async function planVault(planner: Planner, { from, keepApart = false }: InstallO
     );
   }
   // Hooks do not see the variable of the shell that installed them.
-  if (vault === expandPath(settings.vault_path, folders.home)) return;
+  if (isUnattendedUpgrade || vault === expandPath(settings.vault_path, folders.home)) return;
   const file = folders.settingsFile;
-  const isOurs = !entryAt(file) || isAsWritten(record, file);
+  const isOwned = !entryAt(file) || isAsWritten(record, file);
   noteMissingFolders(record, dirname(file));
   step(`Set vault_path in ${short(file)}`, () => {
     writeSetting(file, "vault_path", vault);
-    if (isOurs) record.files[file] = fingerprint(readText(file) ?? "");
+    if (isOwned) record.files[file] = fingerprint(readText(file) ?? "");
   });
 }
 
@@ -117,6 +123,15 @@ function planSkills({ context: { folders }, record, short, step, remark }: Plann
   }
 }
 
+const BESIDE_PLUGIN =
+  "The plugin leaves the work to these hooks, so nothing happens twice. They stay if you remove it, until `memento uninstall`.";
+
+/** The plugin's own command adds no hooks beside the plugin's, unless it is asked for another kind of them. */
+function leavesToPlugin(context: Context, settings: ClaudeSettings, { isForPlugin, recall }: InstallOptions): boolean {
+  if (isForPlugin) return !settings.hooks().some(isOurs);
+  return (recall ?? "command") === "command" && isInstalledCopy(context.folders) && isServedByPlugin(context);
+}
+
 /**
  * Planning throws, with nothing changed, when the install cannot succeed. An install that is up to date has no steps.
  */
@@ -130,6 +145,9 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   const earlier = readInstallRecord(folders);
   // Another home that shares these settings may have chosen the warm path.
   const startsWarm = isSemanticOn(context) || settings.hooks().some(isWarm);
+  const isLeftToPlugin = leavesToPlugin(context, settings, options);
+  const reliedOnPlugin = reliesOnPlugin(context);
+  const otherPluginFolders = earlier?.pluginFolders?.filter((folder) => folder !== folders.claude);
   const record: InstallRecord = {
     ...installMoment(context),
     files: {},
@@ -140,7 +158,8 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     vault,
     claudePath: findClaude(context) ?? earlier?.claudePath,
     claudeFolders: [...new Set([...(earlier?.claudeFolders ?? []), folders.claude])],
-    recall: options.recall ?? earlier?.recall ?? (startsWarm ? "warm" : "command"),
+    pluginFolders: isLeftToPlugin ? [...(otherPluginFolders ?? []), folders.claude] : otherPluginFolders,
+    recall: options.recall ?? earlier?.recall ?? (startsWarm && !isLeftToPlugin ? "warm" : "command"),
     allowsTools: options.allowsTools ?? earlier?.allowsTools,
   };
   if (!earlier?.claudeFolders.includes(folders.claude))
@@ -167,10 +186,14 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   // The vault comes first: once the record names an empty folder, that counts as a disk that is not mounted.
   await planVault(planner, options);
   planCommand(planner);
-  planSkills(planner);
-  await planServer(planner);
+  if (!isLeftToPlugin) {
+    planSkills(planner);
+    await planServer(planner);
+    if (isPluginEnabled(context)) planner.remark(BESIDE_PLUGIN);
+  }
   planHooks(planner, settings, options.replaceMementoVault);
   const isRecorded =
+    reliedOnPlugin === isLeftToPlugin &&
     earlier?.claudeFolders.includes(folders.claude) &&
     (["vault", "claudePath", "recall", "allowsTools"] as const).every((key) => record[key] === earlier[key]);
   if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});

@@ -30,7 +30,7 @@ export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMem
   const { context, record, short, step, remark } = planner;
   const { folders } = context;
   const file = short(settings.path);
-  const wanted = wantedHooks(folders, record.recall);
+  const wanted = record.pluginFolders?.includes(folders.claude) ? [] : wantedHooks(folders, record.recall);
   if (settings.values.disableAllHooks === true)
     remark(`disableAllHooks is on in ${file}, so nothing is captured or recalled until you remove it.`);
   if (record.recall === "warm" && [settings.path, dirname(settings.path)].some(isLink)) {
@@ -55,7 +55,11 @@ export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMem
   const permissions = planToolPermissions(planner, settings);
   record.createdByFolder = { ...record.createdByFolder, [folders.claude]: created() };
   const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
-  if (hooksChange) step(`Register hooks in ${file}: ${eventsOf(wanted)}${instead}`, () => settings.save());
+  const change =
+    wanted.length > 0
+      ? `Register hooks in ${file}: ${eventsOf(wanted)}${instead}`
+      : `Remove earlier hooks from ${file}`;
+  if (hooksChange) step(change, () => settings.save());
   // One save carries both changes.
   if (permissions) step(permissions, () => hooksChange || settings.save());
 }

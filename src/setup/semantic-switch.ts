@@ -10,6 +10,7 @@ import { vectorsFolder } from "../semantic/locations.js";
 import { planInstall } from "./install.js";
 import { entryAt, isAsWritten, noteMissingFolders } from "./owned-files.js";
 import { carryOut } from "./plan.js";
+import { reliesOnPlugin } from "./plugin.js";
 
 function changeRecord({ folders }: Context, change: (record: InstallRecord) => void): void {
   const record = readInstallRecord(folders);
@@ -38,11 +39,13 @@ async function moveHooks(context: Context, { vault }: InstallRecord, recall: "wa
 /** The result lists the warnings. */
 export async function switchOn(context: Context, reporter: Reporter): Promise<string[]> {
   const record = readInstallRecord(context.folders);
+  // Hooks in the settings would outlive the plugin, so its user must ask for them.
+  const movesHooks = record?.recall === "command" && !reliesOnPlugin(context);
   // What would stop the hooks from being moved must stop us before anything changes.
-  if (record?.recall === "command") await planInstall({ ...context, vault: record.vault }, { recall: "warm" });
+  if (movesHooks) await planInstall({ ...context, vault: record.vault }, { recall: "warm" });
   const rerankerProblem = await fetchParts(context, reporter);
   saveSwitch(context, true);
-  if (record?.recall === "command") await moveHooks(context, record, "warm");
+  if (movesHooks) await moveHooks(context, record, "warm");
   const isWarm = readInstallRecord(context.folders)?.recall === "warm";
   return [
     ...(rerankerProblem ? [`Going on without the re-ranker: ${rerankerProblem}`] : []),

@@ -22,6 +22,7 @@ import { isMementoVault } from "../vault/identity.js";
 import { listNotePaths } from "../vault/paths.js";
 import { hasVault } from "../vault/presence.js";
 import { listChanges, pathsIn, readCommitProblem } from "../vault/uncommitted.js";
+import { pluginStatus } from "./plugin.js";
 
 const ACTIVITY_DAYS = 30;
 const RECENT_CAPTURES = 5;
@@ -61,6 +62,7 @@ export async function readStatus(context: Context) {
     vault_exists: hasVault(context),
     notes: listNotePaths(vault).filter((path) => roleOf(path, undefined, isOurs) === "note").length,
     off: whyOff(context) ?? (settings.unreadable ? "waiting for the settings to be corrected" : null),
+    ...pluginStatus(context),
     backend: backend.name,
     backend_reason: backend.why,
     payer,

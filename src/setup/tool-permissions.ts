@@ -3,11 +3,14 @@ import { serversFile } from "../llm/claude-settings.js";
 import type { ClaudeSettings } from "./claude-settings.js";
 import { readServers, SERVER_NAME } from "./mcp-servers.js";
 import type { Planner } from "./plan.js";
+import { PLUGIN_SERVER } from "./plugin.js";
 
 /** These MCP tools only read. Hooks call `memento_hook` without a dialog, so it needs no rule. */
 const READING_TOOLS = ["search", "get", "list", "search_sessions", "why", "timeline", "status"];
 
-export const TOOL_RULES = READING_TOOLS.map((tool) => `mcp__${SERVER_NAME}__memento_${tool}`);
+const rulesFor = (server: string): string[] => READING_TOOLS.map((tool) => `mcp__${server}__memento_${tool}`);
+
+export const TOOL_RULES = rulesFor(SERVER_NAME);
 
 /**
  * The rules in `settings` come to follow the record, which lists those that we added. The result is the step's
@@ -24,9 +27,10 @@ export function planToolPermissions({ context, record, short, remark }: Planner,
     record.createdByFolder = { ...record.createdByFolder, [claude]: rest };
     return `Stop allowing our MCP tools in ${file}`;
   }
+  const isForPlugin = record.pluginFolders?.includes(claude);
   // The rules go by the server's name, so they would speak for another program's tools.
-  if (readServers(serversFile(context))?.isTaken) return undefined;
-  const missing = TOOL_RULES.filter((rule) => !settings.hasRule(rule));
+  if (!isForPlugin && readServers(serversFile(context))?.isTaken) return undefined;
+  const missing = (isForPlugin ? rulesFor(PLUGIN_SERVER) : TOOL_RULES).filter((rule) => !settings.hasRule(rule));
   if (missing.length === 0) return undefined;
   if (!settings.isReadOnly && settings.allow(missing)) return `Allow our read-only MCP tools in ${file}`;
   remark(

@@ -17,6 +17,7 @@ import { ClaudeSettings } from "./claude-settings.js";
 import { readServers, removeServer } from "./mcp-servers.js";
 import { belongsToLogin, isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
 import type { Plan } from "./plan.js";
+import { isPluginEnabled, PLUGIN_ID } from "./plugin.js";
 import { removeProgram } from "./program-copy.js";
 import { isOurs } from "./registration.js";
 
@@ -66,12 +67,29 @@ function planLogins(
   return plan;
 }
 
+/** The plugin goes on working, and would build the program again if that were removed. */
+function leaveToPlugin({ folders }: Context, record: InstallRecord, plan: Plan, logins: string[]): Plan {
+  const claudeFolders = [...record.claudeFolders.filter((folder) => !logins.includes(folder)), folders.claude];
+  const pluginFolders = [...new Set([...(record.pluginFolders ?? []), folders.claude])];
+  const recall = claudeFolders.length > 1 ? record.recall : "command";
+  if (plan.steps.length > 0)
+    plan.steps.push({
+      description: "Leave the program to the plugin",
+      run: () => writeInstallRecord(folders, { ...record, claudeFolders, pluginFolders, recall }),
+    });
+  plan.remarks.push(
+    `The plugin still runs Memento. To remove that too, run \`claude plugin uninstall ${PLUGIN_ID}\`, and then this again.`,
+  );
+  return plan;
+}
+
 /** Memento leaves the current login, and the program stays for the others. */
 export function planLeavingLogin(context: Context): Plan {
   const { folders } = context;
   const record = readInstallRecord(folders);
   const plan = planLogins(context, record, [folders.claude], (path) => belongsToLogin(folders.claude, path));
   if (!record?.claudeFolders.includes(folders.claude)) return plan;
+  if (isPluginEnabled(context)) return leaveToPlugin(context, record, plan, [folders.claude]);
   plan.steps.push({
     description: `Forget the login in ${shortenPath(folders.claude, folders.home)}`,
     run() {
@@ -88,8 +106,11 @@ export function planUninstall(context: Context): Plan {
   const { folders } = context;
   const record = readInstallRecord(folders);
   const vault = record?.vault ?? context.vault;
-  const plan = planLogins(context, record, [...(record?.claudeFolders ?? []), folders.claude], () => true);
+  const logins = [...(record?.claudeFolders ?? []), folders.claude];
+  const hasPlugin = isPluginEnabled(context);
+  const plan = planLogins(context, record, logins, (path) => !hasPlugin || path !== folders.settingsFile);
   if (!record) return plan;
+  if (hasPlugin) return leaveToPlugin(context, record, plan, logins);
   const short = (path: string): string => shortenPath(path, folders.home);
   const step = (description: string, run: () => void): void => void plan.steps.push({ description, run });
 

@@ -25,12 +25,14 @@ export function sweep(context: Context, ledger: Ledger): void {
   const pauses = readPauses(folders);
   const queued = new Set(listJobs(folders).flatMap((job) => (job.snapshot ? [] : job.transcript)));
   const openIdleMs = Math.max(OPEN_IDLE_MINUTES, settings.sweep_idle_minutes) * MINUTE_MS;
+  // The plugin may be off for a while, or in some projects, and those sessions are not ours.
+  const seesAll = !install.pluginFolders?.includes(folders.claude);
   let theirs: Map<string, number> | undefined;
   for (const file of listHistory(context, "claude")) {
     const sessionId = sessionIdOf(file);
     const state = sessionState(folders, sessionId);
     // Another login may have been installed later, so of its sessions only those count whose start was seen.
-    if (!state && !(isOfOwnLogin(context, file) && isSinceInstall(file))) continue;
+    if (!state && !(seesAll && isOfOwnLogin(context, file) && isSinceInstall(file))) continue;
     if (state?.isRunning && isRecent(file.modified, openIdleMs)) continue;
     if (queued.has(file.path) || ledger.hasRead(file) || fallsInPause(pauses, file.modified)) continue;
     if (state?.isRunning === undefined) {

@@ -13,12 +13,16 @@ test.each(["memento", "start-fresh", "continue-work", "inception", "memento-defr
   (name) => {
     const text = read(`skills/${name}/SKILL.md`);
     const properties = propertiesOf(text);
-    const approved = properties["allowed-tools"]
-      .split(", ")
-      .filter((rule) => !["store", "feedback"].some((tool) => rule === `mcp__memento__memento_${tool}`))
+    const rules = properties["allowed-tools"].split(", ");
+    const tools = text.match(/(?<=MCP tool `)\w+/g) ?? [];
+    const approved = rules
+      .filter((rule) => !rule.startsWith("mcp__"))
       .map((rule) => /^Bash\((.+?)(?: \*)?\)$/.exec(rule)[1]);
     const named = text.slice(findFrontmatter(text).bodyStart).match(/(?<=^|`)(?:memento|git) [^`\n]+/gm);
 
+    expect(rules.filter((rule) => rule.startsWith("mcp__")).sort()).toEqual(
+      tools.flatMap((tool) => [`mcp__memento__${tool}`, `mcp__plugin_memento_memento__${tool}`]).sort(),
+    );
     expect(properties.name).toBe(name);
     expect(named.filter((command) => !approved.some((start) => command.startsWith(start)))).toEqual([]);
     expect(approved.filter((start) => !named.some((command) => command.startsWith(start)))).toEqual([]);

@@ -10,7 +10,9 @@ import { plural } from "../../core/text.js";
 import { chooseBackend } from "../../llm/backend.js";
 import { refreshForHooks } from "../../notes/edit.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
+import { adoptEarlySessions } from "../../setup/early-sessions.js";
 import { planInstall } from "../../setup/install.js";
+import { clearPluginFailures } from "../../setup/plugin.js";
 import { isMementoVaults } from "../../setup/registration.js";
 import { listHistory } from "../../triage/history.js";
 import { commitPending } from "../../vault/commit.js";
@@ -21,6 +23,7 @@ import { showEnding } from "../install-ending.js";
 import { AUTO_SYNC_HINT, offerAutoSync } from "../offer-auto-sync.js";
 import { followPlan } from "../show-plan.js";
 import importAutoMemory from "./import-memories.js";
+import installForPlugin from "./install-for-plugin.js";
 
 const IMPORT_DAYS = 30;
 const ALLOW_TOOLS = "Let Claude Code search and read your notes and past sessions without asking each time?";
@@ -33,6 +36,7 @@ interface Options {
   recall?: boolean;
   allowTools?: boolean;
   from?: string;
+  plugin?: boolean;
 }
 
 /** The result is true if there are past sessions that the person has not looked at importing. */
@@ -78,6 +82,7 @@ function isVaultSettled({ vault, ownVault, env, folders, settings }: Context): b
 export default async function install(invocation: Invocation<Options>): Promise<void> {
   const { options, output } = invocation;
   const dryRun = options.dryRun === true;
+  if (options.plugin && !dryRun) return installForPlugin(invocation);
   const earlier = readInstallRecord(invocation.context.folders);
   const isJoining = options.from !== undefined;
   const mayAsk = hasTerminal() && !options.yes && !dryRun && !output.json;
@@ -110,6 +115,8 @@ export default async function install(invocation: Invocation<Options>): Promise<
     ...invocation,
     context: { ...(await loadContext(context.env)), vault: context.vault, ownVault: context.vault },
   });
+  adoptEarlySessions(context);
+  clearPluginFailures(context.folders);
   // Hooks only read the index, so without one the first session would get nothing.
   const { context: current } = await installed();
   await refreshForHooks(current);

@@ -16,6 +16,7 @@ function sparkline(counts: number[]): string {
 
 function problemLines({
   failures,
+  plugin_problem,
   commit_problem,
   inception_problem,
   triggers_problem,
@@ -36,7 +37,7 @@ function problemLines({
   ];
   return [
     ...causes,
-    ...[commit_problem, inception_problem, triggers_problem, habits_problem, postgres_problem].filter(
+    ...[plugin_problem, commit_problem, inception_problem, triggers_problem, habits_problem, postgres_problem].filter(
       (problem) => problem !== null,
     ),
     ...syncProblems,
@@ -82,6 +83,7 @@ export default async function status({ context, output }: Invocation): Promise<v
       `${shortenPath(report.vault, context.folders.home)} (${contents}${report.uncommitted > 0 ? `, ${plural(report.uncommitted, "file")} to commit` : ""})`,
     ),
     report.off && row("Capture", output.style("yellow", report.off)),
+    report.plugin && row("Plugin", report.plugin),
     report.sync.remote && row("Sync", describeSync(report.sync)),
     row("Back end", `${report.backend} (${report.backend_reason})`),
     row("Paid by", report.payer),

@@ -26,6 +26,7 @@ export function addSetupCommands(program: Command): void {
     )
     .option("--allow-tools", "let Claude Code use the read-only MCP tools without asking")
     .option("--no-allow-tools", "take that back")
+    .addOption(new Option("--plugin", "install only what the plugin lacks").hideHelp())
     .addOption(new Option("--experimental", "changes nothing").hideHelp());
   addCommand(
     program,

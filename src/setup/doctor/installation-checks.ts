@@ -15,14 +15,19 @@ import { planInstall } from "../install.js";
 import { readServers } from "../mcp-servers.js";
 import { shippedFiles } from "../owned-files.js";
 import { carryOut } from "../plan.js";
+import { isServedByPlugin, PLUGIN_ID, pluginFailure, reliesOnPlugin } from "../plugin.js";
 import { installedProgram } from "../program-copy.js";
 import { eventsOf, isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
 import { type Check, type Finding, ok } from "./finding.js";
 
+const FROM_PLUGIN = "from the plugin";
+
 /** The fix repairs an install but never makes one. Nor does it make a vault, whose disk may only be unmounted. */
 function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
   const vault = readInstallRecord(context.folders)?.vault;
-  const fix = async (): Promise<void> => carryOut(await planInstall({ ...context, vault: vault ?? context.vault }, {}));
+  const isForPlugin = reliesOnPlugin(context);
+  const fix = async (): Promise<void> =>
+    carryOut(await planInstall({ ...context, vault: vault ?? context.vault }, { isForPlugin }));
   return { mend: "Run `memento install`.", fix: vault && hasVault({ ...context, vault }) ? fix : undefined };
 }
 
@@ -47,6 +52,8 @@ export const checkProgram: Check = (context) => {
     ];
   }
   const findings = ok(`${record.version} in ${shortenPath(folders.data, folders.home)}`);
+  const failure = pluginFailure(context);
+  if (failure) findings.push({ level: "problem", detail: failure.problem, mend: failure.mend });
   const readOnly = readOnlyFolders(context);
   if (readOnly.length > 0) {
     // Hooks and the MCP server run outside an agent's sandbox, so captures go on.
@@ -79,10 +86,17 @@ export const checkHooks: Check = (context) => {
   const settings = new ClaudeSettings(folders.claude);
   settings.requirePlainJson();
   const wanted = wantedHooks(folders, readInstallRecord(folders)?.recall ?? "command");
-  const missing = missingHooks(settings, wanted, folders);
+  const isPlugins = isServedByPlugin(context);
+  const missing = isPlugins ? [] : missingHooks(settings, wanted, folders);
   const file = shortenPath(settings.path, folders.home);
   const findings: Finding[] = [];
-  if (missing.length > 0) {
+  if (missing.length > 0 && reliesOnPlugin(context)) {
+    findings.push({
+      level: "problem",
+      detail: "the plugin is removed, or is not enabled here",
+      mend: `Run \`claude plugin install ${PLUGIN_ID}\`, or \`memento install\` to do without it.`,
+    });
+  } else if (missing.length > 0) {
     const byHand = { mend: "The file is read-only. `memento install` prints the hooks for you to add." };
     const detail = `not in ${file}: ${eventsOf(missing)}`;
     findings.push({ level: "problem", detail, ...(settings.isReadOnly ? byHand : reinstall(context)) });
@@ -90,7 +104,7 @@ export const checkHooks: Check = (context) => {
   const disabler = hooksDisabledIn(context, settings);
   if (disabler)
     findings.push({ level: "problem", detail: "disableAllHooks is on", mend: `Remove it from ${disabler}.` });
-  if (findings.length === 0) findings.push(...ok(eventsOf(wanted)));
+  if (findings.length === 0) findings.push(...ok(isPlugins ? FROM_PLUGIN : eventsOf(wanted)));
   if (settings.hooks().some(isMementoVaults)) {
     findings.push({
       level: "note",
@@ -102,6 +116,8 @@ export const checkHooks: Check = (context) => {
 };
 
 export const checkServer: Check = (context) => {
+  if (isServedByPlugin(context)) return ok(FROM_PLUGIN);
+  if (reliesOnPlugin(context)) return [];
   const recall = readInstallRecord(context.folders)?.recall ?? "off";
   if (recall === "off") return [];
   const file = serversFile(context);
@@ -114,6 +130,8 @@ export const checkServer: Check = (context) => {
 };
 
 export const checkSkills: Check = (context) => {
+  if (isServedByPlugin(context)) return ok(FROM_PLUGIN);
+  if (reliesOnPlugin(context)) return [];
   const missing = shippedFiles(context.folders.claude).filter(({ path }) => !existsSync(path));
   const detail = `missing: ${missing.map(({ path }) => shortenPath(path, context.folders.home)).join(", ")}`;
   return missing.length > 0 ? [{ level: "note", detail, ...reinstall(context) }] : ok("all present");
