@@ -1,0 +1,40 @@
+import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { args, failureFile, folderArgs, isInstalled, readJson, root, writeRecord } from "./places.js";
+
+/* This stands in for the hooks until the program is built. It leaves all slow work to a detached process. */
+
+const [occasion, event] = args;
+const isAttended = process.env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
+
+function setUp(...more) {
+  const script = join(root, "plugin", "set-up.js");
+  spawn(process.execPath, [script, ...folderArgs, ...more], { cwd: "/", detached: true, stdio: "ignore" }).unref();
+}
+
+const show = (systemMessage) => console.log(JSON.stringify({ systemMessage }));
+
+function handle() {
+  if (occasion === "early") {
+    const { session_id, transcript_path, cwd } = JSON.parse(readFileSync(0, "utf8"));
+    if (session_id) setUp("replay", event, JSON.stringify({ session_id, transcript_path, cwd }));
+    return;
+  }
+  const failure = readJson(failureFile);
+  if (!failure) {
+    setUp("build");
+    if (isAttended && occasion === "start" && !isInstalled())
+      show("Memento is setting itself up in the background. It will catch up on this session.");
+  } else if (isAttended && !failure.shown) {
+    writeRecord(failureFile, { ...failure, shown: true });
+    show(`${failure.problem} ${failure.mend}`);
+  }
+}
+
+try {
+  if (!process.env.MEMENTO_WORKER) handle();
+} catch (error) {
+  // A hook exits 0 whatever happens.
+  console.error(`memento: ${error.message}`);
+}
