@@ -45,7 +45,7 @@ test("the plugin installs from a git URL, takes a session to its note and back, 
     return { bodies, lines, last: bodies.findLast((body) => !isDistillation(body) && !isConcierge(body)) };
   };
   const briefings = (body) => JSON.stringify(body.messages).split("SessionStart hook additional context").length - 1;
-  const searchTools = (body) => body.tools.map(({ name }) => name).filter((name) => name.endsWith("memento_search"));
+  const searchTools = (body) => [...new Set(JSON.stringify(body).match(/mcp__\w+_search\b/g))];
 
   await plugin("validate", "--strict", checkout);
   await plugin("marketplace", "add", await serveRepository(box, checkout));
