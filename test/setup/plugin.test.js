@@ -175,6 +175,25 @@ test("without Node, the person is told once and every hook exits 0", async () =>
     expect(await plugin.run(words)).toMatchObject({ code: 0, stdout: "", stderr: "" });
 });
 
+test("a tool call that no note is for starts no Node", async () => {
+  const { box, plugin } = withPlugin();
+  await plugin.setUp();
+  const session = { session_id: "quiet", cwd: box.repository("a") };
+  await plugin.run("hook session-start", session);
+  await box.idle();
+  await plugin.run("hook prompt", { ...session, prompt: "List the files in this folder." });
+  const started = join(box.root, "started");
+  const probe = box.write(join(box.root, "probe.cjs"), `require("fs").writeFileSync(${JSON.stringify(started)}, "")`);
+  const env = { NODE_OPTIONS: `--require ${probe}` };
+  const call = { ...session, tool_name: "Bash", tool_input: { command: "ls" } };
+
+  for (const words of ["hook tool", "concierge"])
+    expect(await plugin.run(words, call, env)).toMatchObject({ code: 0, stdout: "" });
+  expect(existsSync(started)).toBe(false);
+  await plugin.run("hook tool", { ...call, session_id: "unknown" }, env);
+  expect(existsSync(started)).toBe(true);
+});
+
 test("the MCP server answers during the build, and gains its tools after it", async () => {
   const { box, plugin } = withPlugin();
   const client = await plugin.connect();
