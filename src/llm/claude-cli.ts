@@ -10,7 +10,10 @@ import { type Model, type ModelResult, WILL_RETRY } from "./model.js";
 /** This name stands for the model that claude chooses by itself. */
 export const CLAUDE_DEFAULT = "claude-default";
 
-/** `claude` fails a whole answer for one item that misses the schema, so for items the schema only advises. */
+/**
+ * `claude` fails a whole answer for one item that misses the schema, so for items the schema only advises. Nor may a
+ * list be lost for the lack of a field that follows it.
+ */
 function advisorySchema(schema: z.ZodType): string {
   const { $schema: _rejectedByClaude, ...json } = z.toJSONSchema(schema, {
     override({ jsonSchema, path }) {
@@ -19,7 +22,7 @@ function advisorySchema(schema: z.ZodType): string {
       for (const rule of ["required", "enum", "additionalProperties", "minimum", "maximum"]) delete jsonSchema[rule];
     },
   });
-  return JSON.stringify(json);
+  return JSON.stringify({ ...json, required: json.required?.slice(0, 1) });
 }
 
 /** With `verbose` in the user's settings, the result is the last of an array of messages. */
