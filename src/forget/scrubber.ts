@@ -7,6 +7,7 @@ import { findLinks } from "../vault/links.js";
 import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
 import { projectOfNote } from "../vault/project.js";
 import { withSessionsListed } from "../vault/project-page/arrange.js";
+import { withoutRemovedStories } from "../vault/project-page/session-edits.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
@@ -64,7 +65,7 @@ export class Scrubber {
     // A page shows its last sessions a second time. An edit made there is taken in first, and they are listed anew after.
     const listed = withSessionsListed(file.text);
     const text = this.scrubText({ ...file, text: listed }, live, isLater);
-    return text === listed ? file.text : text && withSessionsListed(text);
+    return text === listed ? file.text : text && withoutRemovedStories(withSessionsListed(text), listed);
   }
 
   private scrubText(file: VaultFile, live: LiveNotes, isLater: boolean): string | null {

@@ -50,8 +50,8 @@ function replaceLine(text: string, old: string, line: string): string {
     .join("");
 }
 
-function projectSessionLine({ day, id, counts, summary }: LoggedSession): string {
-  const [story, facts] = [asInlineText(summary), asInlineText(counts)];
+function projectSessionLine({ day, id, counts, summary }: LoggedSession, remark = ""): string {
+  const [story, facts] = [asInlineText(summary) + remark, asInlineText(counts)];
   return `- ${day} \`${id}\` — ${story ? `${story} (${facts})` : facts}`;
 }
 
@@ -96,6 +96,15 @@ export function changeLine(
   if (change) putOnProjectPage(writer, project, change);
 }
 
+/** This is what the person added after the summary in a session's line on the page. */
+function remarkIn(line: string, session: LoggedSession): string {
+  const [plain, counts] = [projectSessionLine(session), ` (${asInlineText(session.counts)})`];
+  const start = plain.slice(0, -counts.length);
+  return session.summary && line.startsWith(start) && line.endsWith(counts)
+    ? line.slice(start.length, -counts.length)
+    : "";
+}
+
 function putOnProjectPage(writer: VaultWriter, project: Project, { session, replaces, isAddition }: LineChange): void {
   const { day, id, branch } = session;
   const line = projectSessionLine(session);
@@ -106,6 +115,10 @@ function putOnProjectPage(writer: VaultWriter, project: Project, { session, repl
     const earlier = isAddition ? lines.filter((text) => text.includes(asInlineText(session.summary))) : lines;
     const ours = earlier.findLast((text) => own.includes(lineMark(text)));
     if (ours) return replaceLine(page, ours, line);
+    for (const text of earlier) {
+      const remark = replaces && remarkIn(text, replaces.session);
+      if (remark) return replaceLine(page, text, projectSessionLine(session, remark));
+    }
     const isSameWork = replaces?.session.time === session.time && replaces.session.counts === session.counts;
     if (isSameWork && earlier.length > 0) return page;
     return addListItem(page, asInlineText(findTicket(project, branch) ?? "Sessions"), line);

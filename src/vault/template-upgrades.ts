@@ -14,19 +14,25 @@ const FORMULAS = `formulas:
   state: 'if(note["superseded-by"], "Superseded: ", if(doubtful, "Doubtful: ", if(note["conflicts-with"], "Conflicting: ", if(note["not-on"] && !note["merged-into"], "Not on " + note["not-on"] + ": ", ""))))'
   link: file.asLink(formula.state + if(title, title, file.name))`;
 
+const OLD_FORMULAS = /^formulas:\r?\n {2}link: file\.asLink\(if\(title, title, file\.name\)\)(?=\r?$)(?!\s*\n {3})/m;
+const NEW_NAMES = /^\s+["']?(?:viewer|root|state)["']?\s*:/m;
+/** A filter can be split in two only where it is a whole item of the `and` list that holds for every view. */
+const FOLDER_FILTER =
+  /^(filters:\r?\n {2}and:\r?\n(?: {4}.*\r?\n)*?) {4}- (file\.inFolder\("notes"\)|'!file\.inFolder\("archive"\)')(?=\r?$)(?!\s*\n {5})/m;
+
+/** A Base stays as it is if the person's edits could make it invalid, or change what it selects, after the upgrade. */
 export function upgradeView(text: string): string {
-  const oldFormulas = /^formulas:\r?\n {2}link: file\.asLink\(if\(title, title, file\.name\)\)(?=\r?$)/m;
-  if (!oldFormulas.test(text)) return text;
-  const lines = (indent: string, filters: string[]): string =>
-    filters.map((filter) => `${indent}- '${filter}'`).join(lineEndOf(text));
+  const [whole, above, filter] = FOLDER_FILTER.exec(text) ?? [];
+  if (!whole || !OLD_FORMULAS.test(text) || NEW_NAMES.test(text)) return text;
+  const isOfNotes = filter?.includes("notes");
+  if (isOfNotes && text.includes("superseded-by")) return text;
+  const filters = isOfNotes
+    ? [inVault("notes/"), '!file.hasProperty("superseded-by")']
+    : [inVault(""), `!${inVault("archive/")}`];
+  const lineEnd = lineEndOf(text);
   return text
-    .replace(oldFormulas, FORMULAS.replaceAll("\n", lineEndOf(text)))
-    .replace(/^( +)- file\.inFolder\("notes"\)(?=\r?$)/m, (_, indent: string) =>
-      lines(indent, [inVault("notes/"), '!file.hasProperty("superseded-by")']),
-    )
-    .replace(/^( +)- '!file\.inFolder\("archive"\)'(?=\r?$)/m, (_, indent: string) =>
-      lines(indent, [inVault(""), `!${inVault("archive/")}`]),
-    );
+    .replace(whole, () => above + filters.map((one) => `    - '${one}'`).join(lineEnd))
+    .replace(OLD_FORMULAS, FORMULAS.replaceAll("\n", lineEnd));
 }
 
 export const OVERVIEWS = {
@@ -36,8 +42,18 @@ export const OVERVIEWS = {
   "rules.base": "Standing rules",
 };
 
-/** The overviews go before the recent notes, or else at the end. */
-export function upgradeHome(text: string): string {
+/** An overview goes below the person's own heading of its name, if there is one. */
+function underOwnHeading(text: string, [name, title]: [string, string]): string {
+  const at = text.includes(`views/${name}`) ? undefined : findSection(text, title)?.start;
+  if (at === undefined) return text;
+  const gap = lineEndOf(text).repeat(2);
+  const below = text.slice(at).replace(/^(?:\r?\n)+/, "");
+  return `${text.slice(0, at)}${gap}![[views/${name}]]${below ? gap + below : lineEndOf(text)}`;
+}
+
+/** The other overviews go before the recent notes, or else at the end. */
+export function upgradeHome(home: string): string {
+  const text = Object.entries(OVERVIEWS).reduce(underOwnHeading, home);
   const lineEnd = lineEndOf(text);
   const added = Object.entries(OVERVIEWS)
     .filter(([name]) => !text.includes(`views/${name}`))

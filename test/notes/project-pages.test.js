@@ -70,6 +70,26 @@ test("a session shows by its summary, and forgetting it leaves nothing on the pa
   expect(listed(box)).toEqual({});
 });
 
+test("a session with a remark keeps one line as it goes on, and is forgotten without the page's record", async () => {
+  const box = new Machine();
+  const session = cartSession({ cwd: shopOn(box) });
+  const capture = (summary) => {
+    scriptClaude(box, { notes: [], summary });
+    return box.capture(
+      session.user(`Now see to this: ${summary}`).edit("a.js", "b.js", "c.js").assistant("It is done."),
+    );
+  };
+  await capture("Mended the zebra total.");
+  box.edit(PAGE, "]] Mended the zebra total.", "]] Mended the zebra total. Ask Finance.");
+  for (const summary of ["Mended the zebra tax.", "Mended the zebra fee."]) {
+    await capture(summary);
+    expect(box.read(PAGE).match(/Mended[^(\n]*\./g)).toEqual(Array(2).fill(`${summary} Ask Finance.`));
+  }
+  box.write(PAGE, box.read(PAGE).replace(/^<small.*/m, ""));
+  await box.json(["forget", "--session", session.id, "--yes"]);
+  expect(box.pathsHolding("zebra")).toEqual([]);
+});
+
 test("forgetting a note brings back the one that it superseded, as doubtful", async () => {
   const box = new Machine();
   const cwd = shopOn(box);
@@ -112,6 +132,31 @@ test("the files of 0.2.0's template are upgraded to today's, and keep the person
     expect(upgrade(today)).toBe(today);
     expect(upgrade(`${text}# Mine\n`.replaceAll("\n", "\r\n"))).toBe(`${today}# Mine\n`.replaceAll("\n", "\r\n"));
   }
+});
+
+test.for([
+  ["a formula of the same name", "properties:", "  state: 'if(certainty > 3, 1, 0)'\nproperties:"],
+  ["a quoted one", "properties:", '  "root": file.folder\nproperties:'],
+  ["alternatives", "  and:", "  or:"],
+  ["a negation", "  and:", "  not:"],
+  [
+    "nested alternatives",
+    '    - file.inFolder("notes")',
+    '    - or:\n        - file.inFolder("notes")\n        - pinned',
+  ],
+  ["a filter that goes on", '("notes")', '("notes")\n      || pinned'],
+  ["a formula that goes on", "file.name))", "file.name))\n    + certainty"],
+  ["a view of superseded notes", "    limit: 30", "    filters: 'file.hasProperty(\"superseded-by\")'"],
+])("a Base with %s stays as it is", { tags: "quick" }, ([, from, to]) => {
+  const edited = storedHome("0.2.0")["memento/views/recent.base"].replace(from, to);
+  for (const text of [edited, edited.replaceAll("\n", "\r\n")]) expect(upgradeView(text)).toBe(text);
+});
+
+test("an overview goes below the person's own heading on Home", { tags: "quick" }, () => {
+  const home = upgradeHome("# Home\n\n## Projects\nMine\n\n## Recent notes\n\n## Open work");
+  expect(home).toContain("## Projects\n\n![[views/projects.base]]\n\nMine\n");
+  expect(home.match(/(?<=^## ).*/gm)).toEqual(["Projects", "Last days", "Standing rules", "Recent notes", "Open work"]);
+  expect(upgradeHome(home)).toBe(home);
 });
 
 /** The expressions that the views use read as JavaScript, given Obsidian's few functions. */

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { mergeText } from "../../src/sync/merge/text.js";
-import { arrangePage } from "../../src/vault/project-page/arrange.js";
+import { arrangePage, withSessionsListed } from "../../src/vault/project-page/arrange.js";
 import { withoutFoldedLines } from "../../src/vault/project-page/own-lines.js";
+import { withoutRemovedStories } from "../../src/vault/project-page/session-edits.js";
 import { addListItem } from "../../src/vault/sections.js";
 
 const HEAD = "---\ntitle: shop\ntype: project\nremote: example.com/acme/shop\n---\n";
@@ -93,6 +94,74 @@ test("a shown line follows its logged line when another release replaces or remo
   const expected = ["Sessions", "2026-01-01 Did task 1.", "2026-01-01 Finished."];
   expect(seen(arrangePage(changed))).toEqual(expected);
   expect(seen(arrangePage(changed.replace("]] Did task 2.", "]] (forgotten)")))).toEqual(expected);
+});
+
+const twoSessions = () => arrangePage(oldPage([], [logged(0), logged(1)]), notesOf({}));
+const resumed = (page) => page.replace(logged(0), logged(0, "Did task 0 again."));
+const withoutRecord = (page) => page.replace(/^<small.*/m, "");
+const withoutFirst = (page) => page.replace(/^- \S+ `session-0`.*\n/m, "");
+
+test("a remark stays with a session that goes on, and outlives one that another release removes", () => {
+  const page = twoSessions().replace("]] Did task 0.", "]] Did task 0. Ask Finance.");
+  const other = "2026-01-01 Did task 1.";
+  expect(seen(arrangePage(resumed(page)))).toEqual(["Sessions", other, "2026-01-01 Did task 0 again. Ask Finance."]);
+  expect(seen(arrangePage(withoutFirst(page)))).toEqual(["Sessions", "Ask Finance.", other]);
+});
+
+test.for([
+  ["remarked on", "- LINK Did task 0. Good."],
+  ["remarked on in front", "- LINK Good: Did task 0."],
+  ["reworded", "- LINK Did the task 0."],
+  ["left alone", "- LINK Did task 0."],
+])("a line that was %s goes with its session, whatever else has changed", ([, line]) => {
+  const link = "[[fleeting/2026-01-01|2026-01-01]]";
+  const page = twoSessions().replace(`- ${link} Did task 0.`, line.replace("LINK", link));
+  for (const text of [page, resumed(page), withoutRecord(page), withoutRecord(resumed(page))])
+    expect(seen(withSessionsListed(withoutFirst(withSessionsListed(text))))).toEqual([
+      "Sessions",
+      "2026-01-01 Did task 1.",
+    ]);
+});
+
+test("a copy of a shown line loses the words of a removed session", () => {
+  const link = "[[fleeting/2026-01-01|2026-01-01]]";
+  const page = `${twoSessions()}\n## Best\n\n* ${link} Did task 0.\n> ${link} Did task 0. Good.\n`;
+  const after = withoutRemovedStories(withSessionsListed(withoutFirst(page)), page);
+  expect(seen(after)).toEqual(["Sessions", "2026-01-01 Did task 1.", "Best", "2026-01-01  Good."]);
+});
+
+test("a page whose record was deleted comes back the same, and its notice is not indexed", () => {
+  const notes = notesOf({ todo: "Open work", ...Object.fromEntries(range(101).map((n) => [`n${n}`, "Pitfalls"])) });
+  const page = arrangePage(
+    oldPage(
+      [],
+      range(40).map((n) => logged(n)),
+    ),
+    notes,
+  );
+  expect(arrangePage(withoutRecord(page), notes)).toBe(page);
+  expect(withoutFoldedLines(page)).not.toMatch(/small|Memento/);
+});
+
+test("the person's own dated lists stay as they are, beside sessions of every kind", () => {
+  const mine = "- 2026-11-01 `v1.0` first\n- 2026-11-02 `a1b2c3d4` — hotfix\n- 2026-11-15 `v2` second (see the log)\n";
+  const releases = `\n## Releases\n\n${mine}- 2026-11-16 \`v3\` — third (late)\n`;
+  const sessions = [
+    "- 2026-01-01 `11111111-1111-4111-8111-111111111111` — Imported.",
+    "- 2026-01-02 `job` — Reported. (codex)",
+    "- 2026-01-03 `quiet` — 1 exchange",
+  ];
+  const page = arrangePage(`${oldPage([], sessions)}${mine}${releases}`, notesOf({}));
+  expect(page).toContain(`<pre>\n${sessions.join("\n")}\n</pre>`);
+  expect(page.endsWith(`</small>\n\n${mine}${releases}`)).toBe(true);
+});
+
+test("a remark that is not indented stays below its line", () => {
+  const notes = notesOf({ cents: "Decisions" });
+  const page = arrangePage(oldPage(["- [[cents]]", "Why?"], [logged(0), "Slow.", logged(1), "", "Fast."]), notes);
+  expect(page).toContain("- [[cents|About cents]]\nWhy?\n");
+  expect(page).toMatch(/\]\] Did task 1\.\n\nFast\.\n.*\]\] Did task 0\.\nSlow\.\n/);
+  expect(arrangePage(page, notes)).toBe(page);
 });
 
 test("a ticket keeps its section, and line ends are kept", () => {

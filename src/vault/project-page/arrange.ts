@@ -2,7 +2,7 @@ import { findFrontmatter } from "../frontmatter-block.js";
 import { lineEndOf } from "../sections.js";
 import { formatSections, itemOf, readSections, sectionFor, titleOf } from "./layout.js";
 import { listNotes, type ProjectNotes } from "./note-lists.js";
-import { countNotices, OwnLines } from "./own-lines.js";
+import { countNotices, LOG_START, OwnLines } from "./own-lines.js";
 import { listSessions } from "./session-list.js";
 
 /**
@@ -16,11 +16,14 @@ export function arrangePage(text: string, notes?: ProjectNotes): string {
   const main = sectionFor(sections, "Sessions");
   if (notes) listNotes(sections, notes, own);
   const notice = itemOf("<small>");
+  let isLog = false;
   for (const section of sections) {
+    // A ticket has a section of its own, which is named in capitals.
+    const { heading } = section;
+    if (!heading.startsWith("###")) isLog = titleOf(section) === "Sessions" || /^## \P{Ll}+$/u.test(heading);
     if (!notes && section !== main && titleOf(section))
       for (const { line } of section.items) if (own.had(line)) own.add(line);
-    // A ticket has a section of its own.
-    listSessions(section, own, section === main ? [notice] : []);
+    listSessions(section, isLog, own, section === main ? [notice] : []);
   }
   notice.line = own.notice();
   return text.slice(0, bodyStart) + formatSections(sections).replaceAll("\n", lineEndOf(text));
@@ -33,4 +36,5 @@ export function hasUnlistedNotes(text: string): boolean {
 }
 
 /** This is for a change to the logged lines alone. A page that was never arranged stays as it is. */
-export const withSessionsListed = (text: string): string => (countNotices(text) > 0 ? arrangePage(text) : text);
+export const withSessionsListed = (text: string): string =>
+  countNotices(text) > 0 || text.includes(LOG_START) ? arrangePage(text) : text;

@@ -6,7 +6,7 @@ export interface Section {
   items: Item[];
 }
 
-/** An item is a list item with the lines that are indented below it, or any other single line. */
+/** An item is a list item with the lines that belong below it, or any other single line. */
 export interface Item {
   line: string;
   children: string[];
@@ -38,6 +38,18 @@ export function titleOf({ heading }: Section): Title | undefined {
   return TITLES.find((title) => title.toLowerCase() === written);
 }
 
+/** These open a block of their own: a list item, a fence, a rule, HTML, or a comment or formula of several lines. */
+const OTHER_BLOCK = /^(?:[-*+](?: |$)|```|~~~|[-*_=]{3}|<|\$\$|%%(?!.*%%))/;
+const SESSION = /^- (?:\d{4}-\d\d-\d\d `|\[\[fleeting\/)/;
+
+/** A line belongs to the list item above if it is indented or follows at once. So does a paragraph below a session. */
+function parentOf(line: string, { items }: Section): Item | undefined {
+  const above = line.trim() ? items.findLast((item) => !isBlank(item)) : undefined;
+  if (!above || above.isCode || !/^[-*+] /.test(above.line)) return undefined;
+  if (/^[ \t]/.test(line)) return above;
+  return !OTHER_BLOCK.test(line) && (above === items.at(-1) || SESSION.test(above.line)) ? above : undefined;
+}
+
 export function readSections(body: string): Section[] {
   const lines = body.replace(/\n$/, "").split("\n");
   const masked = maskCode(body).split("\n");
@@ -45,11 +57,11 @@ export function readSections(body: string): Section[] {
   const sections = [section];
   for (const [at, line] of lines.entries()) {
     const isCode = line[0] !== masked[at]?.[0];
-    const parent = /^[ \t]+\S/.test(line) ? section.items.findLast((item) => !isBlank(item)) : undefined;
+    const parent = parentOf(line, section);
     if (!isCode && /^#{1,6}[ \t]/.test(line)) {
       section = { heading: line, items: [] };
       sections.push(section);
-    } else if (parent && !parent.isCode && /^[-*+] /.test(parent.line)) {
+    } else if (parent) {
       const blanks = section.items.splice(section.items.lastIndexOf(parent) + 1);
       parent.children.push(...blanks.map((blank) => blank.line), line);
     } else section.items.push({ line, children: [], isCode });

@@ -33,6 +33,7 @@ const LIMIT = 100;
 const EMBEDDED = 3;
 const NOT_CURRENT: Title[] = ["Not on main", "Needs review", "Superseded"];
 const OPENING_LINK = /^[-*+] +!?(\[\[[^[\]]+\]\])/;
+const OLDER = /^- and \d+ older, among the backlinks$/;
 /** A save lists a new note so, in every release. */
 const BARE_LINK = /^- \[\[[^[\]|#]+\]\]\s*$/;
 
@@ -54,8 +55,10 @@ function readItems(section: Section, title: Title, { find }: ProjectNotes, own: 
     const note = link ? find(linkTarget(link)) : undefined;
     const isOurs =
       own.had(line) ||
+      OLDER.test(line) ||
       (note !== undefined && title === "Notes" && BARE_LINK.test(line)) ||
-      (typeof note === "object" && line === `- ${formatNoteLink(note)}`);
+      (typeof note === "object" &&
+        (title === "Open work" ? line.replace("- !", "- ") : line) === `- ${formatNoteLink(note)}`);
     if (isOurs && children.length === 0 && !(isGroup && typeof note === "object")) return true;
     if (typeof note !== "object" || !link) return false;
     if (isOurs || link === `[[${note.name}]]`) item.line = line.replace(link, () => formatNoteLink(note));

@@ -27,6 +27,10 @@ export class OwnLines {
     this.before = new Set([...text.matchAll(RECORD)].flatMap(([, hashes = ""]) => hashes.split(" ")));
   }
 
+  get isEmpty(): boolean {
+    return this.before.size === 0;
+  }
+
   /** This says whether Memento wrote the line as the page had it. */
   had(line: string): boolean {
     return line.startsWith("- ") && this.before.has(hashOf(line));
@@ -44,7 +48,10 @@ export class OwnLines {
 
 /** The daily logs hold the folded lines too. Without them, indexing a page costs the same at any age. */
 export function withoutFoldedLines(text: string): string {
-  const [visible = "", ...logs] = text.replace(RECORD, "<small>").split(LOG_START);
+  const [visible = "", ...logs] = text
+    .replace(RECORD, "<small>")
+    .replaceAll(`<small>${NOTICE}</small>`, "")
+    .split(LOG_START);
   const after = (log: string): string => {
     const end = log.indexOf(LOG_END);
     // A private passage may begin among the lines.
