@@ -21,6 +21,9 @@ const PASSED =
 /** A program says in these ways what went wrong. */
 const FAULT =
   /(?:^|[\s:[])(?:error|fatal|panic|ERROR|FATAL|ERR!)(?:\[\w+\]| [A-Z]+\d+)?[:\]]|^(?:ERROR|npm (?:ERR!|error)|E {2,}\S|Traceback \()|\w(?:Error|Exception)(?: \[\w+\])?(?::|$)|^[\w./-]+\.\w+:\d+:\d+: (?!warning|note)\S|^\d+:\d+ +error\b|^[A-Z]{1,4}\d{3,4} \S|\bpanicked at\b|\bcommand not found\b|\bMissing script\b|^make.*\*\*\*|^nothing (?:added )?to commit\b/;
+/** A program that gives up starts a line in one of these ways. Source code and most logs do not. */
+const CRASH =
+  /^(?:Traceback \(|(?:error|Error|ERROR|fatal|FATAL|panic)(?:\[\w+\])?(?::| \[\w+\]:| \d+ \(\w+\):) (?!.*[,;{]$)|(?:Uncaught )?[\w.]*[a-z](?:Error|Exception)(?: \[\w+\])?: (?!.*[,;{]$)|Exception in thread |thread '.*panicked at|npm (?:ERR!|error) |make.*\*\*\*|Segmentation fault|curl: \(\d+\)|[\w./-]+: (?:error|fatal): |[\w./()-]+:.* (?:command not found|Permission denied|No such file or directory)(?:$|: ))/;
 const TROUBLE =
   /\b(?:errors?|fail(?:ed|ures?|s)?|cannot|can['’]t|could not|unable|not found|no such|denied|refused|rejected|invalid|unknown|missing|conflict|timed? ?out|(?:un)?expected|received|actual|assert\w*)\b|[✗✘×✕❌●]|\bexit (?:status|code) [1-9]|^[\w./-]+\.\w+:\d+: /i;
 const ASIDE = /\b(?:warn(?:ing)?|deprecated)\b|^hint:|^at .*\d\)?$/i;
@@ -47,6 +50,8 @@ export interface Signs {
   passed: boolean;
   /** Something printed an error, as a test that passes may also do. */
   fault: boolean;
+  /** A program said that it gave up. */
+  crashed: boolean;
   committed: boolean;
 }
 
@@ -57,6 +62,7 @@ export function signsIn(output: string): Signs {
     failed: summaries.some((line) => FAILED.test(line)),
     passed: lines.some((line) => PASSED.test(line)),
     fault: summaries.some((line) => FAULT.test(line)),
+    crashed: summaries.some((line) => CRASH.test(line)),
     committed: lines.some((line) => COMMITTED.test(line)),
   };
 }

@@ -25,6 +25,8 @@ const LOOKING_AROUND =
   /^(?:cd|pwd|echo|printf|true|sleep|ls|tree|cat|nl|head|tail|grep|rg|find|which|test|wc|sort|uniq|cut|tr|jq|awk|sed -n|stat|diff|for|done|fi|git (?:status|diff|log|show|grep|blame|ls-files|rev-parse|rev-list|merge-base|branch(?= -[arv]| --show|$)))(?: |$)/;
 /** A step that sets a variable or changes to a subfolder is not matched, since the rest may depend on it. */
 const FIRST_IN_LIST = /^(?!\w+=|cd [^/~]|for |if )(?:[^'"&;\n]|>&|'[^']*'|"[^"]*"){1,2000}(?:&&|;|\n)\s*(?=\S)/;
+/** The errors in a log are those of an earlier run. */
+const SHOWS_LOG = / (?:--log(?:-failed)?|logs?)(?= |$)|\bjournalctl\b/;
 /** The exit code is that of the last command in a pipeline or list. */
 const HIDES_EXIT_CODE = /[|;\n]/;
 
@@ -55,15 +57,18 @@ export const usesMemento = ({ command }: Shell): boolean => MEMENTO.test(command
 export const savesNotes = (shell: Shell): boolean => !shell.failed && SAVE.test(shell.command);
 
 /**
- * A pipe into `tail` hides the exit code, so the output of a test run, a check or a commit counts too. The result is
- * "unknown" when neither tells how tests went.
+ * A pipe into `tail` hides the exit code, so the output counts too: any fault in that of a test run, a check or a
+ * commit, and a crash in that of another program. The result is "unknown" when neither tells how tests went.
  */
 export function resultOf(shell: Shell): "passed" | "failed" | "unknown" {
   if (shell.failed) return "failed";
   const isTest = isTestRun(shell);
   const isHidden = HIDES_EXIT_CODE.test(shell.command);
-  if (!isTest && !(isHidden && (isCommit(shell) || CHECK.test(shell.command)))) return "passed";
-  const { failed, passed, fault, committed } = signsIn(printable(shell.output));
+  if (!isTest && !isHidden) return "passed";
+  const isCheck = isTest || isCommit(shell) || CHECK.test(shell.command);
+  if (!isCheck && (isLookingAround(shell) || SHOWS_LOG.test(shell.command))) return "passed";
+  const { failed, passed, fault, crashed, committed } = signsIn(printable(shell.output));
+  if (!isCheck) return crashed ? "failed" : "passed";
   // A commit's output repeats its message, which may speak of failures.
   if (committed && !isTest) return "passed";
   if (failed || (isHidden && fault && !passed)) return "failed";

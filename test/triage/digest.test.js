@@ -126,6 +126,11 @@ test.each([
   ["git commit -m x | cat", "[main 1a2b3c4] Fix 2 failed tests\n 1 file", "\nOK: [main 1a2b3c4] Fix 2 failed tests"],
   ["git commit -m x | cat", "nothing to commit, working tree clean", "\nFAILED: nothing to commit, working tree clean"],
   ["gh run view --log | tail", "FAIL cart\nerror: x", ""],
+  ["python manage.py migrate 2>&1 | tail", "KeyError: 'URL'", "\nFAILED: KeyError: 'URL'"],
+  ["node server.js | head", "Error: Cannot find module 'pg'", "\nFAILED: Error: Cannot find module 'pg'"],
+  ["./deploy.sh; echo done", "fatal: permission denied", "\nFAILED: fatal: permission denied"],
+  ["uvx tool | tail", "bash: uvx: command not found", "\nFAILED: bash: uvx: command not found"],
+  ["node dump.js | head", "error: null,\nthrow new TypeError('x');\n0 errors", ""],
   ["ls && npm test", "3 passed", "\nOK: 3 passed"],
 ])("the result of %s is only what its output shows", (command, output, result) => {
   const part = partOf(new Transcript().bash(command, output));
