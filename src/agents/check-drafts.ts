@@ -7,7 +7,7 @@ import type { NoteConfirmation } from "../vault/beliefs.js";
 import { type DatedDraft, type Draft, NOTE_TYPES, parseDraft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
-import { changeTo, isWrittenBefore, mayAmend, newDetail } from "./amendments.js";
+import { allowedAmendment, changeTo, isWrittenBefore, newDetail } from "./amendments.js";
 import { isStatedByUser } from "./ascription.js";
 import { type Authority, allowedWording, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
 import { CONFIRMED, earnedCertainty, OBSERVED } from "./certainty.js";
@@ -146,15 +146,17 @@ export async function checkDrafts(
     const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, distilContext);
     if (!draft.title || !draft.body) return "invalid";
 
-    const claim = claimOfDraft(draft);
     const outdated = namedNote(supersedes, distilContext);
     // A word that is earlier than the note, as an import brings, just disagrees with it.
     // So does anyone else's word against the person's.
     const ifYielding = (note?: Note): Note | undefined =>
       note && isWrittenBefore(note, draft.time) && mayReplace(note, authority) ? note : undefined;
     const superseded = ifYielding(outdated);
-    const changed = revised && changeTo(revised, draft) ? revised : undefined;
-    const amended = changed && mayAmend(changed, draft, quotes, speakers) ? ifYielding(changed) : undefined;
+    const allowed = revised && allowedAmendment(revised, draft, quotes, speakers);
+    const changed = revised && changeTo(revised, allowed ?? draft) ? revised : undefined;
+    const amended = allowed && ifYielding(changed);
+    if (amended) Object.assign(draft, allowed);
+    const claim = claimOfDraft(draft);
     const disputed =
       namedNote(conflictsWith, distilContext) ?? (superseded || amended ? undefined : (outdated ?? changed));
     // An amendment that changes no sentence is a confirmation.
@@ -177,7 +179,11 @@ export async function checkDrafts(
       confirmations.push({
         ...confirmation,
         detail: detail && !findInventedLiteral(detail, sourcesWith(note)) ? detail : undefined,
-        certainty: earnedCertainty(worded.certainty ?? CONFIRMED, distilContext.part, note.files, authority),
+        // Words cannot make up for code that is in doubt and never reached the trunk.
+        certainty:
+          note.notOn && note.doubts.length > 0
+            ? 0
+            : earnedCertainty(worded.certainty ?? CONFIRMED, distilContext.part, note.files, authority),
       });
       return "duplicate";
     }

@@ -82,6 +82,7 @@ function describeNote(note: Note): string {
     `title: ${note.title}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
     note.validityContext && `holds: ${note.validityContext}`,
     note.files.length > 0 && `files: ${note.files.slice(0, FILES_OF_NOTE).join(", ")}`,
+    note.notOn && `not on ${note.notOn}: its code is from the unmerged branch ${note.branch ?? ""}`,
     note.doubts.length > 0 && `doubtful: ${note.doubts.join("; ")}`,
   ].flatMap((line) => (line ? cut(redact(line), LINE_CHARS) : []));
   const claim = cut(shownClaim(note), SHOWN_CLAIM_CHARS);

@@ -1,10 +1,12 @@
+import { parseBasis } from "../checkout/facts.js";
+import { isSaid } from "../checkout/said.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { withAmendment } from "../vault/amendment.js";
 import { markNote } from "../vault/beliefs.js";
 import { hasOwnScale } from "../vault/confirmation.js";
-import { withDoubtsSettled } from "../vault/doubts.js";
+import { withDoubts, withDoubtsSettled } from "../vault/doubts.js";
 import { type DatedDraft, MAX_TITLE_CHARS } from "../vault/draft.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { findByName, type Names, namesOf } from "../vault/link-names.js";
@@ -16,7 +18,9 @@ import { asBodyText } from "../vault/plain-text.js";
 import { addListItem } from "../vault/sections.js";
 import { setProperties } from "../vault/set-properties.js";
 import { normaliseTags } from "../vault/tags.js";
+import { sentencesOf } from "../vault/text-marks.js";
 import { triggerProperties } from "../vault/trigger-properties.js";
+import { NOT_ON } from "../vault/unmerged.js";
 import { claimIn, differenceOf, isAsGenerated, withClaim, wordingMark } from "../vault/wording.js";
 import type { VaultWriter } from "../vault/writer.js";
 import type { Origin, SavedNote } from "./save-notes.js";
@@ -49,6 +53,26 @@ function extendedLists(text: string, additions: Properties): Properties {
   );
 }
 
+/** Beyond this, certainty is earned by carrying a point out, and that was done for the earlier text alone. */
+const INHERITED_CERTAINTY = 3;
+
+/** A note that only gains text keeps some of its certainty. A corrected one has what the correction earned. */
+function certaintyOf(note: Note, { certainty }: DatedDraft, title: string, claim: string): number | undefined {
+  const isExtension = title === note.title && differenceOf(claimOf(note.body), claim).removed.length === 0;
+  const inherited = Math.min(note.certainty ?? 0, INHERITED_CERTAINTY);
+  return (isExtension ? Math.max(certainty ?? 0, inherited) : (certainty ?? inherited)) || undefined;
+}
+
+/** The new wording is still about unmerged code if it names that code, or keeps a sentence where none was named. */
+function staysOnBranch(note: Note, title: string, claim: string): boolean {
+  if (!note.notOn) return false;
+  const before = claimOf(note.body);
+  const names = parseBasis(note.restsOn).facts.filter(({ kind }) => kind !== "file");
+  const namedIn = (text: string): boolean => names.some((fact) => isSaid(fact, { text, files: [fact.file] }));
+  if (namedIn(`${note.title}\n\n${before}`)) return namedIn(`${title}\n\n${claim}`);
+  return title === note.title || differenceOf(before, claim).removed.length < sentencesOf(before).length;
+}
+
 function revision(
   context: Context,
   text: string,
@@ -61,10 +85,11 @@ function revision(
   const triggers = triggerProperties(draft, origin.project?.root);
   // Files and branches mean something only in the note's own repository.
   const isAtHome = note.project === origin.project?.name;
-  const certainty = draft.certainty && Math.max(draft.certainty, title === note.title ? (note.certainty ?? 0) : 0);
+  // Only `verify` can tell that a branch's code has reached the trunk.
+  const keepsBasis = !isAtHome || (!draft.properties?.[NOT_ON] && staysOnBranch(note, title, claim));
   const revised = setProperties(withClaim(text, claim), {
     title: title === note.title ? undefined : title,
-    certainty: hasOwnScale(text) ? undefined : certainty,
+    certainty: hasOwnScale(text) ? undefined : certaintyOf(note, draft, title, claim),
     "validity-context": oneLine(redact(draft.validity_context ?? "")) || undefined,
     always: triggers.always,
     ...extendedLists(text, {
@@ -74,11 +99,12 @@ function revision(
     }),
     // What the person approved was the earlier wording.
     reviewed: null,
-    ...(isAtHome
-      ? { branch: origin.branch && oneLine(redact(origin.branch)), ...NO_BASIS, ...draft.properties }
-      : { "stated-by": draft.properties?.["stated-by"] }),
+    ...(keepsBasis
+      ? { "stated-by": draft.properties?.["stated-by"] }
+      : { branch: origin.branch && oneLine(redact(origin.branch)), ...NO_BASIS, ...draft.properties }),
   });
-  return isAtHome ? withDoubtsSettled(revised) : revised;
+  if (!isAtHome) return revised;
+  return withDoubtsSettled(keepsBasis ? revised : withDoubts(revised, "branch", []));
 }
 
 /** The result is false if the wording is not ours to replace. `saved` is what git knows of a note without a mark. */
@@ -109,10 +135,13 @@ function amend(writer: VaultWriter, path: string, draft: DatedDraft, origin: Ori
 
 /** An amendment that cannot be made becomes a note of its own. If it takes anything back, the person must choose. */
 export function asNoteBeside(note: Note, { amends: _, ...draft }: DatedDraft): DatedDraft {
-  const isCorrection = differenceOf(claimOf(note.body), draft.body).removed.length > 0;
-  return isCorrection
-    ? { ...draft, conflicts_with: note.id }
-    : { ...draft, related: [note.id, ...(draft.related ?? [])] };
+  const { removed, added } = differenceOf(claimOf(note.body), draft.body);
+  if (removed.length > 0) return { ...draft, conflicts_with: note.id };
+  // The new note says only what the other lacks, so that the two are no twins.
+  const title = draft.title === note.title ? added[0]?.replace(/\.$/, "") : undefined;
+  const own =
+    added.length > 0 && !draft.body.includes("\n") ? { title: title ?? draft.title, body: added.join(" ") } : {};
+  return { ...draft, ...own, related: [note.id, ...(draft.related ?? [])] };
 }
 
 /**

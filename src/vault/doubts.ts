@@ -60,11 +60,14 @@ export function withDoubtsDismissed(text: string): string {
   return setProperties(text, { doubtful: null, "doubtful-since": null, dismissed });
 }
 
-/** A session has answered the doubts about the code, so they are not raised again. Any other doubt stays. */
+/**
+ * A session has answered the doubts about the code, so they are not raised again. Any other doubt stays: one about a
+ * branch that is gone ends only when its code is found.
+ */
 export function withDoubtsSettled(text: string): string {
   const { properties, problem } = parseFrontmatter(text);
   const doubts = entriesIn(properties.doubtful);
-  const settled = doubts.filter((entry) => ABOUT_CODE.test(entry));
+  const settled = doubts.filter((entry) => entry.startsWith("code: "));
   if (problem || settled.length === 0) return text;
   const rest = doubts.filter((entry) => !settled.includes(entry));
   return setProperties(text, {

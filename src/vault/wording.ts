@@ -1,6 +1,7 @@
 import { fingerprint } from "../core/fingerprint.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { findFrontmatter } from "./frontmatter-block.js";
+import { splitCode } from "./markdown-code.js";
 import { parseNote } from "./note.js";
 import { claimOf } from "./note-text.js";
 import { lineEndOf } from "./sections.js";
@@ -40,6 +41,14 @@ export function withClaim(text: string, claim: string): string {
   const [start, end] = claimRange(text);
   return text.slice(0, start) + claim.replaceAll("\n", lineEndOf(text)) + text.slice(end);
 }
+
+/** The result is the claim as its author gave it, so that writing it again does not escape it twice. */
+export const unescapedClaim = (body: string): string =>
+  splitCode(claimOf(body).replaceAll("\r\n", "\n"))
+    .map(({ kind, text }) =>
+      kind === "fence" || kind === "span" ? text : text.replace(/\\([\\[(!%#`~])/g, "$1").replaceAll("&lt;", "<"),
+    )
+    .join("");
 
 const unescaped = (sentence: string): string =>
   sentence

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Sandbox } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
 import { CLEAR, NO_TOTAL, Shop, TOTAL } from "../support/shop.js";
+import { Transcript } from "../support/transcript.js";
 
 // @module-tag slow
 
@@ -81,6 +83,23 @@ describe("a note about a branch's own code", () => {
   test("is not missed when the branch was renamed", async () => {
     const shop = await onBranch();
     expect(await marks(shop.git("checkout", "main").git("branch", "-m", "sums", "cents"))).toEqual(["main"]);
+  });
+
+  test("keeps its mark and its doubt when a session on main amends or confirms it", async () => {
+    const shop = (await onBranch()).git("checkout", "main");
+    const answer = async (said, note) => {
+      const claude = scriptClaude(shop.box, { notes: [{ title: "Sum in cents", evidence: [said], ...note }] });
+      await shop.box.capture(new Transcript({ cwd: shop.root, time: Date.now() }).user(ASK).assistant(said), "--force");
+      return claude().at(-1).prompt;
+    };
+    const [body, yen] = ["`total()` sums integer cents.", "Amounts in yen have no minor unit."];
+    const prompt = await answer(yen, { body: `${body} ${yen}`, amends: "sum-in-cents" });
+    expect(prompt).toContain("not on main: its code is from the unmerged branch sums");
+    expect(shop.note().text).toContain(`${body} ${yen}`);
+    expect(await marks(shop.git("branch", "-D", "sums"))).toEqual(["main", GONE]);
+    const { certainty } = shop.note();
+    await answer("On main, total() was never merged.", { body, certainty: 3, confirms: "sum-in-cents" });
+    expect([await marks(shop), shop.note().certainty]).toEqual([["main", GONE], certainty]);
   });
 
   test("that the person keeps after its branch went has no mark, and gets none again", async () => {
