@@ -11,11 +11,13 @@ import { noteClock } from "../queue/clock.js";
 import { hasDueHookJobs, removeStrayDigests } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { vaultStateFolder } from "../vault/identity.js";
+import { laterSessions } from "../vault/later-sessions.js";
 import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../vault/tombstones.js";
 import { scrubArchive } from "./conversations.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
 import { commitForgetting } from "./pending-commit.js";
+import { tombstoneOfWords } from "./plan.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
@@ -71,6 +73,23 @@ async function writeTraceTombstones(
   return added;
 }
 
+/** A session here may have amended or confirmed a note that another machine forgot without knowing of that session. */
+async function writeLaterSessionTombstones(
+  context: Context,
+  tombstones: Tombstone[],
+  files: VaultFiles,
+  condemned: Map<VaultFile, Tombstone>,
+): Promise<Tombstone[]> {
+  const known = new Forgotten(tombstones);
+  const isUnknown = (id: string): boolean => !known.touches(id) && !known.hasSession(id);
+  const notes = [...condemned].flatMap(([file, { kind }]) =>
+    kind === "note" && laterSessions(file).some(isUnknown) ? file : [],
+  );
+  if (notes.length === 0) return [];
+  const survivors = new RemainingNotes(files.all(), condemned.keys());
+  return writeTombstone(context, await tombstoneOfWords(context, notes, survivors, files.all()));
+}
+
 async function applyToVault(context: Context, progress: Progress, earlier?: VaultFiles): Promise<Applied> {
   const began = Date.now();
   const applied = new Set(progress.applied);
@@ -85,6 +104,7 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
   let changes = new VaultChanges(context, stored, lineage);
   let condemned = await changes.condemned(changed);
   const added = await writeTraceTombstones(context, stored, fresh, files, condemned);
+  added.push(...(await writeLaterSessionTombstones(context, stored, files, condemned)));
   if (added.length > 0) {
     changes = new VaultChanges(context, [...stored, ...added], lineage);
     condemned = await changes.condemned(files.all());

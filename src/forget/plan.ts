@@ -2,11 +2,14 @@ import type { Context } from "../config/context.js";
 import { readClock } from "../queue/clock.js";
 import { requireFolder } from "../search/fresh-index.js";
 import type { OwnTranscript } from "../triage/own-transcript.js";
+import { amendmentsIn, historyOf, withoutAmendments } from "../vault/amendment.js";
+import { parseNote } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
 import { isTrashed } from "../vault/paths.js";
 import { projectIndexPath } from "../vault/project.js";
+import { linkLabel } from "../vault/session-lines.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
-import { marksOf } from "../vault/text-marks.js";
+import { lettersOf, marksOf } from "../vault/text-marks.js";
 import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../vault/tombstones.js";
 import { type ArchiveChanges, scrubArchive } from "./conversations.js";
 import { sentencesIn } from "./note-marks.js";
@@ -51,6 +54,36 @@ interface Draft {
   sessions: string[];
 }
 
+/** The tombstone marks what the notes say, and what their sessions said of it. */
+export async function tombstoneOfWords(
+  context: Context,
+  notes: VaultFile[],
+  survivors: RemainingNotes,
+  files: VaultFile[],
+  transcripts: Transcripts = () => undefined,
+): Promise<Tombstone> {
+  const telling = await sourceSentences(context, notes, survivors, files, (id) => transcripts(id)?.texts() ?? []);
+  return {
+    ...emptyTombstone("note", readClock(context.folders).latest),
+    touched: sessionsBehind(notes).map(idHash),
+    passages: marksOf([...telling, ...survivors.lacking(notes.flatMap(sentencesIn))]),
+    phrases: marksOf(notes.flatMap(({ body }) => quotesOf(body))),
+  };
+}
+
+/** Other sessions' lines may link to a note by a title that one of these sessions gave it. */
+function titlesGivenBy(sessions: Set<string>, files: VaultFile[]): string[] {
+  return files.flatMap(({ text, body }) => {
+    const ids = amendmentsIn(body).flatMap(({ sessionId = "" }) => (sessions.has(sessionId) ? sessionId : []));
+    if (ids.length === 0) return [];
+    const restored = lettersOf(parseNote("", ids.reduce(withoutAmendments, text)).title);
+    return historyOf(text)
+      .filter(({ sessionId = "", before, after }) => sessions.has(sessionId) && before.title !== after.title)
+      .map(({ after }) => linkLabel(after.title))
+      .filter((label) => !restored.includes(lettersOf(label)));
+  });
+}
+
 async function draftForNote(
   context: Context,
   reference: string,
@@ -60,14 +93,7 @@ async function draftForNote(
   const notes = await notesNamed(context, reference, files);
   const survivors = new RemainingNotes(files.all(), notes);
   const sessions = sessionsBehind(notes);
-  const telling = await sourceSentences(context, notes, survivors, files.all(), (id) => transcripts(id)?.texts() ?? []);
-  const quotes = notes.flatMap(({ body }) => quotesOf(body));
-  const tombstone = {
-    ...emptyTombstone("note", readClock(context.folders).latest),
-    touched: sessions.map(idHash),
-    passages: marksOf([...telling, ...survivors.lacking(notes.flatMap(sentencesIn))]),
-    phrases: marksOf(quotes),
-  };
+  const tombstone = await tombstoneOfWords(context, notes, survivors, files.all(), transcripts);
   return { name: notes[0]?.path ?? reference, tombstone: withNotes(tombstone, notes, survivors), sessions };
 }
 
@@ -91,6 +117,7 @@ async function withSessions(
     sessions: [...begun.sessions, ...more.sessions],
     turns: [...begun.turns, ...more.turns],
     touched: more.touched,
+    passages: [...begun.passages, ...marksOf(titlesGivenBy(sessions, files))],
   };
   return { name, tombstone: withNotes(whole, gone, new RemainingNotes(files, gone)), sessions: [...sessions] };
 }

@@ -29,6 +29,12 @@ export const storyOf = (line: string): string[] => splitLine(line)?.[1].split(" 
 export const withoutNoteLinks = (line: string, isDead: (target: string) => boolean): string =>
   line.replace(/ · (\[\[[^[\]]+\]\])/g, (whole, link: string) => (isDead(linkTarget(link)) ? "" : whole));
 
+/** A link whose label is a forgotten title shows its note's name instead. */
+export const withLabelsCensored = (line: string, forgotten: Forgotten): string =>
+  line.replace(/\[\[([^[\]|]+)\|([^[\]]+)\]\]/g, (whole, name: string, label: string) =>
+    forgotten.censor(label, 0) === label ? whole : `[[${name}]]`,
+  );
+
 /** A fork's story may be that of the forgotten session, so it goes whole. Any other loses its forgotten sentences. */
 export function withStoryCensored(line: string, forgotten: Forgotten, isFork: boolean): string {
   const [before, story, after] = splitLine(line) ?? [];

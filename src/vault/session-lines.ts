@@ -36,9 +36,11 @@ export const dayLink = (day: string): string => `[[fleeting/${day}|${day}]]`;
 
 export const dayOfLog = (path: string): string | undefined => /^fleeting\/(\d{4}-\d\d-\d\d)\.md$/.exec(path)?.[1];
 
+export const linkLabel = (title: string): string => cut(oneLine(title.replaceAll("`", "")), TITLE_CHARS);
+
 /** Obsidian shows a backslash in a link's text, so what would end the link or open other syntax is replaced. */
 export function formatNoteLink({ name, title }: NoteLink): string {
-  const text = cut(oneLine(title.replaceAll("`", "")), TITLE_CHARS)
+  const text = linkLabel(title)
     .replaceAll("[", "(")
     .replaceAll("]", ")")
     .replace(/[|\\]/g, "/")

@@ -64,6 +64,40 @@ describe("an amendment", () => {
     expect(note().text).toBe(before.text);
   });
 
+  test("keeps the sentences that it is not about, and no certainty that it has not earned", async () => {
+    const { distil, later, note, save } = await vaultWithNote(
+      cartDraft({ body: `${KEPT} ${STALE}`, certainty: 4 }),
+      (session) => session.bash("git commit -m x", "[main abc1234] x"),
+    );
+    expect(note().certainty).toBe(4);
+    await distil(later(), amendment({ body: FRESH, certainty: 2 }));
+    expect([claimOf(note()), note().certainty]).toEqual([`${KEPT} ${FRESH}`, 2]);
+    expect((await save(amendment({ body: FRESH }))).stderr).toContain(`amend the note again with it: ${KEPT}`);
+  });
+
+  test("made offline leaves nothing in its summary once another machine forgets the note", async () => {
+    const [{ box: here }, there] = [await vaultWithNote(), new Sandbox()];
+    const remote = `${here.root}/remote.git`;
+    here.git(["init", "--bare", remote], here.root);
+    await here.json(["sync", "--remote", remote]);
+    there.git(["clone", remote, there.vault], there.root);
+    const said = "Zorblax carts are summed in their own ledger currency.";
+    scriptClaude(there, { notes: [amendment({ body: `${KEPT} ${STALE} ${said}`, evidence: [said] })], summary: said });
+    await there.capture(new Transcript({ cwd: there.repository("shop-api") }).user("Look.").assistant(said), "--force");
+    expect(there.lines().join()).toContain(said);
+    await here.json(["forget", NAME, "--yes"]);
+    for (const box of [here, there, here]) await box.json(["sync"]);
+    for (const box of [here, there])
+      expect([...box.lines(), box.read("projects/shop-api.md")].join("\n")).not.toContain("Zorblax");
+  });
+
+  test("that only adds to an edited note becomes a note of what is new", async () => {
+    const { box, distil, later, note } = await vaultWithNote(cartDraft({ body: KEPT }));
+    box.write(CENTS, box.read(CENTS).replace(KEPT, `${KEPT} Mine.`));
+    const { notes } = await distil(later(), amendment({ body: `${KEPT} Mine. ${FRESH}` }));
+    expect([`${note(notes[0]).title}.`, claimOf(note(notes[0]))]).toEqual([FRESH, FRESH]);
+  });
+
   test("revises a note from 0.2.0, which git shows to be unedited", async () => {
     const { box, distil, later, note } = await vaultWithNote();
     withoutMark(box);
