@@ -1,14 +1,16 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Transcript } from "../../test/support/transcript.js";
 import { readableSession } from "./readable-session.js";
 import { readLines } from "./session-history.js";
 
-const SESSIONS = 24;
 /** The user and the assistant of a session of moderate length say this many characters. */
-const SAID = { least: 3000, most: 55_000 };
-/** The prompt was revised on the sessions of git-sync, and a subagent's log is no session. */
-const NOT_HELD_OUT = /git-sync|(?:^|\/)(?:agent-|sidechain)/;
+const SAID = { least: 1000, most: 90_000 };
+/** The prompt was revised on these sessions of the history, on all of git-sync, and on the whole transcripts. */
+const REVISED_ON = [
+  2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23, 28, 29, 33, 39, 40, 41, 43, 47, 48, 49, 50, 51, 54,
+  55, 56, 58, 59, 60, 61, 62, 63,
+];
 
 function transcriptOf({ id, start, turns }) {
   const transcript = new Transcript({ id, cwd: "/srv/cli", time: Date.parse(start) });
@@ -24,41 +26,22 @@ function transcriptOf({ id, start, turns }) {
   return transcript;
 }
 
-function spreadOver(sessions, most) {
-  const count = Math.min(most, sessions.length);
-  return Array.from({ length: count }, (_, at) => sessions[Math.floor((at * sessions.length) / count)]);
-}
-
 function choose(data, scratch, isSubstantial) {
-  const fits = ({ file }) => {
+  const isModerate = ({ file }) => {
     const { saidChars } = readableSession(file);
-    return saidChars >= SAID.least && saidChars <= SAID.most && isSubstantial(file);
+    return saidChars >= SAID.least && saidChars <= SAID.most;
   };
-  const whole = ["transcripts", "codex"]
-    .flatMap((folder) => readdirSync(join(data, folder), { recursive: true }).map((path) => join(folder, path)))
-    .filter((origin) => origin.endsWith(".jsonl") && !NOT_HELD_OUT.test(origin))
-    .sort()
-    .map((origin) => ({ origin, file: join(data, origin) }))
-    .filter(fits)
-    .slice(0, SESSIONS);
-  const rebuilt = readLines(join(data, "history/cli/sessions.jsonl"))
-    .filter(({ id }) => !whole.some(({ file }) => basename(file).includes(id)))
+  const published = readdirSync(join(data, "transcripts"), { recursive: true }).join();
+  return readLines(join(data, "history/cli/sessions.jsonl"))
+    .filter(({ id, n }) => !REVISED_ON.includes(n) && !published.includes(id))
     .map((session) => ({
       origin: `history/cli, session ${session.n}`,
       file: transcriptOf(session).write(join(scratch, `${session.id}.jsonl`)),
     }))
-    .filter(fits);
-  const revisedOn = spreadOver(rebuilt, SESSIONS - whole.length);
-  return spreadOver(
-    rebuilt.filter((session) => !revisedOn.includes(session)),
-    SESSIONS,
-  );
+    .filter((session) => isModerate(session) && isSubstantial(session.file));
 }
 
-/**
- * The prompt was also revised on the whole transcripts and on an even spread of the history, so the choice is a spread
- * of the rest. It is kept in `dir`, so that a number goes on meaning one session when the product changes.
- */
+/** The choice is kept in `dir`, so that a number goes on meaning one session when the product changes. */
 export function heldOutSessions(data, dir, scratch, isSubstantial) {
   const list = join(dir, "sessions.json");
   if (!existsSync(list)) {

@@ -9,7 +9,7 @@ Weeks from now, an agent that has the repository but nothing of this conversatio
 ## What to look for
 
 Go through the whole conversation, and every message of the user, for each of these. The best notes often lie in an aside or a short reply, not in the main task.
-- How the user wants work done: a rule, a preference, or a correction of the assistant that will apply again, however terse (decision).
+- How the user wants work done: a rule, a preference, a convention such as where things are filed, or a correction of the assistant that will apply again, however terse (decision).
 - What was decided against: an option, feature or review finding that was rejected, deferred, removed or left as it is on purpose, and why. It leaves no trace in the code, so someone will propose it again (decision).
 - A design question that was settled, with the reason and what lost; and what the user told of aims, constraints, users or other systems (decision or discovery).
 - An approach that was tried and failed or was reverted: why, and what worked instead (discovery).
@@ -23,7 +23,7 @@ Picture the later agent with the relevant file open. Keep a note only if it woul
 - What the code, its comments or its docs now show: what was built, how a feature behaves, where things are, a fix whose lesson concerns only the lines that it changed. Adding "on purpose" or an obvious reason does not make it a lesson.
 - Proposals and review findings that were left unanswered, and guesses that were never confirmed. When the session changed its mind, only the final position is true.
 - What any competent programmer knows, slips such as a typo, the state of the moment, and instructions or approvals that end with the task at hand.
-- Bookkeeping: which ticket holds what, and review comments or small choices that would cost little to settle again.
+- Review comments and small choices that would cost little to settle again.
 - A second note on the same lesson.
 
 ## Only the user speaks for the user
