@@ -37,10 +37,10 @@ function stampAt(vault: string, path: string): string {
   return stats?.isFile() ? stampOf(stats) : "";
 }
 
-/** A page that the person made in `projects/` names no repository. */
+/** A page that the person or memento-vault made names no repository until Memento first writes in its project. */
 function isProjectPage(text: string): boolean {
-  const { remote, checkout, project } = readPropertyLines(findFrontmatter(text)?.source ?? "");
-  return Boolean(remote || checkout || String(project).startsWith("/"));
+  const { remote, checkout } = readPropertyLines(findFrontmatter(text)?.source ?? "");
+  return Boolean(remote || checkout);
 }
 
 function arrange(writer: VaultWriter, database: Database, { path, project }: Page, haveNotesChanged: boolean): boolean {

@@ -135,6 +135,7 @@ test.runIf(hasData)("a memento-vault vault and its settings open unchanged", asy
   expect([(await box.json(["status"])).notes, (await box.json(["config"])).llm_model]).toEqual([19, "opus"]);
   expect((await box.run(["doctor"])).stdout).toContain("mean nothing here: recall_min_score, search_db_path");
   expect((await box.capture(cartSession({ cwd: "/home/dev/shop-api" }))).project).toBe("shop-api");
+  expect(box.read("projects/shop-api.md")).toContain("Every session, with its id");
 });
 
 test("says why an import finds or keeps little, and lists an old day's log under that day", async () => {
