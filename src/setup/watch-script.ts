@@ -50,8 +50,10 @@ END { if (!isSilent()) name = ""; print name; print file; print json }
 export const WATCH_SCRIPT = `# The list holds if no source is newer, and the file lies in a checkout that it covers or in none.
 list_holds() {
   checkout=$2
-  [ -L "$checkout" ] && return 1
-  while [ -n "$checkout" ] && [ ! -e "$checkout/.git" ]; do checkout=\${checkout%/*}; done
+  while [ -n "$checkout" ] && [ ! -e "$checkout/.git" ]; do
+    [ -L "$checkout" ] && return 1
+    checkout=\${checkout%/*}
+  done
   IFS= read -r line && [ "$line" = '${WATCH_LIST_HEADER}' ] || return 1
   while IFS= read -r line && [ -n "$line" ]; do
     path=\${line#* }
