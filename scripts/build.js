@@ -25,6 +25,7 @@ const shared = {
 /** Hooks and quick commands load these only when they need them, so each is a bundle of its own, named after its file. */
 const ON_DEMAND = [
   "src/config/read-settings.ts",
+  "src/hooks/other-agent.ts",
   "src/notes/edit.ts",
   "src/recall/semantic-finder.ts",
   "src/recall/postgres-finder.ts",

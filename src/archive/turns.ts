@@ -1,3 +1,5 @@
+import type { AgentName } from "../coding-agents/adapter.js";
+
 export interface Passage {
   speaker: "user" | "assistant" | "subagent" | "tool";
   /** The text is already redacted. */
@@ -18,7 +20,7 @@ export interface Turn {
 
 export interface ArchivedSession {
   id: string;
-  agent: "claude" | "codex";
+  agent: AgentName;
   project: string;
   branch?: string;
   /** The session was launched in this folder, and so can be resumed there. */

@@ -1,7 +1,7 @@
 import { NOTES_A_CALL } from "../agents/triggers/request.js";
 import type { Context } from "../config/context.js";
 import { memoize } from "../core/memoize.js";
-import { clientOf } from "../llm/follow-route.js";
+import { callOn } from "../llm/follow-route.js";
 import { type Route, readRouteMark } from "../queue/route-marks.js";
 import type { Waiting } from "./waiting-notes.js";
 
@@ -14,13 +14,12 @@ export interface Batch {
 
 /** The notes of one call share their project, and the login and provider of their sessions. */
 export function inBatches(context: Context, waiting: Waiting[]): Batch[] {
-  const client = clientOf(context);
   const routeOf = memoize((session: string) => readRouteMark(context.folders, session)?.route);
   const batches: Batch[] = [];
   const open = new Map<string, Batch>();
   for (const note of waiting) {
     const route = note.session ? routeOf(note.session) : undefined;
-    const key = JSON.stringify([note.project, client && route?.[client]]);
+    const key = JSON.stringify([note.project, route && callOn(context, route)]);
     const batch = open.get(key);
     if (batch && batch.notes.length < NOTES_A_CALL) batch.notes.push(note);
     else {

@@ -4,6 +4,18 @@ import type { Folders } from "./folders.js";
 
 const INSTALL_FORMAT = 1;
 
+/** Memento serves this agent besides Claude Code. */
+export interface InstalledAgent {
+  name: string;
+  /** The agent's settings are in this folder. */
+  folder: string;
+  /** The install found the agent's program here. A worker's PATH may not lead to it. */
+  program?: string;
+  /** These two list the files and containers that the agent lacked, as `createdByFolder` and `serverFiles` do. */
+  createdForHooks: string[];
+  createdForServer: string[];
+}
+
 /** The record holds what `install` found and added, so that `uninstall` removes exactly that. */
 export interface InstallRecord {
   version: string;
@@ -29,6 +41,9 @@ export interface InstallRecord {
   createdInSettings: string[];
   /** We registered the MCP server in these files. Each lists which of `file` and `mcpServers` it lacked. */
   serverFiles?: Record<string, string[]>;
+  agents?: InstalledAgent[];
+  /** The person said no when these agents were offered. */
+  declinedAgents?: string[];
   link?: string;
   recall: "off" | "command" | "warm";
   /** This is the answer to the offer to allow our read-only MCP tools. It is missing until there is one. */

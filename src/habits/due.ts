@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
-import { clientOf } from "../llm/follow-route.js";
+import { memoize } from "../core/memoize.js";
+import { callOn } from "../llm/follow-route.js";
 import type { Route } from "../queue/route-marks.js";
 import { contentTerms } from "../search/terms.js";
 import { lettersOf } from "../vault/text-marks.js";
@@ -29,8 +30,12 @@ export interface Reading {
 
 /** Sessions may share a call only if they have the same key. */
 export function routeKeys(context: Context): (route: Route) => string {
-  const client = clientOf(context);
-  return (route) => (client ? JSON.stringify([route[client].login, route[client].provider, route[client].key]) : "");
+  // Finding a back end looks at the disk, and most sessions have the same route.
+  const keyOf = memoize((json: string) => {
+    const { backend, modelProvider, destination } = callOn(context, JSON.parse(json) as Route);
+    return JSON.stringify([backend, modelProvider, destination?.login, destination?.provider, destination?.key]);
+  });
+  return (route) => keyOf(JSON.stringify(route));
 }
 
 function groupsOf(sessions: TypedSession[], keyOf: (session: TypedSession) => string): TypedSession[][] {

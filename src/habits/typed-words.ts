@@ -1,10 +1,12 @@
 import { ownSentences } from "../agents/snapshot/own-words.js";
+import type { AgentName } from "../coding-agents/adapter.js";
 import type { SessionEvent } from "../coding-agents/transcript/events.js";
 import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { redact } from "../core/redact/redact.js";
 import { cutMiddle } from "../core/text.js";
 import { chooseBackend } from "../llm/backend.js";
+import { forAgent } from "../llm/vendors.js";
 import type { Job } from "../queue/jobs.js";
 import { describeEvent } from "../triage/describe-event.js";
 import { keptEvents, type Session } from "../triage/session.js";
@@ -61,14 +63,14 @@ const sharesTurn = (these: Message[], { messages }: TypedSession): boolean =>
     these.some(({ turn, time, text }) => turn === one.turn || (time === one.time && text === one.text)),
   );
 
-export const learnsHabits = (context: Context): boolean =>
-  context.settings.learn_habits && chooseBackend(context).name !== "offline";
+export const learnsHabits = (context: Context, agent: AgentName): boolean =>
+  context.settings.learn_habits && chooseBackend(forAgent(context, agent)).name !== "offline";
 
 /** What the person typed is kept for every session, substantial or not, since a transcript may be gone when it is needed. */
 export function keepTypedWords(context: Context, job: Job, session: Session, project: Project): void {
   const { via: route, model } = job;
   // A script wrote the prompts of an unattended run.
-  if (!route || session.unattended || !learnsHabits(context)) return;
+  if (!route || session.unattended || !learnsHabits(context, session.agent)) return;
   const messages = messagesOf(context, session, project);
   if (messages.length === 0) return;
   const { id, folder, lastActive: time } = session;

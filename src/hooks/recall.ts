@@ -14,7 +14,16 @@ export function recallCall(call: HookCall, indexedVaults: IndexPool): RecallCall
   if (off || isUnreadable(context.settings, "exclude")) return undefined;
   const folder = projectFolder ?? process.cwd();
   const placeOf = memoize((path) => findPlace(context, path));
-  return { context, indexedVaults, sessionId, agentId: field(payload, "agent_id"), folder, now: Date.now(), placeOf };
+  return {
+    context,
+    indexedVaults,
+    codingAgent: call.agent?.name,
+    sessionId,
+    agentId: field(payload, "agent_id"),
+    folder,
+    now: Date.now(),
+    placeOf,
+  };
 }
 
 /** The model gets the notes, and the person a line that names them. */

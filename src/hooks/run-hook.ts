@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import type { Adapter } from "../coding-agents/adapter.js";
 import { type Context, loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
 import { type OffReason, whyOff } from "../config/off-switches.js";
@@ -10,6 +11,8 @@ import { field, type Payload, readPayload } from "./payload.js";
 export interface HookCall {
   context: Context;
   payload: Payload;
+  /** This is missing for Claude Code, whose hooks need no translation. */
+  agent?: Adapter;
   sessionId?: string;
   /** The session was launched in this folder. The payload's `cwd` follows the model's `cd`. */
   projectFolder?: string;
@@ -57,12 +60,29 @@ export function logHookFailure(event: string, error: unknown): void {
   logActivity(findFolders(process.env), "hook failed", { hook: event, problem: problemText(error) });
 }
 
+/** Another agent gives its name after the hook's. One payload of its own may stand for several of Claude Code's. */
+async function answer(context: Context, payload: Payload, handler: Handler, name = "claude"): Promise<HookAnswer> {
+  const told =
+    name === "claude"
+      ? { agent: undefined, context, payloads: [payload] }
+      : (await import("./other-agent.js")).translate(name, context, payload);
+  const answers: (HookAnswer | undefined)[] = [];
+  for (const one of told.payloads) {
+    const call = { ...hookCall(told.context, one), agent: told.agent };
+    if (call.off !== "worker") answers.push(await handler(call));
+  }
+  const joined = (part: keyof HookAnswer): string | undefined =>
+    answers.flatMap((one) => one?.[part] || []).join("\n") || undefined;
+  return { context: joined("context"), message: joined("message") };
+}
+
 /** A hook reads its payload, handles it, prints the answer, and exits 0 whatever happens. */
 export async function runHook(event: string, handler: Handler): Promise<never> {
   try {
     const payload = await readPayload();
-    const call = payload && hookCall(await loadContext(process.env), payload);
-    const output = call && call.off !== "worker" ? hookOutput(event, await handler(call)) : "";
+    const agent = process.argv[4];
+    const answered = payload && (await answer(await loadContext(process.env), payload, handler, agent));
+    const output = hookOutput((agent && payload && field(payload, "hook_event_name")) || event, answered);
     if (output) writeFileSync(1, output);
   } catch (error) {
     logHookFailure(event, error);

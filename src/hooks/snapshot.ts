@@ -1,11 +1,11 @@
 import { bookmarkAt, latestPrompts } from "../coding-agents/claude/latest-prompts.js";
 import { transcriptFile } from "../coding-agents/transcript/file.js";
-import { routeOf } from "../llm/route.js";
 import { enqueue } from "../queue/jobs.js";
 import { readBookmark, writeBookmark } from "../queue/session-marks.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import { durableStatements } from "../triage/snapshot-statements.js";
 import { field } from "./payload.js";
+import { routeOfCall } from "./record-route.js";
 import type { HookCall } from "./run-hook.js";
 
 /** A longer turn is left to the worker to read. */
@@ -15,8 +15,9 @@ const MAX_BYTES_IN_HOOK = 1024 * 1024;
  * What the person has said since the bookmark is queued if it may belong in memory.md. The result says whether anything
  * was queued.
  */
-function queueStatements({ context, payload, sessionId, projectFolder: cwd, off }: HookCall): boolean {
-  const { folders, settings, env } = context;
+function queueStatements(call: HookCall): boolean {
+  const { context, payload, sessionId, projectFolder: cwd, off, agent } = call;
+  const { folders, settings } = context;
   const path = field(payload, "transcript_path");
   if (!sessionId || !path || field(payload, "agent_id")) return false;
   if (off || !settings.snapshot_enabled) {
@@ -39,12 +40,13 @@ function queueStatements({ context, payload, sessionId, projectFolder: cwd, off 
   const stretch = { from: isSameFile ? lastRead.offset : undefined, to: bookmark.offset };
   if (stretch.from === stretch.to) return false;
 
-  const prompts = settings.unreadable ? undefined : latestPrompts(path, stretch, MAX_BYTES_IN_HOOK);
+  const promptsIn = agent?.transcript.latestPrompts ?? latestPrompts;
+  const prompts = settings.unreadable ? undefined : promptsIn(path, stretch, MAX_BYTES_IN_HOOK);
   const statements = prompts ? durableStatements(context, sessionId, prompts, path) : [];
   const hasWork = !prompts || statements.length > 0;
   if (hasWork) {
     const snapshot = { statements, unread: prompts ? undefined : stretch };
-    enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOf(env, cwd), snapshot });
+    enqueue(context, { trigger: "stop", transcript: path, sessionId, cwd, via: routeOfCall(call), snapshot });
   }
   // The bookmark is written last, so that a kill only repeats the read.
   writeBookmark(folders, sessionId, bookmark);

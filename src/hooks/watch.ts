@@ -8,7 +8,9 @@ import { type HookCall, logHookFailure } from "./run-hook.js";
 
 /** A command hook leaves the launcher a fresh watch list. A failure here must not cost the hook its answer. */
 export function updateWatchList(hook: HookCall, answered: RecallCall | undefined): void {
-  const { context, off, projectFolder } = hook;
+  const { context, off, projectFolder, agent } = hook;
+  // The launcher reads only Claude Code's payloads.
+  if (agent) return;
   try {
     const { recall = off ? "off" : "command" } = readInstallRecord(context.folders) ?? {};
     if (recall !== "command") return;

@@ -1,9 +1,10 @@
 import type { Subject } from "../agents/inception/request.js";
 import type { Context } from "../config/context.js";
 import { errorCode, MementoError } from "../core/errors.js";
-import { openModel, withBackend } from "../llm/backend.js";
-import { clientOf, followRoute } from "../llm/follow-route.js";
+import { chooseBackend, openModel, withBackend } from "../llm/backend.js";
+import { callOn, followRoute } from "../llm/follow-route.js";
 import type { Model } from "../llm/model.js";
+import { forAgent } from "../llm/vendors.js";
 import type { Route } from "../queue/route-marks.js";
 import { readRouteMark } from "../queue/route-marks.js";
 
@@ -15,12 +16,14 @@ export interface Routing {
 }
 
 /** The notes' sessions give one route for each login and provider. */
-function routesOf(context: Context, { notes }: Subject): Map<string, Route> {
-  const client = clientOf(context);
+function routesOf(context: Context, { notes }: Subject, reroute = false): Map<string, Route> {
   const routes = new Map<string, Route>();
   for (const { note } of notes) {
     const route = note.sessionId && readRouteMark(context.folders, note.sessionId)?.route;
-    if (route && client) routes.set(`${route[client].login} ${route[client].provider}`, route);
+    // Rerouting chooses a login, and is no agreement to another vendor.
+    if (!route || (reroute && forAgent(context, route.agent) === context)) continue;
+    const { backend, modelProvider, destination } = callOn(context, route);
+    routes.set(JSON.stringify([backend, modelProvider, destination?.login, destination?.provider]), route);
   }
   return routes;
 }
@@ -42,6 +45,13 @@ async function routedFor(context: Context, [route, ...others]: Route[], isByHand
 }
 
 async function open(context: Context, routes: Route[], isByHand: boolean): Promise<Model> {
+  // A cluster mixes sessions, so it is not taken to another back end than the one that inception has.
+  if (chooseBackend(context).name !== "offline" && routes.some(({ agent }) => forAgent(context, agent) !== context))
+    throw new MementoError(
+      "other-route",
+      "A cluster is not sent, since its notes come from sessions with another vendor's agent",
+      "The setting cross_vendor_agents allows that.",
+    );
   const routed = await routedFor(context, routes, isByHand);
   const model = await openModel(routed, context.settings.inception_model ?? context.settings.llm_model);
   if (model) return model;
@@ -60,7 +70,7 @@ export function patternModels(
   const context = withBackend(base, base.settings.inception_backend);
   const models = new Map<string, Promise<Model>>();
   return (subject) => {
-    const routes = reroute ? new Map<string, Route>() : routesOf(context, subject);
+    const routes = routesOf(context, subject, reroute);
     const key = [...routes.keys()].join();
     const model = models.get(key) ?? open(context, [...routes.values()], isByHand);
     models.set(key, model);

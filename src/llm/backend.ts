@@ -48,7 +48,8 @@ function findCodex({ env, folders, settings }: Context): string | undefined {
   if (settings.codex_path) return [expandPath(settings.codex_path, folders.home)].find(isProgram);
   // npm puts `codex` beside Node, where a hook's PATH may not lead.
   const usual = [join(folders.home, ".local/bin/codex"), join(dirname(process.execPath), "codex")];
-  return findOnPath(env, "codex") ?? usual.find(isProgram);
+  const recorded = readInstallRecord(folders)?.agents?.find(({ name }) => name === "codex")?.program;
+  return [findOnPath(env, "codex"), recorded, ...usual].find((path) => path && isProgram(path));
 }
 
 export const INSTALL_HINTS = {

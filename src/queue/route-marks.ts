@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import type { Origin } from "../coding-agents/adapter.js";
 import type { Folders } from "../config/folders.js";
 import { listFolder, readRecord, writeRecord } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
@@ -26,7 +27,7 @@ export interface Destination {
 }
 
 /** A route says where a session's model calls went. */
-export type Route = Record<Client, Destination>;
+export type Route = Record<Client, Destination> & Origin;
 
 export interface RouteMark {
   route: Route;

@@ -44,8 +44,10 @@ function importedNotes(indexedVaults: IndexedVault[], { project }: Place, loaded
 }
 
 /** The imported notes count as given from here on. Claude Code loads its memory again after each compaction. */
-export function recordAutoMemory({ context, indexedVaults, sessionId, folder, placeOf }: RecallCall): AutoMemory {
-  const text = loadedText(context, folder);
+export function recordAutoMemory(call: RecallCall): AutoMemory {
+  const { context, indexedVaults, codingAgent, sessionId, folder, placeOf } = call;
+  // No other agent is given that memory.
+  const text = codingAgent ? "" : loadedText(context, folder);
   if (text === "") return NO_AUTO_MEMORY;
   const names = indexedVaults.use(context, (open) => importedNotes(open, placeOf(folder), text)).result ?? [];
   if (names.length > 0) recordSessionEvent(context.folders, sessionId, { event: "action", names });

@@ -1,3 +1,4 @@
+import type { AgentName } from "../coding-agents/adapter.js";
 import type { Context } from "../config/context.js";
 import { wakeWorker } from "../queue/worker-process.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
@@ -11,6 +12,8 @@ import { type FileLimits, readSessionMemory, type SessionMemory } from "./sessio
 export interface RecallCall {
   context: Context;
   indexedVaults: IndexPool;
+  /** This is missing for Claude Code. */
+  codingAgent?: AgentName;
   sessionId?: string;
   /** The id is set inside a subagent, which has its own context. */
   agentId?: string;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import type { Adapter } from "../coding-agents/adapter.js";
 import type { Context } from "../config/context.js";
 import { expandPath, shortenPath } from "../config/folders.js";
 import { type InstallRecord, launcherPath, readInstallRecord, writeInstallRecord } from "../config/install-record.js";
@@ -18,6 +19,7 @@ import { heldBackRemark } from "../vault/existing-notes.js";
 import { checkVaultFormat, hasVaultMarker } from "../vault/identity.js";
 import { isEmptyMountPoint, missingVault } from "../vault/presence.js";
 import { lacksAdditions } from "../vault/template.js";
+import { planAgents } from "./agents/plan-agents.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import { planOuterRepository } from "./outer-repository.js";
 import {
@@ -42,6 +44,9 @@ export interface InstallOptions {
   /** Without this option, an earlier install's choice stands. */
   recall?: InstallRecord["recall"];
   allowsTools?: boolean;
+  /** These agents are served too, besides those of earlier installs. */
+  agents?: Adapter[];
+  declinedAgents?: string[];
   replaceMementoVault?: boolean;
   from?: Join;
   /** A new vault gets a repository of its own, even inside another. */
@@ -161,6 +166,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     pluginFolders: isLeftToPlugin ? [...(otherPluginFolders ?? []), folders.claude] : otherPluginFolders,
     recall: options.recall ?? earlier?.recall ?? (startsWarm && !isLeftToPlugin ? "warm" : "command"),
     allowsTools: options.allowsTools ?? earlier?.allowsTools,
+    declinedAgents: options.declinedAgents ?? earlier?.declinedAgents,
   };
   if (!earlier?.claudeFolders.includes(folders.claude))
     record.createdByFolder = { ...record.createdByFolder, [folders.claude]: [] };
@@ -192,7 +198,9 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     if (isPluginEnabled(context)) planner.remark(BESIDE_PLUGIN);
   }
   planHooks(planner, settings, options.replaceMementoVault);
+  planAgents(planner, options.agents);
   const isRecorded =
+    String(record.declinedAgents ?? []) === String(earlier?.declinedAgents ?? []) &&
     reliedOnPlugin === isLeftToPlugin &&
     earlier?.claudeFolders.includes(folders.claude) &&
     (["vault", "claudePath", "recall", "allowsTools"] as const).every((key) => record[key] === earlier[key]);

@@ -18,7 +18,7 @@ function targetOf(path: string): string {
   }
 }
 
-/** One of Claude Code's JSON files is edited in memory until it is saved. */
+/** One of an agent's JSON files is edited in memory until it is saved. */
 export abstract class JsonFile {
   /** This lists what had to be made: `file`, and the containers in it, such as `hooks`. */
   readonly created: string[] = [];
@@ -26,7 +26,10 @@ export abstract class JsonFile {
   private readonly originalText: string;
   protected text: string;
 
-  constructor(readonly path: string) {
+  constructor(
+    readonly path: string,
+    private readonly reader = "Claude Code",
+  ) {
     this.original = unlessMissing(() => readFileSync(this.path));
     const text = decodeText(this.original ?? Buffer.alloc(0));
     this.text = this.originalText = text.trim() === "" ? EMPTY : text;
@@ -97,6 +100,6 @@ export abstract class JsonFile {
     const code = printParseErrorCode(error);
     const what = isAfterComma ? "a trailing comma" : code === "InvalidCommentToken" ? "a comment" : code;
     const line = (isAfterComma ? before.trimEnd() : before).split("\n").length;
-    return `is not valid JSON (${what}, line ${line}), so Claude Code loads none of it`;
+    return `is not valid JSON (${what}, line ${line}), so ${this.reader} loads none of it`;
   }
 }

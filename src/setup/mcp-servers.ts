@@ -8,25 +8,31 @@ import { isLaunchCommand, launchCommand } from "./launch-command.js";
 
 export const SERVER_NAME = "memento";
 
-/** This class edits the user's MCP servers in Claude Code's `.claude.json`. */
+/** These are the command and arguments of a server's entry. */
+const wordsOf = (server: unknown): string[] =>
+  isObject(server) ? [server.command, server.args].flat().map(String) : [];
+
+export const isOurServer = (server: unknown): boolean =>
+  wordsOf(server).some((word) => /\/memento\/bin\/memento(?: mcp)?$/.test(word));
+
+/** This class edits the user's MCP servers in a JSON file, such as Claude Code's `.claude.json`. */
 export class McpServers extends JsonFile {
-  /** These are the command and arguments of the server that has our name, whoever owns it. */
-  private get words(): string[] {
-    const server = this.servers()[SERVER_NAME];
-    return isObject(server) ? [server.command, server.args].flat().map(String) : [];
+  /** This is the entry that has our server's name, whoever owns it. */
+  get server(): unknown {
+    return this.servers()[SERVER_NAME];
   }
 
   get isTaken(): boolean {
-    return this.servers()[SERVER_NAME] !== undefined && !this.isOurs;
+    return this.server !== undefined && !this.isOurs;
   }
 
   get isOurs(): boolean {
-    return this.words.some((word) => /\/memento\/bin\/memento(?: mcp)?$/.test(word));
+    return isOurServer(this.server);
   }
 
   /** The entry passes if it starts the Memento of this home, and not only that of another home that shares the file. */
   startsHere(folders: Folders): boolean {
-    const [command, , script = ""] = this.words;
+    const [command, , script = ""] = wordsOf(this.server);
     return command === launcherPath(folders) || isLaunchCommand(script, folders, "mcp");
   }
 
@@ -37,12 +43,16 @@ export class McpServers extends JsonFile {
     const start = mayBeShared
       ? { command: "/bin/sh", args: ["-c", launchCommand(folders, "mcp")] }
       : { command: launcherPath(folders), args: ["mcp"] };
+    this.set({ type: "stdio", ...start });
+  }
+
+  set(server: Record<string, unknown>): void {
     this.remove([]);
     if (this.values.mcpServers === undefined) {
       this.text = appendJson(this.text, [], {}, "mcpServers");
       this.created.push("mcpServers");
     }
-    this.text = appendJson(this.text, ["mcpServers"], { type: "stdio", ...start }, SERVER_NAME);
+    this.text = appendJson(this.text, ["mcpServers"], server, SERVER_NAME);
   }
 
   remove(created: string[]): void {

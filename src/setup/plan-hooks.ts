@@ -1,15 +1,11 @@
 import { lstatSync } from "node:fs";
 import { dirname } from "node:path";
 import { createdIn } from "../config/install-record.js";
-import type { ClaudeSettings, Hook } from "./claude-settings.js";
+import type { ClaudeSettings } from "./claude-settings.js";
+import { asSettings, type Hook } from "./hooks-file.js";
 import type { Planner } from "./plan.js";
 import { eventsOf, isMementoVaults, missingHooks, registerHooks, strayHooks, wantedHooks } from "./registration.js";
 import { planToolPermissions } from "./tool-permissions.js";
-
-function asSettings(hooks: Hook[]): string {
-  const byEvent = hooks.map(({ event, matcher, handler }) => [event, [{ matcher, hooks: [handler] }]]);
-  return JSON.stringify({ hooks: Object.fromEntries(byEvent) }, null, 2);
-}
 
 /** A tool such as home-manager makes the file, so the change has to be made in that tool's configuration. */
 function leaveToUser(planner: Planner, settings: ClaudeSettings, wanted: Hook[]): void {

@@ -1,15 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
+import { registration } from "../coding-agents/claude/registration.js";
 import type { Folders } from "../config/folders.js";
 import type { InstallRecord } from "../config/install-record.js";
-import type { ClaudeSettings, Handler, Hook } from "./claude-settings.js";
+import type { ClaudeSettings } from "./claude-settings.js";
+import type { Handler, Hook } from "./hooks-file.js";
 import { isDirectCommand, isLaunchCommand, launchCommand } from "./launch-command.js";
 import { SERVER_NAME } from "./mcp-servers.js";
 
-/** Without a time-out, Claude Code ends a SessionEnd hook after 1.5 seconds. */
-const TIMEOUT_SECONDS = 10;
-
 const WARM_TOOL = "memento_hook";
-const WATCHED_TOOLS = "Read|Edit|MultiEdit|Write|NotebookEdit|Bash";
+const OF_FILE = { file_path: "tool_input.file_path", notebook_path: "tool_input.notebook_path", agent_id: "agent_id" };
+/** The MCP server can answer these hooks, given these fields. */
+const WARM_FIELDS: Record<string, Record<string, string>> = {
+  prompt: { prompt: "prompt", transcript_path: "transcript_path" },
+  tool: { tool_name: "tool_name", command: "tool_input.command", ...OF_FILE },
+  failure: { error: "error", ...OF_FILE },
+};
 
 const commandOf = ({ handler }: Hook): string => (typeof handler.command === "string" ? handler.command : "");
 const argumentsOf = (hook: Hook): string | undefined =>
@@ -21,38 +26,19 @@ export const isWarm = ({ handler }: Hook): boolean => handler.type === "mcp_tool
 function warmHandler(fields: Record<string, string>): Handler {
   const wanted = Object.entries({ ...fields, session_id: "session_id", cwd: "cwd" });
   const input = Object.fromEntries(wanted.map(([name, field]) => [name, `\${${field}}`]));
-  return { type: "mcp_tool", server: SERVER_NAME, tool: WARM_TOOL, input, timeout: TIMEOUT_SECONDS };
+  return { type: "mcp_tool", server: SERVER_NAME, tool: WARM_TOOL, input };
 }
 
 export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): Hook[] {
-  const command = (name: string): Handler => ({
-    type: "command",
-    command: launchCommand(folders, `hook ${name}`),
-    timeout: TIMEOUT_SECONDS,
-  });
-  const forCapture = [
-    { event: "SessionStart", handler: command("session-start") },
-    { event: "Stop", handler: command("stop") },
-    { event: "PreCompact", handler: command("pre-compact") },
-    { event: "SessionEnd", handler: command("session-end") },
-  ];
-  if (recall === "off") return forCapture;
-  const ofFile = { file_path: "tool_input.file_path", notebook_path: "tool_input.notebook_path", agent_id: "agent_id" };
-  const [prompt, tool, failure] =
-    recall === "warm"
-      ? [
-          warmHandler({ prompt: "prompt", transcript_path: "transcript_path" }),
-          warmHandler({ tool_name: "tool_name", command: "tool_input.command", ...ofFile }),
-          warmHandler({ error: "error", ...ofFile }),
-        ]
-      : [command("prompt"), command("tool"), command("failure")];
-  return [
-    ...forCapture,
-    { event: "UserPromptSubmit", handler: prompt },
-    { event: "PreToolUse", matcher: WATCHED_TOOLS, handler: tool },
-    { event: "PostToolUseFailure", handler: failure },
-    { event: "SubagentStart", handler: command("subagent-start") },
-  ];
+  return registration.hooks
+    .filter(({ isForRecall }) => recall !== "off" || !isForRecall)
+    .map(({ event, hook, matcher, timeout }) => {
+      const fields = recall === "warm" && WARM_FIELDS[hook];
+      const handler = fields
+        ? warmHandler(fields)
+        : { type: "command", command: launchCommand(folders, `hook ${hook}`) };
+      return { event, matcher, handler: { ...handler, timeout } };
+    });
 }
 
 export const isOurs = (hook: Hook): boolean => isWarm(hook) || argumentsOf(hook) !== undefined;

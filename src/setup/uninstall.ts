@@ -1,5 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Adapter } from "../coding-agents/adapter.js";
+import { OTHER_AGENTS } from "../coding-agents/adapters.js";
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
 import {
@@ -13,6 +15,7 @@ import {
 import { isInside, listFolder, realPath, removeFile } from "../core/files.js";
 import { serversFile } from "../llm/claude-settings.js";
 import { listChanges } from "../vault/uncommitted.js";
+import { installedAgents, planLeavingAgents } from "./agents/plan-agents.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import { readServers, removeServer } from "./mcp-servers.js";
 import { belongsToLogin, isAsWritten, isLinkTo, removeEmptyFolders, removeOwnedFile } from "./owned-files.js";
@@ -102,6 +105,26 @@ export function planLeavingLogin(context: Context): Plan {
   return plan;
 }
 
+/** Memento leaves these agents, and stays in the others. */
+export function planUninstallFrom(context: Context, adapters: Adapter[]): Plan {
+  const { folders } = context;
+  const leaving = installedAgents(readInstallRecord(folders)).filter(({ adapter }) => adapters.includes(adapter));
+  const plan = planLeavingAgents(context, leaving);
+  for (const { adapter, entry } of leaving) {
+    plan.steps.push({
+      description: `Forget ${adapter.title} in ${shortenPath(entry.folder, folders.home)}`,
+      run() {
+        const record = readInstallRecord(folders);
+        if (!record) return;
+        removeEmptyFolders(record.folders.filter((path) => path === entry.folder));
+        const agents = record.agents?.filter(({ name, folder }) => name !== entry.name || folder !== entry.folder);
+        writeInstallRecord(folders, { ...record, agents });
+      },
+    });
+  }
+  return plan;
+}
+
 export function planUninstall(context: Context): Plan {
   const { folders } = context;
   const record = readInstallRecord(folders);
@@ -110,7 +133,10 @@ export function planUninstall(context: Context): Plan {
   const hasPlugin = isPluginEnabled(context);
   const plan = planLogins(context, record, logins, (path) => !hasPlugin || path !== folders.settingsFile);
   if (!record) return plan;
-  if (hasPlugin) return leaveToPlugin(context, record, plan, logins);
+  const agents = planUninstallFrom(context, OTHER_AGENTS);
+  plan.steps.push(...agents.steps);
+  plan.remarks.push(...agents.remarks);
+  if (hasPlugin) return leaveToPlugin(context, { ...record, agents: undefined }, plan, logins);
   const short = (path: string): string => shortenPath(path, folders.home);
   const step = (description: string, run: () => void): void => void plan.steps.push({ description, run });
 

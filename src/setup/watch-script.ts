@@ -70,7 +70,7 @@ case $XDG_STATE_HOME in
   /*) lists=$XDG_STATE_HOME/memento/watch ;;
   *) lists=$HOME/.local/state/memento/watch ;;
 esac
-if [ "$1" = hook ] && { [ "$2" = tool ] || [ "$2" = failure ]; } && [ -d "$lists" ]; then
+if [ "$1" = hook ] && { [ "$2" = tool ] || [ "$2" = failure ]; } && [ -z "$3" ] && [ -d "$lists" ]; then
   payload=$(export lists LC_ALL=C; command -p awk -v hook="$2" '${MATCH_PAYLOAD}' 2>/dev/null)
   newline='
 '

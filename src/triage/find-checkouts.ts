@@ -31,7 +31,8 @@ export function withCheckouts(context: Context, session: Session, seen: Reposito
   const withBranch = (checkout: Repository): Repository => {
     // The transcript has one branch, which is the launch folder's unless the session moved into this worktree.
     const isTold = checkout.root === own?.root || (!checkout.branch && checkout.mainRoot === own?.mainRoot);
-    if (isTold && session.branch !== REFTABLE_STUB) return { ...checkout, branch: session.branch };
+    if (isTold && !session.omitsBranch && session.branch !== REFTABLE_STUB)
+      return { ...checkout, branch: session.branch };
     // What is checked out today says nothing of an old session.
     const isKnown = seen.includes(checkout) || Date.now() - session.lastActive < DAY_MS;
     return isKnown ? checkout : { ...checkout, branch: undefined };

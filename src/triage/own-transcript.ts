@@ -2,7 +2,7 @@ import type { SessionEvent, TranscriptFile } from "../coding-agents/transcript/e
 import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
 import { describeEvent } from "./describe-event.js";
-import { listHistory, sessionIdOf } from "./history.js";
+import { listEveryHistory, sessionIdOf } from "./history.js";
 
 /** This reads a session from the agent's own file. */
 export interface OwnTranscript {
@@ -12,11 +12,11 @@ export interface OwnTranscript {
   texts(): Iterable<string>;
 }
 
-/** The result lists the agents' own files for these sessions. Codex puts a date before the id. */
+/** The result lists the agents' own files for these sessions. */
 export function transcriptsOf(context: Context, sessions: string[]): TranscriptFile[] {
-  const files = sessions.length > 0 ? [...listHistory(context, "claude"), ...listHistory(context, "codex")] : [];
+  const files = sessions.length > 0 ? listEveryHistory(context) : [];
   const ids = new Set(sessions);
-  return files.filter((file) => ids.has(sessionIdOf(file).replace(/^rollout-[\d-]{10}T[\d-]{8}-/, "")));
+  return files.filter((file) => ids.has(sessionIdOf(file)));
 }
 
 /** The transcript holds more than the archive does when that is off, or the session has not ended. */

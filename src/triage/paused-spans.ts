@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { type TranscriptFile, timeOf } from "../coding-agents/transcript/events.js";
 import { readEntries } from "../coding-agents/transcript/json-lines.js";
 import type { Context } from "../config/context.js";
@@ -9,7 +9,7 @@ import { fingerprint } from "../core/fingerprint.js";
 import { DAY_MS } from "../core/time.js";
 import { readClock } from "../queue/clock.js";
 import { markOffRange, offRanges } from "../queue/session-marks.js";
-import { listHistory, sessionIdOf } from "./history.js";
+import { listEveryHistory, sessionIdOf } from "./history.js";
 
 /* The clock may be wrong during a pause, so a pause is also measured by how far each transcript grew. */
 
@@ -18,16 +18,12 @@ const SIZES_FORMAT = 1;
 const SAME_SPAN_MS = DAY_MS / 4;
 
 const sizesPath = (folders: Folders): string => join(folders.state, "sizes-at-pause.json");
-const keyOf = (file: TranscriptFile): string => fingerprint(sessionIdOf(file));
-const allTranscripts = (context: Context): TranscriptFile[] => [
-  ...listHistory(context, "claude"),
-  ...listHistory(context, "codex"),
-];
+const keyOf = (file: TranscriptFile): string => fingerprint(basename(file.path, ".jsonl"));
 
 /** The result says whether anything changed. */
 export function pauseCapture(context: Context): boolean {
   if (isPaused(context.folders)) return false;
-  const sizes = Object.fromEntries(allTranscripts(context).map((file) => [keyOf(file), file.size]));
+  const sizes = Object.fromEntries(listEveryHistory(context).map((file) => [keyOf(file), file.size]));
   writeRecord(sizesPath(context.folders), SIZES_FORMAT, { sizes });
   startPause(context.folders, readClock(context.folders).latest);
   return true;
@@ -38,7 +34,7 @@ export function resumeCapture(context: Context): boolean {
   const { folders } = context;
   if (!isPaused(folders)) return false;
   const sizes = readRecord<{ sizes: Record<string, number> }>(sizesPath(folders), SIZES_FORMAT)?.sizes;
-  for (const file of sizes ? allTranscripts(context) : []) {
+  for (const file of sizes ? listEveryHistory(context) : []) {
     const before = sizes?.[keyOf(file)] ?? 0;
     if (file.size > before) markOffRange(folders, sessionIdOf(file), [before, file.size]);
   }

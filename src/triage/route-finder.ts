@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { originOf } from "../coding-agents/adapters.js";
 import { readCalls } from "../coding-agents/claude/model-calls.js";
+import { transcriptFile } from "../coding-agents/transcript/file.js";
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { realPath } from "../core/files.js";
@@ -8,6 +10,7 @@ import { bareEnvironment, isOwnLogin, loginIn } from "../llm/follow-route.js";
 import { isDirect, routeOf, UNKNOWN } from "../llm/route.js";
 import type { Destination, Route } from "../queue/route-marks.js";
 import { listRouteMarks, placeOf, type RouteMark, readRouteMark } from "../queue/route-marks.js";
+import { sessionIdOf } from "./history.js";
 
 const LOGIN_FILES = [".claude.json", ".credentials.json", "settings.json"];
 
@@ -30,11 +33,14 @@ export class RouteFinder {
   /** `isAsked` says that a person named the session, so that their shell stands for its environment. */
   find(transcript: string, isAsked: boolean): Route {
     const { context } = this;
-    const mark = readRouteMark(context.folders, basename(transcript, ".jsonl"));
-    if (mark?.place) return mark.route;
+    const file = transcriptFile(transcript);
+    const mark = readRouteMark(context.folders, file ? sessionIdOf(file) : basename(transcript, ".jsonl"));
+    const origin = originOf(transcript);
+    if (mark?.place) return { ...mark.route, ...origin };
 
-    // A Codex rollout, or a transcript from elsewhere, has no login of Claude Code's here.
-    if (isAsked && !configFolderOf(context, transcript)) return routeOf(context.env);
+    // Another agent's session, or a transcript from elsewhere, has no login of Claude Code's here.
+    if (origin.agent || (isAsked && !configFolderOf(context, transcript)))
+      return { ...routeOf(context.env), ...origin };
     const calls = readCalls(transcript);
     const shell = routeOf(context.env, calls.folder);
     const login = this.loginOf(transcript);

@@ -1,8 +1,8 @@
 import { PROMPT_OPENING } from "../agents/prompt-opening.js";
 import { durabilityOf, isTakenBack } from "../agents/snapshot/durability.js";
 import { LEFT_OUT, ownSentences } from "../agents/snapshot/own-words.js";
-import type { Prompt } from "../coding-agents/claude/latest-prompts.js";
 import { transcriptFile } from "../coding-agents/transcript/file.js";
+import type { Prompt } from "../coding-agents/transcript/recent.js";
 import type { Context } from "../config/context.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";

@@ -1,3 +1,4 @@
+import { ADAPTERS } from "../coding-agents/adapters.js";
 import type { Context } from "../config/context.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { fallsInPause, readPauses } from "../config/off-switches.js";
@@ -14,7 +15,7 @@ import { sinceInstall } from "./since-install.js";
 const OPEN_IDLE_MINUTES = 4 * 60;
 
 /**
- * The sweep queues the sessions since the install that ended without a SessionEnd, which never fires when Claude Code
+ * The sweep queues the sessions since the install that ended without a SessionEnd, which never fires when the agent
  * is killed. It also queues those that were left open, so that they are captured so far.
  */
 export function sweep(context: Context, ledger: Ledger): void {
@@ -28,10 +29,12 @@ export function sweep(context: Context, ledger: Ledger): void {
   // The plugin may be off for a while, or in some projects, and those sessions are not ours.
   const seesAll = !install.pluginFolders?.includes(folders.claude);
   let theirs: Map<string, number> | undefined;
-  for (const file of listHistory(context, "claude")) {
+  const agents = new Set(["claude", ...(install.agents ?? []).map(({ name }) => name)]);
+  const served = Object.values(ADAPTERS).filter(({ name }) => agents.has(name));
+  for (const file of served.flatMap(({ name }) => listHistory(context, name))) {
     const sessionId = sessionIdOf(file);
     const state = sessionState(folders, sessionId);
-    // Another login may have been installed later, so of its sessions only those count whose start was seen.
+    // Of another login or agent, only the sessions count whose start was seen: its hooks may be new or not trusted.
     if (!state && !(seesAll && isOfOwnLogin(context, file) && isSinceInstall(file))) continue;
     if (state?.isRunning && isRecent(file.modified, openIdleMs)) continue;
     if (queued.has(file.path) || ledger.hasRead(file) || fallsInPause(pauses, file.modified)) continue;

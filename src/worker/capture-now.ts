@@ -1,4 +1,5 @@
 import { requestFor } from "../agents/distiller.js";
+import { adapterOf } from "../coding-agents/adapters.js";
 import { firstEntry } from "../coding-agents/transcript/json-lines.js";
 import { openTranscript } from "../coding-agents/transcript/read.js";
 import type { Context } from "../config/context.js";
@@ -8,6 +9,7 @@ import { MementoError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
+import { forAgent } from "../llm/vendors.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
@@ -59,7 +61,7 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
     substantial: decision?.substantial ?? false,
     reasons: decision?.reasons ?? [`the session is ${refusal}`],
     skipped: refusal ?? decision?.skipped ?? null,
-    backend: chooseBackend(context).name,
+    backend: chooseBackend(forAgent(context, session.agent)).name,
     notes: job?.distillation?.notes ?? [],
     confirmed: job?.distillation?.confirmed ?? [],
     dropped: job?.distillation?.dropped ?? {},
@@ -112,10 +114,10 @@ export async function captureNow(
 ): Promise<CaptureReport & { queued?: boolean }> {
   requireNamedFolder(context);
   const file = openTranscript(transcript);
-  if (file.size > 0 && typeof firstEntry(file)?.type !== "string") {
+  if (file.size > 0 && !adapterOf(file).transcript.recognises(firstEntry(file))) {
     throw new MementoError(
       "bad-input",
-      `${transcript} is not a Claude Code or Codex transcript`,
+      `${transcript} is not a transcript of Claude Code, Codex or Gemini CLI`,
       "Name a session's .jsonl file.",
     );
   }

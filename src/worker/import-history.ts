@@ -10,6 +10,7 @@ import { DAY_MS } from "../core/time.js";
 import { chooseBackend, modelFor } from "../llm/backend.js";
 import { importCaps } from "../llm/daily-cap.js";
 import { estimateCost } from "../llm/prices.js";
+import { forAgent } from "../llm/vendors.js";
 import { enqueue, type Job, listJobs } from "../queue/jobs.js";
 import type { Route } from "../queue/route-marks.js";
 import { sessionState } from "../queue/session-marks.js";
@@ -79,12 +80,13 @@ export function planImport(
     isOverCap: false,
     unreadable: [],
   };
-  const usesModel = chooseBackend(context).name !== "offline";
+  const own = forAgent(context, scope.from);
+  const usesModel = chooseBackend(own).name !== "offline";
   const resources = new WorkerResources(context);
   const routes = new RouteFinder(context);
   const addCall = (chars: number): void => {
     plan.calls++;
-    plan.usd += estimateCost(modelFor(context, settings.import_model), chars + DISTILLER_INSTRUCTIONS.length);
+    plan.usd += estimateCost(modelFor(own, settings.import_model), chars + DISTILLER_INSTRUCTIONS.length);
   };
 
   const consider = (file: TranscriptFile): void => {

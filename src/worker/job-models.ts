@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { originOf } from "../coding-agents/adapters.js";
 import { sessionModel } from "../coding-agents/claude/model-calls.js";
 import type { Context } from "../config/context.js";
 import { MementoError } from "../core/errors.js";
@@ -32,6 +33,8 @@ export class JobModels {
     // A job that has a digest and no route was swept or imported by 0.2.0, which ran it anywhere.
     if (job.route === undefined)
       job.via ??= this.finder.find(job.transcript, job.trigger !== "sweep" || Boolean(job.distillation));
+    // Another agent may run a hook that was written for Claude Code, and that names no agent.
+    if (job.via && !job.distillation) Object.assign(job.via, originOf(job.transcript));
   }
 
   isOwnRoute({ via }: Job): boolean {
@@ -50,7 +53,9 @@ export class JobModels {
     const opened = await model;
     // Inception must know where the session's notes may go.
     const session = job.distillation?.sessionId ?? job.sessionId ?? basename(job.transcript, ".jsonl");
-    if (opened && !readRouteMark(folders, session)?.place) markRoute(folders, session, { route });
+    const mark = readRouteMark(folders, session);
+    if ((opened || route.agent) && (!mark?.place || mark.route.agent !== route.agent))
+      markRoute(folders, session, { route, place: mark?.place });
     return opened;
   }
 
@@ -79,6 +84,6 @@ export class JobModels {
 /** The jobs that wait for another route get the route of `context`. The caller holds the worker's lock. */
 export function rerouteJobs({ env, folders }: Context): number {
   const waiting = listJobs(folders).filter((job) => job.awaitsRoute);
-  for (const job of waiting) saveJob(folders, { ...job, via: routeOf(env), route: undefined });
+  for (const job of waiting) saveJob(folders, { ...job, via: { ...job.via, ...routeOf(env) }, route: undefined });
   return waiting.length;
 }

@@ -1,7 +1,7 @@
 import { checkFacts, extractFactsOffline } from "../agents/snapshot/check-facts.js";
 import { type FactRequest, snapshotRequest } from "../agents/snapshot/request.js";
 import { type Revision, reviseSnapshot } from "../agents/snapshot/revise.js";
-import { latestPrompts } from "../coding-agents/claude/latest-prompts.js";
+import { adapterOf } from "../coding-agents/adapters.js";
 import { transcriptFile } from "../coding-agents/transcript/file.js";
 import type { Context } from "../config/context.js";
 import { isExcluded } from "../config/off-switches.js";
@@ -151,7 +151,8 @@ export async function runSnapshotJob(
   };
   if (!isSwitchedOff(context, job)) {
     if (work.unread) {
-      const prompts = (transcriptFile(job.transcript) && latestPrompts(job.transcript, work.unread)) ?? [];
+      const file = transcriptFile(job.transcript);
+      const prompts = (file && adapterOf(file).transcript.latestPrompts(file.path, work.unread)) ?? [];
       save({ unread: undefined, statements: durableStatements(context, job.sessionId ?? "", prompts, job.transcript) });
     }
     for (const statement of work.statements) {

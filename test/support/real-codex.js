@@ -1,6 +1,9 @@
-import { symlinkSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { installPart } from "./outside-parts.js";
 
@@ -52,4 +55,27 @@ export async function useRealCodex(sandbox, script) {
   symlinkSync(program, join(sandbox.bin, "codex"));
   Object.assign(sandbox.env, { CODEX_HOME: home, HTTPS_PROXY: url, NO_PROXY: "127.0.0.1" });
   return { url, home, requests, otherHosts };
+}
+
+/** Does what a person's yes does in Codex's dialog: it records the hash that Codex itself gives for each hook. */
+export async function trustHooks(sandbox, home) {
+  const options = { env: sandbox.env, cwd: sandbox.home, stdio: ["pipe", "pipe", "ignore"] };
+  const server = spawn(join(sandbox.bin, "codex"), ["app-server"], options);
+  const messages = [
+    { id: 1, method: "initialize", params: { clientInfo: { name: "test", version: "1" } } },
+    { method: "initialized" },
+    { id: 2, method: "hooks/list", params: { cwds: [sandbox.home] } },
+  ];
+  server.stdin.write(messages.map((message) => `${JSON.stringify(message)}\n`).join(""));
+  createInterface({ input: server.stdout }).on("line", (line) => {
+    const { id, result } = JSON.parse(line);
+    if (id !== 2) return;
+    for (const { key, currentHash } of result.data[0].hooks)
+      appendFileSync(
+        join(home, "config.toml"),
+        `\n[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${currentHash}"\n`,
+      );
+    server.stdin.end();
+  });
+  await once(server, "exit");
 }

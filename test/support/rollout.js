@@ -1,9 +1,9 @@
 /** A Codex rollout from `[type, payload]` pairs, after its opening entry. */
-export function rollout(items, { id = "019e0000-0000-7000-8000-000000000001", time = Date.now() - 60_000 } = {}) {
-  const all = [
-    ["session_meta", { id, cwd: "/srv/shop-api", originator: "codex-tui", git: { branch: "main" } }],
-    ...items,
-  ];
+export function rollout(
+  items,
+  { id = "019e0000-0000-7000-8000-000000000001", time = Date.now() - 60_000, cwd = "/srv/shop-api" } = {},
+) {
+  const all = [["session_meta", { id, cwd, originator: "codex-tui", git: { branch: "main" } }], ...items];
   return all
     .map(
       ([type, payload], index) =>

@@ -216,7 +216,7 @@ test.each([
   [
     "another kind of file",
     (box) => box.write(join(box.home, "a.txt"), "hello\n"),
-    /is not a Claude Code or Codex transcript/,
+    /is not a transcript of Claude Code, Codex or Gemini CLI/,
   ],
 ])("capture refuses %s in a line", async (_what, pathIn, message) => {
   const box = new Sandbox();

@@ -55,7 +55,8 @@ export default async function capture({
     onRequest: options.showPrompt ? ({ system, prompt }) => void prompts.push({ system, prompt }) : undefined,
   });
   const { name, why } = chooseBackend(context);
-  const summary = describe(report, `${name} (${why})`, dryRun);
+  const reason = report.backend === name ? why : "its agent is not in cross_vendor_agents";
+  const summary = describe(report, `${report.backend} (${reason})`, dryRun);
   if (options.showPrompt) {
     output.note(summary.filter(Boolean).join("\n"));
     output.result({ ...report, prompts }, () => promptLines(prompts));

@@ -1,9 +1,11 @@
+import { ADAPTERS } from "../../coding-agents/adapters.js";
 import { whyOff } from "../../config/off-switches.js";
 import { requireReadableSettings } from "../../config/unreadable.js";
 import { MementoError } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
 import { chooseBackend, modelFor } from "../../llm/backend.js";
 import { dollars } from "../../llm/prices.js";
+import { describeBackendFor, forAgent } from "../../llm/vendors.js";
 import { type ImportPlan, type ImportScope, planImport, runImport } from "../../worker/import-history.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
@@ -14,10 +16,11 @@ type Options = ImportScope & { dryRun?: boolean; yes?: boolean };
 function describe(plan: ImportPlan, { context, options }: Invocation<Options>): string[] {
   const { settings } = context;
   const found = `${plural(plan.sessions.length, "session")} from the last ${plural(options.days, "day")}`;
-  const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${modelFor(context, settings.import_model)}.`;
+  const cost = `Estimated cost: ${dollars(plan.usd)}, in ${plural(plan.calls, "call")} to ${modelFor(forAgent(context, options.from), settings.import_model)}.`;
   return [
     `${found}, ${plan.substantial} of them substantial${plan.resumed > 0 ? `, and ${plan.resumed} left from an earlier import` : ""}.`,
     plan.calls > 0 ? cost : "Estimated cost: $0.00, with no model calls.",
+    ...(options.from === "claude" ? [] : [describeBackendFor(context, ADAPTERS[options.from])]),
     ...(plan.isOverCap
       ? ["That is over an import's share of the daily cap, so the rest follows in the background on the next days."]
       : []),
@@ -68,7 +71,7 @@ export default async function importHistory(invocation: Invocation<Options>): Pr
     `Imported ${plural(result.imported, "session")} and wrote ${plural(result.notes, "note")}.`,
     result.waiting > 0 && `${result.waiting} more ${result.waiting === 1 ? "waits" : "wait"} in the queue.`,
     substantial > 0 &&
-      chooseBackend(context).name === "offline" &&
+      chooseBackend(forAgent(context, options.from)).name === "offline" &&
       "With no model, only outright decisions and root causes become notes. Once you have one, `memento capture --redo TRANSCRIPT` distils a session again.",
   ]);
   for (const problem of problems.slice(0, 5)) output.note(problem);

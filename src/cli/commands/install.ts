@@ -8,6 +8,7 @@ import { describeError } from "../../core/errors.js";
 import { VERSION } from "../../core/package.js";
 import { plural } from "../../core/text.js";
 import { chooseBackend } from "../../llm/backend.js";
+import { describeBackendFor } from "../../llm/vendors.js";
 import { refreshForHooks } from "../../notes/edit.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { adoptEarlySessions } from "../../setup/early-sessions.js";
@@ -20,6 +21,7 @@ import { attendance } from "../attendance.js";
 import type { Invocation } from "../command.js";
 import { confirm, hasTerminal } from "../confirm.js";
 import { showEnding } from "../install-ending.js";
+import { agentsNamed, askAboutVendors, chooseAgents } from "../offer-agents.js";
 import { AUTO_SYNC_HINT, offerAutoSync } from "../offer-auto-sync.js";
 import { followPlan } from "../show-plan.js";
 import importAutoMemory from "./import-memories.js";
@@ -36,6 +38,7 @@ interface Options {
   recall?: boolean;
   allowTools?: boolean;
   from?: string;
+  agent?: string[];
   plugin?: boolean;
 }
 
@@ -84,6 +87,7 @@ export default async function install(invocation: Invocation<Options>): Promise<
   const dryRun = options.dryRun === true;
   if (options.plugin && !dryRun) return installForPlugin(invocation);
   const earlier = readInstallRecord(invocation.context.folders);
+  const named = agentsNamed(options.agent);
   const isJoining = options.from !== undefined;
   const mayAsk = hasTerminal() && !options.yes && !dryRun && !output.json;
   const { context, keepApart } =
@@ -99,7 +103,11 @@ export default async function install(invocation: Invocation<Options>): Promise<
   const from = options.from === undefined ? undefined : { url: options.from, attendance: attendance() };
   const offersTools = mayAsk && earlier?.allowsTools === undefined && (recall ?? earlier?.recall) !== "off";
   const allowsTools = options.allowTools ?? (offersTools ? await confirm(ALLOW_TOOLS) : undefined);
-  const plan = await planInstall(context, { recall, allowsTools, replaceMementoVault, from, keepApart });
+  const { hints, ...choice } = await chooseAgents(context, named, mayAsk);
+  const plan = await planInstall(context, { ...choice, recall, allowsTools, replaceMementoVault, from, keepApart });
+  // Agreeing changes a setting, so it waits until the plan is known to hold.
+  const agreed = mayAsk ? await askAboutVendors(context, choice.agents) : context;
+  plan.remarks.push(...choice.agents.map((adapter) => describeBackendFor(agreed, adapter)), ...hints);
   const lacksAutoSync = isJoining && !context.settings.auto_sync;
   if (lacksAutoSync && !mayAsk) plan.remarks.push(AUTO_SYNC_HINT);
   await followPlan(plan, dryRun, output, () => {

@@ -31,7 +31,7 @@ export function addCaptureCommands(program: Command): void {
     .option("--project <name>", "only this project, by name or folder")
     .addOption(
       new Option("--from <agent>", "whose history, or Claude Code's own memory files")
-        .choices(["claude", "codex", "auto-memory"])
+        .choices(["claude", "codex", "gemini", "auto-memory"])
         .default("claude"),
     )
     .option("--dry-run", "show the count and the estimated cost, and stop")

@@ -4,10 +4,10 @@ import { addCommand } from "../command.js";
 export function addProgramCommands(program: Command): void {
   // The command is declared only for the help: the executable sends a hook to its own bundle.
   program
-    .command("hook <event>")
-    .summary("handle a Claude Code hook, with its payload on standard input")
+    .command("hook <event> [agent]")
+    .summary("handle an agent's hook, with its payload on standard input")
     .description(
-      "Handle a Claude Code hook, with its payload on standard input: session-start, prompt, tool, failure, subagent-start, stop, pre-compact, session-end or concierge.",
+      "Handle an agent's hook, with its payload on standard input: session-start, prompt, tool, failure, subagent-start, stop, pre-compact, session-end or concierge. The agent is claude, unless it is named: codex or gemini.",
     );
   addCommand(
     program,

@@ -9,6 +9,8 @@ Examples:
   memento config unset exclude
   memento config explain daily_call_limit`;
 
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function addSetupCommands(program: Command): void {
   addCommand(
     program,
@@ -19,6 +21,7 @@ export function addSetupCommands(program: Command): void {
     .option("-y, --yes", "accept every offer that costs nothing and grants no permission")
     .option("--dry-run", "list what would change, and change nothing")
     .option("--from <url>", "set up another machine: fetch the vault from this git repository")
+    .option("--agent <name>", "also capture and recall in codex or gemini; it can be repeated", repeated)
     .option("--capture-only", "leave out the hooks that recall notes, and the MCP server")
     .addOption(new Option("--warm", "recall through the running MCP server, which is faster").conflicts("captureOnly"))
     .addOption(
@@ -36,6 +39,7 @@ export function addSetupCommands(program: Command): void {
   )
     .option("-y, --yes", "do not ask")
     .option("--this-login", "leave only the Claude Code of CLAUDE_CONFIG_DIR, and keep the program for the others")
+    .addOption(new Option("--agent <name>", "leave only codex or gemini").argParser(repeated).conflicts("thisLogin"))
     .option("--dry-run", "list what would be removed, and change nothing");
   addCommand(program, "doctor", "check every link of the chain", () => import("../commands/doctor.js")).option(
     "--fix",

@@ -3,24 +3,21 @@ import { isObject, parseJsonObject } from "../../core/files.js";
 import { textOf } from "../transcript/events.js";
 import { transcriptFile } from "../transcript/file.js";
 import { linesBackwards } from "../transcript/lines-backwards.js";
+import { LAST_TURN, type LastTurn } from "../transcript/recent.js";
 import { blocksOf } from "./typed-text.js";
 
-/** A prompt waits for this, so only the end of the transcript is read. */
-const READ_BYTES = 384 * 1024;
 const HEAD_BYTES = 700;
-const MOST_FILES = 8;
 const ASSISTANT = /"role": ?"assistant"/;
 const EDITING_TOOL = /"name": ?"(?:Edit|MultiEdit|Write|NotebookEdit)"/;
 
-/** The result is the agent's last reply and the files that it edited most recently. Both are raw, and may be empty. */
-export function readLastTurn(path: string | undefined): { reply: string; filesEdited: string[] } {
+export function readLastTurn(path: string | undefined): LastTurn {
   const size = (path && transcriptFile(path)?.size) || 0;
   if (!path || size === 0) return { reply: "", filesEdited: [] };
   let reply = "";
   const files = new Set<string>();
   const file = openSync(path, "r");
   try {
-    for (const line of linesBackwards(file, Math.max(0, size - READ_BYTES), size)) {
+    for (const line of linesBackwards(file, Math.max(0, size - LAST_TURN.bytes), size)) {
       const head = line.toString("latin1", 0, HEAD_BYTES);
       if (!ASSISTANT.test(head) || (reply && !EDITING_TOOL.test(head))) continue;
       const entry = parseJsonObject(line.toString());
@@ -30,10 +27,10 @@ export function readLastTurn(path: string | undefined): { reply: string; filesEd
         const edited = EDITING_TOOL.test(head) && isObject(block.input) && textOf(block.input.file_path);
         if (edited) files.add(edited);
       }
-      if (reply && files.size >= MOST_FILES) break;
+      if (reply && files.size >= LAST_TURN.files) break;
     }
   } finally {
     closeSync(file);
   }
-  return { reply, filesEdited: [...files].slice(0, MOST_FILES) };
+  return { reply, filesEdited: [...files].slice(0, LAST_TURN.files) };
 }

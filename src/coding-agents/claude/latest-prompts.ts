@@ -3,6 +3,7 @@ import { isObject, parseJsonObject } from "../../core/files.js";
 import { fingerprint } from "../../core/fingerprint.js";
 import { type Entry, textOf, timeOf } from "../transcript/events.js";
 import { linesBackwards, readBytes } from "../transcript/lines-backwards.js";
+import type { Prompt, Stretch } from "../transcript/recent.js";
 import { blocksOf, messageText, readUserMessage } from "./typed-text.js";
 
 /* The transcript is read from its end, so that the cost depends on the last turn and not on the session. */
@@ -11,21 +12,6 @@ const HEAD_BYTES = 700;
 /** Inside a JSON string these quotes would be escaped, so nobody's text can look like this. */
 const NEVER_TYPED = /"type": ?"(?:tool_result|tool_use|thinking|api-request[\w-]*|progress)"/;
 const ASSISTANT = /"role": ?"assistant"/;
-
-export interface Prompt {
-  /** This is the transcript entry's uuid, which a fork keeps. */
-  id: string;
-  time: number;
-  /** The text is raw, and must be redacted before use. */
-  text: string;
-  unattended: boolean;
-}
-
-/** The positions are in bytes. Without `from`, a stretch reaches back to the last turn that ended with a reply. */
-export interface Stretch {
-  from?: number;
-  to: number;
-}
 
 /** The result is undefined unless the entry holds a message in the person's role. */
 function messageOf(entry: Entry): { content: unknown; origin: unknown } | undefined {

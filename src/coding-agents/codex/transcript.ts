@@ -11,11 +11,35 @@ import {
   textOf,
   timeOf,
 } from "../transcript/events.js";
-import { readEntries } from "../transcript/json-lines.js";
+import { transcriptFile } from "../transcript/file.js";
+import { firstEntry, readEntries } from "../transcript/json-lines.js";
 
 const SHELL_TOOLS = new Set(["exec_command", "shell", "shell_command"]);
 
 export const isCodexRollout = (first: Entry | undefined): boolean => isObject(first?.payload);
+
+/** A rollout's first entry describes the session. The result is empty until it is written. */
+export function openingOf(path: string): Entry {
+  const file = transcriptFile(path);
+  const opening = file && firstEntry(file)?.payload;
+  return isObject(opening) ? opening : {};
+}
+
+export const isUnattended = (opening: Entry): boolean => opening.originator === "codex_exec";
+
+export const filesInPatch = (patch: string): string[] =>
+  patch.match(/(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm) ?? [];
+
+const BOOKKEEPING = /^(?:session_meta|turn_context|world_state|compacted|thread_settings_applied|warning|error)$/;
+
+export function isBookkeeping(entry: Entry): boolean {
+  const { type, role, content } = isObject(entry.payload) ? entry.payload : ({} as Entry);
+  if ([entry.type, type].some((kind) => BOOKKEEPING.test(textOf(kind)))) return true;
+  const [first] = [content].flat();
+  // Codex gives the model AGENTS.md in the user's role.
+  const isAdded = role === "user" && /^[#<]/.test(textOf(isObject(first) ? first.text : first));
+  return role === "developer" || role === "system" || isAdded;
+}
 
 /** A command is a line, or the arguments of a shell that end in one. */
 const commandLine = (command: unknown): string => textOf(Array.isArray(command) ? command.at(-1) : command);
@@ -126,7 +150,7 @@ function* eventsOf(payload: Entry, open: Map<unknown, string>, folder: string): 
         yield edit(path, payload.success !== true);
       break;
     case "custom_tool_call_output":
-      for (const [, path = ""] of pending?.matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.+)/gm) ?? []) {
+      for (const path of filesInPatch(pending ?? "")) {
         yield edit(path, !textOf(payload.output).includes("Success."));
       }
   }
@@ -148,7 +172,7 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
       facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
       // A thread that an agent spawned names its parent. A review has only a name here, and the person asked for it.
       isSubagent = isObject(payload.source) && isObject(payload.source.subagent);
-      facts.unattended = payload.originator === "codex_exec";
+      facts.unattended = isUnattended(payload);
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;
     for (const place of [folder, folderOfItem(payload)]) if (place) facts.folders.add(place);

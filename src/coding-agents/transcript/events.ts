@@ -1,3 +1,5 @@
+import type { AgentName } from "../adapter.js";
+
 /**
  * An event says what happened in a session, in the same terms for every agent. Its texts are raw, and must be redacted
  * before use.
@@ -29,11 +31,13 @@ export type SessionEvent = EventBody & {
 
 /** The facts are complete once the events have been read to the end. */
 export interface SessionFacts {
-  agent: "claude" | "codex";
+  agent: AgentName;
   sessionId?: string;
   /** The launch folder comes first. */
   folders: Set<string>;
   branch?: string;
+  /** The agent never records a branch, so the checkout has to tell. */
+  omitsBranch?: boolean;
   /** The person named the session so, or else Claude Code did. */
   title?: string;
   /** No person was at the keyboard for any of the session. */
@@ -44,8 +48,18 @@ export interface SessionFacts {
   damagedLines: number;
 }
 
+export const noFacts = (agent: AgentName): SessionFacts => ({
+  agent,
+  folders: new Set(),
+  abandonedTurns: new Set(),
+  entries: 0,
+  damagedLines: 0,
+});
+
 export interface TranscriptFile {
   path: string;
+  /** Reading begins at this byte, or else at the first. */
+  start?: number;
   /** Reading stops here, so that two passes over a growing file agree. */
   size: number;
   modified: number;

@@ -7,7 +7,7 @@ const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 
 /** A part is a transcript up to `size`, from its beginning or from the byte `start`. */
-type Part = Pick<TranscriptFile, "path" | "size"> & { start?: number };
+type Part = Pick<TranscriptFile, "path" | "start" | "size">;
 
 /** A line over the limit yields undefined, and is never held in memory. */
 function* readLines({ path, size, start: first = 0 }: Part): Generator<string | undefined> {

@@ -1,18 +1,14 @@
 import { MementoError } from "../../core/errors.js";
 import { isObject } from "../../core/files.js";
+import { ADAPTERS } from "../adapters.js";
 import { blocksOf, messageText } from "../claude/typed-text.js";
-import { type Entry, type SessionFacts, type TranscriptFile, textOf } from "./events.js";
+import { type SessionFacts, type TranscriptFile, textOf } from "./events.js";
 import { readEntries } from "./json-lines.js";
 
 /* This module tells a session in which nothing was said from one whose format has changed. Neither gives us a turn. */
 
 type Agent = SessionFacts["agent"];
 
-/** These kinds of entries hold text before anyone has spoken. */
-const BOOKKEEPING = {
-  claude: /^(?:summary|system|attachment|progress|queue-operation|file-history-snapshot|.*-(?:title|name))$/,
-  codex: /^(?:session_meta|turn_context|world_state|compacted|thread_settings_applied|warning|error)$/,
-};
 const KNOWN_BLOCK = /^(?:text|tool_use|tool_result|thinking|image)$/;
 /**
  * Prose has three words, or a few letters of a script without spaces. Paths and the agents' own markup start otherwise.
@@ -26,17 +22,6 @@ function holdsProse(value: unknown, depth = 0): boolean {
   return Object.values(value).some((inner) => holdsProse(inner, depth + 1));
 }
 
-function isBookkeeping(entry: Entry, agent: Agent): boolean {
-  const inner = agent === "codex" ? entry.payload : entry.message;
-  const { type, role, content } = isObject(inner) ? inner : ({} as Entry);
-  if ([entry.type, type].some((kind) => BOOKKEEPING[agent].test(textOf(kind)))) return true;
-  if (agent === "claude") return false;
-  // Codex gives the model AGENTS.md in the user's role.
-  return (
-    role === "developer" || role === "system" || (role === "user" && /^[#<]/.test(textOf(blocksOf(content)[0]?.text)))
-  );
-}
-
 /** A transcript in which no turn was found passes if it holds a conversation all the same. */
 export function holdsUnreadConversation(file: TranscriptFile, agent: Agent): boolean {
   const tally = { entries: 0, damagedLines: 0 };
@@ -48,7 +33,7 @@ export function holdsUnreadConversation(file: TranscriptFile, agent: Agent): boo
     // A message that we can read and chose to pass over, such as a hook's or a teammate's, explains the rest.
     isUnderstood ||= entry.type === "user" && !entry.isMeta && messageText(blocks) !== "";
     const isRead = blocks.length > 0 && blocks.every(({ type }) => KNOWN_BLOCK.test(textOf(type)));
-    hasProse ||= !isRead && !isBookkeeping(entry, agent) && holdsProse(entry);
+    hasProse ||= !isRead && !ADAPTERS[agent].transcript.isBookkeeping(entry) && holdsProse(entry);
   }
   // One damaged line is a write that was cut short.
   return (hasProse && !isUnderstood) || (tally.entries === 0 && tally.damagedLines > 1);
@@ -59,7 +44,7 @@ export class UnrecognisedTranscript extends MementoError {
   constructor(agent: Agent) {
     super(
       "not-found",
-      `A ${agent === "codex" ? "Codex" : "Claude Code"} transcript has content but no recognised turn, so its format may have changed`,
+      `A ${ADAPTERS[agent].title} transcript has content but no recognised turn, so its format may have changed`,
       "Upgrade Memento, then run `memento work --retry`.",
     );
   }

@@ -43,7 +43,9 @@ export const captureSettings = {
   exclude: list(excludedFolder)
     .default([])
     .describe("Folders in which nothing is captured or recalled. `~` and the wildcards `*` and `**` work."),
-  skip_unattended: flag().default(false).describe("Neither capture nor recall in unattended `claude -p` runs."),
+  skip_unattended: flag()
+    .default(false)
+    .describe("Neither capture nor recall in unattended `claude -p` and `codex exec` runs."),
   sweep_idle_minutes: count()
     .default(30)
     .describe("How long a transcript whose process is unknown must lie unchanged to count as ended."),
@@ -66,6 +68,11 @@ export const modelSettings = {
     .default("auto")
     .describe(
       "What distils sessions: `claude`, `codex`, `anthropic-api` or `offline` (also `none`). `auto` takes `claude` where there is one.",
+    ),
+  cross_vendor_agents: list(text())
+    .default([])
+    .describe(
+      "The [other agents](agents.md) whose sessions may go to another vendor's back end, such as `[codex, gemini]`.",
     ),
   llm_model: text()
     .default("sonnet")

@@ -8,7 +8,7 @@ import { updateWatchList } from "../watch.js";
 
 runHook("UserPromptSubmit", async (hook) => {
   const call = recallCall(hook, new IndexPool());
-  const lastTurn = () => readLastTurn(field(hook.payload, "transcript_path"));
+  const lastTurn = () => (hook.agent?.transcript.lastTurn ?? readLastTurn)(field(hook.payload, "transcript_path"));
   const prompt = field(hook.payload, "prompt") ?? "";
   const answer = call && hookAnswer(call, (await onPastWorkPrompt(call, prompt)) ?? onPrompt(call, prompt, lastTurn));
   updateWatchList(hook, call);

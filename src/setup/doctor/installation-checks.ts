@@ -23,7 +23,7 @@ import { type Check, type Finding, ok } from "./finding.js";
 const FROM_PLUGIN = "from the plugin";
 
 /** The fix repairs an install but never makes one. Nor does it make a vault, whose disk may only be unmounted. */
-function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
+export function reinstall(context: Context): Pick<Finding, "mend" | "fix"> {
   const vault = readInstallRecord(context.folders)?.vault;
   const isForPlugin = reliesOnPlugin(context);
   const fix = async (): Promise<void> =>

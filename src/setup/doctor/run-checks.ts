@@ -1,6 +1,8 @@
+import { OTHER_AGENTS } from "../../coding-agents/adapters.js";
 import type { Context } from "../../config/context.js";
 import { MementoError } from "../../core/errors.js";
 import { problemText } from "../../core/problem-text.js";
+import { checkAgent } from "./agent-checks.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
 import { checkExposure } from "./exposure-check.js";
 import type { Check, Finding } from "./finding.js";
@@ -22,6 +24,7 @@ const CHECKS: Record<string, Check> = {
   hooks: checkHooks,
   mcp: checkServer,
   skills: checkSkills,
+  ...Object.fromEntries(OTHER_AGENTS.map((adapter) => [adapter.name, checkAgent(adapter)])),
   settings: checkSettings,
   sessions: checkSessions,
   queue: checkQueue,

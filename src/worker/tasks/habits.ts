@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { ADAPTERS } from "../../coding-agents/adapters.js";
 import { whyOff } from "../../config/off-switches.js";
 import { learnHabits } from "../../habits/learn.js";
 import { pruneSessions, removeSessions } from "../../habits/store.js";
@@ -14,7 +15,8 @@ export async function findHabits({ context, resources }: TaskContext): Promise<v
   if (!context.settings.learn_habits) return removeSessions(context);
   if (!existsSync(context.vault) || !isMementoVault(context) || whyOff(context)) return;
   // Words from before the back end went offline still expire.
-  if (!learnsHabits(context)) return void pruneSessions(context, readForgotten(context.vault));
+  if (!Object.values(ADAPTERS).some(({ name }) => learnsHabits(context, name)))
+    return void pruneSessions(context, readForgotten(context.vault));
   const { ledger } = resources;
   await learnHabits({ context, ledger, index: resources.index(context), shouldStop: () => mustYield(context) });
   await commitPending(context);

@@ -1,0 +1,147 @@
+// @module-tag slow
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { ADAPTERS, adapterOf } from "../../src/coding-agents/adapters.js";
+import { openTranscript, readTranscript } from "../../src/coding-agents/transcript/read.js";
+import { sessionIdOf } from "../../src/triage/history.js";
+import { AGENTS, DECISION, sessionOf } from "../support/coding-agents.js";
+import { filesUnder, Sandbox } from "../support/sandbox.js";
+
+/* Every adapter must pass this suite. A new one needs only its entry in test/support/coding-agents.js. */
+
+async function installed(name, settings) {
+  const box = new Sandbox({ llm_backend: "offline", ...settings });
+  const shop = box.repository("shop");
+  await box.install("--agent", name);
+  return { box, shop };
+}
+
+describe.each(Object.keys(ADAPTERS))("%s", (name) => {
+  const [agent, adapter] = [AGENTS[name], ADAPTERS[name]];
+
+  test("its transcript is recognised, and read whole or from its end", { tags: "quick" }, () => {
+    const { id, path } = sessionOf(new Sandbox(), name, "/srv/shop");
+    const file = openTranscript(path);
+    const { events, facts } = readTranscript(file);
+    expect([...events]).toMatchObject([
+      { kind: "prompt", text: DECISION, turn: 0 },
+      { kind: "edit", path: "/srv/shop/cart.js", failed: false },
+      { kind: "reply", text: "Done." },
+    ]);
+    expect(facts).toMatchObject({ agent: name, sessionId: id, folders: new Set(["/srv/shop"]), damagedLines: 0 });
+    expect([adapterOf(file), sessionIdOf(file), adapter.transcript.sessionIdOf(file)]).toEqual([adapter, id, id]);
+    expect(adapter.transcript.lastTurn(path)).toEqual({ reply: "Done.", filesEdited: ["/srv/shop/cart.js"] });
+    expect(adapter.transcript.latestPrompts(path, { to: file.size })).toMatchObject([{ text: DECISION }]);
+    expect(adapter.transcript.latestPrompts(path, { from: file.size, to: file.size })).toEqual([]);
+    expect(adapter.transcript.latestPrompts(path, { from: 0, to: file.size }, 10)).toBeUndefined();
+  });
+
+  test("a session becomes a line and a note, which every agent is given", {
+    tags: name === "codex" ? "quick" : [],
+  }, async () => {
+    const { box, shop } = await installed(Object.keys(ADAPTERS).join());
+    const session = sessionOf(box, name, shop);
+    await session.fire("end");
+    expect(box.lines()).toEqual([
+      expect.stringContaining(`\`${session.id}\` [[shop]] (main) — 1 exchange, 1 file edited`),
+    ]);
+    expect(box.notes()).toMatchObject([{ session_id: session.id, text: expect.stringContaining("integer cents") }]);
+    expect((await box.json(["why", box.notes()[0].path])).resume).toContain(`${adapter.resume} ${session.id}`);
+    for (const other of Object.keys(ADAPTERS)) {
+      const prompt = "why are cart totals in integer cents and not floats?";
+      expect(await sessionOf(box, other, shop).fire("prompt", { prompt })).toContain("integer cents");
+    }
+  });
+
+  test("rules, commands and edits bring their notes", async () => {
+    const { box, shop } = await installed(name);
+    const notes = [
+      { title: "Write in British English", body: "The customers are British.", always: true },
+      { title: "Deploys need the VPN", body: "They hang without it.", on_command: ["make deploy"] },
+      { title: "The schema is generated", body: "Change the model instead.", on_edit: ["schema.sql"] },
+    ];
+    await box.json(["save"], { cwd: shop, input: JSON.stringify({ notes }) });
+    const { fire } = sessionOf(box, name, shop);
+    expect(await fire("start", { source: "startup" })).toContain("British English");
+    expect(await fire("tool", agent.command("make test"))).toBe("");
+    expect(await fire("tool", agent.command("make deploy"))).toContain("Deploys need the VPN");
+    expect(await fire("tool", agent.edit(shop, "schema.sql"))).toContain("The schema is generated");
+  });
+
+  test("a standing fact is kept when the turn ends", async () => {
+    const { box, shop } = await installed(name);
+    await sessionOf(box, name, shop, { prompt: "From now on, always use pnpm in this project." }).fire("stop");
+    expect(box.read("memory.md")).toMatch(/use pnpm/);
+    expect(box.read("memory.md")).not.toMatch(/Fridays/);
+  });
+
+  test("a session that was killed is swept, and one that is open or was switched off is not", async () => {
+    const { box, shop } = await installed(name);
+    const [killed, open, off] = [1, 2, 3].map(() => sessionOf(box, name, shop));
+    // The shell stands for the agent, and is gone once the hook has run.
+    const parent = (command) => `export CLAUDE_PID=$$; (${command}); true`;
+    const alive = { CLAUDE_PID: String(process.pid) };
+    await off.fire("start", {}, { parent, env: { MEMENTO_DISABLE: "1" } });
+    await killed.fire("start", {}, { parent });
+    await open.fire("start", {}, { env: alive });
+    expect(box.lines()).toEqual([expect.stringContaining(killed.id)]);
+  });
+
+  test("nothing is kept of an excluded folder, a pause or a forgotten session", async () => {
+    const { box, shop } = await installed(name, { exclude: ["~/client"] });
+    await sessionOf(box, name, box.repository("client")).fire("end");
+    await box.json(["pause"]);
+    const paused = sessionOf(box, name, shop, { id: randomUUID() });
+    await box.json(["resume"]);
+    await paused.fire("end");
+    expect(box.lines()).toEqual([]);
+
+    const session = sessionOf(box, name, shop, { time: Date.now() });
+    await session.fire("end");
+    expect(box.notes()).toHaveLength(1);
+    await box.json(["forget", "--session", session.id, "--yes"]);
+    await session.fire("end");
+    expect([box.lines(), box.notes()]).toEqual([[], []]);
+  });
+
+  test("install keeps the user's own entries, doctor misses a hook, and uninstall restores each byte", async () => {
+    const box = new Sandbox({ llm_backend: "offline" });
+    const own = { hooks: { [agent.events.end]: [{ hooks: [{ type: "command", command: "say bye" }] }] } };
+    const theirs = {
+      [agent.serversFile]: agent.serversFile.endsWith(".toml")
+        ? '# Mine\r\n[mcp_servers.docs]\r\ncommand = "docs"'
+        : '{ "mcpServers": { "docs": { "command": "docs" } } }',
+      [agent.hooksFile]: JSON.stringify(own, null, "\t"),
+    };
+    const read = () => Object.fromEntries(Object.keys(theirs).map((file) => [file, box.read(join(box.home, file))]));
+    for (const [file, text] of Object.entries(theirs)) box.write(join(box.home, file), text);
+    await box.install("--agent", name);
+    const after = read();
+    expect(JSON.parse(after[agent.hooksFile]).hooks[agent.events.end]).toMatchObject([
+      own.hooks[agent.events.end][0],
+      {},
+    ]);
+    expect(after[agent.serversFile]).toContain("memento/bin/memento");
+    // A command that named a version or this home would change, and Codex would want it trusted again.
+    expect(JSON.stringify(JSON.parse(after[agent.hooksFile]).hooks)).not.toMatch(/\d+\.\d+\.\d+|memento-test/);
+    expect((await box.install()).steps).toEqual([]);
+
+    box.write(join(box.home, agent.hooksFile), theirs[agent.hooksFile]);
+    const { stdout } = await box.run(["doctor", "--json"]);
+    expect(stdout).toContain(`not in ~/${agent.hooksFile}: SessionStart`);
+    await box.run(["doctor", "--fix"]);
+    expect(read()).toEqual(after);
+
+    await box.json(["uninstall"]);
+    expect(read()).toEqual(theirs);
+  });
+
+  test("uninstall removes the files and folders that install made", async () => {
+    const { box } = await installed(name);
+    await box.json(["uninstall"]);
+    expect(filesUnder(box.home).filter((file) => !/^(?:memento|shop|\.config)\//.test(file))).toEqual([]);
+    expect(existsSync(adapter.folder({}, box.home))).toBe(false);
+  });
+});
