@@ -7,6 +7,8 @@ import { ARCHIVE, isTrashed } from "../vault/paths.js";
 import { hashText, lettersOf } from "../vault/text-marks.js";
 
 export const HABIT_SOURCE = "habit";
+/** This property lists the sessions that a habit's wording was written from. Forgetting one takes the note. */
+export const DRAWN_FROM = "drawn-from";
 /** A model distilled a note of one of these sources, so Memento may make it a standing rule. */
 const DISTILLED = ["session", "import", "offline", "mcp-capture"];
 /** Two habits are one when they share this much of the shorter list of key terms. */
@@ -26,6 +28,9 @@ export interface KnownNote extends Note {
 /** The property `habit` holds this, and so shows whether a person has edited the note since. */
 export const wordingOf = (title: string, claim: string, project = ""): string =>
   `h${fingerprint([title, claim, project].map(lettersOf).join("\n"))}`;
+
+export const drawnFrom = (text: string): string[] =>
+  text.includes(`${DRAWN_FROM}:`) ? [parseFrontmatter(text).properties[DRAWN_FROM] ?? []].flat().map(String) : [];
 
 export function asKnownNote(path: string, text: string): KnownNote {
   const note = parseNote(path, text);

@@ -15,6 +15,7 @@ import { dueReadings, markRead, type Reading } from "./due.js";
 import { keyTerms, keyTermsOf } from "./habit-note.js";
 import { readInstructions } from "./instruction-files.js";
 import { habitNotes, notesForReading } from "./known-notes.js";
+import { releaseForgotten, remember } from "./learned.js";
 import { readProgress, updateProgress } from "./progress.js";
 import { habitsRequest, numberedSessions } from "./request.js";
 import { changeSessions, pruneSessions } from "./store.js";
@@ -24,7 +25,6 @@ import { writeHabit } from "./write-habit.js";
 /** This work gets a tenth of the day's calls. Like an import, it leaves the end of each cap to live sessions. */
 const SHARE = 0.1;
 const BACK_OFF_MS = DAY_MS / 4;
-const MOST_REMEMBERED = 2000;
 
 export interface Learner {
   context: Context;
@@ -43,24 +43,17 @@ const mayCall = ({ context, ledger }: Learner): boolean =>
   !importCapReached(ledger, context.settings) &&
   !isWaiting(readProgress(context).failure?.notBefore, BACK_OFF_MS);
 
-/** A habit that is deleted or forgotten leaves no note to show the model, so its key terms are recorded beforehand. */
-function remember(context: Context, habits: string[][]): void {
-  const { learned } = readProgress(context);
-  const known = new Set(learned.map(String));
-  const added = habits.filter((terms) => !known.has(String(terms)));
-  if (added.length > 0) updateProgress(context, { learned: [...learned, ...added].slice(-MOST_REMEMBERED) });
-}
-
 async function learnFrom({ context, ledger, index }: Learner, reading: Reading): Promise<void> {
   const { folders, settings } = context;
   const { route, model: sessionModel, id } = reading.latest;
   const model = await openModel(await followRoute(context, route, false), settings.llm_model, sessionModel);
   if (!model) return;
   const shown = notesForReading(context, index, reading);
-  const request = habitsRequest(reading, shown, readInstructions(context, reading));
+  const instructions = readInstructions(context, reading);
+  const request = habitsRequest(reading, shown, instructions);
   // A call is counted before it is made, so that a crash cannot hide it from the share.
   updateProgress(context, { spent: { day: localDay(Date.now()), calls: callsToday(context) + 1 } });
-  const habits = checkHabits(await askWithinCaps(model, request, ledger, settings), reading, shown);
+  const habits = checkHabits(await askWithinCaps(model, request, ledger, settings), reading, shown, instructions);
 
   const notes: string[] = [];
   for (const habit of habits) {
@@ -69,12 +62,8 @@ async function learnFrom({ context, ledger, index }: Learner, reading: Reading):
     index.update(changed);
     if (!path) continue;
     notes.push(path);
-    remember(context, [
-      keyTerms(
-        habit.title,
-        habit.evidence.map(({ text }) => text),
-      ),
-    ]);
+    const quotes = habit.evidence.map(({ text }) => text);
+    remember(context, [{ path, terms: keyTerms(habit.title, quotes) }]);
   }
   changeSessions(context, (sessions) => markRead(context, sessions, reading));
   const sessions = numberedSessions(reading).length;
@@ -86,7 +75,11 @@ async function learnFrom({ context, ledger, index }: Learner, reading: Reading):
 export async function learnHabits(learner: Learner): Promise<void> {
   const { context, index } = learner;
   const notes = habitNotes(context);
-  remember(context, notes.map(keyTermsOf));
+  releaseForgotten(context);
+  remember(
+    context,
+    notes.map((note) => ({ path: note.path, terms: keyTermsOf(note) })),
+  );
   if (notes.length > 1) index.update(await archiveTwins(context, notes, sameWording(notes)));
 
   const tried = new Set<string>();

@@ -10,6 +10,10 @@ const PROGRESS_FORMAT = 1;
 export interface Progress {
   /** Each habit that the vault has had is known by the hashes of its key terms, so that it is not learned twice. */
   learned: string[][];
+  /** These are the key terms of each habit, by the `nameHash` of its note. */
+  named?: Record<string, string[]>;
+  /** The habits that these tombstones took have left `learned`. */
+  released?: string[];
   spent?: { day: string; calls: number };
   last?: { time: number; sessions: number; notes: number };
   failure?: { problem: string; notBefore: number };

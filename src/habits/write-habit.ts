@@ -15,6 +15,7 @@ import { SESSIONS_FOR_A_HABIT } from "./due.js";
 import {
   areSameHabit,
   asKnownNote,
+  DRAWN_FROM,
   HABIT_SOURCE,
   type KnownNote,
   keyTerms,
@@ -43,14 +44,18 @@ const withQuotes = (text: string, evidence: Evidence[]): string =>
     text,
   );
 
-function create(writer: VaultWriter, { title, body, cues }: Habit, evidence: Evidence[]): string | undefined {
+function create(writer: VaultWriter, habit: Habit, evidence: Evidence[]): string | undefined {
+  const { title, body, cues } = habit;
   const [first, ...later] = evidence;
   if (!first || evidence.length < SESSIONS_FOR_A_HABIT) return undefined;
   const { folders, vault } = writer.context;
   const project = projectsOf(evidence).size > 1 ? undefined : first.session.project;
   const origin = { source: HABIT_SOURCE, project, sessionId: first.session.id };
   const draft = { title, body, cues, evidence: [first.text], time: later.at(-1)?.time };
-  if (readForgotten(vault).hasDraft({ ...draft, time: first.time }, origin)) return undefined;
+  const forgotten = readForgotten(vault);
+  if (forgotten.hasDraft({ ...draft, time: first.time }, origin)) return undefined;
+  const drawnFrom = [...new Set([...habit.evidence.map(({ session }) => session.id), ...habit.borrowsFrom])];
+  if (drawnFrom.some((id) => forgotten.hasSession(id))) return undefined;
   // Later calls must know where this note may go.
   if (!readRouteMark(folders, first.session.id)) markRoute(folders, first.session.id, { route: first.session.route });
   const [saved] = writeNotes(
@@ -71,6 +76,7 @@ function create(writer: VaultWriter, { title, body, cues }: Habit, evidence: Evi
   markNote(writer, saved.path, (text, note) =>
     setProperties(withQuotes(text, later), {
       certainty: CERTAINTY,
+      [DRAWN_FROM]: drawnFrom,
       habit: wordingOf(note.title, claimOf(note.body), note.project),
     }),
   );

@@ -34,6 +34,8 @@ export interface NoteMarks {
   text: string;
   /** For a pattern, this holds the `nameHash` of each source. */
   sources: string[];
+  /** This habit was in force, and went only because a session did. It may be learned again. */
+  mayReturn?: boolean;
 }
 
 export interface Tombstone {
