@@ -1,8 +1,10 @@
 import type { Context } from "../config/context.js";
+import { unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { plural } from "../core/text.js";
 import { DAY_MS, MINUTE_MS } from "../core/time.js";
 import { lineMark, type OwnLines, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
+import { readNoteText } from "../vault/note.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { findTicket, type Project, projectAt, projectLink, type Workplace } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
@@ -23,8 +25,10 @@ const stampOf = (time: number, { zone }: OwnLines): string =>
   new Date(time + zoneFor(time, zone).offsetMs).toISOString();
 
 /** The session's line is in this day's log. */
-export const dayOfLine = ({ folders }: Context, { id, lastActive }: Pick<Session, "id" | "lastActive">): string =>
-  stampOf(lastActive, readOwnLines(folders, id)).slice(0, 10);
+export const dayOfLine = (
+  { folders }: Pick<Context, "folders">,
+  { id, lastActive }: Pick<Session, "id" | "lastActive">,
+): string => stampOf(lastActive, readOwnLines(folders, id)).slice(0, 10);
 
 export interface FoundLine {
   text: string;
@@ -140,12 +144,21 @@ export interface SessionLine extends Workplace {
   project?: Project;
 }
 
+/** A session that is resumed on a later day has told its first request in an earlier line. */
+function requestOfDay({ vault, folders }: Context, { id, resumed, lastActive, title, asked }: Session): string {
+  const first = askedOf({ asked: title?.trim() || asked });
+  if (!resumed) return first;
+  const [before = "", day] = [resumed.after, lastActive].map((time) =>
+    dayOfLine({ folders }, { id, lastActive: time }),
+  );
+  const isTold = before !== day && unlessMissing(() => readNoteText(vault, dailyLogPath(before)))?.includes(id);
+  return isTold ? askedOf(resumed) : first;
+}
+
 export function logSession(context: Context, session: Session, waitMs?: number): Promise<Project> {
   const edits = session.filesEdited.length > 0 ? `, ${plural(session.filesEdited.length, "file")} edited` : "";
   const counts = plural(session.exchanges, "exchange") + edits;
-  const story = [askedOf({ asked: session.title?.trim() || session.asked }), outcomeOf(session)]
-    .filter(Boolean)
-    .join(" → ");
+  const story = [requestOfDay(context, session), outcomeOf(session)].filter(Boolean).join(" → ");
   const { id, folder, repository, lastActive } = session;
   return logLine(context, { id, folder, repository, lastActive, branch: branchOf(session), counts, story }, waitMs);
 }

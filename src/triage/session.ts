@@ -8,6 +8,8 @@ import { safeSessionId } from "../queue/session-marks.js";
 const HOUSEKEEPING =
   /^\/(?:model|effort|rename|resume|theme|compact|add-dir|config|mcp|plugin|permissions|export|login|color|fast)$/;
 
+const BREAK_MS = 4 * 3_600_000;
+
 const PATH_IN_COMMAND = /(?<=^|[\s=])~?\/[^\s"';&|<>()]{1,500}|(?<=["'])~?\/[^"'\n]{1,500}/g;
 
 /** The texts of this summary are raw, and must be redacted before use. */
@@ -31,6 +33,8 @@ export interface Session extends SessionFacts {
   firstPrompt?: string;
   /** This is the first request that was not taken back. It may be a command's arguments. */
   asked?: string;
+  /** The session was taken up again after a long break with this request. It was last active at `after` before that. */
+  resumed?: { asked?: string; after: number };
   lastReply?: string;
   filesEdited: string[];
   /** These are the paths that the session read or searched, and the absolute paths that its commands name. */
@@ -69,6 +73,7 @@ export function summarise(
   let firstPrompt: string | undefined;
   let lastReply: { turn: number; text: string } | undefined;
   let lastActive = 0;
+  let resumed: { turn: number; asked: string; after: number } | undefined;
   let hidesSomething = false;
   for (const event of events) {
     hasTurns ||= event.kind === "prompt" || event.kind === "command" || event.kind === "report";
@@ -78,6 +83,8 @@ export function summarise(
     const request = requestOf(event);
     // Only a run of rewinds at the very start makes a later request the first.
     if (request && requests.length < 20) requests.push({ turn: event.turn, text: request });
+    if (request && lastActive > 0 && event.time - lastActive > BREAK_MS)
+      resumed = { turn: event.turn, asked: request, after: lastActive };
     if (request || event.kind !== "command") lastActive = Math.max(lastActive, event.time);
     if (event.kind === "prompt") {
       exchanges++;
@@ -101,6 +108,7 @@ export function summarise(
     // Claude Code made the title from all that was said, so it may tell what must be left out.
     title: hidesSomething || (requests[0] && !isKept(requests[0])) ? undefined : facts.title,
     asked: requests.find(isKept)?.text,
+    resumed: resumed && isKept(resumed) ? resumed : undefined,
     lastReply: lastReply && isKept(lastReply) ? lastReply.text : undefined,
     filesEdited: [...edited].sort(),
     pathsSeen: [...seen],

@@ -36,6 +36,7 @@ export function withoutForgotten(
     ...session,
     title: forgotten.touches(session.id) ? undefined : censored(session.title),
     asked: censored(session.asked),
+    resumed: session.resumed && { ...session.resumed, asked: censored(session.resumed.asked) },
     lastReply: censored(session.lastReply),
     censor: (text, time) => forgotten.censor(text, time),
   };
