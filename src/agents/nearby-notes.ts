@@ -54,7 +54,8 @@ export async function findNearbyNotes(distilContext: DistilContext): Promise<Not
     pathsWhere(({ path }) => recalled?.has(path)),
     pathsWhere(({ files }) => files.some((file) => part.files.includes(file))),
   ]).flatMap((path) => found.find((note) => note.path === path) ?? []);
+  // The model is shown open work apart from the notes.
   return [...readNotes(vault, own), ...ranked.slice(0, NOTES_IN_PROMPT)].filter(
-    (note) => !isOfflineNoteOf(note, sessionId),
+    (note) => note.type !== "open-work" && !isOfflineNoteOf(note, sessionId),
   );
 }

@@ -68,6 +68,10 @@ export class Checkout {
     return this.branches().get(`refs/heads/${branch}`)?.id;
   }
 
+  localBranches(): string[] {
+    return [...this.branches().keys()].filter((name) => name.startsWith("refs/heads/")).map(branchOf);
+  }
+
   hasBranch(branch: string): boolean {
     return branch === this.repository?.branch || (this.localTip(branch) ?? this.remoteTip(branch)) !== undefined;
   }

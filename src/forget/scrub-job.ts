@@ -1,5 +1,6 @@
 import type { Job } from "../queue/jobs.js";
 import type { NoteConfirmation } from "../vault/beliefs.js";
+import { sessionsOfItem } from "../vault/open-items.js";
 import type { Forgotten } from "../vault/tombstones.js";
 
 /**
@@ -17,7 +18,9 @@ export function scrubJob({ distillation: work }: Job, forgotten: Forgotten, copi
   if (isStale) Object.assign(work.accepted, { summary: undefined, openWork: undefined });
   else if (openWork)
     openWork.items = openWork.items.filter(
-      ({ session, text }) => !forgotten.hasSession(session) && forgotten.censor(text, openWork.time) === text,
+      (item) =>
+        !sessionsOfItem(item).some((id) => forgotten.hasSession(id)) &&
+        forgotten.censor(item.text, openWork.time) === item.text,
     );
   const { drafts, confirmations = [] } = work.accepted;
   work.accepted.drafts = drafts.filter((draft) => !copies.has(draft.time ?? 0) && !forgotten.hasDraft(draft, work));

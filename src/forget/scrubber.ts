@@ -1,10 +1,11 @@
 import type { Context } from "../config/context.js";
+import { drawnFrom } from "../habits/habit-note.js";
 import { withoutRetirementQuote } from "../vault/archive-mark.js";
 import { withoutFeedback } from "../vault/feedback-edits.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { laterSessions, withoutSession } from "../vault/later-sessions.js";
 import { findLinks } from "../vault/links.js";
-import { leftBy, type OpenItem, readOpenItems } from "../vault/open-items.js";
+import { readOpenItems } from "../vault/open-items.js";
 import { projectOfNote } from "../vault/project.js";
 import { withSessionsListed } from "../vault/project-page/arrange.js";
 import { withoutRemovedStories } from "../vault/project-page/session-edits.js";
@@ -13,6 +14,7 @@ import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
 import { withoutTriggers } from "../vault/trigger-properties.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
+import { ForgottenWork } from "./open-work.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
 import { sessionOfLine, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
 import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile } from "./vault-files.js";
@@ -31,6 +33,7 @@ export class Scrubber {
   readonly forgotten: Forgotten;
   private readonly phrases: MarkFinder;
   private readonly ofForks: Forgotten;
+  private readonly work: ForgottenWork;
   private readonly deadLinks: ReturnType<typeof deadLinks>;
 
   constructor(
@@ -39,6 +42,7 @@ export class Scrubber {
   ) {
     this.forgotten = new Forgotten(tombstones);
     this.ofForks = new Forgotten(tombstones.filter(({ kind }) => kind !== "note"));
+    this.work = new ForgottenWork(this.forgotten, this.ofForks);
     this.phrases = new MarkFinder(tombstones.flatMap(({ phrases }) => phrases));
     this.deadLinks = deadLinks(tombstones);
   }
@@ -47,8 +51,11 @@ export class Scrubber {
   condemns(file: VaultFile, recogniser: Recogniser): Recognition {
     if (isSharedLog(file.path)) return undefined;
     const found = this.tombstones.flatMap(({ notes, time }) => notes.map((marks) => recogniser.is(marks, time)));
-    if (this.forgotten.hasSession(file.sessionId)) found.push(isDrawnFromSession(file) ? "sure" : "likely");
-    if (this.isForgottenWork(file)) found.push("sure");
+    if (this.forgotten.hasSession(file.sessionId) && !readOpenItems(file.text))
+      found.push(isDrawnFromSession(file) ? "sure" : "likely");
+    found.push(this.work.condemns(file.text));
+    for (const id of drawnFrom(file.text))
+      found.push(this.forgotten.hasSession(id) ? "sure" : this.ofForks.touches(id) ? "likely" : undefined);
     if (file.project && this.forgotten.hasProjects) {
       const until = this.forgotten.projectUntil({ name: projectOfNote(this.context, file.project) });
       if (until > 0 && (file.date ?? 0) <= until) found.push("likely");
@@ -73,6 +80,7 @@ export class Scrubber {
     let text = laterSessions(file)
       .filter((id) => this.forgotten.hasSession(id))
       .reduce(withoutSession, before);
+    text = this.work.scrub(text, file.sessionId, isLater);
     text = withoutFeedback(text, (id) => this.forgotten.hasSession(id));
     text = withoutRetirementQuote(
       text,
@@ -95,17 +103,6 @@ export class Scrubber {
     if (text === before) return text;
     if (isDailyLog(path) && isBlank(text)) return null;
     return projectOfIndex(path) ? text : withoutEmptiedSections(before, text);
-  }
-
-  /** A list of open work carries the words of earlier sessions along. */
-  private isForgottenWork({ type, text }: VaultFile): boolean {
-    if (type !== "open-work") return false;
-    const { forgotten } = this;
-    const isForgotten = (item: OpenItem): boolean =>
-      forgotten.touches(item.session) && forgotten.censor(item.text, 0) !== item.text;
-    return (
-      leftBy(text).some(({ session }) => forgotten.hasSession(session)) || (readOpenItems(text) ?? []).some(isForgotten)
-    );
   }
 
   private scrubSessionLines(text: string, isLater: boolean, isDead: (target: string) => boolean): string {

@@ -3,7 +3,7 @@ import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "
 import { contentTerms } from "../search/terms.js";
 import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
-import { readOpenItems } from "../vault/open-items.js";
+import { readOpenItems, sessionsOfItem } from "../vault/open-items.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
@@ -78,6 +78,7 @@ export async function sourceSentences(
     for (const line of text.split(/\r?\n/)) if (sessions.has(sessionOfLine(line) ?? "")) storyOf(line).forEach(look);
   }
   for (const { text } of files)
-    for (const item of readOpenItems(text) ?? []) if (sessions.has(item.session)) look(item.text);
+    for (const item of readOpenItems(text) ?? [])
+      if (sessionsOfItem(item).some((id) => sessions.has(id))) look(item.text);
   return found;
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Context } from "../config/context.js";
+import { drawnFrom } from "../habits/habit-note.js";
 import { type Job, listJobs } from "../queue/jobs.js";
 import { Ledger, ledgerPath } from "../queue/ledger.js";
 import { vaultId } from "../vault/identity.js";
@@ -46,7 +47,7 @@ export interface Traces {
   sessions: string[];
   turns: string[];
   forks: string[];
-  /** A fork drew these notes from the turns that it copied. */
+  /** These notes are habits that were drawn from the sessions, or a fork drew them from the turns that it copied. */
   notes: VaultFile[];
 }
 
@@ -70,7 +71,7 @@ export async function findTraces(context: Context, tombstone: Tombstone, files: 
 
   const isCopy = (id: string): boolean => turns.has(id) || forgotten.hasTurn(id);
   const forks = [...turnsOfOthers].flatMap(([id, ids]) => (ids.some(isCopy) ? id : []));
-  const notes: VaultFile[] = [];
+  const notes = files.filter(({ text }) => drawnFrom(text).some((id) => isGone(id) || forks.includes(id)));
   for await (const { session, turns: said } of readConversations(context, (id) => forks.includes(id))) {
     const copied = said.flatMap(({ id, passages }) => (isCopy(id) ? passages : []));
     const letters = copied.map(({ text }) => lettersOf(text)).join(" ");

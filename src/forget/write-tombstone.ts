@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../config/context.js";
 import { localDay } from "../core/time.js";
+import { asKnownNote, drawnFrom } from "../habits/habit-note.js";
 import { quotesOf } from "../vault/note-text.js";
+import { readOpenItems } from "../vault/open-items.js";
 import { hashText, lettersOf, markOf, marksOf } from "../vault/text-marks.js";
 import {
   formatTombstone,
@@ -44,11 +46,23 @@ function marksOfNote(note: VaultFile, survivors: RemainingNotes): NoteMarks {
   };
 }
 
-export function withNotes(tombstone: Tombstone, notes: VaultFile[], survivors: RemainingNotes): Tombstone {
+/** A habit that goes with a session is known by that session. More marks would also fit it once it is learned again. */
+function marksOfSessionNote(note: VaultFile, survivors: RemainingNotes): NoteMarks {
+  const { isHabit, isDropped, triggers } = asKnownNote(note.path, note.text);
+  const marks = marksOfNote(note, survivors);
+  if (!isHabit || isDropped || !triggers.always) return marks;
+  const nameOnly = { name: marks.name, place: "", text: "", sentences: [], quotes: [], sources: [] };
+  return { ...(drawnFrom(note.text).length > 0 ? nameOnly : marks), mayReturn: true };
+}
+
+export function withNotes(tombstone: Tombstone, gone: VaultFile[], survivors: RemainingNotes): Tombstone {
+  const marksFor = tombstone.kind === "note" ? marksOfNote : marksOfSessionNote;
+  // A session's list of open work also holds other sessions' items, so it only loses lines.
+  const notes = gone.filter(({ text }) => !(tombstone.kind === "session" && readOpenItems(text)));
   const titles = notes.map(({ title }) => title).filter((title) => isPhrase(title) && !survivors.hasInTitle(title));
   return {
     ...tombstone,
-    notes: [...tombstone.notes, ...notes.map((note) => marksOfNote(note, survivors))],
+    notes: [...tombstone.notes, ...notes.map((note) => marksFor(note, survivors))],
     phrases: [...new Set([...tombstone.phrases, ...marksOf(titles)])],
   };
 }

@@ -6,7 +6,9 @@ import { fingerprint } from "../core/fingerprint.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { DAY_MS, isFromWrongClock, localDay } from "../core/time.js";
+import { borrowedTerms } from "../search/borrowed-terms.js";
 import type { NoteIndex } from "../search/note-index.js";
+import { contentTerms } from "../search/terms.js";
 import { withoutHiddenText } from "../vault/comments.js";
 import { slugify } from "../vault/file-name.js";
 import { parseNote, readNoteText } from "../vault/note.js";
@@ -16,6 +18,11 @@ import {
   type OpenWorkChange,
   readOpenItems,
   type SeenNote,
+  sessionsOfItem,
+  titleOfList,
+  uniqueItems,
+  withItems,
+  wordingOfItem,
 } from "../vault/open-items.js";
 import { asBodyText } from "../vault/plain-text.js";
 import { readForgotten } from "../vault/tombstones.js";
@@ -64,20 +71,40 @@ export function openWorkAt(context: Context, index: NoteIndex, place: WorkPlace,
   return work;
 }
 
-/** An item that is carried along keeps its day and session. `texts` are redacted. */
-export function itemsFor(texts: string[], earlier: OpenItem[], session: string, time: number): OpenItem[] {
-  const wording = (text: string): string => text.toLowerCase().replace(/&lt;|[^\p{L}\p{N}]/gu, "");
+/**
+ * An item that is carried along keeps its day and session. `texts` are redacted. A word of a new item that is not in
+ * `said`, the session's own conversation, ties it to each earlier item that has the word.
+ */
+export function itemsFor(texts: string[], earlier: OpenItem[], session: string, time: number, said = ""): OpenItem[] {
   const items = texts.map((written) => {
     const text = asBodyText(oneLine(written).replace(/^(?:(?:[-*+>]|\d+[.)]|\[.\]) )+|`{3,}|~{3,}/g, ""));
-    return earlier.find((item) => wording(item.text) === wording(text)) ?? { text, day: localDay(time), session };
+    const same = earlier.find((item) => wordingOfItem(item) === wordingOfItem({ text }));
+    if (same) return same;
+    const borrowed = borrowedTerms(text, said);
+    const sources = earlier.filter((item) => contentTerms(item.text).some((term) => borrowed.has(term)));
+    const from = [...new Set(sources.flatMap(sessionsOfItem))].filter((id) => id !== session);
+    return { text, day: localDay(time), session, from };
   });
-  return [...new Map(items.filter(({ text }) => wording(text)).map((item) => [wording(item.text), item])).values()];
+  return uniqueItems(items);
+}
+
+/** The last of the unedited lists at `paths` takes the items of the others. */
+export function joinLists(writer: VaultWriter, paths: string[]): void {
+  const lists = paths.flatMap((path) => {
+    const items = readOpenItems(readIfThere(writer.context.vault, path) ?? "");
+    return items ? { path, items } : [];
+  });
+  const items = uniqueItems(lists.flatMap((list) => list.items));
+  const last = lists.pop();
+  if (!last || lists.length === 0) return;
+  writer.update(last.path, (text) => text && withItems(text, items));
+  for (const { path } of lists) writer.remove(path);
 }
 
 /** Each session's list has a name of its own, so that two machines never change the same file. */
 function writeList(writer: VaultWriter, change: OpenWorkChange, isReplaced: (path: string) => boolean): string {
   const { project, branch, session, source, time, items } = change;
-  const title = `Left to do in ${project}${branch ? ` (${branch})` : ""}`;
+  const title = titleOfList(project, branch);
   const text = formatOpenItems(title, { source, project, branch, date: new Date(time), session_id: session }, items);
   const name = `notes/${slugify(`open work ${project} ${branch ?? ""}`, "open-work")}-${fingerprint(session).slice(0, 6)}`;
   for (let number = 1; ; number++) {
@@ -101,7 +128,8 @@ export function changeOpenWork(context: Context, change: OpenWorkChange): Promis
       );
     const [replaced, finished] = [unchanged(change.replaces), unchanged(change.finishes)];
     const items = change.items.filter(
-      (item) => !forgotten.hasSession(item.session) && forgotten.censor(item.text, time) === item.text,
+      (item) =>
+        !sessionsOfItem(item).some((id) => forgotten.hasSession(id)) && forgotten.censor(item.text, time) === item.text,
     );
     writer.describe(
       `${items.length > 0 ? "Save" : "Close"} the open work on ${project}${branch ? ` (${branch})` : ""}`,

@@ -24,6 +24,8 @@ export interface NoteIndex {
    */
   nearest(text: string, options: { project?: string; limit: number }): string[];
   pathsOfSession(sessionId: string): string[];
+  /** These notes and this open work were written on the branch, up to the time `until`. */
+  pathsOfBranch(project: string, branch: string, until: number): string[];
   /** The oldest comes first. */
   openWork(project: string): { path: string; branch: string | null; created: number; modified: number }[];
   /** These current notes of the project have a doubt. The newest comes first. */
@@ -105,6 +107,13 @@ export function openIndex(context: Context): NoteIndex {
     nearest: (text, { project, limit }) => use((open) => nearest(open, text, project, limit)),
     pathsOfSession: (sessionId) =>
       column(`SELECT path AS value FROM notes WHERE session = ? AND ${NOT_WITHHELD} ORDER BY path`, sessionId),
+    pathsOfBranch: (project, branch, until) =>
+      use((open) =>
+        open.all<{ path: string }>(
+          "SELECT path FROM notes WHERE project = ? AND branch = ? AND role IN ('note', 'open-work') AND created <= ?",
+          ...[project.toLowerCase(), branch, until],
+        ),
+      ).map(({ path }) => path),
     openWork: (project) =>
       use((open) =>
         open.all(

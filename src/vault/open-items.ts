@@ -1,8 +1,10 @@
 import { fingerprint } from "../core/fingerprint.js";
 import { oneLine } from "../core/text.js";
 import { parseFrontmatter } from "./frontmatter.js";
+import { findFrontmatter } from "./frontmatter-block.js";
 import { parseNote } from "./note.js";
 import { formatBody, formatFrontmatter, type Properties } from "./note-text.js";
+import { setProperties } from "./set-properties.js";
 
 /* The open work that sessions leave is a note with one list. Its properties say who left each item, and when. */
 
@@ -11,6 +13,8 @@ export interface OpenItem {
   text: string;
   day: string;
   session: string;
+  /** The item rewords what these sessions left, and may have their words. */
+  from?: string[];
 }
 
 /** The fingerprint tells whether the note has changed since it was read. */
@@ -35,24 +39,41 @@ export interface OpenWorkChange {
 
 const checksumOf = (title: string, body: string): string => fingerprint(oneLine(`${title} ${body}`)).slice(0, 12);
 
-export function formatOpenItems(title: string, properties: Properties, items: OpenItem[]): string {
-  const list = items.map(({ text }) => `- ${text}`).join("\n");
-  const frontmatter = formatFrontmatter({
-    title,
-    type: "open-work",
-    ...properties,
-    "left-by": items.map(({ day, session }) => `${day} ${session}`),
-    checksum: checksumOf(title, list),
-  });
-  return frontmatter + formatBody(list, [], []);
+export const sessionsOfItem = ({ session, from = [] }: Omit<OpenItem, "text">): string[] => [session, ...from];
+
+export const wordingOfItem = ({ text }: Pick<OpenItem, "text">): string =>
+  text.toLowerCase().replace(/&lt;|[^\p{L}\p{N}]/gu, "");
+
+export const uniqueItems = (items: OpenItem[]): OpenItem[] => [
+  ...new Map(items.filter(wordingOfItem).map((item) => [wordingOfItem(item), item])).values(),
+];
+
+export const titleOfList = (project: string, branch?: string): string =>
+  `Left to do in ${project}${branch ? ` (${branch})` : ""}`;
+
+const listOf = (items: OpenItem[]): string => items.map(({ text }) => `- ${text}`).join("\n");
+
+const propertiesOf = (title: string, items: OpenItem[]): Properties => ({
+  "left-by": items.map((item) => [item.day, ...sessionsOfItem(item)].join(" ")),
+  checksum: checksumOf(title, listOf(items)),
+});
+
+export const formatOpenItems = (title: string, properties: Properties, items: OpenItem[]): string =>
+  formatFrontmatter({ title, type: "open-work", ...properties, ...propertiesOf(title, items) }) +
+  formatBody(listOf(items), [], []);
+
+/** The list gets these items, and still counts as unedited. With `session`, it becomes that session's. */
+export function withItems(noteText: string, items: OpenItem[], session?: string): string {
+  const text = setProperties(noteText, { ...propertiesOf(parseNote("", noteText).title, items), session_id: session });
+  return text.slice(0, findFrontmatter(text)?.bodyStart) + formatBody(listOf(items), [], []);
 }
 
 /** Each entry belongs to the item at the same place in the list, unless the person has edited that. */
 export function leftBy(noteText: string): Omit<OpenItem, "text">[] {
   if (!noteText.includes("left-by:")) return [];
   return [parseFrontmatter(noteText).properties["left-by"] ?? []].flat().map((entry) => {
-    const [day = "", session = ""] = String(entry).split(" ");
-    return { day, session };
+    const [day = "", session = "", ...from] = String(entry).split(" ");
+    return { day, session, from };
   });
 }
 

@@ -39,11 +39,15 @@ export function acceptOutcome(
   said: { answer: Record<string, unknown>; part: DigestPart; sources: () => Sources },
 ): Pick<NonNullable<Distillation["accepted"]>, "summary" | "openWork"> {
   let known: Sources | undefined;
-  const { summary, open, isSavedWorkDone } = checkOutcome(said.answer, (text) => {
-    known ??= said.sources();
-    const texts = [...known.texts, earlier.summary ?? "", ...earlier.open, ...earlier.saved];
-    return findInventedLiteral(text, { ...known, texts }) !== undefined;
-  });
+  const { summary, open, isSavedWorkDone } = checkOutcome(
+    said.answer,
+    (text) => {
+      known ??= said.sources();
+      const texts = [...known.texts, earlier.summary ?? "", ...earlier.open, ...earlier.saved];
+      return findInventedLiteral(text, { ...known, texts }) !== undefined;
+    },
+    earlier.open,
+  );
   const isHistory = job.trigger === "import" && Date.now() - time > OPEN_FOR_MS;
   if (!open || !openWork || isHistory) return { summary };
 
@@ -63,7 +67,7 @@ export function acceptOutcome(
       source: job.trigger === "import" ? "import" : "session",
       time,
       hadBranch: fate === "present" || fate === "merged",
-      items: itemsFor(open, openWork.items, session, time),
+      items: itemsFor(open, openWork.items, session, time, said.part.passages.map(({ text }) => text).join("\n")),
       replaces: openWork.lists,
       finishes: finished.map(({ path, fingerprint }) => ({ path, fingerprint })),
     },

@@ -156,14 +156,17 @@ test.each([
   expect([box.calls().length, titles(box)]).toEqual([2, before]);
 });
 
-test("forgetting a session takes its words out of the note and the store", async () => {
+test.each([0, 2])("a habit goes with its session %i, and returns once three others show it", async (at) => {
   const box = new HabitBox();
-  const [first, , third] = await box.askThrice();
-  await box.json(["forget", "--session", third.id, "--yes"]);
-  expect(box.read(NOTE) + stored(box)).not.toMatch(/with meaningful|fix the cart/);
-  expect(stored(box)).toContain("new branch");
-  await box.json(["forget", "--session", first.id, "--yes"]);
+  box.answerWith({ body: "Commit each step, as for Zorblax." });
+  const sessions = await box.sayAll(AGAIN.slice(0, 3).with(at, "for Zorblax, do meaningful commits"));
+  await box.json(["forget", "--session", sessions[at].id, "--yes"]);
   expect(box.notes()).toEqual([]);
+  expect(stored(box)).not.toContain("Zorblax");
+
+  box.answerWith({});
+  await box.say(AGAIN[3]);
+  expect(titles(box)).toEqual([TITLE]);
   await box.json(["forget", "--project", "shop", "--yes"]);
   expect(stored(box)).not.toMatch(/shop|meaningful/);
 });

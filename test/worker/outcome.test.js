@@ -2,6 +2,8 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, rmdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { checkOutcome } from "../../src/agents/outcome/check.ts";
+import { readOpenItems } from "../../src/vault/open-items.ts";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession } from "../support/transcript.js";
@@ -288,4 +290,71 @@ test("a session that is left open is captured once it is idle, and its end adds 
   expect(asked()).toHaveLength(2);
   expect(asked()[1].prompt).toContain("Now the refunds.");
   expect(asked()[1].prompt).not.toContain("floating-point");
+});
+
+test("forgetting a session takes its items, reworded or in a fork, and leaves the others'", async () => {
+  const box = new Sandbox();
+  const leave = async (session, open) => {
+    answering({ open }, box);
+    await box.capture(session, "--force");
+    return session;
+  };
+  await leave(cartSession({ time: noon(4) }), ["Fix the flaky login"]);
+  const parent = await leave(cartSession({ time: noon(3) }), ["Fix the flaky login", "Email Zorblax"]);
+  const open = ["Fix the flaky login", "Email Zorblax the file", "Convert refunds"];
+  await leave(cartSession({ time: noon(2) }), open);
+  const fork = cartSession({ time: noon(1) });
+  fork.entries = parent.entries.map((entry) => ({ ...entry, sessionId: fork.id }));
+  fork.parent = parent.parent;
+  const last = await leave(resume(fork), [...open, "Bill Quuxley"]);
+  expect(itemsOf(box)).toHaveLength(4);
+
+  await box.json(["forget", "--session", parent.id, "--yes"]);
+  expect(itemsOf(box)).toEqual(["Fix the flaky login", "Convert refunds"]);
+  await box.json(["forget", "--session", last.id, "--yes"]);
+  expect(readOpenItems(openWork(box)[0].text)).toHaveLength(2);
+  expect(openWork(box)[0].text).not.toContain(last.id);
+});
+
+test("an item that is reworded with an invented path stays as it was", { tags: "quick" }, () => {
+  const answer = { summary: "**Fixed** src/**/*.js", open: ["Fix the rounding in tax.js and vat.js", "Run vat.js"] };
+  const earlier = ["Fix the rounding in tax.js", "Add a refund test"];
+  expect(checkOutcome(answer, (text) => text.includes("vat.js"), earlier)).toMatchObject({
+    summary: "Fixed src/**/*.js",
+    open: [earlier[0]],
+  });
+});
+
+test("notes and open work follow a renamed branch, and a list waits for review only if it is held", async () => {
+  const { box } = answering({ notes: [cartDraft()], open: ["Convert refunds"] });
+  const cwd = box.repository("shop");
+  box.git(["checkout", "-b", "fix/cents"], cwd);
+  await box.capture(cartSession({ cwd, branch: "fix/cents", time: noon(2) }));
+  for (const name of ["fix/cent", "fix/money"]) box.git(["branch", "-m", name], cwd);
+
+  answering({ open: ["Convert taxes"] }, box);
+  await box.endSession(cartSession({ cwd, branch: "fix/money", time: noon(1) }));
+
+  expect(box.notes().map(({ branch }) => branch)).toEqual(["fix/money", "fix/money"]);
+  expect(readOpenItems(openWork(box)[0].text).map(({ text }) => text)).toEqual(["Convert refunds", "Convert taxes"]);
+  const waiting = async () => JSON.stringify(await box.json(["review"]));
+  expect(await waiting()).not.toContain("Left to do");
+  box.configure({ hold_for_review: true });
+  expect(await waiting()).toContain("Left to do in shop (fix/money)");
+});
+
+test("the line of a later day tells that day's request, unless it is the session's only line", async () => {
+  const { box } = answering({ summary: SUMMARY });
+  const [logged, unlogged] = [cartSession({ time: noon(2) }), cartSession({ time: noon(2) })];
+  await box.capture(logged);
+  answering({}, box);
+  for (const session of [logged, unlogged]) {
+    session.time = noon(1);
+    await box.capture(session.user("What is a cent?").assistant("A hundredth."));
+  }
+  expect(box.lines().map((line) => line.split(" — ")[2])).toEqual([
+    SUMMARY,
+    "What is a cent? → A hundredth.",
+    expect.stringContaining("The cart total is off by a cent"),
+  ]);
 });

@@ -29,6 +29,10 @@ export class Side {
     private readonly blobs: Map<string, Buffer>,
   ) {}
 
+  without(paths: Set<string>): Side {
+    return paths.size === 0 ? this : new Side(new Map([...this.tree].filter(([path]) => !paths.has(path))), this.blobs);
+  }
+
   file(path: string): File | undefined {
     const entry = this.tree.get(path);
     return entry && { ...entry, bytes: this.blobs.get(entry.id) };

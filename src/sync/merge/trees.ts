@@ -11,6 +11,7 @@ import { isHidden, isLog, isMarkdown, isProjectIndex, isSynced } from "../file-k
 import { changesBetween, isSameEntry, type Tree, type VaultRepository } from "../repository.js";
 import { followMoves } from "./follow-moves.js";
 import { type IsOwnLine, LIST_ITEM } from "./log-body.js";
+import { mergeOpenWork } from "./open-work.js";
 import { placeFiles } from "./placement.js";
 import { type File, isSameFile, Side, withText } from "./side.js";
 import { mergeText } from "./text.js";
@@ -92,7 +93,9 @@ async function readSides(repository: VaultRepository, trees: Versions<Tree>): Pr
 
 /** The merge works in git's object store alone, and always reaches a result. */
 export async function mergeTrees(repository: VaultRepository, trees: Versions<Tree>): Promise<MergedTree> {
-  const sides = await readSides(repository, trees);
+  const whole = await readSides(repository, trees);
+  const lists = mergeOpenWork(whole);
+  const sides = mapVersions(whole, (side) => side.without(lists.replaced));
   const placements = placeFiles(sides);
   const reader = (name: keyof Versions<unknown>) => {
     const relink = followMoves(repository.context.vault, placements, name);
@@ -111,6 +114,7 @@ export async function mergeTrees(repository: VaultRepository, trees: Versions<Tr
   const newNames = placements
     .filter(({ path, base }) => isMarkdown(path) && !isHidden(path) && stemOf(path) !== (base && stemOf(base)))
     .map(({ path }) => stemOf(path));
+  for (const [path, text] of lists.texts) await put(path, { bytes: Buffer.from(text) });
   const taken = new Set(placements.map(({ path }) => nameKey(path)));
   for (const { path, base, ours, theirs } of placements) {
     const isAsBefore = (side: Side, at = ""): boolean =>

@@ -90,10 +90,12 @@ function itemOf(database: Database, row: Row, copies: string[]): ReviewItem {
 /** The most urgent notes come first and the imported ones last, and otherwise the newest. Conflicting notes are next to each other. */
 export function reviewQueue(context: Context, project?: string): Promise<ReviewItem[]> {
   const { where, values } = filterFor(context, { project });
+  // The next session replaces a list of open work, so it needs approval only if it is held back without.
+  const isNew = context.settings.hold_for_review ? "unreviewed" : "(unreviewed AND role != 'open-work')";
   return withFreshIndex(context, (database) => {
     const copies = conflictCopies(database);
     const rows = database.all<Row>(
-      `SELECT id, path, title, project, doubt, conflict, unreviewed, ${IS_CURRENT} AS isCurrent,
+      `SELECT id, path, title, project, doubt, conflict, ${isNew} AS unreviewed, ${IS_CURRENT} AS isCurrent,
          ${IS_IMPORTED} AS isImported FROM notes
        WHERE (unreviewed OR doubt IS NOT NULL OR conflict IS NOT NULL OR path IN (SELECT value FROM json_each(?)))
        AND ${where} ORDER BY created DESC, path`,

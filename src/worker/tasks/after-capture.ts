@@ -10,6 +10,7 @@ import { closeEndedBranches } from "./open-work.js";
 import { dropOutdatedFacts } from "./outdated-facts.js";
 import { updateProjectPages } from "./pages.js";
 import { updatePostgres } from "./postgres.js";
+import { followRenamedBranches } from "./renamed-branches.js";
 import { autoSync } from "./sync.js";
 import { runTask, type Task } from "./task.js";
 import { tidyVault } from "./tidy.js";
@@ -21,6 +22,7 @@ const TASKS: [name: string, task: Task][] = [
   ["forgetting", finishForgets],
   ["tidying", tidyVault],
   ["checking memory.md", dropOutdatedFacts],
+  ["following renamed branches", followRenamedBranches],
   ["verifying", verifyNotes],
   ["closing open work", closeEndedBranches],
   ["checking patterns", doubtPatterns],

@@ -2,6 +2,7 @@ import { branchFate } from "../../checkout/branch-presence.js";
 import { statOf, unlessMissing } from "../../core/files.js";
 import { OPEN_FOR_MS } from "../../notes/left-open.js";
 import { lastSettled } from "../../notes/open-work-times.js";
+import { moveToTrash } from "../../notes/trash.js";
 import { readClock } from "../../queue/clock.js";
 import { commitPending } from "../../vault/commit.js";
 import { readNoteText } from "../../vault/note.js";
@@ -9,7 +10,10 @@ import { readOpenItems } from "../../vault/open-items.js";
 import { writeVault } from "../../vault/writer.js";
 import type { TaskContext } from "./task.js";
 
-/** No later session will close the list of a branch that was merged or deleted. What the person saved stays. */
+/**
+ * No later session will close the list of a branch that was merged or deleted. It goes to the trash, since nobody
+ * finished it. What the person saved stays.
+ */
 export async function closeEndedBranches({ context, resources, projects }: TaskContext): Promise<void> {
   if (projects.length === 0 || !statOf(context.vault)) return;
   const index = resources.index(context);
@@ -31,7 +35,7 @@ export async function closeEndedBranches({ context, resources, projects }: TaskC
   if (ended.length === 0) return;
   await writeVault(context, (writer) => {
     writer.describe("Close the open work of branches that have ended");
-    for (const path of ended) if (isList(path)) writer.remove(path);
+    for (const path of ended) if (isList(path)) moveToTrash(writer, path);
   });
   index.update(ended);
   await commitPending(context);
