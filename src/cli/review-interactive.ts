@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isCancel, selectKey } from "@clack/prompts";
 import type { Context } from "../config/context.js";
-import { describeError } from "../core/errors.js";
+import { describeError, errorCode } from "../core/errors.js";
 import { type ReviewItem, reviewQueue } from "../upkeep/review/queue.js";
 import { keepNote, retireNote } from "../upkeep/review/verdicts.js";
 import forget from "./commands/forget.js";
@@ -63,7 +63,12 @@ export async function reviewInteractively(
       const message = `${at + 1} of ${queue.length}: ${item.concerns.join(", ")}`;
       const key = await selectKey({ message, options: choicesFor(item), output: process.stderr });
       if (isCancel(key) || key === "q") return counts;
-      outcome = await act(context, item, key ?? "s", output).catch((error) => void output.note(describeError(error)));
+      try {
+        outcome = await act(context, item, key ?? "s", output);
+      } catch (error) {
+        if (errorCode(error) === "cancelled") return counts;
+        output.note(describeError(error));
+      }
       if (outcome) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
     }
   }

@@ -1,6 +1,7 @@
 export type ErrorCode =
   | "bad-input"
   | "busy"
+  | "cancelled"
   | "conflict"
   | "daily-cap"
   | "download"

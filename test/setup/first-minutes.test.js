@@ -127,6 +127,22 @@ describe("install on a terminal", () => {
     expect(screen).toContain("Nothing was installed");
   });
 
+  test("takes Ctrl-C at a later question for no answer, and stops there", async () => {
+    const box = new Sandbox();
+    const atTools = await onTerminal(
+      box,
+      ["install"],
+      [
+        [WHERE, ENTER],
+        [NO_TOOLS[0], CONTROL_C],
+      ],
+    );
+    expect([atTools.code, readdirSync(box.home)]).toEqual([1, []]);
+    const atSemantic = await onTerminal(box, ["install"], [[WHERE, ENTER], NO_TOOLS, [NO_SEMANTIC[0], CONTROL_C]]);
+    expect([atSemantic.code, existsSync(box.vault)]).toEqual([1, true]);
+    expect(atSemantic.screen.trim()).toMatch(/Stopped\. Nothing more was changed\.$/);
+  });
+
   test.each([
     ["--yes", ["--yes"], undefined, []],
     ["--json", ["--json"], undefined, []],
