@@ -5,6 +5,7 @@ import type { NoteFilter } from "../search/candidates.js";
 import { NOT_WITHHELD } from "../search/note-role.js";
 import { readDate } from "../vault/dates.js";
 import { ARCHIVE } from "../vault/paths.js";
+import { daysOf, NAMED_PERIOD } from "../vault/periods.js";
 import { projectOfNote } from "../vault/project.js";
 import { inVaultTerms } from "./names.js";
 
@@ -18,7 +19,7 @@ export interface Selection {
   /** This is a name, or the absolute path of a checkout. */
   project?: string;
   source?: string;
-  /** This is a date, `today`, `yesterday`, or an age such as `7d`. */
+  /** This is a date, a period such as `yesterday` or `last week`, or an age such as `7d`. */
   since?: string;
   /** Only the notes in the archive pass. */
   archived?: boolean;
@@ -28,18 +29,21 @@ export interface Selection {
   forModel?: boolean;
 }
 
+const AGE = /^(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|m|months?|y|years?)(?: ago)?$/;
 const HOURS_IN: Record<string, number> = { h: 1, d: 24, w: 7 * 24, m: 30 * 24, y: 365 * 24 };
 
-export function startOf(since: string, now: number): number {
+/** A period such as `last week` gives the start of its first day, or of its last if `side` says so. */
+export function startOf(since: string, now: number, side: "first" | "last" = "first"): number {
   const text = since.trim().toLowerCase();
-  if (text === "today" || text === "yesterday") return startOfDay(now, text === "today" ? 0 : -1);
-  const [, count, unit = ""] = /^(\d{1,5}) ?(h|hours?|d|days?|w|weeks?|m|months?|y|years?)(?: ago)?$/.exec(text) ?? [];
+  if (new RegExp(`^(?:${NAMED_PERIOD})$`).test(text) && !AGE.test(text))
+    return startOfDay(now, daysOf(text, now)[side === "first" ? 0 : 1]);
+  const [, count, unit = ""] = AGE.exec(text) ?? [];
   const time = count ? now - Number(count) * (HOURS_IN[unit.charAt(0)] ?? 0) * 3_600_000 : readDate(text);
   if (typeof time === "number") return time;
   throw new MementoError(
     "bad-input",
     time === "ambiguous" ? `"${since}" could be day first or month first` : `"${since}" is neither a date nor an age`,
-    "Write it like 2026-01-31, 7d or yesterday.",
+    "Write it like 2026-01-31, 7d, yesterday or monday.",
   );
 }
 

@@ -1,5 +1,5 @@
 import { fingerprint } from "../core/fingerprint.js";
-import { localDay } from "../core/time.js";
+import { localDay, WEEKDAYS } from "../core/time.js";
 import { isUnchanged } from "../search/changes.js";
 import { hasVault } from "../vault/presence.js";
 import { type Answer, injected, silence } from "./answer.js";
@@ -9,8 +9,6 @@ import { buildBriefing } from "./briefing.js";
 import { frame, nameOf } from "./frame.js";
 import { memoryOf, type RecallCall } from "./hook-call.js";
 import { recordSessionEvent } from "./session-memory.js";
-
-const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 function answerStart(call: RecallCall, source: string | undefined, autoMemory: AutoMemory): Answer {
   const { context, sessionId, indexedVaults, folder, now } = call;

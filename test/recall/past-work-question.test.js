@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { localDay } from "../../src/core/time.js";
+import { startOf } from "../../src/notes/selection.js";
 import { loadPastWork } from "../../src/recall/timeline/on-demand.js";
 import { pastWorkQuestion } from "../../src/recall/timeline/question.js";
 import "../support/seed.js";
@@ -40,6 +42,16 @@ test.each([
   ["what did I do yesterday and today", "03-10 03-11"],
   ["Draft a standup based on what I did yesterday", "03-10 03-10"],
   ["write my weekly update", "03-04 03-11"],
+  ["What have I been working on?", "03-04 03-11"],
+  ["remind me what we've been doing in this repo", "03-04 03-11 here"],
+  ["what did we do last time?", "stand-up here"],
+  ["recap our last session", "stand-up"],
+  ["what was I working on?", "stand-up"],
+  ["what did I do over the last couple days?", "03-09 03-11"],
+  ["what did I do in the past couple of weeks", "02-25 03-11"],
+  ["what did I do a couple of days ago", "03-09 03-09"],
+  ["what did I do in December?", "12-01 12-31"],
+  ["what did I do in March?", "03-01 03-11"],
 ])("%j asks about %s", async (prompt, expected) => {
   expect(await read(prompt)).toBe(expected);
 });
@@ -65,9 +77,23 @@ test.each([
   "what does `what did I do today` return",
   "revert what I did yesterday",
   "what broke last night?",
+  "what have I been doing wrong?",
+  "what have you been doing?",
+  "what did we do last time the build broke?",
+  "I have been working on the parser, what is next?",
   `${"Refactor the parser. ".repeat(30)}What did I do last week?`,
 ])("%j is no such question", async (prompt) => {
   expect(await read(prompt)).toBeUndefined();
+});
+
+test.each([
+  ["Monday", "2026-03-09", "2026-03-09"],
+  ["last friday", "2026-03-06", "2026-03-06"],
+  ["last week", "2026-03-02", "2026-03-08"],
+  ["february", "2026-02-01", "2026-02-28"],
+  ["3 days ago", "2026-03-08", "2026-03-08"],
+])("--since and --until read %j as a prompt does", (typed, first, last) => {
+  expect([startOf(typed, NOW), startOf(typed, NOW, "last")].map(localDay)).toEqual([first, last]);
 });
 
 test("any mix of its own words gives no question, or real days in order", () => {

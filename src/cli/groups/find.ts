@@ -9,7 +9,7 @@ function addFilters(command: Command): Command {
     .option("--type <type>", "only of this type, such as decision or bugfix")
     .option("--project <name>", "only of this project; . is the current folder's")
     .option("--source <source>", "only from this source, such as session, manual or mcp")
-    .option("--since <when>", "only dated since then: 2026-01-31, 7d, 12h, yesterday");
+    .option("--since <when>", "only dated since then: 2026-01-31, 7d, 12h, yesterday, monday");
 }
 
 export function addFindCommands(program: Command): void {
@@ -45,7 +45,7 @@ export function addFindCommands(program: Command): void {
     () => import("../commands/why.js"),
   ).addHelpText("after", examples("why deploy-on-tuesdays", "why 2b106eb1"));
   addCommand(program, "timeline", "show what you did, by day and project", () => import("../commands/timeline.js"))
-    .option("--since <when>", "from then on: 2026-01-31, 7d, 12h, yesterday", "7d")
+    .option("--since <when>", "from then on: 2026-01-31, 7d, 12h, yesterday, monday", "7d")
     .option("--until <when>", "up to and including that day")
     .option("--project <name>", "only this project; . is the current folder's")
     .addHelpText("after", examples("timeline --since yesterday", "timeline --project . --since 30d"));

@@ -1,7 +1,6 @@
-import { DAY_MS, localDay, startOfDay } from "../../core/time.js";
-import { readDate } from "../../vault/dates.js";
+import { localDay, startOfDay } from "../../core/time.js";
+import { daysOf, NAMED_PERIOD } from "../../vault/periods.js";
 import type { Days } from "./logged-sessions.js";
-import { WEEKDAYS } from "./wording.js";
 
 /*
  * A question about past work is a whole sentence that holds nothing but the asking, a period and perhaps a project.
@@ -9,7 +8,7 @@ import { WEEKDAYS } from "./wording.js";
  */
 
 export interface PastWorkQuestion {
-  /** A stand-up names no period, and means the time since the last day of work. */
+  /** A stand-up and "last time" name no days, and mean the time since the last day of work. */
   days?: Days;
   /** Sessions after `days` follow if there is room: people also say "last week" for the last seven days. */
   isOpenEnded: boolean;
@@ -18,14 +17,19 @@ export interface PastWorkQuestion {
   project?: string;
 }
 
-const COUNTS: Record<string, number> = { two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, "couple of": 2, few: 4 };
-const UNIT_DAYS: Record<string, number> = { day: 1, week: 7, month: 30, sprint: 14 };
-const COUNT = `\\d{1,3}|${Object.keys(COUNTS).join("|")}`;
-const WEEKDAY = WEEKDAYS.join("|").toLowerCase();
-
+/** These words mean the last day of work, whenever that was. */
+const LAST_TIME = "(?:the |my |our )?(?:last|previous) (?:time|session)";
 const PERIOD = new RegExp(
-  `(?: (?:in|on|over|during|for|from|of|all|(since)))?(?: earlier)? (\\d{4}-\\d\\d-\\d\\d|yesterday(?: morning| afternoon| evening| and today)?|last night|today|this (?:morning|afternoon|week|month)|(?:last |this past )?(?:${WEEKDAY})|(?:the |this |these )?(?:last|past|previous) (?:(?:${COUNT}) )?(?:day|week|month|sprint)s?|(?:${COUNT}) days ago|the weekend|lately|recently)(?:'s)?(?= )`,
+  `(?: (?:in|on|over|during|for|from|of|all|(since)))?(?: earlier)? (\\d{4}-\\d\\d-\\d\\d|${NAMED_PERIOD}|${LAST_TIME}|lately|recently)(?:'s)?(?= )`,
 );
+/** The tense of these questions stands for a period. */
+const IMPLIED_PERIODS: [asking: RegExp, period: string][] = [
+  [
+    /^(?:what|(?:what|which) projects)(?:'ve| have)? (?:i|we)(?:'ve| have)? been (?:working on|doing|up to)\b/,
+    "lately",
+  ],
+  [/^what (?:was i|i was|were we|we were) working on\b/, "last time"],
+];
 const PLACE =
   / (?:here|(?:in|on|for) (?:(?:this|the) (?:project|repo|repository|codebase)|(?:the )?([\w.-]+)(?: project| repo)?))$/;
 
@@ -49,35 +53,13 @@ const WANTS_STAND_UP = new RegExp(
 );
 const FOR_STAND_UP = new RegExp(`^for (?:my |our |the )?${STAND_UP} | for (?:my |our |the )?${STAND_UP}$`);
 
-/** Weeks begin on Monday. */
-function daysOf(phrase: string, now: number): [first: number, last: number] {
-  const date = new Date(now);
-  const sinceMonday = (date.getDay() + 6) % 7;
-  const weekday = WEEKDAYS.findIndex((name) => phrase.endsWith(name.toLowerCase()));
-  const one = (day: number): [number, number] => [day, day];
-  const named = /^\d{4}-/.test(phrase) && readDate(phrase);
-  if (typeof named === "number") return one(Math.min(0, Math.round((named - startOfDay(now)) / DAY_MS)));
-  if (phrase === "yesterday and today") return [-1, 0];
-  if (weekday >= 0) return one(-((date.getDay() - weekday + 7) % 7 || 7));
-  if (/^(?:yesterday|last night)/.test(phrase)) return one(-1);
-  if (/^(?:today|this morning|this afternoon)/.test(phrase)) return one(0);
-  if (phrase === "this week") return [-sinceMonday, 0];
-  if (phrase === "last week") return [-sinceMonday - 7, -sinceMonday - 1];
-  if (phrase === "the weekend") return [-sinceMonday - 2, -sinceMonday - 1];
-  if (phrase === "this month") return [1 - date.getDate(), 0];
-  if (phrase === "last month")
-    return [1 - date.getDate() - new Date(date.getFullYear(), date.getMonth(), 0).getDate(), -date.getDate()];
-  const [, count = "1", unit = "week"] = new RegExp(`(?:(${COUNT}) )?(day|week|month|sprint)`).exec(phrase) ?? [];
-  const days = (COUNTS[count] ?? Number(count)) * (UNIT_DAYS[unit] ?? 1);
-  return phrase.endsWith("ago") ? one(-days) : [-days, 0];
-}
-
 function readSentence(sentence: string, now: number): PastWorkQuestion | undefined {
   const text = ` ${sentence} `
     .replace(/[\s,:]+/g, " ")
     .replace(/ my (week|day) /, (_, span) => (span === "week" ? " the past week " : " today "));
-  const [period = "", since, phrase] = PERIOD.exec(text) ?? [];
+  const [period = "", since, named] = PERIOD.exec(text) ?? [];
   const words = text.replace(period, "").replace(FILLER, "").trim().replace(LEAD_IN, "");
+  const phrase = named ?? IMPLIED_PERIODS.find(([asking]) => asking.test(words))?.[1];
   const isAsked = (asking: string): boolean => {
     const bare = asking.replace(FOR_STAND_UP, "");
     return WANTS_STAND_UP.test(asking) || ((phrase !== undefined || bare !== asking) && ASKS.test(bare));
@@ -86,7 +68,8 @@ function readSentence(sentence: string, now: number): PastWorkQuestion | undefin
   if (place === undefined || !isAsked(words.slice(0, words.length - place.length))) return undefined;
   // "My stand-up for today" is about the days before.
   const isForToday = phrase === "today" && /stand[ -]?up/.test(words);
-  const span = words.includes("weekly") ? (phrase ?? "the past week") : isForToday ? undefined : phrase;
+  const isSinceLastWork = isForToday || new RegExp(LAST_TIME).test(phrase ?? "");
+  const span = words.includes("weekly") ? (phrase ?? "the past week") : isSinceLastWork ? undefined : phrase;
   const [first, last] = span ? daysOf(span, now) : [];
   const day = (offset = 0): string => localDay(startOfDay(now, offset));
   return {

@@ -19,7 +19,7 @@ export async function selectTimeline(context: Context, selection: TimelineSelect
   const now = Date.now();
   const start = startOf(since, now);
   // A machine in another time zone may have logged tomorrow already. A later day comes from a wrong clock.
-  const [first, last] = [localDay(start), localDay(until ? startOf(until, now) : startOfDay(now, 1))];
+  const [first, last] = [localDay(start), localDay(until ? startOf(until, now, "last") : startOfDay(now, 1))];
   if (until && last < first)
     throw new MementoError(
       "bad-input",

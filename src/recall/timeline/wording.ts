@@ -1,7 +1,6 @@
+import { WEEKDAYS } from "../../core/time.js";
 import { isTrunk } from "../../vault/branch-names.js";
 import type { TimelineEntry } from "./timeline.js";
-
-export const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 export const dayHeading = (day: string): string => `${WEEKDAYS[new Date(`${day}T12:00`).getDay()] ?? ""} ${day}`.trim();
 
