@@ -55,6 +55,8 @@ export function highlighter(query: string, output: Output): (text: string) => st
     });
 }
 
+export const warningLine = (warning: string): string => `This note is ${oneLine(warning)}`;
+
 export function resultLines(results: SearchResult[], query: string, output: Output): string[] {
   const highlight = highlighter(query, output);
   return results.flatMap((note, place) => {
@@ -72,6 +74,7 @@ export function resultLines(results: SearchResult[], query: string, output: Outp
       ...(place > 0 ? [""] : []),
       output.style("bold", highlight(note.title)),
       `  ${output.style("cyan", path)}  ${output.style("dim", facts)}`,
+      ...(note.warning ? [`  ${output.style("yellow", warningLine(note.warning))}`] : []),
       ...(note.preview ? [`  ${highlight(note.preview)}`] : []),
     ];
   });

@@ -5,6 +5,7 @@ import { cut, oneLine } from "../core/text.js";
 import type { NoteRow } from "../search/note-rows.js";
 import { listHeldBack } from "../vault/existing-notes.js";
 import { heldBackIn } from "../vault/held-back.js";
+import { dayOfLog, parseDailyLog } from "../vault/session-lines.js";
 import { chooseNote, indexedNames, notesCalled } from "./names.js";
 
 /* What a command or a tool tells an agent goes to a model, so an agent gets no held-back note, and not its name. */
@@ -46,3 +47,20 @@ export const leftOutRemark = (context: Context): string | undefined =>
   isRunByAgent(context) && listHeldBack(context).length > 0
     ? `Notes that are held back from agents are left out. ${ONLY_THE_USER_SHARES}`
     : undefined;
+
+/** The log is refused whole, since a copy without some of its lines could be written back. */
+export async function refuseExcludedLog(
+  context: Context,
+  { path, text }: { path: string; text: string },
+): Promise<void> {
+  const day = dayOfLog(path);
+  if (!day || !isRunByAgent(context) || context.settings.exclude.length === 0) return;
+  const { outsideExcluded } = await import("./excluded-work.js");
+  const work = parseDailyLog(text, day).map(({ project, id }) => ({ project, session: id }));
+  if (outsideExcluded(context, work).length === work.length) return;
+  throw new MementoError(
+    "bad-input",
+    `The log of ${day} holds work that the user has excluded`,
+    `\`memento timeline --since ${day} --until ${day}\`, or memento_timeline, gives the rest.`,
+  );
+}

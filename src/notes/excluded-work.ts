@@ -1,6 +1,6 @@
 import { readArchiveHead } from "../archive/store.js";
 import { knownCheckouts } from "../checkout/checkout-state.js";
-import type { Context } from "../config/context.js";
+import { type Context, isRunByAgent } from "../config/context.js";
 import { expandPath } from "../config/folders.js";
 import { isExcluded } from "../config/off-switches.js";
 import { statOf } from "../core/files.js";
@@ -42,3 +42,7 @@ export function outsideExcluded<Item extends Work>(context: Context, items: Item
     ({ project, session }) => !projects.has(project?.toLowerCase() ?? "") && !sessions.has(session ?? ""),
   );
 }
+
+/** A person sees all of their work, and an agent only what lies outside the excluded folders. */
+export const shownToCaller = <Item extends Work>(context: Context, items: Item[]): Item[] =>
+  isRunByAgent(context) ? outsideExcluded(context, items) : items;

@@ -10,7 +10,7 @@ import { isServerAddress } from "../postgres/settings.js";
 import { safeSessionId } from "../queue/session-marks.js";
 import { roleOf } from "../search/note-role.js";
 import { markNote } from "../vault/beliefs.js";
-import { type Feedback, saysWrong, VERDICTS } from "../vault/feedback.js";
+import { type Feedback, isUsersMark, saysWrong, VERDICTS } from "../vault/feedback.js";
 import { withFeedback } from "../vault/feedback-edits.js";
 import { hasValidFrontmatter } from "../vault/frontmatter.js";
 import { isMementoVault } from "../vault/identity.js";
@@ -52,10 +52,12 @@ function describeSituation(situation: string): string {
   return kind === AT_START ? "at the start of a session" : `at the ${kind} "${subject}"`;
 }
 
-function effectOf({ verdict, situation }: Feedback, path: string, wasWrong: boolean, isWrong: boolean): string {
+function effectOf({ verdict, situation, by }: Feedback, path: string, wasWrong: boolean, doubts: string[]): string {
+  if (by === "agent" && doubts.some(isUsersMark))
+    return "The user marked it wrong, so it stays out of recall until they keep it.";
   const keep = `memento review ${shellWord(idOf(path))} --keep`;
   if (verdict === "wrong") return `It is out of recall, and waits in review. To undo: ${keep}`;
-  if (isWrong) return `It is still marked wrong, and out of recall until: ${keep}`;
+  if (doubts.some(saysWrong)) return `It is still marked wrong, and out of recall until: ${keep}`;
   if (verdict === "helpful") return `It is ${wasWrong ? "no longer marked wrong, and " : ""}likelier to be recalled.`;
   return situation
     ? `It stays quiet ${describeSituation(situation)}.`
@@ -112,7 +114,7 @@ export async function giveFeedback(context: Context, name: string, typed: string
     verdict,
     by,
     situation: feedback.situation ?? null,
-    effect: effectOf(feedback, path, before.doubts.some(saysWrong), after.doubts.some(saysWrong)),
+    effect: effectOf(feedback, path, before.doubts.some(saysWrong), after.doubts),
     redacted: redact(why) !== why,
     commitProblem,
   };

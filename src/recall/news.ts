@@ -33,11 +33,13 @@ interface Learned {
   title: string;
   key: string;
   time: number;
+  project?: string | null;
+  session?: string | null;
 }
 
 /** An import reports its own notes. The result is undefined while there is no index. */
 function newNotes({ context, indexedVaults }: RecallCall, since: number): Learned[] | undefined {
-  const sql = `SELECT title, created AS time FROM notes WHERE unreviewed AND created > ? AND role = 'note'
+  const sql = `SELECT title, project, session, created AS time FROM notes WHERE unreviewed AND created > ? AND role = 'note'
     AND successor IS NULL AND source != 'import' AND ${NOT_WRONG} ORDER BY created DESC LIMIT ${MOST_NOTES}`;
   const { result } = indexedVaults.use(context, (open) =>
     open.find(({ isExtra }) => !isExtra)?.database.all<Omit<Learned, "key">>(sql, since),
@@ -50,7 +52,13 @@ function newFacts({ context }: RecallCall, since: number): Learned[] {
   if (!file.includes("<!-- memento:") || withholding(context)(SNAPSHOT_PATH)) return [];
   return shownLines(context.vault, file).flatMap((line) =>
     isOurLine(line) && line.time > since
-      ? { title: safeText(line.text, FACT_CHARS), key: fingerprint(line.text), time: line.time }
+      ? {
+          title: safeText(line.text, FACT_CHARS),
+          key: fingerprint(line.text),
+          time: line.time,
+          project: line.project,
+          session: line.session,
+        }
       : [],
   );
 }
@@ -70,9 +78,11 @@ function takeLearned(call: RecallCall): Learned[] {
 }
 
 /** The line is given once, and is undefined when there is no news. */
-export function takeNews(call: RecallCall): string | undefined {
+export async function takeNews(call: RecallCall): Promise<string | undefined> {
   if (call.context.settings.quiet) return undefined;
-  const learned = takeLearned(call);
+  let learned = takeLearned(call);
+  if (learned.length > 0 && call.context.settings.exclude.length > 0)
+    learned = (await import("../notes/excluded-work.js")).outsideExcluded(call.context, learned);
   const isCapped = takeCapNotice(call.context.folders);
   if (learned.length === 0) return isCapped ? `Memento: ${CAPPED}` : undefined;
   return `Memento learned ${titleList(learned)}${isCapped ? `. ${CAPPED}` : ""}`;

@@ -1,5 +1,6 @@
 import type { Context } from "../config/context.js";
 import { localDay } from "../core/time.js";
+import { shownToCaller } from "../notes/excluded-work.js";
 import { withFreshIndex } from "../search/fresh-index.js";
 import { NOT_WITHHELD } from "../search/note-role.js";
 import type { Feedback } from "../vault/feedback.js";
@@ -25,9 +26,9 @@ function mostGiven(entries: AuditEntry[]): [path: string, times: number][] {
 
 /** Status must work on a vault that cannot be indexed, so the titles and verdicts are then left out. */
 async function readNotes(context: Context, paths: string[]) {
-  const sql = `SELECT coalesce(redacted_path, path) AS path, title, feedback FROM notes WHERE ${NOT_WITHHELD}
+  const sql = `SELECT coalesce(redacted_path, path) AS path, title, project, session, feedback FROM notes WHERE ${NOT_WITHHELD}
     AND (feedback IS NOT NULL OR coalesce(redacted_path, path) IN (SELECT value FROM json_each(?)))`;
-  type Row = { path: string; title: string; feedback: string | null };
+  type Row = { path: string; title: string; project: string | null; session: string | null; feedback: string | null };
   if (!hasVault(context)) return [];
   return withFreshIndex(context, (database) => database.all<Row>(sql, JSON.stringify(paths))).catch(() => []);
 }
@@ -45,6 +46,8 @@ export async function readRecallUsage(context: Context, since: number) {
     .filter(({ day }) => day >= localDay(since));
   const count = (wanted: Feedback["verdict"]): number => verdicts.filter(({ verdict }) => verdict === wanted).length;
   const at = (wanted: AuditEntry["hook"]) => tally(entries.filter(({ hook }) => hook === wanted));
+  const shown = new Set(shownToCaller(context, notes));
+  const hidden = notes.filter((note) => !shown.has(note)).map(({ path }) => path);
   const { spoke, chars } = tally(entries);
   return {
     since: localDay(since),
@@ -53,11 +56,13 @@ export async function readRecallUsage(context: Context, since: number) {
     starts: at("session-start"),
     prompts: at("prompt"),
     tools: at("tool"),
-    most_given: given.map(([path, times]) => ({
-      path,
-      title: notes.find((note) => note.path === path)?.title ?? null,
-      times,
-    })),
+    most_given: given
+      .filter(([path]) => !hidden.includes(path))
+      .map(([path, times]) => ({
+        path,
+        title: notes.find((note) => note.path === path)?.title ?? null,
+        times,
+      })),
     feedback: {
       helpful: count("helpful"),
       noise: count("noise"),

@@ -1,4 +1,5 @@
 import type { Database } from "../core/sqlite.js";
+import { saysWrong } from "../vault/feedback.js";
 
 /** Commands and tools list a note in this form. People script against these names. */
 export interface NoteRow {
@@ -18,6 +19,8 @@ export interface NoteRow {
   preview: string;
   /** The note is about code of a branch that has not reached this one, the trunk. */
   not_on?: string;
+  /** The note is marked wrong, and this gives the reason. */
+  warning?: string;
 }
 
 const idIn = (table: string): string => `substr(${table}.path, 1, length(${table}.path) - length('.md'))`;
@@ -41,10 +44,13 @@ export function noteRowsJson(database: Database, ids: number[]): string {
 }
 
 export function noteRows(database: Database, ids: number[]): NoteRow[] {
-  const unmerged = database.all<{ path: string; not_on: string }>(
-    "SELECT path, not_on FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND not_on IS NOT NULL",
+  const flagged = database.all<{ path: string; not_on: string | null; doubt: string | null }>(
+    "SELECT path, not_on, doubt FROM notes WHERE id IN (SELECT value FROM json_each(?)) AND coalesce(not_on, doubt) IS NOT NULL",
     JSON.stringify(ids),
   );
   const rows: NoteRow[] = JSON.parse(noteRowsJson(database, ids));
-  return rows.map((row) => ({ ...row, ...unmerged.find(({ path }) => path === row.path) }));
+  return rows.map((row) => {
+    const { not_on, doubt } = flagged.find(({ path }) => path === row.path) ?? {};
+    return { ...row, ...(not_on && { not_on }), ...(doubt && saysWrong(doubt) && { warning: doubt }) };
+  });
 }

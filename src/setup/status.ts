@@ -11,6 +11,7 @@ import { localDay, localStamp, startOfDay } from "../core/time.js";
 import { habitsStatus } from "../habits/progress.js";
 import { inceptionProblem } from "../inception/history.js";
 import { describeInceptionPayer, describePayer } from "../llm/payer.js";
+import { shownToCaller } from "../notes/excluded-work.js";
 import { uploadProblem } from "../postgres/upload-problem.js";
 import { countJobs, listJobs } from "../queue/jobs.js";
 import { Ledger, ledgerPath } from "../queue/ledger.js";
@@ -92,7 +93,7 @@ export async function readStatus(context: Context) {
         (problem) =>
           describeProblem(problem, folders.home) + (problem.unreadable.length > 0 ? `. ${WHILE_UNREADABLE}` : ""),
       ),
-    last_captures: recent.map(({ session, time, ...rest }) => ({
+    last_captures: shownToCaller(context, recent).map(({ session, time, ...rest }) => ({
       session_id: session,
       date: localStamp(time),
       ...rest,

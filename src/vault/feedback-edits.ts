@@ -3,6 +3,7 @@ import {
   FEEDBACK_PROPERTY,
   type Feedback,
   formatFeedback,
+  isUsersMark,
   parseFeedback,
   readFeedback,
   saysWrong,
@@ -44,11 +45,12 @@ export function withFeedback(text: string, feedback: Feedback, now: Date): strin
   const kept = [...items.filter((item) => !oldest.includes(item)), formatFeedback(feedback)];
 
   const before = itemsOf(properties.doubtful);
-  const markedBy = (doubt: string): Feedback["by"] => (doubt.startsWith(doubtOf({ by: "agent" })) ? "agent" : "user");
   const doubts = {
     wrong: [...new Set([...before, doubtOf(feedback)])],
     noise: before,
-    helpful: before.filter((doubt) => !saysWrong(doubt) || !mayOverrule(feedback, markedBy(doubt))),
+    helpful: before.filter(
+      (doubt) => !saysWrong(doubt) || !mayOverrule(feedback, isUsersMark(doubt) ? "user" : "agent"),
+    ),
   }[feedback.verdict];
   return withDoubtList(setProperties(text, { [FEEDBACK_PROPERTY]: kept }), before, doubts, now);
 }

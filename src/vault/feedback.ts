@@ -45,3 +45,6 @@ export const saysWrong = (doubt: string | null | undefined): boolean =>
 
 /** This SQL condition selects the notes that nobody has marked wrong. */
 export const NOT_WRONG = `coalesce(doubt, '') NOT LIKE '${MARKED_WRONG}%'`;
+
+/** The text is one doubt. Only the person may lift such a mark. */
+export const isUsersMark = (doubt: string): boolean => saysWrong(doubt) && !doubt.startsWith(doubtOf({ by: "agent" }));

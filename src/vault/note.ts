@@ -2,7 +2,7 @@ import { decodeText } from "../core/decode.js";
 import { oneLine } from "../core/text.js";
 import { readDate } from "./dates.js";
 import { reasonsIn } from "./doubts.js";
-import { FEEDBACK_PROPERTY, type Feedback, readFeedback } from "./feedback.js";
+import { FEEDBACK_PROPERTY, type Feedback, readFeedback, saysWrong } from "./feedback.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { unquote } from "./frontmatter-block.js";
 import { findLinks, linkTarget, WIKILINK } from "./links.js";
@@ -10,6 +10,7 @@ import { bracketedTags, isLogseqPage, pageName, pageProperties } from "./logseq.
 import { maskCode } from "./markdown-code.js";
 import { readNoteBytes } from "./note-file.js";
 import { idOf, nameKey, stemOf } from "./paths.js";
+import { fromInlineText } from "./plain-text.js";
 import { readTriggers, type Triggers } from "./triggers.js";
 import { notOnOf } from "./unmerged.js";
 
@@ -181,7 +182,7 @@ export function parseNote(path: string, text: string, isPage = false): Note {
     synthesizedFrom: linksOf(properties.synthesized_from),
     restsOn: listOf(properties["rests-on"], /\n/),
     notOn: notOnOf(properties),
-    doubts: reasonsIn(properties.doubtful),
+    doubts: reasonsIn(properties.doubtful).map((doubt) => (saysWrong(doubt) ? fromInlineText(doubt) : doubt)),
     doubtfulSince: timeOf(properties["doubtful-since"]),
     feedback: readFeedback(properties[FEEDBACK_PROPERTY]),
     archivedOn: timeOf(properties["archived-on"]),

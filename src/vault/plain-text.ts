@@ -15,6 +15,14 @@ export function asInlineText(text: string): string {
   return disarm(oneLine(text).replaceAll("`", "")).replace(/\]\(/g, "]\\(").replaceAll("$$", "$\\$");
 }
 
+/** This undoes the escapes of `asInlineText`, for words that are shown outside Markdown. */
+export function fromInlineText(text: string): string {
+  return text
+    .replace(/(\\+)(?=[[(!%#`]|$)/g, (run) => run.slice(0, Math.floor(run.length / 2)))
+    .replaceAll("$\\$", "$$$$")
+    .replace(/&lt;(?=[A-Za-z/!?%])/g, "<");
+}
+
 /* Plugins such as Dataview and Templater run code that is marked for them. A word joiner breaks a mark unseen. */
 const RUN_BY_PLUGINS = /^(?:dataview|datacore|base$|query|tasks|button|meta-bind|js-engine)/i;
 

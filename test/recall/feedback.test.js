@@ -1,5 +1,9 @@
 import { randomUUID } from "node:crypto";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { oneLine } from "../../src/core/text.js";
+import { asInlineText, fromInlineText } from "../../src/vault/plain-text.js";
+import "../support/seed.js";
 import { withFavour } from "../../src/recall/situation.js";
 import { withFeedback } from "../../src/vault/feedback-edits.js";
 import { parseNote } from "../../src/vault/note.js";
@@ -52,6 +56,37 @@ test("a wrong note leaves recall, waits in review with the reason, and can come 
 
   await box.json(["review", "cart", "--keep"]);
   expect(await heard()).toEqual(["start", "prompt", "other", "read", "command"]);
+});
+
+test("the person's mark shows as they typed it wherever the note does, and no agent lifts it", async () => {
+  const { box } = await shop();
+  const env = { CLAUDECODE: "1" };
+  const warning = "marked wrong: see #now and [[x]]";
+  await box.json(["feedback", "cart", "wrong", "see #now and [[x]]"]);
+  expect((await box.run(["search", "cart totals"], { env })).stdout).toContain(`\n  This note is ${warning}\n`);
+  expect(await box.run(["cat", "cart"])).toMatchObject({
+    stdout: box.read("notes/cart.md"),
+    stderr: `This note is ${warning}\n`,
+  });
+  expect((await box.json(["feedback", "cart", "helpful"], { env })).effect).not.toContain("--keep");
+  expect(await box.run(["review", "cart", "--keep"], { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Only they"),
+  });
+  expect((await box.run(["review"])).stdout).toContain(`    ${warning}\n`);
+
+  await box.json(["feedback", "webhook", "wrong"], { env });
+  await box.json(["review", "webhook", "--keep"], { env });
+  expect(await box.json(["review"])).toMatchObject([{ id: "notes/cart" }]);
+});
+
+test("a reason comes back from its escapes as it was typed", { tags: "quick" }, () => {
+  const signs = fc.array(fc.constantFrom(..."\\[]()!%#$<a "), { maxLength: 12 }).map((all) => `a${all.join("")}`);
+  const isRestored = (typed) => fromInlineText(asInlineText(typed)) === oneLine(typed);
+  fc.assert(
+    fc.property(signs, (typed) => typed.includes("$\\$") || isRestored(typed)),
+    { numRuns: 3000 },
+  );
 });
 
 test("noise silences a note only where it was given, and helpful undoes that", async () => {

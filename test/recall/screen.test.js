@@ -75,6 +75,15 @@ test("a start tells once what was learned, and only to a person", async () => {
   expect(await start(box)).toBe("Memento learned “Services talk gRPC.”");
 });
 
+test("a start does not name what was learned in a project that is now excluded", async () => {
+  const box = new RecallSandbox({ exclude: ["~/clients"] });
+  box.repository("clients/acme");
+  box.note("cart", { ...CART, source: "session", date: daysAgo(0) });
+  box.note("payroll", { title: "Payroll drops bonuses", project: "acme", source: "session", date: daysAgo(0) });
+  await box.index();
+  expect(await start(box)).toBe(`Memento learned “${CART.title}”`);
+});
+
 test("a start tells once that a session waits for the cap", async () => {
   const box = new RecallSandbox({ daily_call_limit: 0 });
   await box.install();

@@ -181,6 +181,42 @@ describe("a model", () => {
     expect((await box.run(["timeline"])).stdout).toContain("Fix the feed");
   });
 
+  test("gets nothing of a project that was excluded later from status, review or a daily log", async () => {
+    const box = new Sandbox();
+    await box.install();
+    scriptClaude(box, { notes: [cartDraft()] });
+    await box.capture(cartSession({ cwd: box.repository("clients/acme") }));
+    await ask(box, cartDraft().title, box.repository("clients/acme"));
+    box.write(`fleeting/${ago(1)}.md`, "- 10:00 `dddd1111` [[acme]] — 1 exchange — Fixed the payroll.\n");
+    box.write(`fleeting/${ago(2)}.md`, "- 10:00 `dddd2222` [[blog]] — 1 exchange — Fixed the feed.\n");
+    box.configure({ exclude: ["~/clients"] });
+    const seenBy = async (env) => {
+      const { last_captures, recall } = await box.json(["status"], { env });
+      const { stdout } = await box.run(["cat", "yesterday"], { env });
+      return [
+        last_captures.length,
+        recall.most_given.length,
+        (await box.json(["review"], { env })).length,
+        stdout !== "",
+      ];
+    };
+    expect(await seenBy({})).toEqual([1, 1, 1, true]);
+    expect(await seenBy({ CLAUDECODE: "1" })).toEqual([0, 0, 0, false]);
+    expect((await tool(box, "memento_get", { path: `fleeting/${ago(1)}.md` }))[0]).toContain("has excluded");
+    expect((await tool(box, "memento_get", { path: `fleeting/${ago(2)}.md` }))[0]).toContain("Fixed the feed");
+  });
+
+  test("gets no title of a note that is held for review", async () => {
+    const box = await history({ hold_for_review: true });
+    const answers = [
+      ...(await tool(box, "memento_timeline", {})),
+      (await box.run(["timeline"], { env: { CLAUDECODE: "1" } })).stdout,
+    ];
+    for (const answer of answers)
+      expect([answer.includes("Deploy on Tuesdays"), answer.includes("Store cents")]).toEqual([true, false]);
+    expect((await box.run(["timeline"])).stdout).toContain("Store cents");
+  });
+
   test("gets no daily log and no note that is held back", async () => {
     const box = new Sandbox();
     box.write(`fleeting/${ago(1)}.md`, "Dear diary.\n- 10:00 `dddd1111` [[shop-api]] — 1 exchange — Saw the doctor.\n");

@@ -1,5 +1,6 @@
 import { MementoError } from "../../core/errors.js";
 import { oneLine, plural } from "../../core/text.js";
+import { shownToCaller } from "../../notes/excluded-work.js";
 import { listHeadings } from "../../notes/list.js";
 import { findNote } from "../../notes/open-note.js";
 import { isConflictCopy } from "../../search/note-role.js";
@@ -34,7 +35,7 @@ export default async function review({ context, args: [name], options, output }:
     return;
   }
 
-  const queue = (await reviewQueue(context, options.project)).filter(
+  const queue = shownToCaller(context, await reviewQueue(context, options.project)).filter(
     (item) => !path || item.path === path || item.copies.includes(path),
   );
   // An import writes dozens of notes that need nobody, unless they are held until they are kept.

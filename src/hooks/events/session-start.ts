@@ -29,10 +29,10 @@ function briefing(hook: HookCall, call: RecallCall | undefined): string | undefi
 }
 
 /** News is told once, so it waits for a start that a person sees. A compaction comes in the middle of a turn. */
-function news({ context, payload }: HookCall, call: RecallCall | undefined): string | undefined {
+async function news({ context, payload }: HookCall, call: RecallCall | undefined): Promise<string | undefined> {
   if (!call || context.env.CLAUDE_CODE_SESSION_ATTENDED === "0" || payload.source === "compact") return undefined;
   try {
-    return takeNews(call);
+    return await takeNews(call);
   } catch (error) {
     logHookFailure("SessionStart", error);
     return undefined;
@@ -49,8 +49,8 @@ function problems(hook: HookCall): string | undefined {
 }
 
 // The briefing comes first, before the worker competes for the processor.
-runHook("SessionStart", (hook) => {
+runHook("SessionStart", async (hook) => {
   const call = recallCall(hook, new IndexPool());
   const context = briefing(hook, call);
-  return { context, message: [news(hook, call), problems(hook)].filter(Boolean).join("\n") || undefined };
+  return { context, message: [await news(hook, call), problems(hook)].filter(Boolean).join("\n") || undefined };
 });

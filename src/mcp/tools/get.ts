@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { redact } from "../../core/redact/redact.js";
-import { withoutHiddenLinks } from "../../notes/agent-access.js";
+import { refuseExcludedLog, withoutHiddenLinks } from "../../notes/agent-access.js";
 import { openNote, vaultHolding } from "../../notes/open-note.js";
 import { addressOf, isServerAddress, parseAddress } from "../../postgres/settings.js";
 import { forReading } from "../access.js";
@@ -19,11 +19,13 @@ export const addGetTool: ToolSet = (server, loadContext) => {
       jsonResult(async () => {
         const context = forReading(await loadContext());
         const note = await openNote(context, name);
-        const { path, title, text, links, backlinks } = withoutHiddenLinks(vaultHolding(context, name))(note);
+        await refuseExcludedLog(context, note);
+        const { path, title, text, links, backlinks, warning } = withoutHiddenLinks(vaultHolding(context, name))(note);
         return {
           path: redact(path),
           vault: isServerAddress(name) ? addressOf(parseAddress(name).name) : undefined,
           title,
+          warning,
           content: redact(text),
           links: links.map(redact),
           backlinks: backlinks.map(redact),

@@ -4,12 +4,9 @@ import { searchFilterFor } from "../../notes/selection.js";
 import { openQmd } from "../../qmd/open.js";
 import { findPlace } from "../../recall/place.js";
 import { withFreshIndexes } from "../../search/fresh-index.js";
-import { NOT_WRONG } from "../../vault/feedback.js";
 import { forReading } from "../access.js";
 import { notesResult, READS, type ToolSet, workingFolder } from "../tool.js";
 import { warmSearch } from "../warm/warm-search.js";
-
-const WRONG_NOTES = `SELECT path, doubt FROM notes WHERE doubt IS NOT NULL AND NOT (${NOT_WRONG})`;
 
 export const addSearchTool: ToolSet = (server, loadContext) => {
   server.registerTool(
@@ -31,21 +28,17 @@ export const addSearchTool: ToolSet = (server, loadContext) => {
         const { project } = findPlace(context, workingFolder(context, cwd));
         const filter = searchFilterFor(context, { archived, forModel: true });
         const options = { settings: context.settings, project, now: Date.now(), limit, filter };
-        const wrong = new Map<string, string>();
         const results = await withFreshIndexes(context, "search", async (indexedVaults) => {
-          for (const { database, vault } of indexedVaults)
-            for (const { path, doubt } of database.all<{ path: string; doubt: string }>(WRONG_NOTES))
-              wrong.set(join(vault, path), doubt);
           const addQmd = await openQmd(context, indexedVaults, console.error);
           return addQmd(await warmSearch(context, indexedVaults, query, options), query, options);
         });
-        return results.map(({ path, title, score, preview, vault, not_on }) => ({
+        return results.map(({ path, title, score, preview, vault, not_on, warning }) => ({
           // The other tools open a note of another vault by its absolute path.
           path: vault ? join(vault, path) : path,
           title,
           score,
           snippet: preview,
-          warning: wrong.get(join(vault ?? context.vault, path)),
+          warning,
           not_on,
           vault,
         }));

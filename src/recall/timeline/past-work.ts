@@ -110,7 +110,7 @@ export function answerPastWork(
   if (!question || !own) return undefined;
   const today = localDay(now);
   const first = localDay(startOfDay(Date.parse(`${question.days?.first ?? today}T12:00`), -LOOK_BACK_DAYS));
-  const query = { first, last: today, project: question.project, forModel: true, holdsNew: place.holdsNew };
+  const query = { first, last: today, project: question.project, forModel: true };
   const here = [place.name, ...(place.inner ?? [])].map(projectKey);
   const isOnlyHere = question.isAboutHere && place.isProject && !place.holdsAll;
   const entries = readTimeline(context, own.database, query).filter(

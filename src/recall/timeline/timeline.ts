@@ -32,10 +32,8 @@ export interface TimelineEntry {
 export interface TimelineQuery extends Days {
   project?: string;
   session?: string;
-  /** Withheld files and the work of excluded folders stay out. */
+  /** Withheld files, notes that are held for review and the work of excluded folders stay out. */
   forModel: boolean;
-  /** Notes that wait for review stay out. */
-  holdsNew?: boolean;
 }
 
 interface NoteRow {
@@ -55,13 +53,18 @@ interface NoteRow {
 export const projectKey = (name: string | null | undefined): string => (name ? slugOf(name) : "");
 
 /** The result holds the notes of those days, the notes that their lines link to, and all open work. */
-function currentNotes(database: Database, query: TimelineQuery, sessions: LoggedSession[]): NoteRow[] {
+function currentNotes(
+  { settings }: Context,
+  database: Database,
+  query: TimelineQuery,
+  sessions: LoggedSession[],
+): NoteRow[] {
   const linked = sessions.flatMap(({ notes }) => notes.map(({ name }) => linkName(name)));
   return database.all<NoteRow>(
     `SELECT path, coalesce(redacted_path, path) AS shownPath, title, type, source, project, branch, session, created,
        doubt FROM notes
      WHERE role IN ('note', 'open-work'${query.forModel ? "" : ", 'withheld'"}) AND successor IS NULL
-       AND ${NOT_WRONG} ${query.holdsNew ? "AND NOT unreviewed" : ""}
+       AND ${NOT_WRONG} ${query.forModel && settings.hold_for_review ? "AND NOT unreviewed" : ""}
        AND (created BETWEEN ? AND ? OR role = 'open-work'
          OR id IN (SELECT note FROM names WHERE name IN (SELECT value FROM json_each(?))))
      ORDER BY created, path`,
@@ -99,7 +102,7 @@ export function readTimeline(context: Context, database: Database, query: Timeli
   const sessions = loggedDays(context, query, query.forModel)
     .flatMap((day) => sessionsOn(context, day))
     .filter(({ project, id }) => isWanted(project, id));
-  const found = currentNotes(database, query, sessions);
+  const found = currentNotes(context, database, query, sessions);
   const notes = query.forModel ? outsideExcluded(context, found) : found;
   const byName = new Map(notes.map((note) => [linkName(note.path), note]));
   const placed = new Set<NoteRow>();

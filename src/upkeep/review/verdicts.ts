@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Context } from "../../config/context.js";
-import { plural } from "../../core/text.js";
+import { type Context, isRunByAgent } from "../../config/context.js";
+import { MementoError } from "../../core/errors.js";
+import { oneLine, plural } from "../../core/text.js";
 import { refuseSymlink } from "../../notes/chosen-path.js";
 import { type Edited, editVault } from "../../notes/edit.js";
 import { makeMoves } from "../../notes/journalled-moves.js";
@@ -10,8 +11,9 @@ import { withFreshIndex } from "../../search/fresh-index.js";
 import { isConflictCopy, originalOf } from "../../search/note-role.js";
 import { markNote } from "../../vault/beliefs.js";
 import { withDoubtsDismissed } from "../../vault/doubts.js";
+import { isUsersMark } from "../../vault/feedback.js";
 import { hasValidFrontmatter } from "../../vault/frontmatter.js";
-import { isUnreviewed, readNoteText } from "../../vault/note.js";
+import { isUnreviewed, readNote, readNoteText } from "../../vault/note.js";
 import { idOf } from "../../vault/paths.js";
 import { setProperties } from "../../vault/set-properties.js";
 import type { VaultWriter } from "../../vault/writer.js";
@@ -39,6 +41,15 @@ export async function keepNote(context: Context, chosen: string): Promise<Edited
   if (copies.length === 0) hasValidFrontmatter(readNoteText(context.vault, chosen));
   return editVault(context, (writer) => {
     const others = [path, ...copies].filter((other) => other !== chosen && existsSync(join(context.vault, other)));
+    if (
+      isRunByAgent(context) &&
+      [chosen, ...others].some((one) => readNote(context.vault, one).doubts.some(isUsersMark))
+    )
+      throw new MementoError(
+        "bad-input",
+        `The user marked ${oneLine(idOf(path))} wrong`,
+        "Only they can keep it, in their own terminal.",
+      );
     const toTrash = others.map((from) => ({ from, to: placeInTrash(context.vault, from) }));
     const moves = chosen === path ? toTrash : [...toTrash, { from: chosen, to: path }];
     makeMoves(writer, { subject: `Keep ${idOf(path)}`, moves, relinks: false });
