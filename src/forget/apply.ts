@@ -26,7 +26,7 @@ import { type Scrubbed, scrubVault } from "./scrub-vault.js";
 import { removeTemporaryFiles } from "./temporary-files.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { homePathOf, projectOfIndex, type VaultFile, VaultFiles } from "./vault-files.js";
+import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
 import { emptyTombstone, subjectOf, withNotes, writeTombstone } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;
@@ -126,8 +126,9 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
     await forgetInPostgres(context, { paths: [...removals, ...edits.map(({ path }) => path)] });
     result = await scrubVault(context, subjectOf(acting), removals, edits);
     await checkPatterns(context);
-    // A note that a forgotten one had superseded now belongs elsewhere on its page.
-    if (result.edited.some(projectOfIndex)) await refreshForHooks(context);
+    // A note that a forgotten one had superseded now belongs elsewhere on its page. A page that 0.2.0 scrubbed still
+    // shows the forgotten summary, which must go before the index is wiped.
+    await refreshForHooks(context);
   }
   if (result.problems.length === 0)
     Object.assign(progress, { applied: [...stored, ...added].map(({ id }) => id), checkedAt: began });
