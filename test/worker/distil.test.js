@@ -192,7 +192,7 @@ test("edits made while the model thinks are kept, and so is the job when its tra
   await box.idle();
 
   expect(box.read("notes/cart-rule.md")).toBe("Written by hand");
-  expect(box.read("projects/shop-api.md")).toMatch(/\[\[cart-rule-2\|.*My remark/s);
+  expect(box.read("projects/shop-api.md")).toMatch(/My remark.*\[\[cart-rule-2\|Cart rule\]\]/s);
   expect(box.git(["status", "--porcelain"])).toBe("?? notes/cart-rule.md");
 });
 
