@@ -4,16 +4,17 @@ import { Transcript } from "../../test/support/transcript.js";
 import { readableSession } from "./readable-session.js";
 import { readLines } from "./session-history.js";
 
+const SESSIONS = 24;
 /** The user and the assistant of a session of moderate length say this many characters. */
 const SAID = { least: 1000, most: 90_000 };
-/** The prompt was revised on these sessions of the history, on all of git-sync, and on the whole transcripts. */
+/** The prompt was revised after judging these sessions of `cli`, and the whole transcripts. */
 const REVISED_ON = [
   2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23, 28, 29, 33, 39, 40, 41, 43, 47, 48, 49, 50, 51, 54,
   55, 56, 58, 59, 60, 61, 62, 63,
 ];
 
-function transcriptOf({ id, start, turns }) {
-  const transcript = new Transcript({ id, cwd: "/srv/cli", time: Date.parse(start) });
+function transcriptOf({ id, start, turns, history }) {
+  const transcript = new Transcript({ id, cwd: `/srv/${history}`, time: Date.parse(start) });
   for (const { prompt, branch, actions, reply } of turns) {
     transcript.branch = branch || "main";
     transcript.user(prompt);
@@ -27,18 +28,25 @@ function transcriptOf({ id, start, turns }) {
 }
 
 function choose(data, scratch, isSubstantial) {
-  const isModerate = ({ file }) => {
+  const isModerate = (file) => {
     const { saidChars } = readableSession(file);
     return saidChars >= SAID.least && saidChars <= SAID.most;
   };
   const published = readdirSync(join(data, "transcripts"), { recursive: true }).join();
-  return readLines(join(data, "history/cli/sessions.jsonl"))
-    .filter(({ id, n }) => !REVISED_ON.includes(n) && !published.includes(id))
-    .map((session) => ({
-      origin: `history/cli, session ${session.n}`,
-      file: transcriptOf(session).write(join(scratch, `${session.id}.jsonl`)),
-    }))
-    .filter((session) => isModerate(session) && isSubstantial(session.file));
+  const sessionsOf = (history) =>
+    readLines(join(data, "history", history, "sessions.jsonl")).map((session) => ({ ...session, history }));
+  const candidates = [
+    ...sessionsOf("cli").filter(({ n }) => !REVISED_ON.includes(n)),
+    ...sessionsOf("git-sync").reverse(),
+  ];
+  const chosen = [];
+  for (const session of candidates.filter(({ id }) => !published.includes(id))) {
+    const file = transcriptOf(session).write(join(scratch, `${session.id}.jsonl`));
+    if (isModerate(file) && isSubstantial(file))
+      chosen.push({ origin: `history/${session.history}, session ${session.n}`, file });
+    if (chosen.length === SESSIONS) break;
+  }
+  return chosen;
 }
 
 /** The choice is kept in `dir`, so that a number goes on meaning one session when the product changes. */
