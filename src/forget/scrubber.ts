@@ -16,7 +16,7 @@ import { withoutTriggers } from "../vault/trigger-properties.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { ForgottenWork } from "./open-work.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
-import { sessionOfLine, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
+import { sessionOfLine, withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
 import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
@@ -110,7 +110,7 @@ export class Scrubber {
       const session = sessionOfLine(line);
       if (this.forgotten.hasSession(session)) return "";
       if (isLater || !session) return whole;
-      const linked = withoutNoteLinks(line, isDead);
+      const linked = withLabelsCensored(withoutNoteLinks(line, isDead), this.forgotten);
       if (!this.forgotten.touches(session)) return linked + end;
       return withStoryCensored(linked, this.forgotten, this.ofForks.touches(session)) + end;
     });

@@ -75,6 +75,16 @@ describe("an amendment", () => {
     expect((await save(amendment({ body: FRESH }))).stderr).toContain(`amend the note again with it: ${KEPT}`);
   });
 
+  test("that is forgotten leaves its title in no other session's link", async () => {
+    const { box, distil, later } = await vaultWithNote();
+    const [first, title] = [later({ time: Date.now() - 5 * DAY }), "Sum cart totals in integer cents, except Zorblax"];
+    await distil(first, amendment({ title }));
+    await distil(later(), amendment({ title, body: `${KEPT} ${FRESH} Invoices are checked.` }));
+    await box.json(["forget", "--session", first.id, "--yes"]);
+    expect(box.lines().join("\n")).toContain(`[[${NAME}]]`);
+    expect([...box.lines(), box.read("projects/shop-api.md")].join("\n")).not.toContain("Zorblax");
+  });
+
   test("made offline leaves nothing in its summary once another machine forgets the note", async () => {
     const [{ box: here }, there] = [await vaultWithNote(), new Sandbox()];
     const remote = `${here.root}/remote.git`;
