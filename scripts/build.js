@@ -27,6 +27,7 @@ const ON_DEMAND = [
   "src/config/read-settings.ts",
   "src/hooks/other-agent.ts",
   "src/notes/edit.ts",
+  "src/notes/excluded-work.ts",
   "src/recall/semantic-finder.ts",
   "src/recall/postgres-finder.ts",
   "src/recall/timeline/past-work.ts",
