@@ -50,6 +50,16 @@ test.for([
   expect([code, stderr, existsSync(box.vault)]).toEqual([1, expect.stringMatching(message), false]);
 });
 
+test("a file that breaks later is reported, and holds up no upgrade", async () => {
+  const box = new Sandbox({ llm_backend: "offline" });
+  await box.install("--agent", "codex");
+  box.write(join(box.home, ".codex/hooks.json"), "{");
+  expect((await box.install()).remarks.join()).toMatch(/hooks.json is not valid JSON.*its hooks are left as they are/);
+  expect(await findingsOf(box, "codex")).toMatchObject([
+    { level: "problem", detail: expect.stringMatching(/not valid JSON/) },
+  ]);
+});
+
 test("Claude Code's own memory silences a note only in Claude Code", async () => {
   const box = new Sandbox({ llm_backend: "offline" });
   const shop = box.repository("shop");

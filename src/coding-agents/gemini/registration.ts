@@ -25,7 +25,8 @@ export const registration: Registration = {
   nextStep: "Gemini CLI runs hooks and MCP servers only in the folders that you have trusted there.",
   whyInactive({ hooksConfig }, hooks) {
     const { enabled, disabled } = isObject(hooksConfig) ? hooksConfig : { enabled: true, disabled: [] };
-    if (enabled === false) return { detail: "hooks are turned off", mend: "Remove `hooksConfig.enabled` there." };
+    if (enabled === false)
+      return { detail: "hooks are turned off", mend: "Remove `hooksConfig.enabled` from its settings.json." };
     const off = hooks.filter(({ command }) => Array.isArray(disabled) && disabled.includes(command));
     const detail = `disabled: ${off.map(({ event }) => event).join(", ")}`;
     return off.length > 0 ? { detail, mend: "Run /hooks enable-all in Gemini CLI." } : undefined;

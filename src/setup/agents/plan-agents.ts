@@ -66,7 +66,7 @@ type Steps = Pick<Planner, "short" | "step" | "remark">;
 
 const refusal = (why: string): MementoError => new MementoError("conflict", why, "Edit it by hand.");
 
-/** A file that we cannot edit is no reason to fail, since the hooks work without the server. */
+/** A file that we cannot edit becomes a remark, and the rest of the plan goes ahead. */
 function unlessRefused({ remark }: Steps, consequence: string, plan: () => void): void {
   try {
     plan();
@@ -127,7 +127,9 @@ export function planAgents(planner: Planner, added: Adapter[] = []): void {
     const { adapter, entry } = installed;
     if (!named.includes(entry) && !existsSync(entry.folder)) continue;
     if (fresh.includes(entry)) step(`Add ${adapter.title} to the agents that Memento serves`, () => {});
-    planAgentHooks(planner, installed);
+    if (named.includes(entry)) planAgentHooks(planner, installed);
+    // One agent's broken file must not hold up an upgrade for the others.
+    else unlessRefused(planner, "its hooks are left as they are", () => planAgentHooks(planner, installed));
     if (record.recall === "off") planServerRemoval(planner, installed);
     else planAgentServer(planner, installed);
   }
