@@ -103,8 +103,9 @@ test("rests-on is read back as it was written, without paths that leave the proj
   const commit = { id: "0123456789ab", time: 1_700_000_000_000 };
   const strays = ["file ../x", "file /etc/hosts", "name a in .git/config", "the staging database"];
   fc.assert(
-    fc.property(fc.array(fact), (facts) => {
-      expect(parseBasis([...formatBasis({ facts, commit }), ...strays])).toEqual({ facts, commit });
+    fc.property(fc.array(fact, { minLength: 1 }), fc.array(fact), fc.boolean(), (facts, unnamed, isStated) => {
+      const basis = { facts, unnamed, isStated, commit };
+      expect(parseBasis([...formatBasis(basis), ...strays])).toEqual(basis);
     }),
   );
 });

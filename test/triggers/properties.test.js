@@ -82,13 +82,15 @@ test("a path, an error or a command beyond plain words must come from the source
 
 test("an earlier note becomes a standing rule only if it is the person's word", () => {
   const notes = ["source: session\nstated-by: user", "source: session\nstated-by: agent", "source: mcp"].map((lines) =>
-    parseNote("rule.md", `---\ntype: decision\n${lines}\n---\nNever amend.`),
+    parseNote("rule.md", `---\ntype: decision\n${lines}\n---\nNever amend.\n\n## Evidence\n\n> never amend a commit`),
   );
-  const triggers = [3, 2, 1].map((note) => ({ note, always: true, cues: note === 2 ? 7 : [`cue ${note}`] }));
+  notes.push({ ...notes[0], body: "Never amend." });
+  const triggers = [4, 3, 2, 1].map((note) => ({ note, always: true, cues: note === 2 ? 7 : [`cue ${note}`] }));
   expect(checkTriggers({ triggers }, notes).map(({ always, cues }) => [always, cues])).toEqual([
     [true, ["cue 1"]],
     [false, []],
     [false, ["cue 3"]],
+    [false, ["cue 4"]],
   ]);
 });
 
