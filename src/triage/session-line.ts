@@ -1,10 +1,11 @@
 import type { Context } from "../config/context.js";
+import { decodeText } from "../core/decode.js";
 import { unlessMissing } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { plural } from "../core/text.js";
 import { DAY_MS, MINUTE_MS } from "../core/time.js";
 import { lineMark, type OwnLines, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
-import { readNoteText } from "../vault/note.js";
+import { readNoteBytes } from "../vault/note-file.js";
 import { asInlineText } from "../vault/plain-text.js";
 import { findTicket, type Project, projectAt, projectLink, type Workplace } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
@@ -151,7 +152,8 @@ function requestOfDay({ vault, folders }: Context, { id, resumed, lastActive, ti
   const [before = "", day] = [resumed.after, lastActive].map((time) =>
     dayOfLine({ folders }, { id, lastActive: time }),
   );
-  const isTold = before !== day && unlessMissing(() => readNoteText(vault, dailyLogPath(before)))?.includes(id);
+  const isTold =
+    before !== day && unlessMissing(() => decodeText(readNoteBytes(vault, dailyLogPath(before))))?.includes(id);
   return isTold ? askedOf(resumed) : first;
 }
 
