@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import type { Context } from "../config/context.js";
 import { isAnyExcluded } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";
+import { AUTO_MEMORY_INDEX } from "../llm/auto-memory-folder.js";
 import { refreshForHooks } from "../notes/edit.js";
 import { type SavedNote, saveNotes } from "../notes/save-notes.js";
 import { commitPending } from "../vault/commit.js";
@@ -12,7 +13,7 @@ import { type Note, readNotes } from "../vault/note.js";
 import { isTrashed, listNotePaths, TRASH } from "../vault/paths.js";
 import { findProject, type Project } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
-import { readForgotten } from "../vault/tombstones.js";
+import { type Forgotten, readForgotten } from "../vault/tombstones.js";
 import { findMemoryFolders } from "./find-folders.js";
 import { type Memory, readMemories, versionOf } from "./read-memories.js";
 
@@ -61,6 +62,17 @@ function draftsOf(found: Memory[], imported: Note[]): DatedDraft[] {
   });
 }
 
+/**
+ * Claude Code writes a file again with its old words in it, so a later time does not make them new. The index is written
+ * for every new memory, so its time does not even show that a section came after its project was forgotten.
+ */
+function isForgotten(forgotten: Forgotten, draft: DatedDraft, project: Project | undefined): boolean {
+  const isOfIndex = String(draft.properties?.["imported-from"]).startsWith(`${AUTO_MEMORY_INDEX}#`);
+  return (
+    forgotten.hasDraft(draft, { project }) || forgotten.hasDraft({ ...draft, time: 0 }, isOfIndex ? { project } : {})
+  );
+}
+
 /** The plan lists what an import would write. `only` is a project's name or folder. Nothing is changed. */
 export function planMemoryImport(context: Context, only?: string): MemoryPlan {
   const plan: MemoryPlan = { found: 0, batches: [], problems: [] };
@@ -80,7 +92,7 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
     }
     const { memories, problems } = readMemories(path);
     const own = imported.filter((note) => note.project === project?.name);
-    const drafts = draftsOf(memories, own).filter((draft) => !forgotten.hasDraft(draft, { project }));
+    const drafts = draftsOf(memories, own).filter((draft) => !isForgotten(forgotten, draft, project));
     plan.found += memories.length;
     plan.problems.push(...problems);
     if (drafts.length > 0) plan.batches.push({ project, drafts });

@@ -84,6 +84,27 @@ test("a changed memory supersedes its note, and one that was trashed or forgotte
   }
 });
 
+test("what was forgotten stays away when Claude Code writes its file again", async () => {
+  const box = await installed();
+  const files = {
+    "MEMORY.md": "## Staging access\n\nThe staging door code is on Dana's desk.\n",
+    "port.md": fact("Staging listens on port 8443", "The proxy owns 443."),
+  };
+  const folder = remember(box, files);
+  await importAll(box);
+  for (const name of ["staging-access", "staging-listens-on-port-8443"]) await box.json(["forget", name, "--yes"]);
+  box.write(join(folder, "port.md"), files["port.md"]);
+  box.write(join(folder, "MEMORY.md"), `${files["MEMORY.md"]}\n## Releasing\n\nTag first, then publish.\n`);
+  await importAll(box);
+  expect(titles(box)).toEqual(["shop-api: Releasing"]);
+
+  await box.json(["forget", "--project", "shop-api", "--yes"]);
+  box.write(join(folder, "MEMORY.md"), "## Releasing\n\nTag first, then publish.\n\n- [Packages](pnpm.md)\n");
+  box.write(join(folder, "pnpm.md"), SHOP["pnpm.md"]);
+  await importAll(box);
+  expect(titles(box)).toEqual([`shop-api: ${PNPM}`]);
+});
+
 test("a folder's project is found without its transcripts, and is never guessed", async () => {
   const box = await installed({ exclude: ["~/secret"] });
   const [gone, twin, secret] = ["old/gone.app", "a-b", "secret"].map((name) => join(box.home, name));
