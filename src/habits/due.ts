@@ -32,8 +32,8 @@ export interface Reading {
 export function routeKeys(context: Context): (route: Route) => string {
   // Finding a back end looks at the disk, and most sessions have the same route.
   const keyOf = memoize((json: string) => {
-    const { backend, modelProvider, destination } = callOn(context, JSON.parse(json) as Route);
-    return JSON.stringify([backend, modelProvider, destination?.login, destination?.provider, destination?.key]);
+    const { backend, destination } = callOn(context, JSON.parse(json) as Route);
+    return JSON.stringify([backend, destination?.login, destination?.provider, destination?.key]);
   });
   return (route) => keyOf(JSON.stringify(route));
 }

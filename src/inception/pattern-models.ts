@@ -4,7 +4,7 @@ import { errorCode, MementoError } from "../core/errors.js";
 import { chooseBackend, openModel, withBackend } from "../llm/backend.js";
 import { callOn, followRoute } from "../llm/follow-route.js";
 import type { Model } from "../llm/model.js";
-import { forAgent } from "../llm/vendors.js";
+import { forSession } from "../llm/vendors.js";
 import type { Route } from "../queue/route-marks.js";
 import { readRouteMark } from "../queue/route-marks.js";
 
@@ -21,9 +21,9 @@ function routesOf(context: Context, { notes }: Subject, reroute = false): Map<st
   for (const { note } of notes) {
     const route = note.sessionId && readRouteMark(context.folders, note.sessionId)?.route;
     // Rerouting chooses a login, and is no agreement to another vendor.
-    if (!route || (reroute && forAgent(context, route.agent) === context)) continue;
-    const { backend, modelProvider, destination } = callOn(context, route);
-    routes.set(JSON.stringify([backend, modelProvider, destination?.login, destination?.provider]), route);
+    if (!route || (reroute && forSession(context, route) === context)) continue;
+    const { backend, destination } = callOn(context, route);
+    routes.set(JSON.stringify([backend, destination?.login, destination?.provider]), route);
   }
   return routes;
 }
@@ -46,7 +46,7 @@ async function routedFor(context: Context, [route, ...others]: Route[], isByHand
 
 async function open(context: Context, routes: Route[], isByHand: boolean): Promise<Model> {
   // A cluster mixes sessions, so it is not taken to another back end than the one that inception has.
-  if (chooseBackend(context).name !== "offline" && routes.some(({ agent }) => forAgent(context, agent) !== context))
+  if (chooseBackend(context).name !== "offline" && routes.some((route) => forSession(context, route) !== context))
     throw new MementoError(
       "other-route",
       "A cluster is not sent, since its notes come from sessions with another vendor's agent",

@@ -4,12 +4,12 @@ import { type Environment, type Folders, shortenPath } from "../config/folders.j
 import { MementoError } from "../core/errors.js";
 import { realPath } from "../core/files.js";
 import type { Client, Destination, Route } from "../queue/route-marks.js";
-import { chooseBackend, withBackend } from "./backend.js";
+import { chooseBackend } from "./backend.js";
 import { loginSettings } from "./claude-settings.js";
 import { describePayer } from "./payer.js";
 import { destinationOf, isDirect, LOGIN_VARIABLE, UNKNOWN } from "./route.js";
 import { withoutCloudAccounts, withoutRouting } from "./route-variables.js";
-import { forAgent, isProviderKnown } from "./vendors.js";
+import { forSession } from "./vendors.js";
 
 /** The back end takes this client's route. The result is undefined where the settings fix the destination. */
 export function clientOf(context: Context): Client | undefined {
@@ -21,14 +21,10 @@ export function clientOf(context: Context): Client | undefined {
 /**
  * The words of several sessions may share a call only if the results for their routes are equal.
  */
-export function callOn(
-  context: Context,
-  route: Route,
-): { backend: string; destination?: Destination; modelProvider?: string } {
-  const own = forAgent(context, route.agent);
+export function callOn(context: Context, route: Route): { backend: string; destination?: Destination } {
+  const own = forSession(context, route);
   const client = clientOf(own);
-  const modelProvider = own === context ? undefined : route.modelProvider;
-  return { backend: chooseBackend(own).name, destination: client && route[client], modelProvider };
+  return { backend: chooseBackend(own).name, destination: client && route[client] };
 }
 
 export function isOwnLogin({ env, folders }: Context, client: Client, login: string | undefined): boolean {
@@ -93,10 +89,9 @@ async function hasLogin(context: Context): Promise<boolean> {
  * not.
  */
 export async function followRoute(base: Context, route: Route, isByHand: boolean): Promise<Context> {
-  const context = forAgent(base, route.agent);
+  const context = forSession(base, route);
   const client = clientOf(context);
   if (!client) return context;
-  if (context !== base && !isProviderKnown(context, route)) return withBackend(context, "offline");
   const wanted = route[client];
   const prefersKey = context.settings.use_inherited_api_key || chooseBackend(context).name === "anthropic-api";
   const mayBringKey =

@@ -34,10 +34,18 @@ export function forAgent(context: Context, agent: AgentName = "claude"): Context
 }
 
 /** A Codex session may have chosen another provider than its settings name, such as a local model with `--oss`. */
-export function isProviderKnown({ folders }: Context, { codex, modelProvider }: Route): boolean {
+function isProviderKnown({ folders }: Context, { codex, modelProvider }: Route): boolean {
   if (!modelProvider) return true;
   const config = readText(join(codex.login ?? join(folders.home, ".codex"), "config.toml")) ?? "";
   return modelProvider === (connectionIn(config).values.get("model_provider") ?? "openai");
+}
+
+/** This is `forAgent` for one session. Without agreement, one that had another provider than the usual stays offline. */
+export function forSession(base: Context, route: Route): Context {
+  const context = forAgent(base, route.agent);
+  if (context.settings.llm_backend !== "codex") return context;
+  const isAgreed = context === base && base.settings.cross_vendor_agents.some((name) => name === route.agent);
+  return isAgreed || isProviderKnown(context, route) ? context : withBackend(context, "offline");
 }
 
 /** The sentence says what distils the agent's sessions, and how to change that. */

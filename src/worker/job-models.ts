@@ -54,7 +54,8 @@ export class JobModels {
     // Inception must know where the session's notes may go.
     const session = job.distillation?.sessionId ?? job.sessionId ?? basename(job.transcript, ".jsonl");
     const mark = readRouteMark(folders, session);
-    if ((opened || route.agent) && (!mark?.place || mark.route.agent !== route.agent))
+    const hasSameOrigin = mark?.route.agent === route.agent && mark?.route.modelProvider === route.modelProvider;
+    if ((opened || route.agent) && (!mark?.place || !hasSameOrigin))
       markRoute(folders, session, { route, place: mark?.place });
     return opened;
   }

@@ -8,7 +8,8 @@ import { patternModels } from "../../src/inception/pattern-models.js";
 import { chooseBackend } from "../../src/llm/backend.js";
 import { followRoute } from "../../src/llm/follow-route.js";
 import { routeOf } from "../../src/llm/route.js";
-import { markRoute } from "../../src/queue/route-marks.js";
+import { markRoute, readRouteMark } from "../../src/queue/route-marks.js";
+import { JobModels } from "../../src/worker/job-models.js";
 import { sessionOf } from "../support/coding-agents.js";
 import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
@@ -30,6 +31,9 @@ test.for([
   [{ llm_backend: "anthropic-api" }, { agent: "gemini" }, "offline"],
   [{ llm_backend: "codex" }, { agent: "gemini" }, "offline"],
   [{ llm_backend: "codex" }, {}, "codex"],
+  [{ llm_backend: "codex" }, { agent: "codex", modelProvider: "openai" }, "codex"],
+  [{ llm_backend: "codex" }, { agent: "codex", modelProvider: "ollama" }, "offline"],
+  [{ llm_backend: "codex", cross_vendor_agents: ["codex"] }, { agent: "codex", modelProvider: "ollama" }, "codex"],
   [{ llm_backend: "offline" }, { agent: "codex" }, "offline"],
   [{ cross_vendor_agents: ["codex"] }, { agent: "codex" }, "claude"],
   [{ cross_vendor_agents: ["codex"] }, { agent: "gemini" }, "offline"],
@@ -64,6 +68,24 @@ test("habits, triggers and patterns mix two agents' sessions only by agreement",
   expect(await groupsIn()).toEqual([2, 2, "other-route", "other-route"]);
   box.configure({ cross_vendor_agents: ["gemini"] });
   expect(await groupsIn()).toEqual([1, 1, "claude", "claude"]);
+});
+
+test("a local model's Codex session shares no call with OpenAI's, whatever the back end", {
+  tags: "quick",
+}, async () => {
+  const { box } = withBothPrograms({ llm_backend: "codex" });
+  const context = await loadContext(box.env);
+  const route = { ...routeOf(box.env), agent: "codex" };
+  const [cloud, local] = ["openai", "ollama"].map((modelProvider) => ({ ...route, modelProvider }));
+  // A session's start can come before its transcript names the provider.
+  markRoute(context.folders, "local", { route, place: "seen" });
+  await new JobModels(context, false).open(context, { sessionId: "local", transcript: "gone.jsonl", via: local });
+  expect(readRouteMark(context.folders, "local").route.modelProvider).toBe("ollama");
+
+  expect(new Set([cloud, local].map(routeKeys(context))).size).toBe(2);
+  const cluster = { notes: [{ note: { sessionId: "local" } }] };
+  for (const routing of [{}, { reroute: true }])
+    await expect(patternModels(context, routing)(cluster)).rejects.toMatchObject({ code: "other-route" });
 });
 
 test("--yes is no agreement: Gemini sessions get lines, notes and facts, and Claude hears nothing", async () => {
