@@ -7,14 +7,11 @@ import { readLines } from "./session-history.js";
 const SESSIONS = 24;
 /** The user and the assistant of a session of moderate length say this many characters. */
 const SAID = { least: 1000, most: 90_000 };
-/** The prompt was revised after judging these sessions of `cli`, and the whole transcripts. */
-const REVISED_ON = [
-  2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 16, 17, 18, 19, 20, 21, 22, 23, 28, 29, 33, 39, 40, 41, 43, 47, 48, 49, 50, 51, 54,
-  55, 56, 58, 59, 60, 61, 62, 63,
-];
+/** The prompt was revised after judging the whole transcripts, all of `cli`, and the sessions of `git-sync` from this one on. */
+const FIRST_REVISED_ON = 25;
 
-function transcriptOf({ id, start, turns, history }) {
-  const transcript = new Transcript({ id, cwd: `/srv/${history}`, time: Date.parse(start) });
+function transcriptOf({ id, start, turns }) {
+  const transcript = new Transcript({ id, cwd: "/srv/git-sync", time: Date.parse(start) });
   for (const { prompt, branch, actions, reply } of turns) {
     transcript.branch = branch || "main";
     transcript.user(prompt);
@@ -33,17 +30,14 @@ function choose(data, scratch, isSubstantial) {
     return saidChars >= SAID.least && saidChars <= SAID.most;
   };
   const published = readdirSync(join(data, "transcripts"), { recursive: true }).join();
-  const sessionsOf = (history) =>
-    readLines(join(data, "history", history, "sessions.jsonl")).map((session) => ({ ...session, history }));
-  const candidates = [
-    ...sessionsOf("cli").filter(({ n }) => !REVISED_ON.includes(n)),
-    ...sessionsOf("git-sync").reverse(),
-  ];
+  const candidates = readLines(join(data, "history/git-sync/sessions.jsonl"))
+    .filter(({ n }) => n < FIRST_REVISED_ON)
+    .reverse();
   const chosen = [];
   for (const session of candidates.filter(({ id }) => !published.includes(id))) {
     const file = transcriptOf(session).write(join(scratch, `${session.id}.jsonl`));
     if (isModerate(file) && isSubstantial(file))
-      chosen.push({ origin: `history/${session.history}, session ${session.n}`, file });
+      chosen.push({ origin: `history/git-sync, session ${session.n}`, file });
     if (chosen.length === SESSIONS) break;
   }
   return chosen;

@@ -13,6 +13,7 @@ Go through the whole conversation, and every message of the user, for each of th
 - What was decided against: an option, feature or review finding that was rejected, deferred, removed or left as it is on purpose, and why. It leaves no trace in the code, so someone will propose it again (decision).
 - A design question that was settled, with the reason and what lost; and what the user told of aims, constraints, users or other systems (decision or discovery).
 - An approach that was tried and failed or was reverted: why, and what worked instead (discovery).
+- How something outside this repository behaves, such as another program's format, protocol or events, or what a server demands, whether that was run, read or told. The code here does not show it (discovery).
 - A quirk of the environment: how a command, library, service, CI, the sandbox or this machine really behaves or must be invoked. Look at each failed command and at what made it work (tool).
 - A fault that is still unfixed, or whose fix showed a rule that later code must keep too: an invariant between two parts, or what a library call really does. State the rule, with the symptom of breaking it (bugfix).
 - A surprising fact that took investigation or measurement to establish (discovery), or a way of working that proved itself beyond this case (pattern).
@@ -22,7 +23,7 @@ Go through the whole conversation, and every message of the user, for each of th
 Picture the later agent with the relevant file open. Keep a note only if it would still make a mistake, or lose real time, without it. So leave out:
 - What the code, its comments or its docs now show: what was built, how a feature behaves, where things are, a fix whose lesson concerns only the lines that it changed. Adding "on purpose" or an obvious reason does not make it a lesson.
 - Proposals and review findings that were left unanswered, and guesses that were never confirmed. When the session changed its mind, only the final position is true.
-- What any competent programmer knows, slips such as a typo, the state of the moment, and instructions or approvals that end with the task at hand.
+- What any competent programmer knows, slips such as a typo or a command that one retry mended, the state of the moment, and instructions or approvals that end with the task at hand.
 - Review comments and small choices that would cost little to settle again.
 - A second note on the same lesson.
 
