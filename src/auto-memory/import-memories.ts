@@ -82,6 +82,10 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
   const wanted = only && (/^[\w-][\w.-]*$/.test(only) ? only : findProject(context, resolve(only)).name);
   for (const { path, owners } of folders) {
     if (isAnyExcluded(context, owners ?? [])) continue;
+    if (!owners && context.settings.exclude.length > 0) {
+      plan.problems.push(`${path} is shared by all projects, so it may hold what \`exclude\` keeps out.`);
+      continue;
+    }
     const projects = (owners ?? []).map((owner) => findProject(context, owner));
     const [project] = projects;
     if (wanted && !projects.some(({ name }) => name.toLowerCase() === wanted.toLowerCase())) continue;

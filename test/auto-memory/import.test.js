@@ -154,3 +154,15 @@ test("a session is not given what its own auto memory gives it", async () => {
   rmSync(folder, { recursive: true });
   expectAll(await given("another-machine"));
 });
+
+test("a folder that all projects share gives general notes, unless some project is excluded", async () => {
+  const box = await installed({ exclude: ["~/secret"] });
+  remember(box, { "pnpm.md": SHOP["pnpm.md"] }, join(box.home, "memories"));
+  const settings = join(box.claudeFolder, "settings.json");
+  box.write(settings, JSON.stringify({ ...JSON.parse(box.read(settings)), autoMemoryDirectory: "~/memories" }));
+  expect((await box.run(["import", "--from", "auto-memory"])).stderr).toContain("shared by all projects");
+  expect(titles(box)).toEqual([]);
+  box.configure({ exclude: [] });
+  await importAll(box);
+  expect(titles(box)).toEqual([`undefined: ${PNPM}`]);
+});
