@@ -11,7 +11,7 @@ const CONFLICT_CHARS = 70;
 /** With less room than this after its title, a note's opening would say nothing. */
 const LEAST_PREVIEW_CHARS = 30;
 const LEAST_TITLE_CHARS = 40;
-const BRIEF_PREVIEW_CHARS = 120;
+const BRIEF_PREVIEW_CHARS = 100;
 
 /** This note is on its way to the model. */
 export interface ShownNote {

@@ -15,7 +15,8 @@ function withoutMarkup(text: string): string {
     .replace(/!\[\[[^\]\n]{0,300}\]\]|!\[[^\]\n]{0,300}\]\([^)\n]{0,500}\)/g, "")
     .replace(/\[\[(?:[^\]|\n]{0,300}\|)?([^\]\n]{0,300})\]\]/g, "$1")
     .replace(/\[([^\]]{0,300})\]\([^)\n]{0,500}\)/g, "$1")
-    .replace(/\*\*([^*\n]{1,300})\*\*/g, "$1");
+    .replace(/\*\*([^*\n]{1,300})\*\*/g, "$1")
+    .replaceAll("&lt;", "<");
 }
 
 /** The preview is the opening of a note's prose as one plain line. A note without prose shows its code instead. */

@@ -38,7 +38,7 @@ test("on Node 24, a new user installs, imports, captures, finds, reviews, syncs,
   expect(await hook("prompt", { session_id: "new", cwd, prompt: "do we deploy on Tuesdays?" })).toContain(
     "fully staffed",
   );
-  expect(await memento(["review"])).toContain("New: 2 notes");
+  expect(await memento(["review", "--all"])).toContain("New: 2 notes");
   expect(await memento(["review", "--keep-new"])).toContain("Kept 2");
 
   const remote = join(box.root, "remote.git");

@@ -6,7 +6,7 @@ import { allowNpm, freshCheckout } from "../support/checkout.js";
 import { Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
-const DEMO = /\[\[shop-api\]\].*integer cents.*Add 2 notes.*Next:/s;
+const DEMO = /\[\[shop-api\]\].*integer cents.*Add 2 notes/s;
 
 async function succeed(box, program, args, options) {
   const { code, stdout, stderr } = await box.exec(program, args, options);
@@ -20,7 +20,9 @@ test("install.sh on a fresh clone installs a copy that outlives it, upgrades it,
   const checkout = freshCheckout(box);
   const memento = join(box.home, ".local/bin/memento");
 
-  expect(await succeed(box, join(checkout, "install.sh"), [])).toMatch(DEMO);
+  const printed = await succeed(box, join(checkout, "install.sh"), []);
+  expect(printed).toMatch(DEMO);
+  expect(printed).toContain("Next:");
   expect(box.git(["status", "--porcelain"], checkout)).toBe("");
 
   box.write(

@@ -12,7 +12,7 @@ const extraVault = z.preprocess(
 export const recallSettings = {
   session_briefing: flag().default(true).describe("Brief the agent when a session starts."),
   briefing_max_notes: count()
-    .default(21)
+    .default(20)
     .describe(
       "The most notes of the project in a briefing, besides its standing rules. Most are given by title alone.",
     ),
