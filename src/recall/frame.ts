@@ -63,7 +63,8 @@ function factsOf(shown: ShownNote, now: number): string {
     conflict && `conflicts with ${cut(conflict, CONFLICT_CHARS)}`,
     shown.isRule && "standing rule",
     shown.origin && `from ${cut(shown.origin, 40)}`,
-    certainty && `certainty ${certainty}/5`,
+    // A short line names the certainty only as a warning.
+    certainty && !(shown.isBrief && certainty >= 3) && `certainty ${certainty}/5`,
     ...(shown.isBrief ? [`id ${idOf(shown)}`] : [ageOf(created, now), nameOf(shown)]),
   ];
   return escapeTags(` (${facts.filter(Boolean).join(", ")})`).replaceAll("\n", " ");

@@ -21,7 +21,11 @@ function following(body, first, changes) {
   if (outputs.length < 2) return useTool("Bash", { command: [first(skill), save][outputs.length] });
   if (outputs.length > 2 || !outputs[1].includes("Nothing can be written")) return say("Done.");
   const [{ type, ...draft }] = JSON.parse(/'(.*)'/s.exec(save)[1]).notes;
-  return useTool(/`(mcp__\w+)`/.exec(skill)[1], { ...draft, note_type: type, ...changes });
+  return useTool(`mcp__memento__${/in a sandbox.*?MCP tool `(\w+)`/.exec(skill)[1]}`, {
+    ...draft,
+    note_type: type,
+    ...changes,
+  });
 }
 
 test("with Claude Code's Bash sandbox on, /memento and /start-fresh save and the concierge reads, with no approvals", async () => {

@@ -43,7 +43,11 @@ export async function startMessagesApi(script) {
       return send(200, "application/json", '{"input_tokens":1}');
     const body = JSON.parse(Buffer.concat(chunks));
     const number = requests.push({ body, headers: request.headers });
-    const reply = await script(body);
+    // A script that throws must fail the test, and not leave the client waiting for an answer.
+    const reply = await (async () => script(body))().catch((error) => {
+      send(400, "application/json", "{}");
+      throw error;
+    });
     if (reply.status) {
       return send(
         reply.status,

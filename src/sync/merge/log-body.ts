@@ -1,4 +1,5 @@
 import { mergeSections } from "./sections.js";
+import { withLinksMerged } from "./session-links.js";
 import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } from "./three-way.js";
 
 export const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)]) /;
@@ -64,7 +65,8 @@ function countItems(body: string): Map<string, number> {
  * Merging a daily log, a project's index or memory.md always succeeds: what either side added stays, and what either
  * removed goes.
  */
-export function mergeLogBody(bodies: Versions<string>, isOwnLine: IsOwnLine): string {
+export function mergeLogBody(written: Versions<string>, isOwnLine: IsOwnLine): string {
+  const bodies = withLinksMerged(written);
   const counts = mapVersions(bodies, countItems);
   const outdated = outdatedLines(counts, isOwnLine);
   const seen = new Map<string, number>();

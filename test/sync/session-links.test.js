@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import { mergeLogBody } from "../../src/sync/merge/log-body.ts";
+
+const log = (story) => `## Sessions\n\n- 09:00 \`one\` [[shop]] — 2 exchanges — ${story}\n`;
+
+test.each([
+  ["a move and a forget", "Done. · [[moved|A]] · [[b|B]]", "Done. · [[a|A]]", "Done. · [[moved|A]]"],
+  [
+    "a remark and a move",
+    "Done well. · [[a|A]] · [[b|B]]",
+    "Done. · [[a|A]] · [[c|B]]",
+    "Done well. · [[a|A]] · [[c|B]]",
+  ],
+  ["two forgets", "Done. · [[b|B]]", "Done. · [[a|A]]", "Done."],
+])("%s on two machines leave a session one line", (_, one, other, merged) => {
+  const base = log("Done. · [[a|A]] · [[b|B]]");
+  for (const [ours, theirs] of [
+    [one, other],
+    [other, one],
+  ])
+    expect(mergeLogBody({ base, ours: log(ours), theirs: log(theirs) }, () => false)).toBe(log(merged));
+});
+
+test("two rewordings of a line both stay", () => {
+  const bodies = { base: log("Done."), ours: log("Mine."), theirs: log("Yours.") };
+  expect(mergeLogBody(bodies, () => false)).toMatch(/Yours\.[\s\S]*Mine\./);
+});
