@@ -25,3 +25,12 @@ test("two rewordings of a line both stay", () => {
   const bodies = { base: log("Done."), ours: log("Mine."), theirs: log("Yours.") };
   expect(mergeLogBody(bodies, () => false)).toMatch(/Yours\.[\s\S]*Mine\./);
 });
+
+test("of two lines that forgets have cut, the shorter stays, unless the longer has the person's remark", () => {
+  const page = (story) => `- 2026-12-01 \`one\` — Why? → ${story} (1 exchange)\n`;
+  const merge = (ours, theirs) =>
+    mergeLogBody({ base: page("About tax: it rounds."), ours: page(ours), theirs: page(theirs) }, () => false);
+  expect(merge("About tax: (forgotten).", "(forgotten)")).toBe(page("(forgotten)"));
+  expect(merge("(forgotten)", "About tax: (forgotten).")).toBe(page("(forgotten)"));
+  expect(merge("(forgotten) Ask Sam.", "(forgotten)")).toBe(page("(forgotten) Ask Sam."));
+});

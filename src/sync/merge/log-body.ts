@@ -1,3 +1,4 @@
+import { FORGOTTEN } from "../../vault/text-marks.js";
 import { mergeSections } from "./sections.js";
 import { withLinksMerged } from "./session-links.js";
 import { commonItems, mapVersions, mergeAsSets, mergeSequences, type Versions } from "./three-way.js";
@@ -42,17 +43,27 @@ function outdatedLines({ base, ours, theirs }: Versions<Map<string, number>>, is
     [...side.keys()].filter((line) => sessionOf(line) && !base.has(line) && !other.has(line));
   const isReworded = (line: string): boolean =>
     [...base.keys()].some((old) => sessionOf(old) === sessionOf(line) && exchangesOf(old) === exchangesOf(line));
+  // Two machines that carry out the same forgets in another order may leave different words of a line.
+  const isOnlyCensored = (line: string): boolean => {
+    const kept = line.split(FORGOTTEN);
+    const isCutFrom = (old: string): boolean =>
+      sessionOf(old) === sessionOf(line) && kept.every((piece) => old.includes(piece.replace(/^\W+/, "")));
+    return kept.length > 1 && [...base.keys()].some(isCutFrom);
+  };
   const theirLines = new Map(onlyIn(theirs, ours).map((line) => [sessionOf(line), line]));
   const outdated = onlyIn(ours, theirs).flatMap((here) => {
     const there = theirLines.get(sessionOf(here));
     if (there === undefined) return [];
+    const censored = [here, there].every((line) => line.includes(FORGOTTEN)) && [here, there].filter(isOnlyCensored);
+    if (censored && censored.length > 0 && exchangesOf(here) === exchangesOf(there))
+      return censored.sort((a, b) => b.length - a.length).slice(0, 1);
     if (exchangesOf(here) < exchangesOf(there) || storyOf(here) === storyOf(there)) return here;
     if (exchangesOf(there) < exchangesOf(here)) return there;
     // A reported session has no exchanges, and a line for each report.
     if (Number.isNaN(exchangesOf(here))) return [];
     return [there, here].filter(isOwn).sort((a, b) => Number(isHooks(b)) - Number(isHooks(a)))[0] ?? [];
   });
-  return new Set(outdated.filter((line) => isOwn(line) || !isReworded(line)));
+  return new Set(outdated.filter((line) => isOwn(line) || isOnlyCensored(line) || !isReworded(line)));
 }
 
 function countItems(body: string): Map<string, number> {
