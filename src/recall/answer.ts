@@ -2,7 +2,7 @@ import { isServerAddress } from "../postgres/settings.js";
 import type { NoteCard } from "../search/candidates.js";
 import { isUnchanged } from "../search/changes.js";
 import type { IndexedVault } from "../search/indexed-vaults.js";
-import { areNearCopies } from "../search/near-copies.js";
+import { readAlike } from "../search/near-copies.js";
 import { nameOf, type ShownNote } from "./frame.js";
 import type { Place } from "./place.js";
 import { AT_START, isNoiseIn } from "./situation.js";
@@ -49,7 +49,7 @@ export const toShownNote = (
 /** A promoted note is in two vaults, with one title and one date. */
 const isCopyOf = ({ note, vault }: ShownNote, other: ShownNote): boolean =>
   (vault !== other.vault && note.title === other.note.title && note.created === other.note.created) ||
-  areNearCopies(note, other.note);
+  readAlike(note, other.note);
 
 export interface Picking<Note> {
   most: number;

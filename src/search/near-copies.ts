@@ -26,9 +26,14 @@ function areAlike(one: string, other: string, least: number): boolean {
   return ![...a, ...b].some((word) => a.has(word) !== b.has(word) && DECISIVE.test(word));
 }
 
-/** Near-copies say the same thing in nearly the same words. Notes that are flagged as conflicting never do. */
-export const areNearCopies = (one: Wording, other: Wording): boolean =>
+const haveShares = (one: Wording, other: Wording, { title, preview }: typeof LEAST_SHARED): boolean =>
   !(one.conflict && other.conflict) &&
-  (one.preview.length < REWORDED.previewChars ? [LEAST_SHARED] : [LEAST_SHARED, REWORDED]).some(
-    ({ title, preview }) => areAlike(one.title, other.title, title) && areAlike(one.preview, other.preview, preview),
-  );
+  areAlike(one.title, other.title, title) &&
+  areAlike(one.preview, other.preview, preview);
+
+/** Near-copies say the same thing in nearly the same words. Notes that are flagged as conflicting never do. */
+export const areNearCopies = (one: Wording, other: Wording): boolean => haveShares(one, other, LEAST_SHARED);
+
+/** This looser test decides what is given twice. To count such notes as one when weighing them makes recall too sure. */
+export const readAlike = (one: Wording, other: Wording): boolean =>
+  areNearCopies(one, other) || (one.preview.length >= REWORDED.previewChars && haveShares(one, other, REWORDED));
