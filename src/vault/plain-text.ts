@@ -18,7 +18,8 @@ export function asInlineText(text: string): string {
 /** This undoes the escapes of `asInlineText`, for words that are shown outside Markdown. */
 export function fromInlineText(text: string): string {
   return text
-    .replace(/(\\+)(?=[[(!%#`]|$)/g, (run) => run.slice(0, Math.floor(run.length / 2)))
+    .replace(/\\+(?=[[(!%#`])/g, (run) => run.slice(0, Math.floor(run.length / 2)))
+    .replace(/\\+$/, (run) => run.slice(0, Math.ceil(run.length / 2)))
     .replaceAll("$\\$", "$$$$")
     .replace(/&lt;(?=[A-Za-z/!?%])/g, "<");
 }

@@ -40,7 +40,6 @@ export function takeEdits(items: Item[], sessions: Session[], own: OwnLines, wer
 
   const takeUnchanged = (one: Shown): boolean => Boolean(take(one, ({ story }) => story === one.story));
   const takeOutdated = (one: Shown): boolean => {
-    if (!own.had(one.item.line)) return false;
     if (!take(one, isReplaced)) take(one, (session) => !own.had(shownLine(session)));
     return true;
   };
@@ -60,10 +59,12 @@ export function takeEdits(items: Item[], sessions: Session[], own: OwnLines, wer
   // The surest matches come first, so that a guess cannot take another line's session.
   const steps: ((one: Shown) => boolean)[] = [
     takeUnchanged,
-    takeOutdated,
+    (one) => own.had(one.item.line) && takeOutdated(one),
     takeRemarked,
+    // A forget cuts less from a shown line than from a logged one, so its work must not pass for the person's.
+    (one) => one.story.includes(FORGOTTEN) && takeOutdated(one),
     (one) => takeReworded(one, ({ story }) => one.story.includes(story)),
-    (one) => takeReworded(one, () => true) || one.story.includes(FORGOTTEN),
+    (one) => takeReworded(one, () => true),
   ];
   const theirs = steps.reduce((left, step) => left.filter((one) => !step(one)), shown);
   return shown.filter((one) => !theirs.includes(one)).map(({ item }) => item);
