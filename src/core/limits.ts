@@ -2,7 +2,7 @@ import { MementoError } from "./errors.js";
 
 const MB = 1024 * 1024;
 
-/** Each limit is stated in docs/limits.md. */
+/** Each limit is stated in docs/troubleshooting.md. */
 export const LIMITS = {
   transcriptBytes: 2048 * MB,
   transcriptLineBytes: 32 * MB,

@@ -72,7 +72,7 @@ export const modelSettings = {
   cross_vendor_agents: list(text())
     .default([])
     .describe(
-      "The [other agents](agents.md) whose sessions may go to another vendor's back end, such as `[codex, gemini]`.",
+      "The [other agents](install.md#whose-model-reads-a-session) whose sessions may go to another vendor's back end, such as `[codex, gemini]`.",
     ),
   llm_model: text()
     .default("sonnet")
@@ -90,11 +90,11 @@ export const modelSettings = {
   add_triggers: flag()
     .default(true)
     .describe(
-      "Have the model add [triggers](triggers.md) to Memento's earlier notes, within a tenth of the daily caps.",
+      "Have the model add [triggers](recall.md#triggers) to Memento's earlier notes, within a tenth of the daily caps.",
     ),
   learn_habits: flag()
     .default(true)
-    .describe("Make a standing rule of what you ask for in three sessions: see [Habits](triggers.md#habits)."),
+    .describe("Make a standing rule of what you ask for in three sessions: see [Habits](recall.md#habits)."),
   llm_timeout_seconds: amount().default(300).describe("How long one model call may take."),
   llm_max_attempts: count(1).default(6).describe("Tries before a job is parked as failed."),
   digest_part_chars: count(4000)

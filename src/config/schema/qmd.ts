@@ -3,7 +3,9 @@ import { count, list, text } from "./values.js";
 export const qmdSettings = {
   qmd_collection: text()
     .optional()
-    .describe("The vault's collection in [QMD](qmd.md). `search` adds its results, and the worker updates it."),
+    .describe(
+      "The vault's collection in [QMD](semantic.md#qmd). `search` adds its results, and the worker updates it.",
+    ),
   extra_qmd_collections: list(text())
     .default([])
     .describe("More QMD collections whose results `search` adds. They are never updated."),
