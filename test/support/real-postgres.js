@@ -88,7 +88,7 @@ export class RealPostgres {
     await once(this.process, "exit");
   }
 
-  /** A database as docs/postgres.md sets one up for a team: a role owns it, and the logins are its members. */
+  /** A database as docs/sync.md sets one up for a team: a role owns it, and the logins are its members. */
   async teamDatabase(logins = ["alice", "bob"], { pgvector = true } = {}) {
     const name = `team${++this.databases}`;
     const run = (text) => query(this.url("postgres"), text);

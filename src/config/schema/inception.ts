@@ -2,7 +2,9 @@ import { BACKENDS } from "./capture.js";
 import { count, flag, list, oneOf, text } from "./values.js";
 
 export const inceptionSettings = {
-  inception_enabled: flag().default(false).describe("Look for [patterns](inception.md) after capture, unasked."),
+  inception_enabled: flag()
+    .default(false)
+    .describe("Look for [patterns](review.md#patterns-across-notes) after capture, unasked."),
   inception_threshold: count().default(5).describe("How many new notes it takes to start such a run."),
   inception_max_clusters: count().default(10).describe("The most clusters that one run asks about, at a call each."),
   inception_backend: oneOf(BACKENDS)

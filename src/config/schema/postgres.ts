@@ -22,7 +22,7 @@ export const postgresSettings = {
     .preprocess((value) => (LOCAL_BACKENDS.test(String(value)) ? "local" : value), oneOf(["local", "postgres"]))
     .default("local")
     .describe(
-      "`local`, or `postgres` for the [server](postgres.md) in `MEMENTO_POSTGRES_URL`. It uploads nothing by itself.",
+      "`local`, or `postgres` for the [server](sync.md#postgresql) in `MEMENTO_POSTGRES_URL`. It uploads nothing by itself.",
     ),
   postgres_share: list(share)
     .default([])

@@ -32,7 +32,7 @@ export const recallSettings = {
     .describe(
       "More folders of notes. Each is searched; " +
         "only one given as `{path: ~/team-notes, recall: true}` is also added to prompts. " +
-        "[`promote`](teams.md) knows each by its `name`, or else by its folder's.",
+        "[`promote`](sync.md#share-a-note-with-a-team) knows each by its `name`, or else by its folder's.",
     ),
   temporal_decay: flag().default(true).describe("Rank older notes lower."),
   temporal_decay_half_life: count(1).default(90).describe("Days in which a note loses half of what age can take."),
