@@ -51,7 +51,7 @@ export const pidOf = (identity: string): number => parse(identity).pid;
 export const hasStartTime = (identity: string): boolean => parse(identity).started !== "" && surroundings().hasOwnProc;
 
 /** A process is in sight if its pid means here what it meant to the process itself. */
-export const isInSight = (identity: string): boolean => parse(identity).namespace === surroundings().namespace;
+const isInSight = (identity: string): boolean => parse(identity).namespace === surroundings().namespace;
 
 /** A process in a virtual machine, or from before a restart, does not share the kernel. */
 export const sharesKernel = (identity: string): boolean => parse(identity).boot === surroundings().boot;

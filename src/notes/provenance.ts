@@ -13,6 +13,7 @@ import { archivedBecause } from "../vault/archive-mark.js";
 import { confirmationText, withoutConfirmation } from "../vault/confirmation.js";
 import { readNote, readNoteText } from "../vault/note.js";
 import { quotesOf } from "../vault/note-text.js";
+import { fromBodyText } from "../vault/plain-text.js";
 import { differenceOf } from "../vault/wording.js";
 import { hiddenFromCaller } from "./agent-access.js";
 import { findNote, vaultHolding } from "./open-note.js";
@@ -84,14 +85,7 @@ function chain(database: Database, path: string, [from, to]: [string, string], o
 }
 
 /** The quotes come back as they were said, without their Markdown escapes. */
-function quotesIn(body: string): string[] {
-  const plain = (quote: string): string =>
-    quote
-      .replace(/\\([^\w\s])/g, "$1")
-      .replaceAll("&lt;", "<")
-      .replaceAll("\u2060", "");
-  return quotesOf(body).map(plain);
-}
+const quotesIn = (body: string): string[] => quotesOf(body).map(fromBodyText);
 
 function aroundQuote(text: string, quote: string): string {
   const at = text.indexOf(quote);

@@ -8,7 +8,7 @@ import { isMementoVault, vaultKey } from "../vault/identity.js";
 import { withholdingRules } from "./withheld.js";
 
 /** The format must rise with any change to the tables, or to what is put into them (terms, previews, redaction). */
-export const INDEX_FORMAT = 19;
+export const INDEX_FORMAT = 20;
 
 const TABLES = {
   summary:

@@ -1,4 +1,5 @@
 import { cut, oneLine } from "../core/text.js";
+import { fromBodyText } from "../vault/plain-text.js";
 
 const PREVIEW_CHARS = 240;
 const OPENING_CHARS = 4000;
@@ -15,8 +16,7 @@ function withoutMarkup(text: string): string {
     .replace(/!\[\[[^\]\n]{0,300}\]\]|!\[[^\]\n]{0,300}\]\([^)\n]{0,500}\)/g, "")
     .replace(/\[\[(?:[^\]|\n]{0,300}\|)?([^\]\n]{0,300})\]\]/g, "$1")
     .replace(/\[([^\]]{0,300})\]\([^)\n]{0,500}\)/g, "$1")
-    .replace(/\*\*([^*\n]{1,300})\*\*/g, "$1")
-    .replaceAll("&lt;", "<");
+    .replace(/\*\*([^*\n]{1,300})\*\*/g, "$1");
 }
 
 /** The preview is the opening of a note's prose as one plain line. A note without prose shows its code instead. */
@@ -25,5 +25,6 @@ export function previewOf(body: string): string {
     .slice(0, OPENING_CHARS)
     .replace(/\n## (?:Evidence|Related)\s*\n[\s\S]*/, "");
   const prose = oneLine(withoutMarkup(opening.replace(/^ {0,3}(```|~~~)[\s\S]*?(?:\n {0,3}\1|(?![\s\S]))/gm, "")));
-  return cut(prose || oneLine(withoutMarkup(opening.replace(/^ {0,3}(?:```|~~~).*/gm, ""))), PREVIEW_CHARS);
+  const code = (): string => oneLine(withoutMarkup(opening.replace(/^ {0,3}(?:```|~~~).*/gm, "")));
+  return cut(prose ? fromBodyText(prose) : code(), PREVIEW_CHARS);
 }

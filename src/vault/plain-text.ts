@@ -15,14 +15,15 @@ export function asInlineText(text: string): string {
   return disarm(oneLine(text).replaceAll("`", "")).replace(/\]\(/g, "]\\(").replaceAll("$$", "$\\$");
 }
 
-/** This undoes the escapes of `asInlineText`, for words that are shown outside Markdown. */
-export function fromInlineText(text: string): string {
+function fromProse(text: string): string {
   return text
     .replace(/\\+(?=[[(!%#`])/g, (run) => run.slice(0, Math.floor(run.length / 2)))
     .replace(/\\+$/, (run) => run.slice(0, Math.ceil(run.length / 2)))
-    .replaceAll("$\\$", "$$$$")
     .replace(/&lt;(?=[A-Za-z/!?%])/g, "<");
 }
+
+/** This undoes the escapes of `asInlineText`, for words that are shown outside Markdown. */
+export const fromInlineText = (text: string): string => fromProse(text).replaceAll("$\\$", "$$$$");
 
 /* Plugins such as Dataview and Templater run code that is marked for them. A word joiner breaks a mark unseen. */
 const RUN_BY_PLUGINS = /^(?:dataview|datacore|base$|query|tasks|button|meta-bind|js-engine)/i;
@@ -81,4 +82,15 @@ export function asBodyText(markdown: string, resolve: Resolver = () => undefined
     return escaped.slice(lineStart.length, escaped.length - lineGoesOn.length);
   });
   return pieces.join("");
+}
+
+/** This matches the backslash that keeps a line of dashes from underlining a heading, or tildes from opening a fence. */
+const ESCAPED_BLOCK = /\\(?=[=-]+[ \t]*$)(?<=^[ \t>*+\d.)-]{0,160}\\)|\\(?=~~~|~\\~)/gm;
+
+/** This undoes the escapes of `asBodyText`. Code has none but the word joiner, so its backslashes stay. */
+export function fromBodyText(markdown: string): string {
+  return splitCode(markdown)
+    .map(({ kind, text }) => (kind === "fence" || kind === "span" ? text : fromProse(text.replace(ESCAPED_BLOCK, ""))))
+    .join("")
+    .replaceAll("\u2060", "");
 }

@@ -1,6 +1,6 @@
 import { cut, oneLine } from "../core/text.js";
 import { linkTarget, WIKILINK } from "./links.js";
-import { asInlineText } from "./plain-text.js";
+import { asInlineText, fromInlineText } from "./plain-text.js";
 
 /*
  * A daily log has one line for each session:
@@ -62,8 +62,6 @@ export function formatSessionLine(session: Omit<LoggedSession, "day" | "project"
     .join(" — ");
 }
 
-const unescaped = (text: string): string => text.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("&lt;", "<");
-
 function readLink(inside: string): NoteLink {
   const name = linkTarget(inside);
   const title = /\|(.*)/.exec(inside)?.[1]?.replaceAll("\u2060", "").trim();
@@ -82,10 +80,10 @@ export function parseStory(story: string): Pick<LoggedSession, "summary" | "note
     const rest = story.slice(index + whole.length);
     const isListed = groups?.lead === " · " || (groups?.lead === "" && (rest === "" || rest.startsWith(" · ")));
     if (!notes.some(({ name }) => name === link.name)) notes.push(link);
-    summary += unescaped(story.slice(done, index)) + (isListed ? "" : link.title);
+    summary += fromInlineText(story.slice(done, index)) + (isListed ? "" : link.title);
     done = index + whole.length;
   }
-  return { summary: (summary + unescaped(story.slice(done))).trim(), notes };
+  return { summary: (summary + fromInlineText(story.slice(done))).trim(), notes };
 }
 
 /* People change the bullet, tick the line off, indent it, or take out the time. The id is what makes it a session's. */
@@ -113,8 +111,8 @@ export function parseSessionLine(line: string, day: string): LoggedSession | und
     time: time.replace(/^\d:/, "0$&"),
     id,
     project: project?.split("/").at(-1),
-    branch: branch ? unescaped(branch) : undefined,
-    counts: hasCounts ? unescaped(first) : "",
+    branch: branch ? fromInlineText(branch) : undefined,
+    counts: hasCounts ? fromInlineText(first) : "",
     ...parseStory((hasCounts ? others : [first, ...others]).join(" — ")),
   };
 }

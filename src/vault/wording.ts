@@ -1,9 +1,9 @@
 import { fingerprint } from "../core/fingerprint.js";
 import { parseFrontmatter } from "./frontmatter.js";
 import { findFrontmatter } from "./frontmatter-block.js";
-import { splitCode } from "./markdown-code.js";
 import { parseNote } from "./note.js";
 import { claimOf } from "./note-text.js";
+import { fromBodyText } from "./plain-text.js";
 import { lineEndOf } from "./sections.js";
 import { setProperties } from "./set-properties.js";
 import { sentencesOf } from "./text-marks.js";
@@ -43,25 +43,15 @@ export function withClaim(text: string, claim: string): string {
 }
 
 /** The result is the claim as its author gave it, so that writing it again does not escape it twice. */
-export const unescapedClaim = (body: string): string =>
-  splitCode(claimOf(body).replaceAll("\r\n", "\n"))
-    .map(({ kind, text }) =>
-      kind === "fence" || kind === "span" ? text : text.replace(/\\([\\[(!%#`~])/g, "$1").replaceAll("&lt;", "<"),
-    )
-    .join("");
-
-const unescaped = (sentence: string): string =>
-  sentence
-    .replaceAll("&lt;", "<")
-    .replace(/[\\\u2060]/g, "")
-    .trim();
+export const unescapedClaim = (body: string): string => fromBodyText(claimOf(body).replaceAll("\r\n", "\n"));
 
 /** These sentences are in one of the two claims only. */
 export function differenceOf(before: string, after: string): { removed: string[]; added: string[] } {
   const [earlier, later] = [sentencesOf(before), sentencesOf(after)];
+  const plain = (sentence: string): string => fromBodyText(sentence).trim();
   const lacking = (sentences: string[], others: string[]): string[] => {
-    const known = new Set(others.map(unescaped));
-    return sentences.filter((sentence) => !known.has(unescaped(sentence)));
+    const known = new Set(others.map(plain));
+    return sentences.filter((sentence) => !known.has(plain(sentence)));
   };
   return { removed: lacking(earlier, later), added: lacking(later, earlier) };
 }

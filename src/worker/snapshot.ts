@@ -20,6 +20,7 @@ import { admit } from "../triage/admission.js";
 import { durableStatements } from "../triage/snapshot-statements.js";
 import { ensureVault } from "../vault/create.js";
 import { heldBackIn } from "../vault/held-back.js";
+import { fromBodyText } from "../vault/plain-text.js";
 import { findProject, type Project } from "../vault/project.js";
 import { updateProjectIndex } from "../vault/project-index.js";
 import { type Fact, readSnapshotFile, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
@@ -124,7 +125,7 @@ class SnapshotJob {
 
   private async moveToNote({ text, project: name, session, time }: Fact): Promise<void> {
     const { context, work } = this;
-    const body = text.replace(/\\(?=[!-/:-@[-`{-~])/g, "").replaceAll("&lt;", "<");
+    const body = fromBodyText(text);
     const title = cut(body.replaceAll("`", "").replace(/[.。]$/, ""), TITLE_CHARS);
     const project = name === this.project?.name ? this.project : name ? { name, root: "" } : undefined;
     const saved = await saveNotes(context, [{ title, body, type: "decision", certainty: STATED_CERTAINTY, time }], {

@@ -12,7 +12,7 @@ export const textIn = (content: unknown): string =>
     .map((part) => (isObject(part) ? (part.thought ? "" : textOf(part.text)) : textOf(part)))
     .join("");
 
-export const withoutHookContext = (text: string): string => text.replace(HOOK_CONTEXT, "").trim();
+const withoutHookContext = (text: string): string => text.replace(HOOK_CONTEXT, "").trim();
 
 /** Gemini CLI adds to a prompt what hooks said, our own notes included, and the files that it names with `@`. */
 export const typedText = (prompt: string): string => withoutHookContext(prompt.split(REFERENCED_FILES, 1)[0] ?? "");
