@@ -15,7 +15,7 @@ export interface MemoryFolder {
 const ENTRIES_SEARCHED = 50;
 
 /** Claude Code lists every folder that it was started in. */
-function startingFolders(context: Context): string[] {
+export function startingFolders(context: Context): string[] {
   const { projects } = parseJsonObject(readText(serversFile(context)) ?? "") ?? {};
   return isObject(projects) ? Object.keys(projects) : [];
 }

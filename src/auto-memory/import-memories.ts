@@ -1,7 +1,8 @@
 import { join, resolve } from "node:path";
 import type { Context } from "../config/context.js";
-import { isAnyExcluded } from "../config/off-switches.js";
+import { fallsInPause, isAnyExcluded, isExcluded, readPauses } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";
+import { findRepository } from "../core/repository.js";
 import { AUTO_MEMORY_INDEX } from "../llm/auto-memory-folder.js";
 import { refreshForHooks } from "../notes/edit.js";
 import { type SavedNote, saveNotes } from "../notes/save-notes.js";
@@ -14,7 +15,7 @@ import { isTrashed, listNotePaths, TRASH } from "../vault/paths.js";
 import { findProject, type Project } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
 import { type Forgotten, readForgotten } from "../vault/tombstones.js";
-import { findMemoryFolders } from "./find-folders.js";
+import { findMemoryFolders, startingFolders } from "./find-folders.js";
 import { type Memory, readMemories, versionOf } from "./read-memories.js";
 
 export interface MemoryPlan {
@@ -73,6 +74,12 @@ function isForgotten(forgotten: Forgotten, draft: DatedDraft, project: Project |
   );
 }
 
+/** All of a repository shares one memory. These repositories had a session in an excluded folder or worktree. */
+const partlyExcluded = (context: Context): string[] =>
+  startingFolders(context)
+    .filter((folder) => isExcluded(context, folder))
+    .flatMap((folder) => findRepository(folder, context.folders.home)?.mainRoot ?? []);
+
 /** The plan lists what an import would write. `only` is a project's name or folder. Nothing is changed. */
 export function planMemoryImport(context: Context, only?: string): MemoryPlan {
   const plan: MemoryPlan = { found: 0, batches: [], problems: [] };
@@ -80,10 +87,12 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
   if (folders.length === 0) return plan;
   const [imported, forgotten] = [importedNotes(context), readForgotten(context.vault)];
   const wanted = only && (/^[\w-][\w.-]*$/.test(only) ? only : findProject(context, resolve(only)).name);
+  const [mixed, pauses] = [partlyExcluded(context), readPauses(context.folders)];
   for (const { path, owners } of folders) {
     if (isAnyExcluded(context, owners ?? [])) continue;
-    if (!owners && context.settings.exclude.length > 0) {
-      plan.problems.push(`${path} is shared by all projects, so it may hold what \`exclude\` keeps out.`);
+    if (owners ? owners.some((owner) => mixed.includes(owner)) : context.settings.exclude.length > 0) {
+      const sharers = owners ? "an excluded folder" : "all projects";
+      plan.problems.push(`${path} is shared by ${sharers}, so it may hold what \`exclude\` keeps out.`);
       continue;
     }
     const projects = (owners ?? []).map((owner) => findProject(context, owner));
@@ -96,7 +105,9 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
     }
     const { memories, problems } = readMemories(path);
     const own = imported.filter((note) => note.project === project?.name);
-    const drafts = draftsOf(memories, own).filter((draft) => !isForgotten(forgotten, draft, project));
+    const drafts = draftsOf(memories, own).filter(
+      (draft) => !fallsInPause(pauses, draft.time ?? 0) && !isForgotten(forgotten, draft, project),
+    );
     plan.found += memories.length;
     plan.problems.push(...problems);
     if (drafts.length > 0) plan.batches.push({ project, drafts });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isObject } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { problemText } from "../core/problem-text.js";
+import { redact } from "../core/redact/redact.js";
 import { oneLine } from "../core/text.js";
 import { AUTO_MEMORY_INDEX } from "../llm/auto-memory-folder.js";
 import type { Draft } from "../vault/draft.js";
@@ -37,7 +38,8 @@ export const versionOf = ({ title, body }: Memory): string => `v1-${fingerprint(
 
 /** A file states one fact, and its description is the claim. Older ones are a topic's notes below a heading. */
 function fromFile(path: string, text: string, time: number): Memory {
-  const { properties, body } = parseFrontmatter(text);
+  const { properties, body: written } = parseFrontmatter(text);
+  const body = redact(written);
   const { name, description, metadata, type } = properties;
   const [heading = ""] = /^# .*/.exec(body.trimStart()) ?? [];
   return {
@@ -52,7 +54,8 @@ function fromFile(path: string, text: string, time: number): Memory {
 
 /** The index should only point to files, but facts get written into it too. Each section of those is one memory. */
 function fromIndex(text: string, files: string[], time: number): Memory[] {
-  const { body } = parseFrontmatter(text);
+  // A private passage may run over several sections.
+  const body = redact(parseFrontmatter(text).body);
   const starts = [0, ...[...maskCode(body).matchAll(HEADING)].map(({ index }) => index).filter(Boolean)];
   const isPointer = (line: string): boolean => /^\s*[-*] \[/.test(line) && LINKED_FILE.test(line);
   const sections = new Map<string, string[]>();

@@ -166,3 +166,25 @@ test("a folder that all projects share gives general notes, unless some project 
   await importAll(box);
   expect(titles(box)).toEqual([`undefined: ${PNPM}`]);
 });
+
+test("private text, what was written in a pause and an excluded folder's share stay out", async () => {
+  const box = await installed();
+  await box.json(["pause"]);
+  const folder = remember(box, {
+    "MEMORY.md": "# Tools\n\nUse pnpm.\n<private>\n## Pay\nNinety a year.\n</private>\n",
+  });
+  box.write(join(folder, "paused.md"), fact("Said in a pause", "Ninety a year."));
+  await box.json(["resume"]);
+
+  const inner = join(box.project, "payroll");
+  mkdirSync(inner);
+  box.write(join(box.home, ".claude.json"), JSON.stringify({ projects: { [box.project]: {}, [inner]: {} } }));
+  box.configure({ exclude: [inner] });
+  expect((await box.run(["import", "--from", "auto-memory"])).stderr).toContain("is shared by an excluded folder");
+  expect(titles(box)).toEqual([]);
+
+  box.configure({ exclude: [] });
+  await importAll(box);
+  expect(titles(box)).toEqual(["shop-api: Tools"]);
+  expect(box.git(["log", "-p"])).not.toContain("Ninety");
+});
