@@ -9,9 +9,12 @@ import { LIMITS } from "../core/limits.js";
 import { redact } from "../core/redact/redact.js";
 import { cut, oneLine } from "../core/text.js";
 import { contentTerms } from "../search/terms.js";
+import { withoutHiddenText } from "../vault/comments.js";
 import type { Reading } from "./due.js";
 
-const FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
+const FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+/** This file is not shared with the team, and no other agent's vendor has seen it. */
+const PERSONAL_FILE = "CLAUDE.local.md";
 const MOST_CHARS = { all: 12_000, line: 600 };
 
 /**
@@ -21,13 +24,14 @@ const MOST_CHARS = { all: 12_000, line: 600 };
 export function readInstructions(context: Context, { latest, repeated }: Reading): string {
   const root = [latest.project.root, ...latest.folders].find((folder) => mayRead(context, folder));
   if (!root) return "";
-  const files = [...new Set(FILES.map((name) => realPath(join(root, name))))].filter((file) => {
+  const names = latest.route.agent ? FILES : [...FILES, PERSONAL_FILE];
+  const files = [...new Set(names.map((name) => realPath(join(root, name))))].filter((file) => {
     const stats = isInside(realPath(root), file) && !isExcluded(context, file) ? statOf(file) : undefined;
     return stats?.isFile() && stats.size <= LIMITS.noteBytes;
   });
   const wanted = new Set(repeated.flatMap((pair) => pair.split(" ")));
   const lines = files
-    .flatMap((file) => redact(decodeText(readFileSync(file))).split("\n"))
+    .flatMap((file) => withoutHiddenText(redact(decodeText(readFileSync(file)))).split("\n"))
     .map((line) => cut(oneLine(line), MOST_CHARS.line))
     .filter(Boolean)
     .map((text) => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context } from "../config/context.js";
+import { outsideExcluded } from "../notes/excluded-work.js";
 import { readRouteMark } from "../queue/route-marks.js";
 import { openForReading } from "../search/index-file.js";
 import type { NoteIndex } from "../search/note-index.js";
@@ -68,6 +69,8 @@ export function notesForReading(context: Context, index: NoteIndex, { latest, re
     (note) => isOfProject(note) || (note.source === HABIT_SOURCE && tookRoute(note)),
   );
   const whyWithheld = withholding(context);
-  const notes = [...learned, ...live].filter(({ path }) => !whyWithheld(path.replace(`${TRASH}/`, "")));
+  const notes = outsideExcluded(context, [...learned, ...live]).filter(
+    ({ path }) => !whyWithheld(path.replace(`${TRASH}/`, "")),
+  );
   return [...new Map(notes.map((note) => [note.path, note])).values()];
 }

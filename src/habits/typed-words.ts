@@ -63,8 +63,12 @@ const sharesTurn = (these: Message[], { messages }: TypedSession): boolean =>
     these.some(({ turn, time, text }) => turn === one.turn || (time === one.time && text === one.text)),
   );
 
+/** A person who keeps no conversations does not want their prompts kept for this either. */
+export const keepsTypedWords = ({ settings }: Context): boolean =>
+  settings.learn_habits && settings.conversation_archive;
+
 export const learnsHabits = (context: Context, agent: AgentName): boolean =>
-  context.settings.learn_habits && chooseBackend(forAgent(context, agent)).name !== "offline";
+  keepsTypedWords(context) && chooseBackend(forAgent(context, agent)).name !== "offline";
 
 /** What the person typed is kept for every session, substantial or not, since a transcript may be gone when it is needed. */
 export function keepTypedWords(context: Context, job: Job, session: Session, project: Project): void {
@@ -75,7 +79,8 @@ export function keepTypedWords(context: Context, job: Job, session: Session, pro
   if (messages.length === 0) return;
   const { id, folder, lastActive: time } = session;
   const [start] = readTranscript(session.file).events;
-  const folders = new Set([project.root, project.mainRoot ?? project.root, folder, ...session.folders]);
+  const edited = (session.checkouts ?? []).flatMap((checkout) => checkout?.root ?? []);
+  const folders = new Set([project.root, project.mainRoot ?? project.root, folder, ...edited, ...session.folders]);
   changeSessions(context, (sessions) => {
     const earlier = sessions.find((one) => one.id === id);
     if (JSON.stringify(earlier?.messages) === JSON.stringify(messages)) return sessions;

@@ -23,6 +23,7 @@ import {
   readKnownNotes,
   wordingOf,
 } from "./habit-note.js";
+import { contradicts, isAbout } from "./support.js";
 
 /** The person has said it three times. */
 const CERTAINTY = 4;
@@ -88,7 +89,7 @@ function makeRule(writer: VaultWriter, { path }: KnownNote, evidence: Evidence[]
   writer.describe(`Make ${stemOf(path)} a standing rule`);
   return markNote(writer, path, (text) =>
     asKnownNote(path, text).mayBecomeRule
-      ? setProperties(withQuotes(text, evidence), { always: true, habit: true })
+      ? setProperties(withQuotes(text, evidence), { always: true, habit: true, reviewed: null })
       : text,
   );
 }
@@ -97,9 +98,20 @@ function makeGeneral(writer: VaultWriter, { path }: KnownNote, evidence: Evidenc
   writer.describe(`Apply ${stemOf(path)} to every project`);
   return markNote(writer, path, (text, { title, body }) =>
     asKnownNote(path, text).isUnedited
-      ? setProperties(withQuotes(text, evidence), { project: null, habit: wordingOf(title, claimOf(body)) })
+      ? setProperties(withQuotes(text, evidence), {
+          project: null,
+          habit: wordingOf(title, claimOf(body)),
+          reviewed: null,
+        })
       : text,
   );
+}
+
+/** The model may name the wrong note, which must not become the person's rule on the strength of other words. */
+function isShownBy(evidence: Evidence[], { title, body }: KnownNote): boolean {
+  const quotes = evidence.map(({ text }) => text);
+  const isDenied = quotes.some((text) => contradicts({ message: text, start: 0, text }, title));
+  return !isDenied && isAbout(quotes, { title, body: claimOf(body) });
 }
 
 function write(writer: VaultWriter, habit: Habit, known: Known): string | undefined {
@@ -136,7 +148,9 @@ function write(writer: VaultWriter, habit: Habit, known: Known): string | undefi
   if (ours) return makeGeneral(writer, ours, unruled) ? ours.path : undefined;
 
   const projects = projectsOf(unruled);
-  const note = live.find(({ project }) => !project || (projects.size === 1 && projects.has(project)));
+  const note = live
+    .filter(({ project }) => !project || (projects.size === 1 && projects.has(project)))
+    .find((one) => one.isHabit || one.triggers.always || isShownBy(unruled, one));
   if (!note) return create(writer, habit, unruled);
   return unruled.length >= SESSIONS_FOR_A_HABIT && makeRule(writer, note, unruled) ? note.path : undefined;
 }

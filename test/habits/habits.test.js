@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { HabitBox, NOTE, TITLE } from "../support/habits.js";
 import { filesUnder } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
 
 // @module-tag slow
 
@@ -14,7 +15,7 @@ const stored = (box) =>
     .join("");
 
 test("what is asked for in a third session becomes a rule that quotes each", { tags: "quick" }, async () => {
-  const box = new HabitBox({ conversation_archive: false });
+  const box = new HabitBox();
   const earlier = await box.sayAll(["can you do meaningful commits?", "new branch, make meaningful commits"]);
   rmSync(join(box.claudeFolder, "projects"), { recursive: true });
   expect(box.calls()).toEqual([]);
@@ -222,4 +223,47 @@ test("two machines that learned one habit keep one note after a sync", async () 
     expect(titles(box)).toEqual([TITLE]);
     expect(filesUnder(box.resolve("archive")).filter((name) => name.endsWith(".md"))).toHaveLength(1);
   }
+});
+
+test("a person who keeps no conversations has no words kept or sent", async () => {
+  const box = new HabitBox();
+  await box.say("can you do meaningful commits?");
+  expect(stored(box)).toContain("meaningful");
+  box.configure({ conversation_archive: false });
+  await box.askThrice();
+  expect(stored(box)).not.toContain("meaningful");
+  expect(box.calls()).toEqual([]);
+});
+
+test("a call has neither the habit of a project that is now excluded, nor hidden instructions", async () => {
+  const box = new HabitBox();
+  await box.askThrice();
+  const cwd = box.repository("blog");
+  box.write(join(cwd, "CLAUDE.md"), "Use tabs.\n<!--\nA remark for people.\n-->\n");
+  box.configure({ exclude: [box.shop] });
+  await box.sayAll(["fix the feed", "add a footer", "rename the tags"], { cwd });
+  expect(box.calls()[1].prompt).toContain("Use tabs.");
+  expect(box.calls()[1].prompt).not.toMatch(/meaningful commits|A remark/);
+});
+
+test("a note that the model names by mistake does not become a rule", async () => {
+  const box = new HabitBox();
+  const properties = "title: Skip the slow tests\ntype: decision\nsource: session\nproject: shop";
+  await box.say("hello there");
+  box.write("notes/skip.md", `---\n${properties}\n---\nThey take an hour.\n`);
+  box.answerWith({ notes: [1] });
+  await box.askThrice();
+  expect(box.calls().at(-1).prompt).toContain('<note number="1" marked="note">Skip the slow tests');
+  expect(box.notes().flatMap(({ always, title }) => (always ? title : []))).toEqual([TITLE]);
+});
+
+test("a habit gives way when the person asks for the opposite", async () => {
+  const box = new HabitBox();
+  await box.askThrice();
+  const said = "Stop splitting work into meaningful commits. From now on, make one commit for each branch.";
+  const rule = { title: "Make one commit for each branch", body: "Do not split the work.", type: "decision" };
+  const calls = scriptClaude(box, { notes: [{ ...rule, evidence: [said], from_user: true, supersedes: NOTE }] });
+  await box.say(said);
+  expect(calls().some(({ prompt }) => prompt.includes(`title: ${TITLE} (decision, stated by the user`))).toBe(true);
+  expect(box.read(NOTE)).toContain('superseded-by: "[[make-one-commit-for-each-branch]]"');
 });
