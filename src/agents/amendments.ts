@@ -1,13 +1,15 @@
 import type { Quote } from "../archive/quotes.js";
+import { redact } from "../core/redact/redact.js";
 import { isFromWrongClock } from "../core/time.js";
 import { isFence, overlookedIn } from "../notes/overlooked.js";
 import { contentTerms } from "../search/terms.js";
 import { amendmentsIn } from "../vault/amendment.js";
+import { withoutHiddenText } from "../vault/comments.js";
 import type { Draft } from "../vault/draft.js";
 import type { Note } from "../vault/note.js";
 import { claimOf } from "../vault/note-text.js";
 import { differenceOf, unescapedClaim } from "../vault/wording.js";
-import { isStatedByUser, type Worded } from "./ascription.js";
+import { isUsersRule, type Worded } from "./ascription.js";
 import { authorityOf } from "./authority.js";
 import { coverage } from "./duplicates.js";
 import { SHOWN_CLAIM_CHARS, shownClaim } from "./nearby-notes.js";
@@ -35,8 +37,6 @@ export function isWrittenBefore({ date = 0, body }: Note, time = Infinity): bool
     (written) => written <= time || isFromWrongClock(written),
   );
 }
-
-export const isUsersRule = (note: Note): boolean => isStatedByUser(note) || note.triggers.always;
 
 /** The note's own text, less the `removed` sentences. Each of the `added` takes the place of the one most like it. */
 function patched(claim: string, removed: string[], added: string[]): string {
@@ -92,7 +92,9 @@ function revisedRule(note: Note, draft: Wording, quotes: Quote[], speakers: Spea
 /** The result is the wording that the draft may give the note, if it may amend it at all. */
 export function allowedAmendment(note: Note, draft: Wording, quotes: Quote[], speakers: Speakers): Wording | undefined {
   if (shownClaim(note).length > SHOWN_CLAIM_CHARS) return undefined;
-  return isUsersRule(note) ? revisedRule(note, draft, quotes, speakers) : revisedFinding(note, draft);
+  // The wording takes sentences from the note, and one from the middle of a private passage has no tags of its own.
+  const shown = { ...note, title: redact(note.title), body: withoutHiddenText(redact(note.body)) };
+  return isUsersRule(note) ? revisedRule(shown, draft, quotes, speakers) : revisedFinding(shown, draft);
 }
 
 /** The draft may amend the note just as it is worded. */

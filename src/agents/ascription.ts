@@ -48,6 +48,9 @@ export function isStatedByUser({ statedBy, type, source, title, body }: Note): b
   );
 }
 
+/** A standing rule is the person's, whoever first worded it. */
+export const isUsersRule = (note: Note): boolean => isStatedByUser(note) || note.triggers.always;
+
 /**
  * A finding can do without a sentence that speaks for the person. A rule or a decision cannot, and gives undefined.
  * `isOfProduct` picks out the sentences whose "user" is the product's.

@@ -5,7 +5,7 @@ import type { Properties } from "../vault/note-text.js";
 import {
   ascribesToUser,
   isDirective,
-  isStatedByUser,
+  isUsersRule,
   REPEATED,
   RULE,
   SENTENCE_END,
@@ -30,7 +30,7 @@ export interface Authority {
   voice: "user" | "agent" | "foreign";
   /** The person typed these words or said yes to them. */
   quotes: Quote[];
-  /** This is false when the quoted words may have been pasted. */
+  /** This is false when the quoted words may have been pasted, or have no term of the title. */
   isSure: boolean;
   /** The claim is given as the person's, or their words were meant to last. */
   isAscribed: boolean;
@@ -55,24 +55,28 @@ function owesMoreTo(source: string, title: string, words: string[]): boolean {
 
 /**
  * To quote the person does not make a draft theirs: the claim must come from their words, or from what they answered.
+ * `fromUser` is the model's mark of whether the draft gives the person's word, if it gave one.
  */
-export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, isCalledUsers: boolean): Authority {
+export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, fromUser?: boolean): Authority {
   const { title, body } = draft;
+  const isCalledUsers = fromUser === true || ascribesToUser(`${title}\n${body}`);
+  // A yes seldom covers all that the agent said before it, and only the model can tell what it was for.
+  const isAssent = ({ stance }: Message): boolean => stance === "yes" && (isCalledUsers || fromUser === undefined);
   const sources = quotes.map((quote) => {
     const typed = speakers.typedIn(quote.text);
     const agents = typed ? [] : speakers.agentsWith(quote.text);
     const assent = speakers.messages.find(
-      ({ stance, answered, passedOver }) =>
-        stance === "yes" &&
-        agents.some((one) => answered.includes(one)) &&
-        !passedOver.some((option) => isAmong(quote.text, option)),
+      (message) =>
+        isAssent(message) &&
+        agents.some((one) => message.answered.includes(one)) &&
+        !message.passedOver.some((option) => isAmong(quote.text, option)),
     );
     const plan = agents.find(({ isApproved }) => isApproved);
     return { quote, typed, assent, plan, isForeign: !typed && agents.length === 0 };
   });
   const messages = sources.flatMap(({ typed, assent }) => typed?.message ?? assent ?? []);
   const granted = [
-    ...messages.flatMap((message) => [message.own, ...(message.stance === "yes" ? textsOf(message) : [])]),
+    ...messages.flatMap((message) => [message.own, ...(isAssent(message) ? textsOf(message) : [])]),
     ...sources.flatMap(({ typed, plan }) => (typed ?? plan)?.text ?? []),
   ];
   // "Don't check this in" has its subject in the words before it.
@@ -104,13 +108,10 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
   return {
     voice: isUsers ? "user" : isAgents ? "agent" : "foreign",
     quotes: isUsers ? [...answers, ...persons] : [],
-    isSure: sources.some(({ typed, assent, plan }) =>
-      typed ? isAmong(typed.text, typed.message.sure) : assent || plan,
-    ),
-    isAscribed:
-      isCalledUsers ||
-      ascribesToUser(`${title}\n${body}`) ||
-      persons.some(({ text }) => REMEMBER.test(text) || durabilityOf(text)),
+    isSure:
+      coverage(title, meant.join("\n")) > 0 &&
+      sources.some(({ typed, assent, plan }) => (typed ? isAmong(typed.text, typed.message.sure) : assent || plan)),
+    isAscribed: isCalledUsers || persons.some(({ text }) => REMEMBER.test(text) || durabilityOf(text)),
     obeysStranger,
   };
 }
@@ -154,7 +155,7 @@ export function mayStand(
 
 /** Only the person replaces what they said. A note that they wrote by hand does not yield to output alone either. */
 export function mayReplace(note: Note, { voice, isSure }: Authority): boolean {
-  return isStatedByUser(note) ? voice === "user" && isSure : note.source !== undefined || voice !== "foreign";
+  return isUsersRule(note) ? voice === "user" && isSure : note.source !== undefined || voice !== "foreign";
 }
 
 /** A later session must know whose word a note is, to know who may overturn it. */

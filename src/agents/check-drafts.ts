@@ -8,7 +8,7 @@ import { type DatedDraft, type Draft, NOTE_TYPES, parseDraft } from "../vault/dr
 import type { Note } from "../vault/note.js";
 import { ARCHIVE, idOf } from "../vault/paths.js";
 import { allowedAmendment, changeTo, isWrittenBefore, newDetail } from "./amendments.js";
-import { isStatedByUser } from "./ascription.js";
+import { isStatedByUser, isUsersRule } from "./ascription.js";
 import { type Authority, allowedWording, authorityOf, mayReplace, mayStand, statedBy } from "./authority.js";
 import { CONFIRMED, earnedCertainty, OBSERVED } from "./certainty.js";
 import type { DistilContext } from "./distil-context.js";
@@ -99,7 +99,7 @@ function confirmationOf(
 ): NoteConfirmation | undefined {
   const isEcho = ({ passage }: Quote): boolean =>
     recalled?.has(note.path) === true && (passage.speaker === "assistant" || passage.speaker === "subagent");
-  const quote = (isStatedByUser(note) ? authority.quotes : quotes).find((candidate) => !isEcho(candidate));
+  const quote = (isUsersRule(note) ? authority.quotes : quotes).find((candidate) => !isEcho(candidate));
   return quote && note.sessionId !== sessionId
     ? { path: note.path, time: quote.passage.time, quote: quote.text }
     : undefined;
@@ -140,7 +140,7 @@ export async function checkDrafts(
       .map((quote) => speakers.typedIn(quote.text) ?? quote);
     if (quotes.length === 0) return "no true quote";
     const isCalledUsers = fromUser === true;
-    const authority = authorityOf(parsed.draft, quotes, speakers, isCalledUsers);
+    const authority = authorityOf(parsed.draft, quotes, speakers, fromUser);
     const worded = allowedWording(parsed.draft, quotes, authority, fromUser);
     if (!worded || !mayStand(worded, authority, isCalledUsers)) return "not the user's words";
     const draft = groundedDraft(worded, [...quotes, ...authority.quotes], authority, distilContext);

@@ -23,6 +23,7 @@ import { type DraftTriggers, triggerProperties } from "../vault/trigger-properti
 import { writeVault } from "../vault/writer.js";
 import { type Batch, inBatches } from "./batches.js";
 import { type Progress, readProgress, updateProgress } from "./progress.js";
+import { mayBecomeRule } from "./standing-rules.js";
 import { findWaiting, noteWithoutTriggers, sendableNotes } from "./waiting-notes.js";
 
 /** This work gets a tenth of each daily cap, and none once half of the day's cap is spent. */
@@ -95,7 +96,12 @@ async function fillBatch(
   const model = await openModel(routed, context.settings.llm_model);
   if (!model) return [];
   const answer = await askWithinShare(context, ledger, model, triggersRequest(project ?? "any", notes));
-  await writeTriggers(context, notes, checkTriggers(answer, notes, repositoryOf(context, project)));
+  const triggers = checkTriggers(answer, notes, repositoryOf(context, project));
+  for (const [at, note] of notes.entries()) {
+    const proposed = triggers[at];
+    if (proposed?.always) proposed.always = await mayBecomeRule(context, note);
+  }
+  await writeTriggers(context, notes, triggers);
   return notes.map(({ path }) => path);
 }
 

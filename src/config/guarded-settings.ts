@@ -17,6 +17,7 @@ const WITHHOLDING: SettingKey[] = [
   "daily_cost_limit_usd",
   "snapshot_enabled",
   "learn_habits",
+  "add_triggers",
   "hold_for_review",
   "share_existing",
   "inception_backend",

@@ -11,7 +11,7 @@ import { type DatedDraft, MAX_TITLE_CHARS } from "../vault/draft.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { findByName, type Names, namesOf } from "../vault/link-names.js";
 import { findLinks } from "../vault/links.js";
-import { type Note, parseNote, readNotes } from "../vault/note.js";
+import { isUnreviewed, type Note, parseNote, readNotes } from "../vault/note.js";
 import { claimOf, type Properties } from "../vault/note-text.js";
 import { ARCHIVE, isStructure, stemOf } from "../vault/paths.js";
 import { asBodyText } from "../vault/plain-text.js";
@@ -128,7 +128,11 @@ function amend(writer: VaultWriter, path: string, draft: DatedDraft, origin: Ori
       .filter((stem) => stem && !present.includes(stem))
       .reduce((rest: string, stem) => addListItem(rest, "Related", `- [[${stem}]]`), revised);
     const quotes = (draft.evidence ?? []).map((quote) => asBodyText(redact(quote))).filter(Boolean);
-    return withAmendment(text, linked, { sessionId: origin.sessionId, time: draft.time ?? Date.now(), quotes });
+    return withAmendment(text, linked, {
+      sessionId: origin.sessionId && redact(origin.sessionId),
+      time: draft.time ?? Date.now(),
+      quotes,
+    });
   });
   return isWritten || isSame;
 }
@@ -161,8 +165,11 @@ export async function amenderFor(
   return (writer, draft) => {
     const note = targetOf(context.vault, draft, names);
     if (!note) return draft;
+    // A note that was saved on purpose is never held, so an unattended amendment to it would escape review.
+    const escapesReview =
+      context.settings.hold_for_review && isUnreviewed(origin) && !isUnreviewed({ source: note.source });
     // A second draft was written without sight of the first, and would undo it.
-    if (done.has(note.path) || !amend(writer, note.path, draft, origin, names, saved.get(note.path)))
+    if (escapesReview || done.has(note.path) || !amend(writer, note.path, draft, origin, names, saved.get(note.path)))
       return asNoteBeside(note, draft);
     done.add(note.path);
     return { path: note.path, title: oneLine(redact(draft.title)), created: false, amended: true };

@@ -31,7 +31,7 @@ export interface SaveOptions {
   /** The default is `manual`. */
   source?: string;
   byAgent?: boolean;
-  /** An agent's draft keeps `always` only if this vouches for it. */
+  /** An agent's draft keeps `always`, or supersedes a rule of the person's, only if this vouches for it. */
   isPersonsRule?(draft: Draft): boolean;
   /** An agent's draft amends a note only if this allows it. */
   mayAmend?(note: Note, draft: Draft): boolean;
@@ -105,6 +105,21 @@ function withoutHeldNotes(context: Context, drafts: Draft[]): { drafts: Draft[];
   return { drafts: open, warnings: [...refused] };
 }
 
+/** Without the person's words, an agent's draft only conflicts with their rule. The result holds the warnings. */
+function spareRules({ vault }: Context, drafts: Draft[], { isPersonsRule }: SaveOptions): string[] {
+  if (!drafts.some(({ supersedes }) => supersedes)) return [];
+  const names = namesOf(vault);
+  return drafts.flatMap((draft) => {
+    const path = draft.supersedes && findByName(names, draft.supersedes);
+    const [note] = readNotes(vault, path ? [path] : []);
+    // Release 0.2.0 wrote neither property, so an agent supersedes its notes as it could then.
+    const isRule = note && !note.supersededBy && (note.triggers.always || note.statedBy === "user");
+    if (!isRule || isPersonsRule?.(draft)) return [];
+    Object.assign(draft, { supersedes: undefined, conflicts_with: note.id });
+    return `${redact(note.path)} was not superseded, since it is the user's rule, and the evidence does not quote them changing it in this session. The two notes are marked as conflicting, for the user to settle in \`memento review\`.`;
+  });
+}
+
 /** Drafts that a person or their agent wrote are saved and committed. An invalid one does not stop the others. */
 export async function saveDrafts(context: Context, proposals: unknown[], options: SaveOptions): Promise<SaveResult> {
   const valid: Draft[] = [];
@@ -121,6 +136,7 @@ export async function saveDrafts(context: Context, proposals: unknown[], options
   const { drafts, warnings: refusals } = options.byAgent
     ? withoutHeldNotes(context, valid)
     : { drafts: valid, warnings: [] };
+  if (options.byAgent) refusals.push(...spareRules(context, drafts, options));
   const amendments = amendmentsAsked(
     context,
     drafts,

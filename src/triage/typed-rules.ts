@@ -1,4 +1,5 @@
-import { isUsersRule, mayAmend } from "../agents/amendments.js";
+import { mayAmend } from "../agents/amendments.js";
+import { isUsersRule } from "../agents/ascription.js";
 import { authorityOf } from "../agents/authority.js";
 import { type Speakers, speakersOf } from "../agents/speakers.js";
 import { type Quote, quoteFinder } from "../archive/quotes.js";

@@ -71,3 +71,16 @@ test.each([
   const body = "Tax is rounded once per invoice.";
   expect(amended(claim, body, { body }, { by: "agent" }).body).toBe(result.replace("NEW", body));
 });
+
+test.each([
+  ["user", "<private>Ask Dana about billing. She earns ninety. Tell nobody.</private>"],
+  ["agent", "<private>Ask Dana about billing. She earns ninety. Tell nobody.</private>"],
+  ["agent", "%% Ask Dana about billing. She earns ninety. Tell nobody. %%"],
+  ["agent", "Log in with DB_PASSWORD=ninety9Zq7."],
+])("an amendment to a note of the %s takes nothing out of %s", (by, hidden) => {
+  const said = "From now on, ask Priya about billing.";
+  const { body } = amended(`${FRIDAYS} ${hidden}`, said, { body: "Ask Priya about billing." }, { by });
+  expect(body).toContain(FRIDAYS);
+  expect(body).toContain("Ask Priya about billing.");
+  expect(body).not.toMatch(/ninety|nobody/);
+});

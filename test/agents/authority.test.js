@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isStatedByUser, withoutAscriptions } from "../../src/agents/ascription.ts";
-import { allowedWording, authorityOf, mayStand } from "../../src/agents/authority.ts";
+import { allowedWording, authorityOf, mayReplace, mayStand } from "../../src/agents/authority.ts";
 import { checkAnswer } from "../../src/agents/inception/check-answer.ts";
 import { extractStatements } from "../../src/agents/offline-distiller.ts";
 import { speakersOf } from "../../src/agents/speakers.ts";
@@ -23,7 +23,7 @@ function verdictOn(turns, evidence, changes = {}) {
     ...changes,
   };
   const quotes = evidence.map(quoteFinder(passages));
-  const authority = authorityOf(draft, quotes, speakersOf(passages), changes.from_user === true);
+  const authority = authorityOf(draft, quotes, speakersOf(passages), changes.from_user);
   const worded = allowedWording(draft, quotes, authority, changes.from_user);
   return worded && mayStand(worded, authority, changes.from_user === true) ? authority.voice : "dropped";
 }
@@ -285,5 +285,43 @@ describe("a terse pick from the agent's options", () => {
     ["squash?", "dropped"],
   ])("%s makes the first option: %s", (answer, verdict) => {
     expect(verdictOn([TASK, offer, ["user", answer]], [squash], { from_user: true })).toBe(verdict);
+  });
+});
+
+describe("what the person's words cover", () => {
+  const reasoning = "I squash feature branches before merging, since bisecting is easier.";
+  const turns = [
+    ["assistant", `${reasoning} Shall I update the changelog?`],
+    ["user", "yep, go ahead"],
+  ];
+
+  test.each([[[reasoning]], [[reasoning, "yep, go ahead"]]])(
+    "a yes is not for what the model says is not their word: %j",
+    (evidence) => {
+      const voices = [false, true].map((mark) =>
+        verdictOn(turns, evidence, { body: "Bisecting is easier.", from_user: mark }),
+      );
+      expect(voices).toEqual(["agent", "user"]);
+    },
+  );
+
+  const mayOverturn = (turn, title, properties) => {
+    const passages = passagesOf([turn]);
+    const authority = authorityOf({ title, body: turn[1] }, [quoteFinder(passages)(turn[1])], speakersOf(passages));
+    return mayReplace(
+      parseNote("rule.md", `---\ntype: tool\nsource: session\n${properties}\n---\nMerge with commits.`),
+      authority,
+    );
+  };
+
+  test("words on another matter overturn nothing of theirs", () => {
+    const title = "Squash feature branches";
+    expect([TASK, ["user", RULE]].map((turn) => mayOverturn(turn, title, "stated-by: user"))).toEqual([false, true]);
+  });
+
+  test("a standing rule yields only to them, whoever first worded it", () => {
+    const overturns = (speaker, properties) => mayOverturn([speaker, RULE], "Squash feature branches", properties);
+    expect(overturns("assistant", "stated-by: agent")).toBe(true);
+    expect(["assistant", "user"].map((one) => overturns(one, "stated-by: agent\nalways: true"))).toEqual([false, true]);
   });
 });

@@ -12,7 +12,7 @@ function kept(turns, evidence, draft, fromUser) {
   const passages = turns.map(([speaker, text]) => ({ speaker, text, time: 0 }));
   const quotes = [quoteFinder(passages)(evidence)];
   const speakers = speakersOf(passages, { isStrict: fromUser === false });
-  const authority = authorityOf(draft, quotes, speakers, fromUser === true);
+  const authority = authorityOf(draft, quotes, speakers, fromUser);
   const worded = allowedWording(draft, quotes, authority, fromUser);
   if (!worded || !mayStand(worded, authority, fromUser === true)) return undefined;
   return { body: worded.body, by: statedBy(worded, authority)["stated-by"], isSure: authority.isSure };

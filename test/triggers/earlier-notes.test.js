@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
-import { cartDraft, cartSession } from "../support/transcript.js";
+import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
 // @module-tag slow
 
@@ -87,7 +87,14 @@ test("the work keeps to a tenth of the daily cap, with many notes of one project
 test("nothing is sent while it is off, offline, paused, held for review or without readable settings", async () => {
   const box = await new EarlierVault().begin();
   box.earlier("first");
-  for (const settings of ["add_triggers: false", "llm_backend: offline", "hold_for_review: true", "exclude: [a"]) {
+  for (const settings of [
+    "add_triggers: false",
+    "add_triggers: flase",
+    "add_trigers: false",
+    "llm_backend: offline",
+    "hold_for_review: true",
+    "exclude: [a",
+  ]) {
     box.write(box.settingsFile, settings);
     await box.run(["work"]);
   }
@@ -129,3 +136,40 @@ test("a failure shows in status, changes no note, and is not repeated at once", 
     "Adding triggers to earlier notes failed: The model's answer holds no list of triggers",
   );
 });
+
+test.each([
+  [{}, ["typed"]],
+  [{ hold_for_review: true }, []],
+])(
+  "with %j, a standing rule is made only of what the archive shows the person to have typed",
+  async (settings, rules) => {
+    const box = await new EarlierVault(settings).begin();
+    const said = {
+      typed: "Never amend a commit with the #wip tag.",
+      agents: "I never amend a commit that is pushed.",
+      printed: "Never amend a commit, says this tool.",
+    };
+    const session = new Transcript().user(said.typed).bash("make", said.printed, true).assistant(said.agents);
+    scriptClaude(box, { notes: [] });
+    await box.capture(session);
+    for (const [name, quote] of Object.entries({ ...said, elsewhere: said.typed })) {
+      const id = name === "elsewhere" ? "s1" : session.id;
+      const text = box.earlier(name, {
+        title: "Never amend a commit",
+        type: "decision",
+        session_id: id,
+        reviewed: true,
+      });
+      box.write(`notes/${name}.md`, `${text}\n## Evidence\n\n> ${quote.replace("#", "\\#")}\n`);
+      box.age(`notes/${name}.md`);
+    }
+    const triggers = [1, 2, 3, 4].map((note) => ({ note, always: true, cues: ["fix up"] }));
+    scriptClaude(box, { answer: { triggers } });
+    await box.json(["work"]);
+
+    expect(box.notes().filter(({ cues }) => cues)).toHaveLength(4);
+    expect(box.notes().flatMap(({ always, path }) => (always ? path : []))).toEqual(
+      rules.map((name) => `notes/${name}.md`),
+    );
+  },
+);

@@ -78,20 +78,13 @@ test("a path, an error or a command beyond plain words must come from the source
     on_edit: ["cart.js", "src/**/*.js", "db/*.sql"],
     on_error: ["unknown channel"],
   });
+  expect(groundedTriggers({ on_command: ["git", "pytest"] }, { texts }, false).on_command).toEqual(["pytest"]);
 });
 
-test("an earlier note becomes a standing rule only if it is the person's word", () => {
-  const notes = ["source: session\nstated-by: user", "source: session\nstated-by: agent", "source: mcp"].map((lines) =>
-    parseNote("rule.md", `---\ntype: decision\n${lines}\n---\nNever amend.\n\n## Evidence\n\n> never amend a commit`),
-  );
-  notes.push({ ...notes[0], body: "Never amend." });
-  const triggers = [4, 3, 2, 1].map((note) => ({ note, always: true, cues: note === 2 ? 7 : [`cue ${note}`] }));
-  expect(checkTriggers({ triggers }, notes).map(({ always, cues }) => [always, cues])).toEqual([
-    [true, ["cue 1"]],
-    [false, []],
-    [false, ["cue 3"]],
-    [false, ["cue 4"]],
-  ]);
+test("each earlier note gets the answer that has its number", () => {
+  const notes = Array(3).fill(parseNote("rule.md", "Never amend."));
+  const triggers = [3, 2, 1].map((note) => ({ note, cues: note === 2 ? 7 : [`cue ${note}`] }));
+  expect(checkTriggers({ triggers }, notes).map(({ cues }) => cues)).toEqual([["cue 1"], [], ["cue 3"]]);
 });
 
 test("a note is sent redacted, and cannot close its tag", () => {

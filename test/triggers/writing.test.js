@@ -5,6 +5,7 @@ import { connect } from "../support/mcp-client.js";
 import { OWNER, PatternSandbox } from "../support/patterns.js";
 import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
+import { GITHUB_TOKEN, SECRET_TRACE } from "../support/secrets.js";
 import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
 // @module-tag slow
@@ -86,4 +87,48 @@ test("forgetting a note clears it from other notes' triggers and from sessions' 
   expect(noteCalled(box, other).cues).toEqual(["chase an invoice"]);
   expect(JSON.parse(box.read(record))).toEqual({ format: 1, event: "prompt", names: [] });
   expect(filesHolding(box, "okapi")).toEqual([]);
+});
+
+test("an agent supersedes the person's rule only with their words on it", async () => {
+  const box = new Sandbox();
+  const cwd = box.repository("shop-api");
+  const [task, change] = ["Run the tests and tidy the readme.", "From now on, wrap the lines of descriptions at 80."];
+  const session = new Transcript({ cwd }).user(task).assistant("Done.").user(change);
+  box.store(session);
+  const { notes } = await box.json(["save"], { cwd, input: JSON.stringify({ notes: [RULE] }) });
+  const { call } = await connect(box, cwd);
+  const store = (title, evidence) =>
+    call("store", { title, body: `${title}.`, evidence, always: true, supersedes: notes[0], session_id: session.id });
+
+  for (const [title, evidence] of [
+    ["Wrap at 60", []],
+    ["Wrap at 70", [task]],
+  ]) {
+    expect((await store(title, evidence)).warning).toContain(`${notes[0]} was not superseded`);
+    expect(noteCalled(box, { title }).always).toBeUndefined();
+  }
+  expect(noteCalled(box, RULE)["conflicts-with"]).toEqual(["[[wrap-at-60]]", "[[wrap-at-70]]"]);
+  expect(noteCalled(box, RULE)["superseded-by"]).toBeUndefined();
+
+  expect((await store("Wrap at 80", [change])).warning).toBeUndefined();
+  expect(noteCalled(box, RULE)["superseded-by"]).toBe("[[wrap-at-80]]");
+});
+
+test("an amendment stores no secret, and does not escape review", async () => {
+  const box = new Sandbox({ hold_for_review: true });
+  const cwd = box.repository("shop-api");
+  const save = (draft, ...args) => box.json(["save", ...args], { cwd, input: JSON.stringify({ notes: [draft] }) });
+  const { title } = cartDraft();
+  const [amends] = (await save({ title, body: "Floats drift." })).notes;
+  const body = "Floats drift. Yen has no cents.";
+  expect((await save({ title, body, amends }, "--session", GITHUB_TOKEN)).amended).toEqual([amends]);
+  const before = box.read(amends);
+  expect(before).not.toMatch(SECRET_TRACE);
+
+  scriptClaude(box, { notes: [cartDraft({ amends, body: `${body} Addition of prices is the root cause.` })] });
+  await box.capture(cartSession({ cwd, time: Date.now() }));
+  expect(box.read(amends)).toBe(before);
+  expect(await box.json(["review"])).toMatchObject([
+    { title: "Addition of prices is the root cause", concerns: ["new"] },
+  ]);
 });

@@ -33,9 +33,9 @@ export function checkRetirements(proposals: unknown[], distilContext: DistilCont
     const quotes = (parsed.draft.evidence ?? [])
       .flatMap((quote) => findQuote(quote) ?? findQuote(redact(quote)) ?? [])
       .filter(({ text }) => !isEcho(text));
-    const authority = authorityOf(parsed.draft, quotes, speakers, false);
-    const isPersons = note.triggers.always || note.source === undefined;
-    const isAllowed = isPersons ? authority.voice === "user" && authority.isSure : mayReplace(note, authority);
+    const authority = authorityOf(parsed.draft, quotes, speakers);
+    const isAllowed =
+      note.source === undefined ? authority.voice === "user" && authority.isSure : mayReplace(note, authority);
     const quote = authority.quotes[0] ?? quotes[0];
     return quote && isAllowed ? { path: note.path, time: quote.passage.time, quote: quote.text } : [];
   });

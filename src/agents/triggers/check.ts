@@ -5,10 +5,8 @@ import { redact } from "../../core/redact/redact.js";
 import { oneLine } from "../../core/text.js";
 import { parseDraft } from "../../vault/draft.js";
 import type { Note } from "../../vault/note.js";
-import { quotesOf } from "../../vault/note-text.js";
 import { type DraftTriggers, repositoryGlob } from "../../vault/trigger-properties.js";
 import { TRIGGER_LIMITS } from "../../vault/triggers.js";
-import { isStatedByUser } from "../ascription.js";
 import type { Sources } from "../invented-literals.js";
 
 /** A model is asked for three of a kind, and is allowed a few more. */
@@ -18,8 +16,6 @@ const LEAST_ERROR_CHARS = 5;
 /** A rule that was said in words names no command, so a few plain words need no source. They are never run. */
 const PLAIN_COMMAND = /^\w[\w-]*(?: [\w-]+){0,3}$/;
 const WILDCARD = /[*?]+|\{[^}]*\}|\[[^\]]*\]/;
-/** The evidence of these notes was checked against what the person typed. */
-const DISTILLED = ["session", "import", "offline"];
 
 function isWritten(wanted: string, { texts, repository }: Sources): boolean {
   const words = wanted.split(" ");
@@ -58,7 +54,8 @@ export function groundedTriggers(proposed: DraftTriggers, sources: Sources, isPe
     always: proposed.always === true && isPersonsWord,
     cues: proposed.cues && usable(proposed.cues),
     on_command: usable(proposed.on_command).filter(
-      (command) => PLAIN_COMMAND.test(command) || isWritten(command, sources),
+      // Nearly every session runs git, so its name alone marks no moment.
+      (command) => command !== "git" && (PLAIN_COMMAND.test(command) || isWritten(command, sources)),
     ),
     on_edit: usable(proposed.on_edit)
       .flatMap((glob) => repositoryGlob(sources.repository?.relative(glob) ?? glob) ?? [])
@@ -67,7 +64,10 @@ export function groundedTriggers(proposed: DraftTriggers, sources: Sources, isPe
   };
 }
 
-/** The result holds the triggers of each of the notes that were asked about, in their order. */
+/**
+ * The result holds the triggers of each of the notes that were asked about, in their order. `always` is only what
+ * the model proposed.
+ */
 export function checkTriggers(answer: unknown, notes: Note[], repository?: Sources["repository"]): DraftTriggers[] {
   if (!isObject(answer) || !Array.isArray(answer.triggers))
     throw new MementoError("model", "The model's answer holds no list of triggers", "It is tried again later.");
@@ -79,7 +79,7 @@ export function checkTriggers(answer: unknown, notes: Note[], repository?: Sourc
     const triggers = groundedTriggers(
       "draft" in parsed ? parsed.draft : {},
       { texts: [title, body, validityContext, ...files], repository },
-      DISTILLED.includes(note.source ?? "") && isStatedByUser(note) && quotesOf(body).length > 0,
+      true,
     );
     return { ...triggers, cues: triggers.cues ?? [] };
   });
