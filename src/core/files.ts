@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fchmodSync,
   fsyncSync,
   mkdirSync,
@@ -43,11 +44,13 @@ export function makePrivateFolder(path: string): void {
 export function realPath(path: string): string {
   const absolute = resolve(path);
   try {
-    return realpathSync.native(absolute);
+    // A session names many paths that are gone, and an exception for each of their folders would slow its hook.
+    if (existsSync(absolute)) return realpathSync.native(absolute);
   } catch {
-    const parent = dirname(absolute);
-    return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
+    // A path that cannot be seen counts as one that is gone.
   }
+  const parent = dirname(absolute);
+  return parent === absolute ? absolute : join(realPath(parent), basename(absolute));
 }
 
 export function isInside(folder: string, path: string): boolean {
