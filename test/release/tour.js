@@ -16,6 +16,7 @@ export const SESSIONS = Object.fromEntries(
   ]),
 );
 export const DEPLOY = "We decided to deploy on Tuesdays, because support is fully staffed then.";
+export const HABIT = "Split work into meaningful commits";
 export const FACT = "From now on, always use pnpm in this repository.";
 export const WAITING_FACT = "From now on, always write commit messages in English.";
 
@@ -98,6 +99,32 @@ export class Tour {
     await this.save([{ title: "Finish the tax table", body: "The reduced rates are missing." }], "--open-work");
   }
 
+  /** A habit comes from three sessions, another note from auto memory, and a third says when it applies. */
+  async learn() {
+    const { box } = this;
+    // The model is shown six sessions, and only the quotes that are true count.
+    const quotes = [1, 2, 3, 4, 5, 6].map((session) => ({ session, text: "in meaningful commits" }));
+    const habit = { title: HABIT, body: "Commit each logical step by itself.", cues: [], quotes, notes: [] };
+    scriptClaude(box, { notes: [], answer: { habits: [habit] } }, { habits: true });
+    for (const [at, task] of ["Fix the cart", "Add the tax table", "Rename the job"].entries()) {
+      const transcript = new Transcript({ cwd: this.shop, time: Date.now() - 3_600_000 + at * 60_000 });
+      box.store(transcript.user(`${task}, in meaningful commits`).assistant("Done."));
+    }
+    await this.run(["import", "--yes"]);
+
+    const folder = join(box.claudeFolder, "projects", this.shop.replace(/[^A-Za-z0-9]/g, "-"), "memory");
+    box.write(join(folder, "staging.md"), "---\ndescription: Staging resets on Sundays\n---\n\nSeed it again.\n");
+    await this.run(["import", "--from", "auto-memory"]);
+
+    await this.save([
+      { title: "Migrate on a copy first", body: "A migration locks the orders.", on_command: ["npm run migrate"] },
+      { title: "The printer is on the second floor", body: "It was moved there." },
+    ]);
+    await this.run(["feedback", "the-printer-is-on-the-second-floor", "wrong", "--reason", "It was sold"]);
+    await this.run(["install", "--yes", "--agent", "codex"]);
+    await this.run(["install", "--yes", "--agent", "gemini"]);
+  }
+
   async read() {
     const asking = this.session("recalling");
     await this.hook("tool", asking, { tool_name: "Read", tool_input: { file_path: join(this.shop, "src/cart.js") } });
@@ -111,6 +138,8 @@ export class Tour {
       ["cat", "sum-cart-totals-in-integer-cents"],
       ["why", "sum-cart-totals-in-integer-cents"],
       ["log"],
+      ["timeline"],
+      ["open"],
       ["reindex"],
     ])
       await this.run(args);
@@ -174,6 +203,8 @@ export class Tour {
       status: {},
       search_sessions: { query: "floating-point", context: 1 },
       why: { path },
+      timeline: {},
+      feedback: { note: path, verdict: "helpful" },
     }))
       this.saw(`memento_${name}`, await call(name, input));
 
@@ -228,7 +259,7 @@ export class Tour {
   }
 
   async take() {
-    const steps = ["setUp", "capture", "read", "edit", "keepTrue", "share", "usePrograms", "forget", "leaveWork"];
+    const steps = "setUp capture learn read edit keepTrue share usePrograms forget leaveWork".split(" ");
     for (const step of steps) await this[step]();
     return this.fields;
   }
