@@ -22,14 +22,14 @@ function handle() {
     return;
   }
   const failure = readJson(failureFile);
-  if (!failure) {
-    setUp("build");
-    if (isAttended && occasion === "start" && !isInstalled())
-      show("Memento is setting itself up in the background. It will catch up on this session.");
-  } else if (isAttended && !failure.shown) {
+  const isStart = occasion === "start";
+  // Without a program nothing is captured, so each start says so. A failed update is told once.
+  const isToBeTold = isAttended && isStart && !isInstalled();
+  if (failure && (isToBeTold || (isAttended && !failure.shown))) {
     writeRecord(failureFile, { ...failure, shown: true });
-    show(`${failure.problem} ${failure.mend}`);
-  }
+    show(`${failure.problem} ${isStart ? "It is trying again in the background." : failure.mend}`);
+  } else if (isToBeTold) show("Memento is setting itself up in the background. It will catch up on this session.");
+  if (isStart || !failure) setUp("build", occasion);
 }
 
 try {

@@ -10,8 +10,11 @@ launcher=$data/bin/memento
 is_installed() { [ -x "$launcher" ] && [ -f "$data/current/dist/memento.cjs" ]; }
 
 # The hooks and the server of install.sh take precedence, so that nothing happens twice.
+# So does the warm path's hook for prompts (src/setup/registration.ts).
 is_registered() {
-  command -p grep -Eqs "/memento/bin/memento'? hook session-start" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"
+  pattern="/memento/bin/memento'? hook session-start"
+  [ "$1" = prompt ] && pattern=$pattern'|"server" *: *"plugin:memento:memento"'
+  command -p grep -Eqs "$pattern" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"
 }
 
 # Each login, and each version of the plugin, is set up once.
@@ -27,12 +30,8 @@ run_script() {
   if command -v node >/dev/null; then exec node "$here/$script" "$data" "$state" "$stamp" "$@"; fi
   advice='Memento needs Node 20.19 or newer on the PATH. Install it, then start Claude Code again.'
   case $script$1 in
-    hook.jsearly) ;;
-    hook.js*)
-      if [ "$CLAUDE_CODE_SESSION_ATTENDED" != 0 ] && [ ! -e "$stamp.no-node" ]; then
-        command -p mkdir -p "$cache/plugin" && : >"$stamp.no-node" && printf '{"systemMessage":"%s"}\n' "$advice"
-      fi
-      ;;
+    hook.jsstart) is_installed || printf '{"systemMessage":"%s"}\n' "$advice" ;;
+    hook.js*) ;;
     *) echo "$advice" >&2; exit 1 ;;
   esac
   exit 0
@@ -50,11 +49,21 @@ end_session() {
   exit 0
 }
 
+# The first install leaves this message, which is shown once, when a turn ends or a session starts.
+welcome=$cache/plugin/welcome.json
+has_welcome() { [ -e "$welcome" ] && [ "$CLAUDE_CODE_SESSION_ATTENDED" != 0 ]; }
+show_welcome() {
+  command -p cat "$welcome" 2>/dev/null
+  command -p rm -f "$welcome"
+  exit 0
+}
+
 case $1 in
   hook)
     if is_installed; then
-      is_registered && exit 0
+      is_registered "$2" && exit 0
       [ "$2" = session-end ] && end_session "$launcher" "$@"
+      [ "$2" = stop ] && has_welcome && { "$launcher" "$@"; show_welcome; }
       exec "$launcher" "$@"
     fi
     case $2 in
@@ -66,6 +75,8 @@ case $1 in
   set-up)
     find_stamp
     is_installed && [ -e "$stamp.ready" ] || run_script hook.js start
+    has_welcome && show_welcome
+    exit 0
     ;;
   concierge)
     # Claude Code ignores the hooks in the frontmatter of a plugin's agent. Without its gate, the concierge runs nothing.
@@ -85,5 +96,4 @@ case $1 in
     is_installed && exec "$launcher" "$@"
     run_script command.js
     ;;
-  retry) run_script set-up.js retry ;;
 esac

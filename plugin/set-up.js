@@ -10,7 +10,6 @@ import {
   launcher,
   readJson,
   readyStamp,
-  root,
   workFolder,
   writeRecord,
 } from "./places.js";
@@ -21,12 +20,13 @@ import {
  */
 
 const LOCK_LIMIT_MS = 30 * 60_000;
+const UNATTENDED_RETRY_MS = 60 * 60_000;
 const lock = join(workFolder, "lock");
 const [task, event, payload] = args;
 const { env } = process;
+const startedAt = Date.now();
 
 const remove = (path) => rmSync(path, { force: true });
-const shellWord = (text) => `'${text.replace(/'/g, "'\\''")}'`;
 
 function isLockStale() {
   try {
@@ -52,18 +52,27 @@ async function takeLock() {
 }
 
 function recordFailure({ message }) {
-  const login = env.CLAUDE_CONFIG_DIR ? `CLAUDE_CONFIG_DIR=${shellWord(env.CLAUDE_CONFIG_DIR)} ` : "";
+  const problem = `Memento's plugin could not be ${isInstalled() ? "brought up to date" : "set up"}: ${message}.`;
+  const earlier = readJson(failureFile);
   writeRecord(failureFile, {
-    problem: `Memento's plugin could not be ${isInstalled() ? "brought up to date" : "set up"}: ${message}.`,
-    mend: `Correct that, then run: ${login}${shellWord(join(root, "plugin", "run.sh"))} retry`,
-    shown: task === "retry",
+    problem,
+    mend: "It tries again when you next start Claude Code.",
+    shown: earlier?.problem === problem && earlier.shown,
+    time: Date.now(),
   });
 }
 
-/** A failure stands until the person retries, or a new version of the plugin comes. */
+/** A session's start tries again, unless it waited for the attempt that failed. Scripts may start many, so theirs rest. */
+function isRetryDue({ time }) {
+  if (event !== "start" && event !== "late-start") return false;
+  const rest = env.CLAUDE_CODE_SESSION_ATTENDED === "0" ? UNATTENDED_RETRY_MS : 0;
+  // A failure from the future was recorded by a wrong clock.
+  return time < startedAt - rest || time > Date.now();
+}
+
 function setUpOnce() {
-  if (task === "retry") remove(failureFile);
-  else if (existsSync(failureFile) || (isInstalled() && existsSync(readyStamp))) return;
+  const failure = readJson(failureFile);
+  if (failure ? !isRetryDue(failure) : isInstalled() && existsSync(readyStamp)) return;
   try {
     buildAndInstall();
     writeRecord(readyStamp, {});
@@ -92,7 +101,6 @@ function recordSession() {
 
 async function main() {
   const record = task === "replay" && recordSession();
-  if (task === "retry") console.error("Building Memento…");
   await takeLock();
   try {
     setUpOnce();
@@ -103,10 +111,6 @@ async function main() {
   } finally {
     remove(lock);
   }
-  if (task !== "retry") return;
-  const failure = readJson(failureFile);
-  console.error(failure ? `${failure.problem} ${failure.mend}` : "Memento is set up. Start Claude Code again.");
-  if (failure) process.exitCode = 1;
 }
 
 main();

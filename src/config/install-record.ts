@@ -26,8 +26,10 @@ export interface InstallRecord {
   vault: string;
   claudePath?: string;
   claudeFolders: string[];
-  /** These Claude Code folders have the plugin's hooks, and none in their settings. */
+  /** These Claude Code folders have the plugin's hooks, and at most the warm one in their settings. */
   pluginFolders?: string[];
+  /** These have hooks in their settings, and the plugin's skills in place of our copies. */
+  skillsFromPlugin?: string[];
   /** We wrote these files outside our own folder. Each has the fingerprint of what we wrote. */
   files: Record<string, string>;
   /** We had to make these folders. */
@@ -48,6 +50,8 @@ export interface InstallRecord {
   recall: "off" | "command" | "warm";
   /** This is the answer to the offer to allow our read-only MCP tools. It is missing until there is one. */
   allowsTools?: boolean;
+  /** Only the plugin has installed so far, so the person has not had the offers of a first install. */
+  awaitsOffers?: boolean;
   /** `semantic on` chose the warm path, so `semantic off` leaves it again. */
   isWarmForSemantic?: boolean;
 }

@@ -6,14 +6,15 @@ import { IndexPool } from "../recall/index-pool.js";
 import { recallCall } from "./recall.js";
 import { type HookCall, logHookFailure } from "./run-hook.js";
 
-/** A command hook leaves the launcher a fresh watch list. A failure here must not cost the hook its answer. */
+/** A hook leaves the launcher a fresh watch list. A failure here must not cost the hook its answer. */
 export function updateWatchList(hook: HookCall, answered: RecallCall | undefined): void {
   const { context, off, projectFolder, agent } = hook;
   // The launcher reads only Claude Code's payloads.
   if (agent) return;
   try {
-    const { recall = off ? "off" : "command" } = readInstallRecord(context.folders) ?? {};
-    if (recall !== "command") return;
+    const { recall = off ? "off" : "command", pluginFolders } = readInstallRecord(context.folders) ?? {};
+    // The plugin's tool hooks are commands on the warm path too.
+    if (recall !== "command" && !(recall === "warm" && pluginFolders?.includes(context.folders.claude))) return;
     // A session that only stepped into an excluded folder may leave it again.
     if (off === "excluded" && !whyOff(context, projectFolder)) return;
     const call = answered ?? recallCall({ ...hook, off: undefined }, new IndexPool());

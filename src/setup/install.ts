@@ -10,7 +10,6 @@ import { describeError, MementoError } from "../core/errors.js";
 import { readText, realPath, statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
 import { VERSION } from "../core/package.js";
-import { isWritable } from "../core/writable.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../semantic/locations.js";
 import { installMoment } from "../triage/since-install.js";
@@ -22,23 +21,22 @@ import { lacksAdditions } from "../vault/template.js";
 import { planAgents } from "./agents/plan-agents.js";
 import { ClaudeSettings } from "./claude-settings.js";
 import { planOuterRepository } from "./outer-repository.js";
-import {
-  belongsToLogin,
-  entryAt,
-  isAsWritten,
-  isLinkTo,
-  noteMissingFolders,
-  removeOwnedFile,
-  shippedFiles,
-  writeOwnedFile,
-} from "./owned-files.js";
+import { entryAt, isAsWritten, isLinkTo, noteMissingFolders } from "./owned-files.js";
 import type { Plan, Planner } from "./plan.js";
 import { planHooks } from "./plan-hooks.js";
 import { type Join, planJoin } from "./plan-join.js";
-import { planServer } from "./plan-server.js";
-import { isInstalledCopy, isPluginEnabled, isServedByPlugin, reliesOnPlugin } from "./plugin.js";
+import { planPluginWarmPath, planServer } from "./plan-server.js";
+import { planSkills } from "./plan-skills.js";
+import {
+  isInstalledCopy,
+  isPluginEnabled,
+  isPluginInstalled,
+  isPluginOnForLogin,
+  isServedByPlugin,
+  reliesOnPlugin,
+} from "./plugin.js";
 import { copyProgram, isProgramCurrent } from "./program-copy.js";
-import { isOurs, isWarm } from "./registration.js";
+import { isWarm, replacesPlugin } from "./registration.js";
 
 export interface InstallOptions {
   /** Without this option, an earlier install's choice stands. */
@@ -53,6 +51,8 @@ export interface InstallOptions {
   keepApart?: boolean;
   /** The plugin asks for this install, and nobody is watching. */
   isForPlugin?: boolean;
+  /** The person is asked what the plugin's install could not ask. */
+  makesOffers?: boolean;
 }
 
 function planCommand({ context: { folders, env }, record, short, step, remark }: Planner): void {
@@ -112,29 +112,16 @@ async function planVault(planner: Planner, { from, keepApart = false, isForPlugi
   });
 }
 
-function planSkills({ context: { folders }, record, short, step, remark }: Planner): void {
-  const shipped = shippedFiles(folders.claude);
-  for (const { path, text } of shipped) {
-    if (entryAt(path) && !isAsWritten(record, path)) {
-      if (readText(path) !== text) remark(`${short(path)} is yours, and stays. For ours, remove it and install again.`);
-    } else if (readText(path) === text) continue;
-    else if (isWritable(dirname(path))) step(`Write ${short(path)}`, () => writeOwnedFile(record, path, text));
-    else remark(`${short(path)} cannot be written. Copy it from ${short(join(folders.data, "current"))} yourself.`);
-  }
-  const isRetired = (path: string): boolean =>
-    belongsToLogin(folders.claude, path) && !shipped.some((file) => file.path === path);
-  for (const path of Object.keys(record.files).filter(isRetired)) {
-    if (isAsWritten(record, path)) step(`Remove ${short(path)}`, () => removeOwnedFile(record, path));
-  }
-}
-
 const BESIDE_PLUGIN =
   "The plugin leaves the work to these hooks, so nothing happens twice. They stay if you remove it, until `memento uninstall`.";
 
-/** The plugin's own command adds no hooks beside the plugin's, unless it is asked for another kind of them. */
+/** The plugin's own command adds no hooks beside the plugin's, unless it is asked for what the plugin cannot do. */
 function leavesToPlugin(context: Context, settings: ClaudeSettings, { isForPlugin, recall }: InstallOptions): boolean {
-  if (isForPlugin) return !settings.hooks().some(isOurs);
-  return (recall ?? "command") === "command" && isInstalledCopy(context.folders) && isServedByPlugin(context);
+  if (isForPlugin) return !settings.hooks().some(replacesPlugin);
+  if (recall === "off" || (recall === "warm" && !isPluginOnForLogin(context))) return false;
+  // A plugin that is enabled in some projects only must not become hooks for all of them.
+  const isElsewhere = reliesOnPlugin(context) && isPluginInstalled(context);
+  return isInstalledCopy(context.folders) && (isElsewhere || isServedByPlugin(context));
 }
 
 /**
@@ -167,6 +154,7 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     recall: options.recall ?? earlier?.recall ?? (startsWarm && !isLeftToPlugin ? "warm" : "command"),
     allowsTools: options.allowsTools ?? earlier?.allowsTools,
     declinedAgents: options.declinedAgents ?? earlier?.declinedAgents,
+    awaitsOffers: earlier ? (options.makesOffers ? undefined : earlier.awaitsOffers) : options.isForPlugin || undefined,
   };
   if (!earlier?.claudeFolders.includes(folders.claude))
     record.createdByFolder = { ...record.createdByFolder, [folders.claude]: [] };
@@ -192,7 +180,8 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
   // The vault comes first: once the record names an empty folder, that counts as a disk that is not mounted.
   await planVault(planner, options);
   planCommand(planner);
-  if (!isLeftToPlugin) {
+  if (isLeftToPlugin) await planPluginWarmPath(planner);
+  else {
     planSkills(planner);
     await planServer(planner);
     if (isPluginEnabled(context)) planner.remark(BESIDE_PLUGIN);
@@ -203,7 +192,9 @@ export async function planInstall(context: Context, options: InstallOptions): Pr
     String(record.declinedAgents ?? []) === String(earlier?.declinedAgents ?? []) &&
     reliedOnPlugin === isLeftToPlugin &&
     earlier?.claudeFolders.includes(folders.claude) &&
-    (["vault", "claudePath", "recall", "allowsTools"] as const).every((key) => record[key] === earlier[key]);
+    (["vault", "claudePath", "recall", "allowsTools", "awaitsOffers"] as const).every(
+      (key) => record[key] === earlier[key],
+    );
   if (plan.steps.length === 0 && !isRecorded) planner.step("Record where the vault and claude are", () => {});
   return plan;
 }

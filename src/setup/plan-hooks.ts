@@ -4,6 +4,7 @@ import { createdIn } from "../config/install-record.js";
 import type { ClaudeSettings } from "./claude-settings.js";
 import { asSettings, type Hook } from "./hooks-file.js";
 import type { Planner } from "./plan.js";
+import { hooksBesidePlugin, WARM_HOOK_REMARK } from "./plugin.js";
 import { eventsOf, isMementoVaults, missingHooks, registerHooks, strayHooks, wantedHooks } from "./registration.js";
 import { planToolPermissions } from "./tool-permissions.js";
 
@@ -26,7 +27,9 @@ export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMem
   const { context, record, short, step, remark } = planner;
   const { folders } = context;
   const file = short(settings.path);
-  const wanted = record.pluginFolders?.includes(folders.claude) ? [] : wantedHooks(folders, record.recall);
+  const isForPlugin = record.pluginFolders?.includes(folders.claude);
+  const wanted = isForPlugin ? hooksBesidePlugin(context, record.recall) : wantedHooks(folders, record.recall);
+  if (isForPlugin && missingHooks(settings, wanted, folders).length > 0) remark(WARM_HOOK_REMARK);
   if (settings.values.disableAllHooks === true)
     remark(`disableAllHooks is on in ${file}, so nothing is captured or recalled until you remove it.`);
   if (record.recall === "warm" && [settings.path, dirname(settings.path)].some(isLink)) {

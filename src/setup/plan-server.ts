@@ -16,6 +16,12 @@ async function whyNotWarm({ context, record }: Planner): Promise<string | undefi
   return `it needs Claude Code ${WARM_SINCE} or newer, and this is ${version ?? "of no known version"}`;
 }
 
+function fallBack({ record, remark }: Planner, obstacle: string | undefined): void {
+  if (!obstacle) return;
+  record.recall = "command";
+  remark(`The warm path stays off: ${obstacle}. Recall works through command hooks.`);
+}
+
 function whyNotRegistered(servers: McpServers | undefined): string | undefined {
   if (!servers) return "cannot be read as JSON";
   if (servers.isTaken) return `already has a server called ${SERVER_NAME}`;
@@ -51,9 +57,10 @@ export async function planServer(planner: Planner): Promise<void> {
     });
   }
 
-  if (record.recall !== "warm") return;
-  const obstacle = hindrance ? "it needs the MCP server" : await whyNotWarm(planner);
-  if (!obstacle) return;
-  record.recall = "command";
-  remark(`The warm path stays off: ${obstacle}. Recall works through command hooks.`);
+  if (record.recall === "warm") fallBack(planner, hindrance ? "it needs the MCP server" : await whyNotWarm(planner));
+}
+
+/** The plugin brings the server, so the warm path needs only a Claude Code that can call it. */
+export async function planPluginWarmPath(planner: Planner): Promise<void> {
+  if (planner.record.recall === "warm") fallBack(planner, await whyNotWarm(planner));
 }

@@ -8,6 +8,8 @@ import { isDirectCommand, isLaunchCommand, launchCommand } from "./launch-comman
 import { SERVER_NAME } from "./mcp-servers.js";
 
 const WARM_TOOL = "memento_hook";
+/** `plugin/run.sh` looks for this name in the settings. */
+const PLUGIN_SERVER_IN_HOOKS = "plugin:memento:memento";
 const OF_FILE = { file_path: "tool_input.file_path", notebook_path: "tool_input.notebook_path", agent_id: "agent_id" };
 /** The MCP server can answer these hooks, given these fields. */
 const WARM_FIELDS: Record<string, Record<string, string>> = {
@@ -41,7 +43,18 @@ export function wantedHooks(folders: Folders, recall: InstallRecord["recall"]): 
     });
 }
 
+/**
+ * A plugin's hooks are the same for everyone, so its warm path is one hook in the settings, which calls the plugin's
+ * server. That hook can do nothing once the plugin is gone.
+ */
+export const warmHooksForPlugin = (folders: Folders): Hook[] =>
+  wantedHooks(folders, "warm")
+    .filter(({ event }) => event === "UserPromptSubmit")
+    .map((hook) => ({ ...hook, handler: { ...hook.handler, server: PLUGIN_SERVER_IN_HOOKS } }));
+
 export const isOurs = (hook: Hook): boolean => isWarm(hook) || argumentsOf(hook) !== undefined;
+
+export const replacesPlugin = (hook: Hook): boolean => isOurs(hook) && hook.handler.server !== PLUGIN_SERVER_IN_HOOKS;
 
 export const isMementoVaults = (hook: Hook): boolean =>
   /\/(?:memento-triage|vault-briefing|vault-recall|vault-tool-context)\.py\b/.test(commandOf(hook));
@@ -55,7 +68,9 @@ const hasSameOccasion = (present: Hook, wanted: Hook): boolean =>
 function isCurrent(present: Hook, wanted: Hook, folders: Folders): boolean {
   if (!hasSameOccasion(present, wanted)) return false;
   return isWarm(wanted)
-    ? isWarm(present) && isDeepStrictEqual(present.handler.input, wanted.handler.input)
+    ? isWarm(present) &&
+        present.handler.server === wanted.handler.server &&
+        isDeepStrictEqual(present.handler.input, wanted.handler.input)
     : isLaunchCommand(commandOf(present), folders, argumentsOf(wanted) ?? "");
 }
 

@@ -9,8 +9,8 @@ import { fetchParts, type Reporter } from "../semantic/download/fetch-parts.js";
 import { vectorsFolder } from "../semantic/locations.js";
 import { planInstall } from "./install.js";
 import { entryAt, isAsWritten, noteMissingFolders } from "./owned-files.js";
-import { carryOut } from "./plan.js";
-import { reliesOnPlugin } from "./plugin.js";
+import { carryOut, type Plan } from "./plan.js";
+import { isPluginOnForLogin, reliesOnPlugin, WARM_HOOK_REMARK } from "./plugin.js";
 
 function changeRecord({ folders }: Context, change: (record: InstallRecord) => void): void {
   const record = readInstallRecord(folders);
@@ -31,24 +31,28 @@ function saveSwitch(context: Context, isOn: boolean): void {
   if (isOurs) changeRecord(context, ({ files }) => Object.assign(files, { [file]: fingerprint(readText(file) ?? "") }));
 }
 
-async function moveHooks(context: Context, { vault }: InstallRecord, recall: "warm" | "command"): Promise<void> {
-  await carryOut(await planInstall({ ...context, vault }, { recall }));
-  changeRecord(context, (record) => Object.assign(record, { isWarmForSemantic: recall === "warm" || undefined }));
+const planMove = (context: Context, { vault }: InstallRecord, recall: "warm" | "command"): Promise<Plan> =>
+  planInstall({ ...context, vault }, { recall, isForPlugin: reliesOnPlugin(context) });
+
+async function moveHooks(context: Context, record: InstallRecord, recall: "warm" | "command"): Promise<void> {
+  await carryOut(await planMove(context, record, recall));
+  changeRecord(context, (moved) => Object.assign(moved, { isWarmForSemantic: recall === "warm" || undefined }));
 }
 
 /** The result lists the warnings. */
 export async function switchOn(context: Context, reporter: Reporter): Promise<string[]> {
   const record = readInstallRecord(context.folders);
-  // Hooks in the settings would outlive the plugin, so its user must ask for them.
-  const movesHooks = record?.recall === "command" && !reliesOnPlugin(context);
+  const isForPlugin = reliesOnPlugin(context);
+  const movesHooks = record?.recall === "command" && (!isForPlugin || isPluginOnForLogin(context));
   // What would stop the hooks from being moved must stop us before anything changes.
-  if (movesHooks) await planInstall({ ...context, vault: record.vault }, { recall: "warm" });
+  if (movesHooks) await planMove(context, record, "warm");
   const rerankerProblem = await fetchParts(context, reporter);
   saveSwitch(context, true);
   if (movesHooks) await moveHooks(context, record, "warm");
   const isWarm = readInstallRecord(context.folders)?.recall === "warm";
   return [
     ...(rerankerProblem ? [`Going on without the re-ranker: ${rerankerProblem}`] : []),
+    ...(isWarm && movesHooks && isForPlugin ? [WARM_HOOK_REMARK] : []),
     ...(isWarm ? [] : ["Prompts are matched by meaning only on the warm path: `memento install --warm` sets it up."]),
   ];
 }

@@ -6,6 +6,7 @@ import { redateFutureTombstones } from "../forget/future-tombstones.js";
 import { finishInterrupted } from "../notes/interrupted.js";
 import type { Job } from "../queue/jobs.js";
 import { sweepRequest, workerLock } from "../queue/worker-process.js";
+import { keepSkillsSingle } from "../setup/plan-skills.js";
 import { commitsTo } from "../vault/identity.js";
 import { hasVault, isEmptyMountPoint } from "../vault/presence.js";
 import { listChanges } from "../vault/uncommitted.js";
@@ -32,6 +33,7 @@ async function runPipeline(context: Context, options: JobOptions): Promise<JobRu
   const index = () => runTask(context, "indexing", () => hasVault(context) && resources.index(context, 0));
   try {
     await sweepIfRequested(context, resources.ledger);
+    await runTask(context, "updating skills", () => keepSkillsSingle(context));
     await runTask(context, "finishing a move", () => finishInterrupted(context));
     await runTask(context, "redating tombstones", () => redateFutureTombstones(context));
     // A session that has just started is waiting for these two, and model calls can take minutes.

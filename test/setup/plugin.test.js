@@ -1,5 +1,5 @@
 // @module-tag slow
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -12,9 +12,12 @@ import { offUntil } from "../../src/queue/session-marks.js";
 import { wantedHooks } from "../../src/setup/registration.js";
 import { earlySessions, setUpEnds, stamps } from "../support/plugin.js";
 import { filesUnder, REPOSITORY, Sandbox, until } from "../support/sandbox.js";
-import { cartSession } from "../support/transcript.js";
+import { onTerminal } from "../support/terminal.js";
+import { cartDraft, cartSession } from "../support/transcript.js";
 
 const readJson = (path) => JSON.parse(readFileSync(join(REPOSITORY, path), "utf8"));
+const INSTALLED = ".local/share/memento/current/dist/memento.cjs";
+const UNATTENDED = { CLAUDE_CODE_SESSION_ATTENDED: "0" };
 const GATEWAY = { ANTHROPIC_BASE_URL: "https://gateway.example.invalid", ANTHROPIC_AUTH_TOKEN: "only-in-memory" };
 
 /** The plugin as Claude Code lays it out. Its build copies this checkout's, once the test says how it is to end. */
@@ -51,6 +54,10 @@ class Plugin {
     this.box.write(file, JSON.stringify({ ...settings, enabledPlugins: isOn ? { "memento@memento": true } : {} }));
   }
 
+  get settings() {
+    return JSON.parse(this.box.read(join(this.box.claudeFolder, "settings.json")));
+  }
+
   get builds() {
     return this.box.read(this.log).length;
   }
@@ -67,6 +74,13 @@ class Plugin {
 
   run(words, payload = {}, env = {}) {
     return this.box.exec(join(this.root, "plugin/run.sh"), words.split(" "), { input: JSON.stringify(payload), env });
+  }
+
+  /** Gives what a hook shows on the screen. */
+  async shown(words, env = {}) {
+    const { code, stdout } = await this.run(words, {}, env);
+    expect(code).toBe(0);
+    return stdout ? JSON.parse(stdout).systemMessage : undefined;
   }
 
   memento(...args) {
@@ -140,7 +154,7 @@ test("sessions that end before the build are captured by their own route, unless
   expect([plugin.builds, earlySessions(box), filesWith(box, "only-in-memory")]).toEqual([1, [], []]);
 });
 
-test("a failed build is shown once and not repeated, and a retry catches up on its sessions", async () => {
+test("a failed build is tried again at the next start, which catches up on its sessions", async () => {
   const { box, plugin, folders } = withPlugin();
   const [plain, gateway, disabled] = ["a", "b", "d"].map((name) => sessionIn(box, name));
   plugin.letBuild("fail");
@@ -150,13 +164,22 @@ test("a failed build is shown once and not repeated, and a retry catches up on i
   await until(() => earlySessions(box).length === 3);
   await setUpEnds(box, "failed");
 
-  expect((await plugin.run("set-up", {}, { CLAUDE_CODE_SESSION_ATTENDED: "0" })).stdout).toBe("");
-  const { systemMessage } = JSON.parse((await plugin.run("hook prompt")).stdout);
-  expect(systemMessage).toMatch(/could not be set up: the build failed \(see .*set-up\.log\)/);
-  expect([(await plugin.run("set-up")).stdout, plugin.builds]).toEqual(["", 1]);
+  expect(await plugin.shown("set-up", UNATTENDED)).toBeUndefined();
+  await plugin.run("hook session-start", { session_id: "script" }, UNATTENDED);
+  await until(() => earlySessions(box).length === 4);
+  await setUpEnds(box, "failed");
+  expect(await plugin.shown("hook prompt")).toMatch(/the build failed \(see .*set-up\.log\)\. It tries again when/);
+  expect([await plugin.shown("hook prompt"), plugin.builds]).toEqual([undefined, 1]);
 
+  // Both hooks of a start may try again.
+  await plugin.run("hook session-start", { session_id: "still-broken" });
+  await until(() => plugin.builds === 2);
+  await setUpEnds(box, "failed");
+  expect(await plugin.shown("hook prompt")).toBeUndefined();
   plugin.letBuild("succeed");
-  expect(await box.exec("/bin/sh", ["-c", systemMessage.split("then run: ")[1]])).toMatchObject({ code: 0 });
+  expect(await plugin.shown("set-up")).toMatch(/could not be set up: .* It is trying again/);
+  await until(() => stamps(box, "failed").length === 0);
+  await setUpEnds(box);
   await plugin.run("hook session-start", { session_id: "next" });
   await box.idle();
 
@@ -166,12 +189,36 @@ test("a failed build is shown once and not repeated, and a retry catches up on i
   expect(offUntil(folders, disabled.session_id)).toBe(Infinity);
 });
 
-test("without Node, the person is told once and every hook exits 0", async () => {
+test("the person hears once that it is ready, with what the install had to say, and a first `install` makes the offers", async () => {
+  const { box, plugin } = withPlugin();
+  box.write(join(box.vault, "Mine.md"), "A note from before.\n");
+  sessionIn(box, "earlier");
+  await plugin.setUp();
+
+  expect(await plugin.shown("hook stop", UNATTENDED)).toBeUndefined();
+  expect((await plugin.shown("hook stop")).split("\n")).toEqual([
+    "Memento is ready, and keeps your notes in ~/memento.",
+    expect.stringMatching(/in a terminal: ~\/\.local\/bin\/memento install$/),
+    expect.stringContaining("export PATH="),
+    expect.stringContaining("Held back"),
+  ]);
+  expect([await plugin.shown("hook stop"), await plugin.shown("set-up")]).toEqual([undefined, undefined]);
+
+  const install = (steps) => onTerminal(box, ["install"], steps, { program: join(box.home, INSTALLED) });
+  await install(
+    [/without asking each time/, /by meaning too/, /importing your last/].map((question) => [question, "n"]),
+  );
+  expect((await install([])).screen).toContain("is installed and up to date");
+  expect(filesUnder(box.claudeFolder).filter((name) => !name.startsWith("projects"))).toEqual(["settings.json"]);
+  expect(plugin.settings).not.toHaveProperty("hooks");
+});
+
+test("without Node, each start says so and every hook exits 0", async () => {
   const { box, plugin } = withPlugin();
   rmSync(join(box.bin, "node"));
 
-  expect(JSON.parse((await plugin.run("set-up")).stdout).systemMessage).toContain("needs Node 20.19");
-  for (const words of ["set-up", "hook session-start", "hook prompt", "hook tool", "hook session-end"])
+  for (const _ of ["first", "second"]) expect(await plugin.shown("set-up")).toContain("needs Node 20.19");
+  for (const words of ["hook session-start", "hook prompt", "hook tool", "hook session-end"])
     expect(await plugin.run(words)).toMatchObject({ code: 0, stdout: "", stderr: "" });
 });
 
@@ -227,18 +274,17 @@ test("beside install.sh the plugin does nothing, and it takes over when that is 
 test("the plugin's own command registers nothing beside it, and says when it is gone", async () => {
   const { box, plugin } = withPlugin({ sweep_idle_minutes: 0 });
   await plugin.setUp();
-  const settings = () => JSON.parse(box.read(join(box.claudeFolder, "settings.json")));
 
   expect((await plugin.memento("install", "--allow-tools")).code).toBe(0);
   expect(filesUnder(box.claudeFolder)).toEqual(["settings.json"]);
-  expect(Object.keys(settings())).toEqual(["enabledPlugins", "permissions"]);
-  expect(settings().permissions.allow).toContain("mcp__plugin_memento_memento__memento_search");
+  expect(Object.keys(plugin.settings)).toEqual(["enabledPlugins", "permissions"]);
+  expect(plugin.settings.permissions.allow).toContain("mcp__plugin_memento_memento__memento_search");
 
   plugin.setEnabled(false);
   sessionIn(box, "while-off");
   await plugin.memento("doctor", "--fix");
   expect(await doctor(plugin, "hooks")).toMatchObject([{ level: "problem", mend: expect.stringContaining("plugin") }]);
-  expect((await plugin.memento("status")).stdout).toMatch(/Plugin +removed or disabled/);
+  expect((await plugin.memento("status")).stdout).toMatch(/Plugin +removed, so nothing/);
 
   plugin.setEnabled(true);
   await plugin.run("hook session-start", { session_id: "next" });
@@ -246,8 +292,75 @@ test("the plugin's own command registers nothing beside it, and says when it is 
   expect(box.lines()).toEqual([]);
 
   await box.install();
-  expect(Object.keys(settings().hooks)).toContain("SessionEnd");
+  expect(Object.keys(plugin.settings.hooks)).toContain("SessionEnd");
   expect((await box.json(["status"])).plugin).toContain("leaves the work");
+});
+
+test("beside install.sh each skill is there once, whichever comes or goes", async () => {
+  const { box, plugin } = withPlugin();
+  const copies = () => filesUnder(box.claudeFolder).filter((name) => /^(?:skills|agents)\//.test(name));
+  const startSession = async () => {
+    await box.exec(join(box.home, ".local/bin/memento"), ["hook", "session-start"], { input: '{"session_id":"a"}' });
+    await box.idle();
+  };
+  await box.install();
+  expect([copies(), await doctor(plugin, "skills")]).toMatchObject([[], [{ detail: "from the plugin" }]]);
+
+  plugin.setEnabled(false);
+  await startSession();
+  expect(copies()).toHaveLength(6);
+
+  const edited = box.write(join(box.claudeFolder, "skills/memento/SKILL.md"), "My own words.\n");
+  plugin.setEnabled(true);
+  await startSession();
+  expect([copies(), box.read(edited)]).toEqual([["skills/memento/SKILL.md"], "My own words.\n"]);
+  expect(existsSync(join(box.claudeFolder, "skills/inception"))).toBe(false);
+});
+
+test("the plugin's warm path is one hook that calls its own server, and tool calls keep their watch list", async () => {
+  const { box, plugin } = withPlugin();
+  box.write(join(box.bin, "claude"), "#!/bin/sh\necho 2.1.358\n");
+  chmodSync(join(box.bin, "claude"), 0o755);
+  await plugin.setUp();
+  const session = { session_id: "warm", cwd: box.repository("a"), prompt: "Why is the cart total summed in cents?" };
+  const note = cartDraft();
+  await box.json(["save"], { input: JSON.stringify({ notes: [note] }), cwd: session.cwd });
+
+  expect((await plugin.memento("install", "--warm")).stdout).toContain("If you remove the plugin");
+  expect(plugin.settings.hooks).toEqual({
+    UserPromptSubmit: [{ hooks: [expect.objectContaining({ type: "mcp_tool", server: "plugin:memento:memento" })] }],
+  });
+  expect(filesUnder(box.claudeFolder)).toEqual(["settings.json"]);
+  expect(await doctor(plugin, "hooks")).toMatchObject([{ level: "ok", detail: "from the plugin" }]);
+  expect((await plugin.run("hook prompt", session)).stdout).toBe("");
+  const { content } = await (await plugin.connect()).callTool({ name: "memento_hook", arguments: session });
+  expect([content[0].text, filesUnder(join(box.state, "watch"))]).toEqual([
+    expect.stringContaining(note.title),
+    ["warm."],
+  ]);
+  await plugin.run("hook session-end", sessionIn(box, "b"));
+  await until(() => box.lines().length > 0);
+
+  await plugin.memento("install", "--recall");
+  expect(plugin.settings).not.toHaveProperty("hooks");
+  expect((await plugin.run("hook prompt", { ...session, session_id: "cold" })).stdout).toContain(note.title);
+
+  await plugin.memento("install", "--warm");
+  await box.install();
+  expect(plugin.settings.hooks.UserPromptSubmit).toMatchObject([{ hooks: [{ server: "memento" }] }]);
+});
+
+test("the command of a plugin that is enabled in one project registers no hooks for the others", async () => {
+  const { box, plugin } = withPlugin();
+  await plugin.setUp();
+  plugin.setEnabled(false);
+  const list = { version: 2, plugins: { "memento@memento": [{ scope: "local", projectPath: box.repository("a") }] } };
+  box.write(join(box.claudeFolder, "plugins/installed_plugins.json"), JSON.stringify(list));
+
+  expect((await plugin.memento("install")).code).toBe(0);
+
+  expect(plugin.settings).not.toHaveProperty("hooks");
+  expect(await doctor(plugin, "hooks")).toMatchObject([{ detail: "the plugin is not enabled here" }]);
 });
 
 test("a failed update leaves the old program at work, and an older plugin never replaces a newer program", async () => {

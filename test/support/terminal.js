@@ -5,8 +5,8 @@ import { findTool, MEMENTO, until } from "./sandbox.js";
 export const [ENTER, DOWN, UP, CONTROL_C] = ["\r", "\u001b[B", "\u001b[A", "\u0003"];
 
 /** Runs the command on a pseudo-terminal. Each step is a question, and the keys to press once it shows. */
-export async function onTerminal(box, args, steps, options) {
-  const command = [process.execPath, MEMENTO, ...args].map(shellWord).join(" ");
+export async function onTerminal(box, args, steps, { program = MEMENTO, ...options } = {}) {
+  const command = [process.execPath, program, ...args].map(shellWord).join(" ");
   const { child, done } = box.start(
     findTool("script"),
     ["-qec", `${findTool("stty")} cols 200 rows 50; ${command}`, "/dev/null"],

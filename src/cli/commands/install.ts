@@ -13,7 +13,7 @@ import { refreshForHooks } from "../../notes/edit.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { adoptEarlySessions } from "../../setup/early-sessions.js";
 import { planInstall } from "../../setup/install.js";
-import { clearPluginFailures } from "../../setup/plugin.js";
+import { clearPluginNotices } from "../../setup/plugin.js";
 import { isMementoVaults } from "../../setup/registration.js";
 import { listHistory } from "../../triage/history.js";
 import { commitPending } from "../../vault/commit.js";
@@ -104,7 +104,15 @@ export default async function install(invocation: Invocation<Options>): Promise<
   const offersTools = mayAsk && earlier?.allowsTools === undefined && (recall ?? earlier?.recall) !== "off";
   const allowsTools = options.allowTools ?? (offersTools ? await confirm(ALLOW_TOOLS) : undefined);
   const { hints, ...choice } = await chooseAgents(context, named, mayAsk);
-  const plan = await planInstall(context, { ...choice, recall, allowsTools, replaceMementoVault, from, keepApart });
+  const plan = await planInstall(context, {
+    ...choice,
+    recall,
+    allowsTools,
+    replaceMementoVault,
+    from,
+    keepApart,
+    makesOffers: mayAsk,
+  });
   // Agreeing changes a setting, so it waits until the plan is known to hold.
   const agreed = mayAsk ? await askAboutVendors(context, choice.agents) : context;
   plan.remarks.push(...choice.agents.map((adapter) => describeBackendFor(agreed, adapter)), ...hints);
@@ -124,15 +132,17 @@ export default async function install(invocation: Invocation<Options>): Promise<
     context: { ...(await loadContext(context.env)), vault: context.vault, ownVault: context.vault },
   });
   adoptEarlySessions(context);
-  clearPluginFailures(context.folders);
+  clearPluginNotices(context.folders);
   // Hooks only read the index, so without one the first session would get nothing.
   const { context: current } = await installed();
   await refreshForHooks(current);
   await commitPending(current);
   if (output.json || plan.undone) return;
   if (lacksAutoSync && mayAsk) await offerAutoSync(await installed());
-  if (!earlier) await offerSemantic(await installed());
-  if (earlier?.version !== VERSION) await offerAutoMemory(await installed());
-  const hasHistory = !earlier && (await offerImport(await installed()));
-  if (earlier?.version !== VERSION || isJoining) await showEnding((await installed()).context, output, hasHistory);
+  const isFirst = !earlier || (earlier.awaitsOffers === true && mayAsk);
+  const isNewVersion = isFirst || earlier?.version !== VERSION;
+  if (isFirst) await offerSemantic(await installed());
+  if (isNewVersion) await offerAutoMemory(await installed());
+  const hasHistory = isFirst && (await offerImport(await installed()));
+  if (isNewVersion || isJoining) await showEnding((await installed()).context, output, hasHistory);
 }

@@ -3,6 +3,7 @@ import { readLastTurn } from "../../coding-agents/claude/last-turn.js";
 import { hookAnswer, recallCall } from "../../hooks/recall.js";
 import { actionOf } from "../../hooks/recall-tool.js";
 import { hookCall, hookOutput, logHookFailure } from "../../hooks/run-hook.js";
+import { updateWatchList } from "../../hooks/watch.js";
 import { usesPostgres } from "../../postgres/settings.js";
 import { onAction } from "../../recall/actions/on-action.js";
 import type { Answer } from "../../recall/answer.js";
@@ -58,12 +59,15 @@ export const addHookTool: ToolSet = (server, loadContext) => {
       if (!action && payload.prompt === undefined) return textResult("");
       try {
         const loaded = await loadContext();
-        const call = whyOffHere(loaded) ? undefined : recallCall(hookCall(loaded, payload), indexedVaults);
+        const hook = whyOffHere(loaded) ? undefined : hookCall(loaded, payload);
+        const call = hook && recallCall(hook, indexedVaults);
         if (!call || (call.context.settings.skip_unattended && memoryOf(call).isSkipped)) return textResult("");
         const answer = action
           ? onAction(call, action)
           : await onWarmPrompt(call, payload.prompt ?? "", payload.transcript_path);
-        return textResult(hookOutput(event, hookAnswer(call, answer)));
+        const output = hookOutput(event, hookAnswer(call, answer));
+        if (!action) updateWatchList(hook, call);
+        return textResult(output);
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.
         logHookFailure(event, error);

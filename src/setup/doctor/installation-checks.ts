@@ -15,7 +15,15 @@ import { planInstall } from "../install.js";
 import { readServers } from "../mcp-servers.js";
 import { shippedFiles } from "../owned-files.js";
 import { carryOut } from "../plan.js";
-import { isServedByPlugin, PLUGIN_ID, pluginFailure, reliesOnPlugin } from "../plugin.js";
+import {
+  hooksBesidePlugin,
+  isPluginInstalled,
+  isPluginOnForLogin,
+  isServedByPlugin,
+  PLUGIN_ID,
+  pluginFailure,
+  reliesOnPlugin,
+} from "../plugin.js";
 import { installedProgram } from "../program-copy.js";
 import { eventsOf, isMementoVaults, missingHooks, wantedHooks } from "../registration.js";
 import { type Check, type Finding, ok } from "./finding.js";
@@ -81,22 +89,27 @@ function hooksDisabledIn({ env, folders }: Context, user: ClaudeSettings): strin
   return deciding?.values?.disableAllHooks === true ? shortenPath(deciding.path, folders.home) : undefined;
 }
 
+const pluginIsOff = (context: Context): Finding =>
+  isPluginInstalled(context)
+    ? { level: "problem", detail: "the plugin is not enabled here", mend: `Run \`claude plugin enable ${PLUGIN_ID}\`.` }
+    : {
+        level: "problem",
+        detail: "the plugin is removed",
+        mend: `Run \`claude plugin install ${PLUGIN_ID}\`, or \`memento install\` to do without it, or \`memento uninstall\`.`,
+      };
+
 export const checkHooks: Check = (context) => {
   const { folders } = context;
   const settings = new ClaudeSettings(folders.claude);
   settings.requirePlainJson();
-  const wanted = wantedHooks(folders, readInstallRecord(folders)?.recall ?? "command");
+  const recall = readInstallRecord(folders)?.recall ?? "command";
   const isPlugins = isServedByPlugin(context);
-  const missing = isPlugins ? [] : missingHooks(settings, wanted, folders);
+  const wanted = isPlugins ? hooksBesidePlugin(context, recall) : wantedHooks(folders, recall);
+  const missing = missingHooks(settings, wanted, folders);
   const file = shortenPath(settings.path, folders.home);
   const findings: Finding[] = [];
-  if (missing.length > 0 && reliesOnPlugin(context)) {
-    findings.push({
-      level: "problem",
-      detail: "the plugin is removed, or is not enabled here",
-      mend: `Run \`claude plugin install ${PLUGIN_ID}\`, or \`memento install\` to do without it.`,
-    });
-  } else if (missing.length > 0) {
+  if (!isPlugins && missing.length > 0 && reliesOnPlugin(context)) findings.push(pluginIsOff(context));
+  else if (missing.length > 0) {
     const byHand = { mend: "The file is read-only. `memento install` prints the hooks for you to add." };
     const detail = `not in ${file}: ${eventsOf(missing)}`;
     findings.push({ level: "problem", detail, ...(settings.isReadOnly ? byHand : reinstall(context)) });
@@ -130,7 +143,7 @@ export const checkServer: Check = (context) => {
 };
 
 export const checkSkills: Check = (context) => {
-  if (isServedByPlugin(context)) return ok(FROM_PLUGIN);
+  if (isServedByPlugin(context) || isPluginOnForLogin(context)) return ok(FROM_PLUGIN);
   if (reliesOnPlugin(context)) return [];
   const missing = shippedFiles(context.folders.claude).filter(({ path }) => !existsSync(path));
   const detail = `missing: ${missing.map(({ path }) => shortenPath(path, context.folders.home)).join(", ")}`;
