@@ -12,6 +12,7 @@ import { hasDueHookJobs, removeStrayDigests } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { vaultStateFolder } from "../vault/identity.js";
 import { laterSessions } from "../vault/later-sessions.js";
+import { homePathOf } from "../vault/paths.js";
 import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../vault/tombstones.js";
 import { scrubArchive } from "./conversations.js";
 import { wipeIndexes } from "./indexes.js";
@@ -26,7 +27,7 @@ import { type Scrubbed, scrubVault } from "./scrub-vault.js";
 import { removeTemporaryFiles } from "./temporary-files.js";
 import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { homePathOf, type VaultFile, VaultFiles } from "./vault-files.js";
+import { type VaultFile, VaultFiles } from "./vault-files.js";
 import { emptyTombstone, subjectOf, withNotes, writeTombstone } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;

@@ -3,8 +3,8 @@ import type { Context } from "../config/context.js";
 import { statOf } from "../core/files.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { type Git, gitIn } from "../vault/git.js";
+import { isDailyLog, projectOfIndex } from "../vault/paths.js";
 import { type Tombstone, tombstonePath } from "../vault/tombstones.js";
-import { isDailyLog, projectOfIndex } from "./vault-files.js";
 
 interface Lines {
   descendants: Set<string>;

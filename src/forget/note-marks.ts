@@ -1,10 +1,11 @@
 import { DAY_MS, localStamp, startOfDay } from "../core/time.js";
+import { historyOf } from "../vault/amendment.js";
 import type { Note } from "../vault/note.js";
 import { claimOf } from "../vault/note-text.js";
-import { nameKey } from "../vault/paths.js";
+import { homePathOf, nameKey } from "../vault/paths.js";
 import { hashText, lettersOf, MarkFinder, markOf, marksOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { idHash, type NoteMarks } from "../vault/tombstones.js";
-import { homePathOf, type VaultFile } from "./vault-files.js";
+import type { VaultFile } from "./vault-files.js";
 
 export const MARKED_SENTENCES = 12;
 const DRAWN_FROM_SESSIONS = ["session", "import", "offline", "snapshot", "habit", "mcp-capture"];
@@ -22,7 +23,11 @@ export const originOf = ({ date, sessionId = "" }: Note): string | undefined =>
 
 export const placeOf = (path: string): string => hashText(nameKey(homePathOf(path)));
 
-export const sentencesIn = ({ body }: Note): string[] =>
+/** Each amendment records the title and the claim that it replaced. */
+export const earlierWordings = ({ text }: VaultFile): Pick<Note, "title" | "body">[] =>
+  historyOf(text).map(({ before }) => before);
+
+export const sentencesIn = ({ body }: Pick<Note, "body">): string[] =>
   sentencesOf(claimOf(body)).filter((sentence) => lettersOf(sentence).length >= OPENING_UNITS);
 
 /** A note written just after the forgetting can have the same date, which holds only a second or a day. */

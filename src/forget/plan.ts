@@ -12,7 +12,7 @@ import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { lettersOf, marksOf } from "../vault/text-marks.js";
 import { Forgotten, idHash, nameHash, projectHashes, readForgotten, type Tombstone } from "../vault/tombstones.js";
 import { type ArchiveChanges, scrubArchive } from "./conversations.js";
-import { sentencesIn } from "./note-marks.js";
+import { earlierWordings, sentencesIn } from "./note-marks.js";
 import { forgottenJobs } from "./queued-work.js";
 import { RemainingNotes } from "./remaining-notes.js";
 import { sessionsBehind, sourceSentences } from "./source-sentences.js";
@@ -20,7 +20,7 @@ import { forgottenAlready, notesNamed, projectNamed, sessionNamed, unknownSessio
 import { findTraces, newHashes } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
 import { isSharedLog, type VaultFile, VaultFiles } from "./vault-files.js";
-import { emptyTombstone, withNotes } from "./write-tombstone.js";
+import { emptyTombstone, nameMarks, withNotes } from "./write-tombstone.js";
 
 export type Target = { note: string } | { session: string } | { project: string };
 
@@ -66,7 +66,10 @@ export async function tombstoneOfWords(
   return {
     ...emptyTombstone("note", readClock(context.folders).latest),
     touched: sessionsBehind(notes).map(idHash),
-    passages: marksOf([...telling, ...survivors.lacking(notes.flatMap(sentencesIn))]),
+    passages: marksOf([
+      ...telling,
+      ...survivors.lacking([...notes, ...notes.flatMap(earlierWordings)].flatMap(sentencesIn)),
+    ]),
     phrases: marksOf(notes.flatMap(({ body }) => quotesOf(body))),
   };
 }
@@ -133,13 +136,11 @@ function draftForSession(context: Context, typed: string, files: VaultFile[], tr
 
 function draftForProject(context: Context, typed: string, files: VaultFile[]): Promise<Draft> {
   const { project, notes, sessions } = projectNamed(context, typed, files);
-  // Only the name is recorded, for the links to it: an index is never removed as a note is.
-  const name = nameHash(projectIndexPath(project.name));
-  const index = { name, place: "", text: "", sentences: [], quotes: [], sources: [] };
   const tombstone = {
     ...emptyTombstone("project", readClock(context.folders).latest),
     project: projectHashes(project),
-    notes: [index],
+    // An index is never removed as a note is.
+    notes: [nameMarks(projectIndexPath(project.name))],
   };
   // A fork in the project is older than the tombstone in all that it copied, so no transcript need be read.
   return withSessions(context, { name: project.name, tombstone, sessions }, notes, files, () => undefined);

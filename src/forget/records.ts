@@ -10,12 +10,12 @@ import { removeSessionMarks } from "../queue/session-marks.js";
 import { noticeFolder } from "../queue/sync-notices.js";
 import { vaultContexts } from "../search/indexed-vaults.js";
 import { vaultKey, vaultStateFolder } from "../vault/identity.js";
+import { homePathOf } from "../vault/paths.js";
 import { findProject, type Project, projectIndexPath } from "../vault/project.js";
 import { FORGOTTEN } from "../vault/text-marks.js";
 import { type Forgotten, nameHash } from "../vault/tombstones.js";
 import { forgetSessionCheckouts } from "./session-checkouts.js";
 import { localSessions, withLedger } from "./traces.js";
-import { homePathOf } from "./vault-files.js";
 
 const REWRITE_TRIES = 5;
 

@@ -5,7 +5,8 @@ import { withoutFeedback } from "../vault/feedback-edits.js";
 import { findFrontmatter } from "../vault/frontmatter-block.js";
 import { laterSessions, withoutSession } from "../vault/later-sessions.js";
 import { findLinks } from "../vault/links.js";
-import { readOpenItems } from "../vault/open-items.js";
+import { itemTexts, readOpenItems, withItems } from "../vault/open-items.js";
+import { homePathOf, isDailyLog, projectOfIndex } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { withSessionsListed } from "../vault/project-page/arrange.js";
 import { withoutRemovedStories } from "../vault/project-page/session-edits.js";
@@ -13,11 +14,12 @@ import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
 import { withoutTriggers } from "../vault/trigger-properties.js";
+import { isAsGenerated, withWordingMark } from "../vault/wording.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { ForgottenWork } from "./open-work.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
 import { sessionOfLine, withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
-import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile } from "./vault-files.js";
+import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
 
@@ -26,6 +28,18 @@ const isBlank = (text: string): boolean => /^(?:\s|#.*)*$/.test(text.slice(findF
 function withoutEmptiedSections(before: string, after: string): string {
   const wereEmpty = new Set([...before.matchAll(EMPTY_SECTION)].map(([, heading]) => heading));
   return after.replace(EMPTY_SECTION, (whole, heading: string) => (wereEmpty.has(heading) ? whole : ""));
+}
+
+/** A cut must not pass for the person's edit, which would stop Memento from keeping the note or the list current. */
+function stillOurs(before: string, after: string): string {
+  if (after === before) return after;
+  const [items, texts] = [readOpenItems(before), itemTexts(after)];
+  if (items?.length === texts.length)
+    return withItems(
+      after,
+      items.map((item, at) => ({ ...item, text: texts[at] ?? "" })),
+    );
+  return isAsGenerated(before) && isAsGenerated(after) === false ? withWordingMark(after) : after;
 }
 
 /** The scrubber works out what tombstones ask of a vault's files. It only works on text. */
@@ -91,12 +105,14 @@ export class Scrubber {
     if (!isLater) {
       const isOurs = (line: string): boolean =>
         isSharedLog(path) ? sessionOfLine(line) !== undefined : isDrawnFromSession(file) && line.startsWith(">");
+      const uncut = text;
       text = withoutLinks(text, this.deadLinks(path, live));
       if ((file.date ?? 0) <= this.forgotten.latest && !this.phrases.holds(file.title)) {
         // A trigger goes whole, since what would be left of it matches nothing.
         text = withoutTriggers(text, (item) => this.forgotten.censor(item, 0) !== item);
         text = withoutPhrases(text, this.phrases, isOurs);
       }
+      text = stillOurs(uncut, text);
       const project = projectOfIndex(path);
       if (project && this.forgotten.projectUntil({ name: project }) > 0) return this.laterPartOfIndex(text, path, live);
     }

@@ -1,12 +1,14 @@
 import type { Context } from "../config/context.js";
 import { CHATTY_STEMS, COMMON_STEMS, FAMILIAR_STEMS, FOREIGN_STOP_STEMS } from "../search/common-words.js";
 import { contentTerms } from "../search/terms.js";
+import { detailsIn } from "../vault/confirmation.js";
 import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { readOpenItems, sessionsOfItem } from "../vault/open-items.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
+import { earlierWordings } from "./note-marks.js";
 import type { RemainingNotes } from "./remaining-notes.js";
 import { sessionOfLine, storyOf } from "./session-lines.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
@@ -20,7 +22,13 @@ export const sessionsBehind = (notes: VaultFile[]): string[] => [
   ...new Set(notes.flatMap((note) => [...(note.sessionId ? [note.sessionId] : []), ...laterSessions(note)])),
 ];
 
-const wordsOf = ({ title, body }: VaultFile): string => [title, claimOf(body), ...quotesOf(body)].join("\n");
+/** Cues are left out, since they are meant to be words that the note's sessions did not use. */
+function wordsOf(note: VaultFile): string {
+  const { body, triggers } = note;
+  const wordings = [note, ...earlierWordings(note)].flatMap((one) => [one.title, claimOf(one.body)]);
+  const details = detailsIn(body).map(({ detail }) => detail);
+  return [...wordings, ...quotesOf(body), ...details, ...triggers.onCommand, ...triggers.onError].join("\n");
+}
 
 /** A term counts if it is uncommon and no other note has it. */
 function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {

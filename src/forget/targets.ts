@@ -10,7 +10,7 @@ import { isConflictCopy } from "../search/note-role.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
 import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
-import { ARCHIVE, isTrashed, nameKey } from "../vault/paths.js";
+import { ARCHIVE, homePathOf, isDailyLog, isTrashed, nameKey, projectOfIndex } from "../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../vault/project.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { lettersOf, markOf } from "../vault/text-marks.js";
@@ -19,7 +19,7 @@ import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
 import { projectOfLine, sessionOfLine } from "./session-lines.js";
 import { localSessions } from "./traces.js";
-import { homePathOf, isDailyLog, isSharedLog, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
+import { isSharedLog, type VaultFile, type VaultFiles } from "./vault-files.js";
 
 /* This module resolves what a person typed to the thing that it names. */
 

@@ -1,11 +1,12 @@
 import type { Context } from "../config/context.js";
 import { parseNote } from "../vault/note.js";
+import { homePathOf, projectOfIndex } from "../vault/paths.js";
 import type { Tombstone } from "../vault/tombstones.js";
 import type { Lineage } from "./lineage.js";
 import { Recogniser } from "./note-marks.js";
 import { LiveNotes } from "./references.js";
 import { Scrubber } from "./scrubber.js";
-import { homePathOf, projectOfIndex, type VaultFile, type VaultFiles } from "./vault-files.js";
+import type { VaultFile, VaultFiles } from "./vault-files.js";
 
 export interface Edit {
   path: string;

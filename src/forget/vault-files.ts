@@ -3,25 +3,12 @@ import { join } from "node:path";
 import { unlessMissing } from "../core/files.js";
 import { problemText } from "../core/problem-text.js";
 import { type Note, parseNote, readNoteText } from "../vault/note.js";
-import { listNotePaths } from "../vault/paths.js";
+import { homePathOf, isDailyLog, listNotePaths, projectOfIndex } from "../vault/paths.js";
 import { SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 
 export interface VaultFile extends Note {
   text: string;
 }
-
-export const isDailyLog = (path: string): boolean => /^(?:\.trash\/)?fleeting\//.test(path);
-
-/** The home path is where a file was before it was archived, trashed or set aside in a conflict. */
-export const homePathOf = (path: string): string =>
-  path
-    .replace(/^\.trash\//, "")
-    .replace(/^archive\/(?=[^/]+$)/, "notes/")
-    .replace(/^archive\//, "")
-    .replace(/(?:\.conflict-\d{8}-\d{6}(?:-\d+)?|\.trashed-\d+)+(?=\.md$)/i, "");
-
-export const projectOfIndex = (path: string): string | undefined =>
-  /^projects\/([^/]+)\.md$/.exec(homePathOf(path))?.[1];
 
 /** Logs, indexes and the snapshot hold lines of many sessions, so they lose lines and are not forgotten as notes. */
 export const isSharedLog = (path: string): boolean =>

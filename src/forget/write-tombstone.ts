@@ -4,6 +4,7 @@ import { localDay } from "../core/time.js";
 import { asKnownNote, drawnFrom } from "../habits/habit-note.js";
 import { quotesOf } from "../vault/note-text.js";
 import { readOpenItems } from "../vault/open-items.js";
+import { homePathOf } from "../vault/paths.js";
 import { hashText, lettersOf, markOf, marksOf } from "../vault/text-marks.js";
 import {
   formatTombstone,
@@ -14,9 +15,9 @@ import {
   tombstonePath,
 } from "../vault/tombstones.js";
 import { writeVault } from "../vault/writer.js";
-import { MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.js";
+import { earlierWordings, MARKED_SENTENCES, originOf, placeOf, sentencesIn } from "./note-marks.js";
 import type { RemainingNotes } from "./remaining-notes.js";
-import { homePathOf, type VaultFile } from "./vault-files.js";
+import type { VaultFile } from "./vault-files.js";
 
 /** A shorter title, such as "Redis", is also a word that other notes may rightly use. */
 const PHRASE = { words: 3, bytes: 15 };
@@ -46,23 +47,38 @@ function marksOfNote(note: VaultFile, survivors: RemainingNotes): NoteMarks {
   };
 }
 
+/** These marks end the links to a file and its name in the logs, and no note is recognised by them. */
+export const nameMarks = (path: string): NoteMarks => ({
+  name: nameHash(homePathOf(path)),
+  place: "",
+  text: "",
+  sentences: [],
+  quotes: [],
+  sources: [],
+});
+
 /** A habit that goes with a session is known by that session. More marks would also fit it once it is learned again. */
 function marksOfSessionNote(note: VaultFile, survivors: RemainingNotes): NoteMarks {
   const { isHabit, isDropped, triggers } = asKnownNote(note.path, note.text);
   const marks = marksOfNote(note, survivors);
   if (!isHabit || isDropped || !triggers.always) return marks;
-  const nameOnly = { name: marks.name, place: "", text: "", sentences: [], quotes: [], sources: [] };
-  return { ...(drawnFrom(note.text).length > 0 ? nameOnly : marks), mayReturn: true };
+  return { ...(drawnFrom(note.text).length > 0 ? nameMarks(note.path) : marks), mayReturn: true };
 }
 
 export function withNotes(tombstone: Tombstone, gone: VaultFile[], survivors: RemainingNotes): Tombstone {
   const marksFor = tombstone.kind === "note" ? marksOfNote : marksOfSessionNote;
-  // A session's list of open work also holds other sessions' items, so it only loses lines.
-  const notes = gone.filter(({ text }) => !(tombstone.kind === "session" && readOpenItems(text)));
-  const titles = notes.map(({ title }) => title).filter((title) => isPhrase(title) && !survivors.hasInTitle(title));
+  // A session's list of open work also holds other sessions' items, so it goes only once it has lost every line.
+  const isList = ({ text }: VaultFile): boolean => tombstone.kind === "session" && readOpenItems(text) !== undefined;
+  const titles = gone
+    .flatMap((note) => (isList(note) ? [] : [note, ...earlierWordings(note)]))
+    .map(({ title }) => title)
+    .filter((title) => isPhrase(title) && !survivors.hasInTitle(title));
   return {
     ...tombstone,
-    notes: [...tombstone.notes, ...notes.map((note) => marksFor(note, survivors))],
+    notes: [
+      ...tombstone.notes,
+      ...gone.map((note) => (isList(note) ? nameMarks(note.path) : marksFor(note, survivors))),
+    ],
     phrases: [...new Set([...tombstone.phrases, ...marksOf(titles)])],
   };
 }

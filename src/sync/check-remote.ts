@@ -1,8 +1,8 @@
 import type { Context } from "../config/context.js";
 import { MementoError, newerFormatError } from "../core/errors.js";
 import { parseJsonObject } from "../core/files.js";
-import { isDailyLog } from "../forget/vault-files.js";
 import { VAULT_FORMAT, VAULT_MARKER } from "../vault/identity.js";
+import { isDailyLog } from "../vault/paths.js";
 import { parseAddress, withoutCredentials } from "./address.js";
 import { adviceFor } from "./advice.js";
 import { findNonVaultFile, isMarkdown, isTombstone } from "./file-kinds.js";

@@ -4,6 +4,7 @@ import { fingerprint } from "../core/fingerprint.js";
 import { localDay } from "../core/time.js";
 import { addToEvidence, asMarker } from "./confirmation.js";
 import { parseFrontmatter } from "./frontmatter.js";
+import { WIKILINK } from "./links.js";
 import { asBlockQuote, type Properties } from "./note-text.js";
 import { setProperties } from "./set-properties.js";
 import { FORGOTTEN, sentencesOf } from "./text-marks.js";
@@ -58,7 +59,9 @@ function typed(key: string, value: Value): Properties[string] | null {
 const linesOf = (value: Value | undefined): string[] => [value ?? []].flat();
 const isSame = (a: Value | undefined, b: Value | undefined): boolean =>
   JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
-const printOf = (key: string, unit: string): string => fingerprint(`${key}\n${unit}`).slice(0, PRINT_CHARS);
+/** Links are left out, since moving or forgetting their notes rewrites them. */
+const printOf = (key: string, unit: string): string =>
+  fingerprint(`${key}\n${key === "claim" ? unit.replace(WIKILINK, FORGOTTEN) : unit}`).slice(0, PRINT_CHARS);
 
 function printsOf(key: string, value: Value | undefined): string[] {
   const units = key === "claim" ? linesOf(value).flatMap(sentencesOf) : [value ?? ""].flat();

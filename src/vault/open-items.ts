@@ -77,12 +77,15 @@ export function leftBy(noteText: string): Omit<OpenItem, "text">[] {
   });
 }
 
+export const itemTexts = (noteText: string): string[] =>
+  noteText.slice(findFrontmatter(noteText)?.bodyStart).match(/(?<=^- ).*/gm) ?? [];
+
 /** The result is undefined for any other note, and for one that the person has edited, which is then theirs. */
 export function readOpenItems(noteText: string): OpenItem[] | undefined {
   const origins = leftBy(noteText);
   if (origins.length === 0) return undefined;
   const { title, body } = parseNote("", noteText);
-  const texts = body.match(/(?<=^- ).*/gm) ?? [];
+  const texts = itemTexts(noteText);
   const isUnedited = parseFrontmatter(noteText).properties.checksum === checksumOf(title, body);
   return isUnedited ? origins.map((origin, at) => ({ ...origin, text: texts[at] ?? "" })) : undefined;
 }

@@ -49,6 +49,19 @@ export const titleKey = (title: string): string => title.normalize("NFKC").toLow
 export const isStructure = (path: string): boolean =>
   /^(?:(?:fleeting|projects|core)\/|(?:Home|memory)\.md$)/.test(path);
 
+export const isDailyLog = (path: string): boolean => /^(?:\.trash\/)?fleeting\//.test(path);
+
+/** The home path is where a file was before it was archived, trashed or set aside in a conflict. */
+export const homePathOf = (path: string): string =>
+  path
+    .replace(/^\.trash\//, "")
+    .replace(/^archive\/(?=[^/]+$)/, "notes/")
+    .replace(/^archive\//, "")
+    .replace(/(?:\.conflict-\d{8}-\d{6}(?:-\d+)?|\.trashed-\d+)+(?=\.md$)/i, "");
+
+export const projectOfIndex = (path: string): string | undefined =>
+  /^projects\/([^/]+)\.md$/.exec(homePathOf(path))?.[1];
+
 function isNoteFile(root: string, path: string, entry: Dirent): boolean {
   if (!/\.md$/i.test(entry.name)) return false;
   if (!entry.isSymbolicLink()) return entry.isFile();

@@ -1,7 +1,6 @@
-import { homePathOf } from "../../forget/vault-files.js";
 import { Relinker } from "../../notes/relink.js";
 import { parseNote } from "../../vault/note.js";
-import { isTrashed, stemOf } from "../../vault/paths.js";
+import { homePathOf, isTrashed, stemOf } from "../../vault/paths.js";
 import { setProperties } from "../../vault/set-properties.js";
 import { SNAPSHOT_PATH } from "../../vault/snapshot-facts.js";
 import { isHidden, isMarkdown, isProjectIndex } from "../file-kinds.js";

@@ -7,7 +7,7 @@ const LINK_ITEM = /^[-*+] \[\[[^\]]+\]\]\s*$/;
 const QUOTED = /^(?:>|(?:Confirmed|Amended) on |New detail: )/;
 
 /** Of two additions at one place, theirs comes before ours, unless one contains the other. */
-function bothAdded({ ours, theirs }: Versions<string[]>): string[] {
+export function bothAdded({ ours, theirs }: Versions<string[]>): string[] {
   const shared = commonItems(ours, theirs).length;
   if (shared === ours.length) return theirs;
   return shared === theirs.length ? ours : [...theirs, ...ours];

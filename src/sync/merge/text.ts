@@ -2,6 +2,7 @@ import { findFrontmatter } from "../../vault/frontmatter-block.js";
 import { lineEndOf } from "../../vault/sections.js";
 import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../vault/snapshot-facts.js";
 import { isLog, isMarkdown } from "../file-kinds.js";
+import { mergeAmended } from "./amendments.js";
 import { type IsOwnLine, mergeLogBody } from "./log-body.js";
 import { mergeNoteBody } from "./note-body.js";
 import { type Choose, mergeProperties } from "./properties.js";
@@ -44,7 +45,7 @@ function mergeWith(path: string, texts: Versions<string>, choose: Choose, isOwnL
     /^checkout:/.test(String(versions.ours)) ? versions.theirs : choose(versions);
   if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLog, choose));
   if (isLog(path)) return mergeMarkdown(texts, mergeLog, chooseInLog);
-  if (isMarkdown(path)) return mergeMarkdown(texts, mergeNoteBody, choose);
+  if (isMarkdown(path)) return mergeAmended(texts, (aligned) => mergeMarkdown(aligned, mergeNoteBody, choose));
   const lines = mapVersions(texts, (text) => text.split("\n"));
   return mergeSequences(lines, path === ".gitignore" ? mergeAsSets : choose).join("\n");
 }
