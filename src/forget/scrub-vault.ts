@@ -4,9 +4,9 @@ import type { Context } from "../config/context.js";
 import { removeFile, unlessMissing } from "../core/files.js";
 import { problemText } from "../core/problem-text.js";
 import { lineMark, readOwnLines, rememberOwnLines } from "../queue/session-marks.js";
+import { sessionOfLine } from "../vault/session-lines.js";
 import { type VaultWriter, writeVault } from "../vault/writer.js";
 import { rewordPendingChanges } from "./pending-commit.js";
-import { sessionOfLine } from "./session-lines.js";
 import type { Edit } from "./vault-changes.js";
 
 export interface Scrubbed {

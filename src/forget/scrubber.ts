@@ -10,6 +10,7 @@ import { homePathOf, isDailyLog, projectOfIndex } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { withSessionsListed } from "../vault/project-page/arrange.js";
 import { withoutRemovedStories } from "../vault/project-page/session-edits.js";
+import { sessionOfLine } from "../vault/session-lines.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
@@ -18,7 +19,7 @@ import { isAsGenerated, withWordingMark } from "../vault/wording.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { ForgottenWork } from "./open-work.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
-import { sessionOfLine, withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
+import { loggedSessionOf, withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;
@@ -122,7 +123,7 @@ export class Scrubber {
   }
 
   private scrubSessionLines(text: string, isLater: boolean, isDead: (target: string) => boolean): string {
-    return text.replace(/^(- .*)(\r?\n|$)/gm, (whole, line: string, end: string) => {
+    return text.replace(/^(.+)(\r?\n|$)/gm, (whole, line: string, end: string) => {
       const session = sessionOfLine(line);
       if (this.forgotten.hasSession(session)) return "";
       if (isLater || !session) return whole;
@@ -149,7 +150,7 @@ export class Scrubber {
   private laterPartOfIndex(text: string, path: string, live: LiveNotes): string | null {
     const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
     const lines = text.slice(bodyStart).split(/\r?\n/);
-    const sessions = lines.filter(sessionOfLine);
+    const sessions = lines.filter(loggedSessionOf);
     if (sessions.length === 0) return null;
     const links = findLinks(lines.join("\n")).filter((target) => !isDailyLog(target) && live.hasFile(target, path));
     const notes = links.map((target) => `- [[${target}]]\n`).join("");

@@ -5,12 +5,13 @@ import { detailsIn } from "../vault/confirmation.js";
 import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { readOpenItems, sessionsOfItem } from "../vault/open-items.js";
+import { sessionOfLine } from "../vault/session-lines.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
-import { FORGOTTEN, lettersOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
+import { cutOut, FORGOTTEN, lettersOf, MarkFinder, marksOf, OPENING_UNITS, sentencesOf } from "../vault/text-marks.js";
 import { readConversations } from "./conversations.js";
 import { earlierWordings } from "./note-marks.js";
 import type { RemainingNotes } from "./remaining-notes.js";
-import { sessionOfLine, storyOf } from "./session-lines.js";
+import { storyOf } from "./session-lines.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 const ORDINARY = [COMMON_STEMS, FAMILIAR_STEMS, CHATTY_STEMS, FOREIGN_STOP_STEMS];
@@ -35,12 +36,15 @@ function ownTerms(notes: VaultFile[], survivors: RemainingNotes): Set<string> {
   const isUncommon = (term: string): boolean =>
     Buffer.byteLength(term) >= SHORTEST_TERM_BYTES && !ORDINARY.some((stems) => stems.has(term));
   const terms = new Set(notes.flatMap((note) => contentTerms(wordsOf(note))).filter(isUncommon));
-  // A quote that they share with a forgotten note is cut out of them.
+  // A forgotten title or quote is cut out of the other notes, so it does not count there.
   const quoted = new Set(notes.flatMap(({ body }) => quotesOf(body)));
+  const titles = new MarkFinder(marksOf([...notes, ...notes.flatMap(earlierWordings)].map(({ title }) => title)));
   for (const note of survivors.notes) {
     if (terms.size === 0) break;
-    const words = [note.title, claimOf(note.body), ...quotesOf(note.body).filter((quote) => !quoted.has(quote))];
-    for (const term of contentTerms(words.join("\n"))) terms.delete(term);
+    const claim = claimOf(note.body);
+    const quotes = quotesOf(note.body).filter((quote) => !quoted.has(quote));
+    for (const term of contentTerms([note.title, cutOut(claim, titles.find(claim)), ...quotes].join("\n")))
+      terms.delete(term);
   }
   for (const term of contentTerms(`${FORGOTTEN} redacted`)) terms.delete(term);
   return terms;

@@ -12,12 +12,13 @@ import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { ARCHIVE, homePathOf, isDailyLog, isTrashed, nameKey, projectOfIndex } from "../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../vault/project.js";
+import { sessionOfLine, splitSessionLine } from "../vault/session-lines.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { lettersOf, markOf } from "../vault/text-marks.js";
 import { isRuled, nameHash, readForgotten, readTombstones } from "../vault/tombstones.js";
 import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
-import { projectOfLine, sessionOfLine } from "./session-lines.js";
+import { loggedSessionOf } from "./session-lines.js";
 import { localSessions } from "./traces.js";
 import { isSharedLog, type VaultFile, type VaultFiles } from "./vault-files.js";
 
@@ -159,7 +160,7 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   const logLines = files.flatMap((file) => (isDailyLog(file.path) ? linesOf(file) : []));
   const lines = [
     ...indexes.flatMap(linesOf),
-    ...logLines.filter((line) => isIt(projectOf({ project: projectOfLine(line) }))),
+    ...logLines.filter((line) => isIt(projectOf({ project: splitSessionLine(line)?.place }))),
   ];
   const index = indexes.find(({ path }) => path === projectIndexPath(name));
   const { remote, checkout } = parseFrontmatter(index?.text ?? "").properties;
@@ -167,6 +168,6 @@ export function projectNamed(context: Context, typed: string, files: VaultFile[]
   return {
     project: isRuled(context, name) ? { name } : { name, remote: textOf(remote), checkout: textOf(checkout) },
     notes,
-    sessions: [...new Set(lines.flatMap((line) => sessionOfLine(line) ?? []))],
+    sessions: [...new Set(lines.flatMap((line) => loggedSessionOf(line) ?? []))],
   };
 }

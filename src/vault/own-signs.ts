@@ -5,6 +5,7 @@ import { LIMITS } from "../core/limits.js";
 import { packagePath } from "../core/package.js";
 import { findFrontmatter } from "./frontmatter-block.js";
 import { isFrame, OwnLines } from "./project-page/own-lines.js";
+import { sessionOfLine } from "./session-lines.js";
 import { upgradeHome, upgradeView } from "./template-upgrades.js";
 
 /* Where no record says whose a file is, its text must show that Memento or memento-vault wrote it. */
@@ -16,11 +17,13 @@ const TOOL_SOURCE = /^(?:session|import|offline|inception|snapshot|habit|library
 /** Anybody may write `source: manual`, so it counts only beside one of our types. */
 const OWN_TYPE = /^(?:decision|discovery|pattern|bugfix|tool|open-work)$/;
 
-const SESSION_LINE = /^- (?:\d\d:\d\d|\d{4}-\d\d-\d\d) `[\w-]{8,}` .*— /;
+const SESSION_ID = /^[\w-]{8,}$/;
 const FACT_LINE = /^- .* <!-- memento:\d.*-->$/;
 const FRAME_LINE = /^(?:#+ .*|- \[\[[^\]]+\]\])$/;
 const OWN_INDEX = /^title: .*\ntype: project\n(?:(?:remote|checkout): .*\n)+$/;
 const THEIR_INDEX = /^title: .*\nproject: \/.*\n/;
+
+const isSessionLine = (line: string): boolean => SESSION_ID.test(sessionOfLine(line) ?? "") && line.includes(" — ");
 
 function textOf(file: string): string | undefined {
   try {
@@ -50,8 +53,8 @@ export function hasOwnSigns(folder: string, path: string): boolean {
   const entries = lines.filter(
     (line) => line.trim() && !own.had(line) && !isFrame(line) && !given.has(line) && !FRAME_LINE.test(line),
   );
-  if (THEIR_INDEX.test(properties)) return entries.some((line) => SESSION_LINE.test(line));
-  return (isIndex || entries.length > 0) && entries.every((line) => SESSION_LINE.test(line) || FACT_LINE.test(line));
+  if (THEIR_INDEX.test(properties)) return entries.some(isSessionLine);
+  return (isIndex || entries.length > 0) && entries.every((line) => isSessionLine(line) || FACT_LINE.test(line));
 }
 
 /** Every file in a folder of the vault, or the one file that `place` names. */

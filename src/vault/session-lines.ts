@@ -3,9 +3,10 @@ import { linkTarget, WIKILINK } from "./links.js";
 import { asInlineText, fromInlineText } from "./plain-text.js";
 
 /*
- * A daily log has one line for each session:
+ * A daily log has one line for each session, and its project's page has another:
  *
  *   - 14:05 `ID` [[project]] (branch) — 6 exchanges, 2 files edited — Summary. · [[note|Title]] · [[other|Title]]
+ *   - 2026-12-01 `ID` — Summary. (6 exchanges, 2 files edited)
  */
 
 export interface NoteLink {
@@ -87,33 +88,93 @@ export function parseStory(story: string): Pick<LoggedSession, "summary" | "note
 }
 
 /* People change the bullet, tick the line off, indent it, or take out the time. The id is what makes it a session's. */
-const OPENING = /^\uFEFF?[ \t]*[-*+] +(?:\[.\] +)?(?:(\d?\d:\d\d) +)?`([\w-]{1,80})`(?= |$)/;
+const OPENING = /^\uFEFF?[ \t]*[-*+] +(?:\[.\] +)?(?:(?:(\d?\d:\d\d)|(\d{4}-\d\d-\d\d)) +)?`([^`\n]+)`/;
 /** memento-vault wrote a folder where we write a link. */
-const PLACE = /^ *(?:\[\[([^[\]\n]+)\]\]|([/~]\S*))?(?: *\((.*?)\)(?= +[—–-] |$))?/;
+const PLACE =
+  /^ *(?:\[\[([^[\]\n]+)\]\]|([/~](?:.*?(?=(?: \([^()]*\))? — )|\S*)))?(?: *\((.*?)\)(?= +[—–-] |$))?(?: *[—–-]? *)/;
 const COUNTS = /^\d+ (?:exchange|prompt|file)s?\b[^—]{0,40}$/;
+/** In place of counts, a reported session has its agent's name. */
+const AGENT = /^\S+(?: \S+)?(?:, \d+ files? edited)?$/;
+const BRACKETS_AT_END = / \([^()]*\)$/;
 
-/** The result is undefined for a line that is not a session's. */
-export function parseSessionLine(line: string, day: string): LoggedSession | undefined {
-  const [opening, time = "", id] = OPENING.exec(line.trimEnd()) ?? [];
+/** The texts are as the line has them, with their escapes. The line is `before`, `story` and `after` together. */
+export interface LineParts {
+  id: string;
+  /** This is the start of the line, up to the end of the id. */
+  opening: string;
+  /** A line on a project's page has a day, and one in a daily log has a time. The other is empty. */
+  day: string;
+  time: string;
+  /** This is the target of the link to the project, or memento-vault's folder. */
+  place?: string;
+  branch?: string;
+  counts: string;
+  before: string;
+  story: string;
+  after: string;
+}
+
+function splitLogLine(rest: string): Pick<LineParts, "place" | "branch" | "counts" | "story" | "after"> {
+  const [whole = "", link, folder, branch] = PLACE.exec(rest) ?? [];
+  const fields = rest.slice(whole.length).split(" — ");
+  const [first = ""] = fields;
+  const counts = COUNTS.test(first) || (fields.length > 1 && AGENT.test(first)) ? (fields.shift() ?? "") : "";
+  return { place: link ? linkTarget(link) : folder, branch, counts, story: fields.join(" — "), after: "" };
+}
+
+function splitPageLine(rest: string): Pick<LineParts, "counts" | "story" | "after"> {
+  const text = rest.replace(/^(?: —)? ?/, "");
+  const after = BRACKETS_AT_END.exec(text)?.[0];
+  if (after) return { counts: after.slice(2, -1), story: text.slice(0, -after.length), after };
+  return COUNTS.test(text) ? { counts: text, story: "", after: "" } : { counts: "", story: text, after: "" };
+}
+
+/** This reads a line of either kind, whether ours or memento-vault's. The result is undefined for any other line. */
+export function splitSessionLine(line: string): LineParts | undefined {
+  const [opening, time = "", day = "", id] = OPENING.exec(line) ?? [];
   if (!opening || !id) return undefined;
-  const afterId = line.trimEnd().slice(opening.length);
-  const [place = "", link, folder, branch] = PLACE.exec(afterId) ?? [];
-  const project = link ? linkTarget(link) : folder;
-  if (!time && !project) return undefined;
-  const [first = "", ...others] = afterId
-    .slice(place.length)
-    .replace(/^ *[—–-]? */, "")
-    .split(" — ");
-  // In place of counts, a reported session has its agent's name.
-  const hasCounts = COUNTS.test(first) || (others.length > 0 && /^\S+(?: \S+)?(?:, \d+ files? edited)?$/.test(first));
+  const text = line.trimEnd();
+  const parts = (day ? splitPageLine : splitLogLine)(text.slice(opening.length));
+  if (!day && !time && !("place" in parts && parts.place)) return undefined;
+  const before = text.slice(0, text.length - parts.story.length - parts.after.length);
+  const after = parts.after + line.slice(text.length);
+  return { ...parts, id, opening, day, time: time.replace(/^\d:/, "0$&"), before, after };
+}
+
+export const sessionOfLine = (line: string): string | undefined => splitSessionLine(line)?.id;
+
+/** A person may have written after the counts. The result is NaN for a line without any, such as a reported session's. */
+export const exchangesOf = ({ counts, story }: LineParts): number =>
+  Number((/^(\d+) exchanges?\b/.exec(counts) ?? /(?:^| \()(\d+) exchanges?\b/.exec(story))?.[1]);
+
+/**
+ * People keep dated lists too, which may open with a word in backticks. Where a line has no exchanges, memento-vault's
+ * has a UUID, and a reported session's names its agent.
+ */
+export const looksLogged = (parts: LineParts): boolean =>
+  exchangesOf(parts) >= 0 ||
+  /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(parts.id) ||
+  (/^[\w-]+$/.test(parts.id) && parts.counts !== "" && parts.before.includes(" — "));
+
+/** A story's listed links follow its words, each with the separator before it. */
+export function splitStory(story: string): { words: string; links: string[] } {
+  const end = story.search(/(?:^\[\[[^[\]]+\]\])?(?: · \[\[[^[\]]+\]\])*$/);
+  return { words: story.slice(0, end), links: story.slice(end).match(/(?: · )?\[\[[^[\]]+\]\]/g) ?? [] };
+}
+
+/** The result is undefined for a line that is not a session's in a daily log. */
+export function parseSessionLine(line: string, day: string): LoggedSession | undefined {
+  const parts = splitSessionLine(line);
+  if (!parts || parts.day || !/^[\w-]{1,80}$/.test(parts.id)) return undefined;
+  const { time, id, place, branch, counts, story } = parts;
   return {
     day,
-    time: time.replace(/^\d:/, "0$&"),
+    time,
     id,
-    project: project?.split("/").at(-1),
+    project: place?.split("/").at(-1),
     branch: branch ? fromInlineText(branch) : undefined,
-    counts: hasCounts ? fromInlineText(first) : "",
-    ...parseStory((hasCounts ? others : [first, ...others]).join(" — ")),
+    counts: fromInlineText(counts),
+    ...parseStory(story),
   };
 }
 

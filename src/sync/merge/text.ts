@@ -3,9 +3,10 @@ import { lineEndOf } from "../../vault/sections.js";
 import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../vault/snapshot-facts.js";
 import { isLog, isMarkdown } from "../file-kinds.js";
 import { mergeAmended } from "./amendments.js";
-import { type IsOwnLine, mergeLogBody } from "./log-body.js";
+import { mergeLogBody } from "./log-body.js";
 import { mergeNoteBody } from "./note-body.js";
 import { type Choose, mergeProperties } from "./properties.js";
+import type { IsOwnLine } from "./sessions.js";
 import { mapVersions, mergeAsSets, mergeSequences, undisputed, type Versions } from "./three-way.js";
 
 export interface MergedText {

@@ -9,6 +9,7 @@ import { formatBody, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
 import { projectOfNote } from "../../vault/project.js";
 import { findSection } from "../../vault/sections.js";
+import { sessionOfLine } from "../../vault/session-lines.js";
 import { triggerProperties } from "../../vault/trigger-properties.js";
 import { withoutLocalDetails } from "./local-details.js";
 
@@ -63,7 +64,8 @@ function withSharedRelated(body: string, { sharedName }: CopyOptions): string {
 function loggedSessions(vault: string): string[] {
   return listNotePaths(vault)
     .filter((path) => path.startsWith("fleeting/"))
-    .flatMap((path) => readNoteText(vault, path).match(/(?<=^- \d\d:\d\d `)[^`]+/gm) ?? []);
+    .flatMap((path) => readNoteText(vault, path).split("\n"))
+    .flatMap((line) => sessionOfLine(line) ?? []);
 }
 
 /** The team gets only this much of a note. */

@@ -1,3 +1,4 @@
+import { exchangesOf, type LineParts, looksLogged, splitSessionLine } from "../session-lines.js";
 import type { Item, Section } from "./layout.js";
 import { LOG_END, LOG_START } from "./own-lines.js";
 
@@ -5,11 +6,6 @@ import { LOG_END, LOG_START } from "./own-lines.js";
  * Hooks, `forget`, sync and every earlier release know a session by the line that was logged, which opens with its day
  * and id. Those lines are folded away as they are, oldest first. The list that a person reads is derived from them.
  */
-
-const LOGGED = /^(- (\d{4}-\d\d-\d\d) `[^`]+`)(?: —)? ?(.*?)( \(\d+ exchanges?\b[^()]*\))?\s*$/;
-const WITH_COUNTS = /^- \S+ `[\w-]+` — (?:.* \()?\d+ exchanges?\b/;
-/** memento-vault's line has a UUID, and that of a reported session ends with its agent in brackets. */
-const WITHOUT_COUNTS = /^- \S+ `(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`|[\w-]+` — .* \(.+\)\s*$)/;
 
 export interface Session extends Item {
   day: string;
@@ -19,9 +15,20 @@ export interface Session extends Item {
   counts: string;
 }
 
+/** A line that the person has restyled is theirs. */
+function partsOf(line: string): LineParts | undefined {
+  const parts = splitSessionLine(line);
+  return parts?.day && line.startsWith(`- ${parts.day} `) ? parts : undefined;
+}
+
 export function parseSession(line: string): Session | undefined {
-  const [, opening, day = "", story = "", counts = ""] = LOGGED.exec(line) ?? [];
-  return opening ? { line, children: [], day, opening, story, counts } : undefined;
+  const parts = partsOf(line);
+  if (!parts) return undefined;
+  const { day, opening, story, after } = parts;
+  // A line with nothing but its counts shows those, and a reported session shows its agent.
+  const counts = story && /^\d+ exchange/.test(parts.counts) ? after.trimEnd() : "";
+  const shown = counts ? story : (story + after).trimEnd() || parts.counts;
+  return { line, children: [], day, opening, story: shown, counts };
 }
 
 export function reword(session: Session, story: string): void {
@@ -43,8 +50,7 @@ export function foldedItems({ items }: Section): Item[] {
 export function loggedItems(section: Section, isLog: boolean): Item[] {
   const folded = new Set(foldedItems(section));
   return section.items.filter((item) => {
-    const { line, isCode } = item;
-    if (isCode || !LOGGED.test(line)) return false;
-    return folded.has(item) || WITH_COUNTS.test(line) || (isLog && WITHOUT_COUNTS.test(line));
+    const parts = item.isCode ? undefined : partsOf(item.line);
+    return parts && (folded.has(item) || exchangesOf(parts) >= 0 || (isLog && looksLogged(parts)));
   });
 }
