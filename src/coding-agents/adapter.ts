@@ -19,6 +19,8 @@ export interface Adapter {
   folder(env: Environment, home: string): string;
   /** This command opens a past session again, when it is given the session's id. */
   resume: string;
+  /** The agent gives this name to an MCP server. */
+  mcpClient: string;
   payload: PayloadFormat;
   transcript: TranscriptFormat;
   registration: Registration;
@@ -45,6 +47,8 @@ export interface TranscriptFormat {
   isSession(name: string): boolean;
   /** The result is the id that the hooks were given, or undefined if the file's name is not one of this agent's. */
   sessionIdOf(file: TranscriptFile): string | undefined;
+  /** This is for an agent whose file names do not tell a subagent's transcript from a session's. */
+  isOfSubagent?(path: string): boolean;
   modelProviderOf?(path: string): string | undefined;
   recognises(first: Entry | undefined): boolean;
   read(file: TranscriptFile, facts: SessionFacts): Iterable<SessionEvent>;
@@ -80,12 +84,16 @@ export interface Registration {
   /** This file in the agent's folder has the hooks, in Claude Code's shape. */
   hooksFile: string;
   hooks: WantedHook[];
+  /** Each hook's entry has these fields besides its command and time-out. */
+  hookFields?: Record<string, unknown>;
   /** This JSON or TOML file in the agent's folder has its settings and MCP servers. */
   settingsFile: string;
   /** The MCP server's entry has these fields besides its command. */
   serverFields?: Record<string, unknown>;
   /** The user is told this once the hooks are registered. */
   nextStep?: string;
+  /** The user is told this when a session starts with `MEMENTO_DISABLE`, if that may be left from another session. */
+  whileDisabled?: string;
   /** The result says why the agent would not run our hooks, going by its settings. */
   whyInactive?(settings: Entry, hooks: PlacedHook[]): { detail: string; mend: string } | undefined;
 }

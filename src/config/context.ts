@@ -26,5 +26,9 @@ export async function loadContext(env: Environment, dir?: string): Promise<Conte
   return { env, folders, settings, ownVault, vault: dir ? typed(dir) : ownVault };
 }
 
-/** Claude Code sets both for the commands that it runs; any other agent or script can set the first. */
-export const isRunByAgent = ({ env }: Context): boolean => Boolean(env.AI_AGENT || env.CLAUDECODE);
+/** Each agent sets its variable for the commands that it runs. */
+export const AGENT_VARIABLES = { claude: "CLAUDECODE", codex: "CODEX_THREAD_ID", gemini: "GEMINI_CLI" };
+
+/** Any other agent or script can set `AI_AGENT`. */
+export const isRunByAgent = ({ env }: Context): boolean =>
+  ["AI_AGENT", ...Object.values(AGENT_VARIABLES)].some((name) => env[name]);

@@ -4,6 +4,7 @@ import { findApiAccess } from "./api-access.js";
 import { type Backend, chooseBackend, INSTALL_HINTS, withBackend } from "./backend.js";
 import { LOG_IN_TO_CODEX, resolveCodexLogin } from "./codex-login.js";
 import { destinationOf } from "./route.js";
+import { agentsWithOwnBackend, describeBackends, forAgent } from "./vendors.js";
 
 export interface Payer {
   backend: Backend;
@@ -39,6 +40,16 @@ export async function describePayer(context: Context): Promise<Payer> {
   const { payer, mend } = await resolveLogin(context, backend.path, { alwaysAsk: true });
   const routing = destinationOf(context.env, "claude").variables;
   return { backend, payer: routing.length > 0 ? `${payer}, through ${routing.join(", ")}` : payer, mend };
+}
+
+/** This is `describePayer` for a report, which must also name who pays for the sessions of other agents. */
+export async function describeAllPayers(context: Context): Promise<Payer> {
+  const { backend, payer, mend } = await describePayer(context);
+  const others: string[] = [];
+  for (const { name, title } of agentsWithOwnBackend(context))
+    others.push(`${(await describePayer(forAgent(context, name))).payer}, for sessions of ${title}`);
+  const payers = backend.name === "offline" && others.length > 0 ? others : [payer, ...others];
+  return { backend: { ...backend, why: describeBackends(context) }, payer: payers.join("; "), mend };
 }
 
 /** The result is undefined unless inception has another back end than capture. */

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Adapter, AgentName } from "../coding-agents/adapter.js";
-import { adapterNamed } from "../coding-agents/adapters.js";
+import { adapterNamed, OTHER_AGENTS } from "../coding-agents/adapters.js";
 import type { Context } from "../config/context.js";
+import { readInstallRecord } from "../config/install-record.js";
 import { readText } from "../core/files.js";
 import type { Route } from "../queue/route-marks.js";
 import { chooseBackend, withBackend } from "./backend.js";
@@ -48,6 +49,24 @@ export function forSession(base: Context, route: Route): Context {
   return isAgreed || isProviderKnown(context, route) ? context : withBackend(context, "offline");
 }
 
+/** These agents are installed, and a model of their own vendor distils their sessions in place of `llm_backend`. */
+export function agentsWithOwnBackend(context: Context): Adapter[] {
+  const installed = new Set((readInstallRecord(context.folders)?.agents ?? []).map(({ name }) => name));
+  return OTHER_AGENTS.filter(({ name }) => {
+    if (!installed.has(name)) return false;
+    return !["offline", chooseBackend(context).name].includes(chooseBackend(forAgent(context, name)).name);
+  });
+}
+
+export const hasAnyModel = (context: Context): boolean =>
+  chooseBackend(context).name !== "offline" || agentsWithOwnBackend(context).length > 0;
+
+/** The reason for `llm_backend`'s choice is followed by the exceptions to it. */
+export function describeBackends(context: Context): string {
+  const own = agentsWithOwnBackend(context).map(({ backend, title }) => `${backend} for sessions of ${title}`);
+  return [chooseBackend(context).why, ...own].join("; ");
+}
+
 /** The sentence says what distils the agent's sessions, and how to change that. */
 export function describeBackendFor(context: Context, adapter: Adapter): string {
   const { name } = chooseBackend(forAgent(context, adapter.name));
@@ -55,5 +74,7 @@ export function describeBackendFor(context: Context, adapter: Adapter): string {
   const vendor = name !== chooseBackend(context).name && otherVendor(context, adapter);
   const agreed = [...context.settings.cross_vendor_agents, adapter.name].join(", ");
   const change = vendor ? ` \`memento config set cross_vendor_agents "[${agreed}]"\` sends them to ${vendor}.` : "";
-  return `Sessions of ${adapter.title} ${how}.${change}`;
+  const lacksModel = chooseBackend(context).name === "offline" && context.settings.llm_backend === "auto";
+  const offer = name === "offline" && lacksModel ? " For better ones, set llm_backend and cross_vendor_agents." : "";
+  return `Sessions of ${adapter.title} ${how}.${change}${offer}`;
 }

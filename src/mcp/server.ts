@@ -1,5 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { loadContext } from "../config/context.js";
+import { ADAPTERS } from "../coding-agents/adapters.js";
+import { AGENT_VARIABLES, loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
 import { readInstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
@@ -49,7 +50,12 @@ export async function serve(dir: string | undefined): Promise<void> {
     shapes.set(name, config.inputSchema as Shape);
     return server.registerTool(name, config, answer);
   };
-  for (const addTools of TOOL_SETS) addTools({ registerTool }, () => loadContext(process.env, dir));
+  // Not every agent gives a server the variable by which its commands are known.
+  const loadForClient = () => {
+    const agent = Object.values(ADAPTERS).find(({ mcpClient }) => mcpClient === server.server.getClientVersion()?.name);
+    return loadContext(agent ? { ...process.env, [AGENT_VARIABLES[agent.name]]: "1" } : process.env, dir);
+  };
+  for (const addTools of TOOL_SETS) addTools({ registerTool }, loadForClient);
   await server.connect(
     new LineTransport(process.stdin, process.stdout, (message) => withTypedArguments(message, shapes)),
   );

@@ -1,8 +1,10 @@
 import { quoteFinder } from "../archive/quotes.js";
+import { isOpenToCaller } from "../archive/readers.js";
 import { resumeCommand } from "../archive/resume.js";
 import { readArchive } from "../archive/store.js";
 import type { Passage, Turn } from "../archive/turns.js";
-import type { Context } from "../config/context.js";
+import { type Context, isRunByAgent } from "../config/context.js";
+import { isExcluded } from "../config/off-switches.js";
 import type { Database } from "../core/sqlite.js";
 import { characterBoundary, cutMiddle } from "../core/text.js";
 import { localStamp } from "../core/time.js";
@@ -52,7 +54,7 @@ export interface Provenance {
   source: string | null;
   session_id: string | null;
   date: string | null;
-  /** This is true if the note's session is in the conversation archive. */
+  /** This is true if the note's session is in the conversation archive, and the caller may read it. */
   archived: boolean;
   resume: string | null;
   evidence: Citation[];
@@ -128,6 +130,9 @@ async function cite(context: Context, sessionId: string | undefined, quotes: str
     previous = [turn];
   };
   const session = sessionId ? await readArchive(context, sessionId, visit) : undefined;
+  const isShut = session && isRunByAgent(context) && isExcluded(context, session.folder);
+  const archived = session !== undefined && !isShut && isOpenToCaller(context, session);
+  if (!archived) found.clear();
   const citations = quotes.map((quote): Citation => {
     const hit = found.get(quote);
     return {
@@ -137,7 +142,7 @@ async function cite(context: Context, sessionId: string | undefined, quotes: str
       dialogue: hit ? dialogueAround(hit.turns, hit.passage, hit.text) : [],
     };
   });
-  return { session, citations };
+  return { session, archived, citations };
 }
 
 /** A note's provenance is the dialogue behind each of its quotes, and the notes before and after it. */
@@ -146,7 +151,7 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
   const path = await findNote(context, reference);
   const note = readNote(context.vault, path);
   const ownBody = note.confirmedBy.reduce(withoutConfirmation, withoutAmendmentQuotes(note.body));
-  const { session, citations } = await cite(context, note.sessionId, quotesIn(ownBody), note.date ?? 0);
+  const { session, archived, citations } = await cite(context, note.sessionId, quotesIn(ownBody), note.date ?? 0);
   for (const id of note.confirmedBy) {
     const quotes = quotesIn(`## Evidence\n${confirmationText(note.body, id)}`);
     if (quotes.length > 0) citations.push(...(await cite(context, id, quotes, 0)).citations);
@@ -172,7 +177,7 @@ export async function provenanceOf(ownContext: Context, reference: string): Prom
     source: note.source ?? null,
     session_id: note.sessionId ?? null,
     date: note.date ? localStamp(note.date) : null,
-    archived: session !== undefined,
+    archived,
     resume: note.sessionId && /^\w/.test(note.sessionId) ? resumeCommand(session ?? { id: note.sessionId }) : null,
     evidence: citations,
     amendments,

@@ -1,3 +1,4 @@
+import { isOpenToCaller } from "../archive/readers.js";
 import { resumeCommand } from "../archive/resume.js";
 import { readArchive } from "../archive/store.js";
 import { type TurnFilter, type TurnMatch, turnIndexPath, whereOf, withTurnIndex } from "../archive/turn-index.js";
@@ -90,7 +91,7 @@ function archiveReader(context: Context): ReadTurns {
 async function widen(context: Context, match: TurnMatch, query: TurnQuery, read: ReadTurns): Promise<TurnResult[]> {
   const [session, near] = await read(match.session, match.number - query.around, match.number + query.around);
   const turn = near.get(match.number);
-  if (!session || !turn || isExcluded(context, session.folder)) return [];
+  if (!session || !turn || isExcluded(context, session.folder) || !isOpenToCaller(context, session)) return [];
   const turns = [...near].map(([number, one]) => ({
     turn: number,
     date: localStamp(one.time),

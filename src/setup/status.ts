@@ -10,7 +10,7 @@ import { isLocked } from "../core/lock.js";
 import { localDay, localStamp, startOfDay } from "../core/time.js";
 import { habitsStatus } from "../habits/progress.js";
 import { inceptionProblem } from "../inception/history.js";
-import { describeInceptionPayer, describePayer } from "../llm/payer.js";
+import { describeAllPayers, describeInceptionPayer } from "../llm/payer.js";
 import { shownToCaller } from "../notes/excluded-work.js";
 import { uploadProblem } from "../postgres/upload-problem.js";
 import { countJobs, listJobs } from "../queue/jobs.js";
@@ -54,7 +54,7 @@ export async function readStatus(context: Context) {
   const { folders, vault, settings } = context;
   const jobs = listJobs(folders);
   const { recent, activity, spent } = readLedger(context);
-  const { backend, payer } = await describePayer(context);
+  const { backend, payer } = await describeAllPayers(context);
   const inception = await describeInceptionPayer(context);
   const isOurs = isMementoVault(context);
   const uncommitted = pathsIn(listChanges(context)).size;

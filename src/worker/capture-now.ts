@@ -9,10 +9,11 @@ import { MementoError } from "../core/errors.js";
 import { redact } from "../core/redact/redact.js";
 import { chooseBackend } from "../llm/backend.js";
 import type { ModelRequest } from "../llm/model.js";
-import { forAgent } from "../llm/vendors.js";
+import { forSession } from "../llm/vendors.js";
 import { enqueue, type Job, type JobRequest } from "../queue/jobs.js";
 import { everRecalled } from "../recall/session-memory.js";
 import { projectForDigest } from "../triage/find-checkouts.js";
+import { RouteFinder } from "../triage/route-finder.js";
 import { askedOf, branchOf } from "../triage/session-summary.js";
 import { requireNamedFolder } from "../vault/create.js";
 import { partInfoOf } from "./distil.js";
@@ -51,7 +52,9 @@ export interface CaptureOptions {
   onRequest?(request: ModelRequest): void;
 }
 
-function reportOn(context: Context, { session, project, decision, refusal }: Triage, job?: Job): CaptureReport {
+function reportOn(context: Context, transcript: string, triage: Triage, job?: Job): CaptureReport {
+  const { session, project, decision, refusal } = triage;
+  const route = job?.via ?? new RouteFinder(context).find(transcript, true);
   return {
     session_id: session.id,
     project: project.name,
@@ -61,7 +64,7 @@ function reportOn(context: Context, { session, project, decision, refusal }: Tri
     substantial: decision?.substantial ?? false,
     reasons: decision?.reasons ?? [`the session is ${refusal}`],
     skipped: refusal ?? decision?.skipped ?? null,
-    backend: chooseBackend(forAgent(context, session.agent)).name,
+    backend: chooseBackend(forSession(context, route)).name,
     notes: job?.distillation?.notes ?? [],
     confirmed: job?.distillation?.confirmed ?? [],
     dropped: job?.distillation?.dropped ?? {},
@@ -128,9 +131,9 @@ export async function captureNow(
     const resources = new WorkerResources(context);
     try {
       const triage = dryRunJob(context, resources, request);
-      if (off) return reportOn(context, { ...triage, decision: undefined, refusal: "switched off" });
+      if (off) return reportOn(context, transcript, { ...triage, decision: undefined, refusal: "switched off" });
       if (options.onRequest) await showRequests(context, resources, triage, options.onRequest);
-      return reportOn(context, triage);
+      return reportOn(context, transcript, triage);
     } finally {
       resources.close();
     }
@@ -149,6 +152,6 @@ export async function captureNow(
     throw new MementoError("bad-input", `${transcript} was not captured`, outcome.job.problem ?? "");
   if (!outcome.triage)
     throw new MementoError("busy", outcome.job?.problem ?? "Memento was paused", "The job stays in the queue.");
-  const report = reportOn(context, outcome.triage, outcome.job);
+  const report = reportOn(context, transcript, outcome.triage, outcome.job);
   return { ...report, queued: report.problem !== null, problem: report.problem ?? [...commitProblems][0] ?? null };
 }

@@ -1,4 +1,5 @@
 import { DISTILLER_INSTRUCTIONS } from "../agents/distiller-instructions.js";
+import { ADAPTERS } from "../coding-agents/adapters.js";
 import type { TranscriptFile } from "../coding-agents/transcript/events.js";
 import { UnrecognisedTranscript } from "../coding-agents/transcript/unrecognised.js";
 import type { Context } from "../config/context.js";
@@ -10,7 +11,7 @@ import { DAY_MS } from "../core/time.js";
 import { chooseBackend, modelFor } from "../llm/backend.js";
 import { importCaps } from "../llm/daily-cap.js";
 import { estimateCost } from "../llm/prices.js";
-import { forAgent } from "../llm/vendors.js";
+import { forAgent, forSession } from "../llm/vendors.js";
 import { enqueue, type Job, listJobs } from "../queue/jobs.js";
 import type { Route } from "../queue/route-marks.js";
 import { sessionState } from "../queue/session-marks.js";
@@ -35,6 +36,8 @@ export interface ImportPlan {
   /** An earlier import left this many jobs unfinished. */
   resumed: number;
   substantial: number;
+  /** This many of the substantial sessions get their notes without a model. */
+  offline: number;
   calls: number;
   usd: number;
   /** This is true when the import needs more than is left of its share of today's caps. */
@@ -75,6 +78,7 @@ export function planImport(
     sessions: [],
     resumed: unfinished.length,
     substantial: 0,
+    offline: 0,
     calls: 0,
     usd: 0,
     isOverCap: false,
@@ -95,11 +99,12 @@ export function planImport(
     if (!decision || isTheirs || session.lastActive < since || (wanted && project.name.toLowerCase() !== wanted))
       return;
     if (decision.skipped && resources.ledger.hasCapture(vault, session.id, session.lastActive)) return;
-    plan.sessions.push({ transcript: file.path, time: session.lastActive, via: routes.find(file.path, true) });
+    const via = routes.find(file.path, true);
+    plan.sessions.push({ transcript: file.path, time: session.lastActive, via });
     if (decision.skipped) return;
     plan.substantial++;
-    if (usesModel)
-      for (const part of decision.digest()) addCall(part.passages.reduce((sum, { text }) => sum + text.length, 0));
+    if (chooseBackend(forSession(context, via)).name === "offline") plan.offline++;
+    else for (const part of decision.digest()) addCall(part.passages.reduce((sum, { text }) => sum + text.length, 0));
   };
 
   const spent = resources.ledger.spentToday();
@@ -110,7 +115,9 @@ export function planImport(
         (scope.from !== "claude" || isOfOwnLogin(context, file)) &&
         !queued.has(file.path) &&
         !fallsInPause(pauses, file.modified) &&
-        !sessionState(folders, sessionIdOf(file))?.isRunning,
+        !sessionState(folders, sessionIdOf(file))?.isRunning &&
+        // A subagent's work is part of its parent's session, which may be switched off, excluded or forgotten.
+        !ADAPTERS[scope.from].transcript.isOfSubagent?.(file.path),
     );
     files.forEach((file, index) => {
       try {

@@ -5,8 +5,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ADAPTERS, adapterOf } from "../../src/coding-agents/adapters.js";
 import { openTranscript, readTranscript } from "../../src/coding-agents/transcript/read.js";
+import { isRunByAgent } from "../../src/config/context.js";
 import { sessionIdOf } from "../../src/triage/history.js";
 import { AGENTS, DECISION, sessionOf } from "../support/coding-agents.js";
+import { connect } from "../support/mcp-client.js";
 import { filesUnder, Sandbox } from "../support/sandbox.js";
 
 /* Every adapter must pass this suite. A new one needs only its entry in test/support/coding-agents.js. */
@@ -68,6 +70,39 @@ describe.each(Object.keys(ADAPTERS))("%s", (name) => {
     expect(await fire("tool", agent.command("make test"))).toBe("");
     expect(await fire("tool", agent.command("make deploy"))).toContain("Deploys need the VPN");
     expect(await fire("tool", agent.edit(shop, "schema.sql"))).toContain("The schema is generated");
+  });
+
+  test("its commands are an agent's, and it reads no other vendor's conversation without agreement", async () => {
+    const box = new Sandbox({ llm_backend: "offline" });
+    const shop = box.repository("shop");
+    const names = Object.keys(ADAPTERS);
+    const decisions = ["tabs for indentation", "Redis for the queue", "cents for every price"];
+    for (const [at, id] of names.entries()) {
+      const prompt = `We decided to use ${decisions[at]}, because it is simple.`;
+      await box.json(["capture", sessionOf(box, id, shop, { id, prompt, reply: "The walrus agrees." }).path]);
+    }
+    expect(isRunByAgent({ env: agent.shell })).toBe(true);
+    const { call } = await connect(box, shop, agent.client);
+    const idsIn = (results) => results.map(({ session_id }) => session_id).sort();
+    const search = async (env) => idsIn(await box.json(["search", "--sessions", "walrus"], { env }));
+    const read = async () => {
+      const cited = await Promise.all(box.notes().map(({ path }) => call("why", { path })));
+      const stories = await Promise.all(names.map((path) => call("why", { path })));
+      return [
+        await search(agent.shell),
+        idsIn(await call("search_sessions", { query: "walrus" })),
+        idsIn(cited.filter((found) => JSON.stringify(found).includes("walrus"))),
+        idsIn(stories.filter(({ turns }) => turns.length > 0)),
+      ];
+    };
+    expect([await search(), ...(await read())]).toEqual([names, ...Array(4).fill([name])]);
+    box.configure({ cross_vendor_agents: names.filter((one) => one !== "claude") });
+    expect(await read()).toEqual(Array(4).fill(name === "claude" ? names : [name]));
+    box.configure({ cross_vendor_agents: names });
+    expect(await read()).toEqual(Array(4).fill(names));
+    box.configure({ exclude: [shop] });
+    const why = async (env) => JSON.stringify(await box.json(["why", box.notes()[0].path], { env })).includes("walrus");
+    expect([await why(), await why(agent.shell)]).toEqual([true, false]);
   });
 
   test("a standing fact is kept when the turn ends", async () => {

@@ -40,6 +40,17 @@ test("one agent can be left, or kept for capture only, and Gemini CLI's comments
   expect([box.read(settings), existsSync(join(box.home, ".codex/hooks.json"))]).toEqual([original, true]);
 });
 
+test("Gemini CLI knows our hooks by name, and doctor sees when they are disabled by it", async () => {
+  const box = new Sandbox();
+  const path = join(box.home, ".gemini/settings.json");
+  const { stdout } = await box.run(["install", "--yes", "--agent", "gemini"]);
+  expect(stdout).toMatch(/For better ones, set llm_backend.*Next: work in Gemini CLI as usual/s);
+  const settings = JSON.parse(box.read(path));
+  expect(settings.hooks.BeforeAgent[0].hooks[0].name).toBe("memento");
+  box.write(path, JSON.stringify({ ...settings, hooksConfig: { disabled: ["memento"] } }));
+  expect((await findingsOf(box, "gemini"))[0].detail).toMatch(/^disabled: SessionStart/);
+});
+
 test.for([
   [["--agent", "cursor"], '{"hooks": {}}', /no agent called "cursor".*codex or gemini/],
   [["--agent", "gemini"], '{"hooks": ', /settings.json is not valid JSON.*Gemini CLI/],

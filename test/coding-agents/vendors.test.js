@@ -8,6 +8,7 @@ import { patternModels } from "../../src/inception/pattern-models.js";
 import { chooseBackend } from "../../src/llm/backend.js";
 import { followRoute } from "../../src/llm/follow-route.js";
 import { routeOf } from "../../src/llm/route.js";
+import { hasAnyModel } from "../../src/llm/vendors.js";
 import { markRoute, readRouteMark } from "../../src/queue/route-marks.js";
 import { JobModels } from "../../src/worker/job-models.js";
 import { sessionOf } from "../support/coding-agents.js";
@@ -86,6 +87,18 @@ test("a local model's Codex session shares no call with OpenAI's, whatever the b
   const cluster = { notes: [{ note: { sessionId: "local" } }] };
   for (const routing of [{}, { reroute: true }])
     await expect(patternModels(context, routing)(cluster)).rejects.toMatchObject({ code: "other-route" });
+});
+
+test("without claude, the work after a capture has a model once Codex is served", async () => {
+  const box = new Sandbox();
+  box.write(join(box.bin, "codex"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  const hasModel = async () => hasAnyModel(await loadContext(box.env));
+  await box.install("--agent", "gemini");
+  expect(await hasModel()).toBe(false);
+  await box.install("--agent", "codex");
+  expect(await hasModel()).toBe(true);
+  box.configure({ llm_backend: "offline" });
+  expect(await hasModel()).toBe(false);
 });
 
 test("--yes is no agreement: Gemini sessions get lines, notes and facts, and Claude hears nothing", async () => {

@@ -25,11 +25,13 @@ export const geminiCall = (name, args, output = "", status = "success") => ({
 });
 
 /**
- * Each agent as its real CLI behaves: where it keeps its files, what it calls its events, what it tells a hook of a
+ * Each agent as its real CLI behaves: where it keeps its files, how its commands and its MCP client are known, what it calls its events, what it tells a hook of a
  * command or an edit, and how it stores a session of one turn. test/full/other-agents.test.js runs the real ones.
  */
 export const AGENTS = {
   claude: {
+    shell: { CLAUDECODE: "1" },
+    client: "claude-code",
     hooksFile: ".claude/settings.json",
     serversFile: ".claude.json",
     events: { start: "SessionStart", prompt: "UserPromptSubmit", tool: "PreToolUse", stop: "Stop", end: "SessionEnd" },
@@ -39,6 +41,8 @@ export const AGENTS = {
       box.store(new Transcript({ id, cwd, time }).user(prompt).edit(file).assistant(reply)),
   },
   codex: {
+    shell: { CODEX_THREAD_ID: "01a2c62b" },
+    client: "codex-mcp-client",
     hooksFile: ".codex/hooks.json",
     serversFile: ".codex/config.toml",
     events: { start: "SessionStart", prompt: "UserPromptSubmit", tool: "PreToolUse", stop: "Stop", end: "SessionEnd" },
@@ -61,6 +65,8 @@ export const AGENTS = {
       ),
   },
   gemini: {
+    shell: { GEMINI_CLI: "1" },
+    client: "gemini-cli-mcp-client",
     hooksFile: ".gemini/settings.json",
     serversFile: ".gemini/settings.json",
     events: { start: "SessionStart", prompt: "BeforeAgent", tool: "AfterTool", stop: "AfterAgent", end: "SessionEnd" },

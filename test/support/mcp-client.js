@@ -4,8 +4,8 @@ import { onTestFinished } from "vitest";
 import { MEMENTO } from "./sandbox.js";
 
 /** The SDK's own client, on the built server. `call` gives a tool's JSON, or `{ error }`. */
-export async function connect(box, cwd = box.home) {
-  const client = new Client({ name: "test", version: "1" });
+export async function connect(box, cwd = box.home, name = "test") {
+  const client = new Client({ name, version: "1" });
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [MEMENTO, "mcp"], env: box.env, cwd }),
   );

@@ -21,6 +21,9 @@ function describe(plan: ImportPlan, { context, options }: Invocation<Options>): 
     `${found}, ${plan.substantial} of them substantial${plan.resumed > 0 ? `, and ${plan.resumed} left from an earlier import` : ""}.`,
     plan.calls > 0 ? cost : "Estimated cost: $0.00, with no model calls.",
     ...(options.from === "claude" ? [] : [describeBackendFor(context, ADAPTERS[options.from])]),
+    ...(plan.offline > 0 && chooseBackend(forAgent(context, options.from)).name !== "offline"
+      ? [`No model reads the ${plural(plan.offline, "session")} that used another provider, such as a local one.`]
+      : []),
     ...(plan.isOverCap
       ? ["That is over an import's share of the daily cap, so the rest follows in the background on the next days."]
       : []),

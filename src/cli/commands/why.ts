@@ -1,4 +1,5 @@
 import { isExpired } from "../../archive/store.js";
+import { isRunByAgent } from "../../config/context.js";
 import { oneLine, printable } from "../../core/text.js";
 import { readableStamp } from "../../core/time.js";
 import type { Provenance } from "../../notes/provenance.js";
@@ -76,7 +77,7 @@ export default async function why({ context, args: [name = ""], output }: Invoca
     found.archived_because && `Archived: ${found.archived_because}`,
     found.session_id !== null &&
       !found.archived &&
-      `That session is not in this machine's conversation archive${isPastRetention ? `, which keeps ${days} days (conversation_retention_days)` : ""}.`,
+      `That session is not in this machine's conversation archive${isPastRetention ? `, which keeps ${days} days (conversation_retention_days)` : ""}${isRunByAgent(context) ? ", or is not open to this agent" : ""}.`,
     ...(found.evidence.length === 0 && found.amendments.length === 0
       ? ["It quotes nothing."]
       : found.evidence.flatMap((citation) =>

@@ -20,6 +20,7 @@ export const claude: Adapter = {
   backend: "claude",
   folder: (env, home) => (env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : join(home, ".claude")),
   resume: "claude --resume",
+  mcpClient: "claude-code",
   payload: { translate: (payload) => [payload] },
   transcript: {
     place: { folder: "projects", depth: 1 },

@@ -4,7 +4,7 @@ import { textOf } from "../transcript/events.js";
 import { readingTheEnd } from "../transcript/recent.js";
 import { payload } from "./payload.js";
 import { registration } from "./registration.js";
-import { isBookkeeping, isCodexRollout, openingOf, readCodex } from "./transcript.js";
+import { isBookkeeping, isCodexRollout, isSpawned, openingOf, readCodex } from "./transcript.js";
 
 export const codex: Adapter = {
   name: "codex",
@@ -13,6 +13,7 @@ export const codex: Adapter = {
   backend: "codex",
   folder: (env, home) => resolve(env.CODEX_HOME || join(home, ".codex")),
   resume: "codex resume",
+  mcpClient: "codex-mcp-client",
   payload,
   transcript: {
     // Rollouts are filed by year, month and day.
@@ -20,6 +21,7 @@ export const codex: Adapter = {
     isSession: () => true,
     // A reverted thread's file has a second id after the session's.
     sessionIdOf: ({ path }) => /^rollout-[\d-]{10}T[\d-]{8}-([^_]+)/.exec(basename(path, ".jsonl"))?.[1],
+    isOfSubagent: (path) => isSpawned(openingOf(path)),
     modelProviderOf: (path) => textOf(openingOf(path).model_provider) || undefined,
     recognises: isCodexRollout,
     read: readCodex,

@@ -10,6 +10,8 @@ const MOST_FILES = 20;
 /** Codex's payloads have Claude Code's shape, except that it edits files with a patch. */
 export const payload: PayloadFormat = {
   translate(given) {
+    // A subagent's events have its parent's id and its own transcript, which is not to be captured as the parent's.
+    if (given.agent_id && !given.tool_name) return [];
     if (given.tool_name !== "apply_patch") return [given];
     const files = filesInPatch(isObject(given.tool_input) ? textOf(given.tool_input.command) : "");
     return files

@@ -6,6 +6,11 @@ const tableIn = (table: Entry, key: string): Entry => (isObject(table[key]) ? ta
 
 const TRUST = "Start `codex`, and trust Memento's hooks when it asks, or under /hooks.";
 
+// Codex's terminals share a background server, and hooks get the environment of the terminal that started it.
+const ONE_RUN_OFF =
+  "To keep one run of Codex out of Memento, use `MEMENTO_DISABLE=1 codex --no-daemon`. The variable alone is not enough.";
+const STAYS_OFF = "If Codex's background server kept that from an earlier run, use `codex app-server daemon restart`.";
+
 /** Codex records the user's answer under a hook's place in its file. Only Codex may write that record. */
 function isTrusted(settings: Entry, { file, event, group, index }: PlacedHook): boolean {
   const place = `${event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()}:${group}:${index}`;
@@ -40,7 +45,8 @@ export const registration: Registration = {
       ...["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"],
     ],
   },
-  nextStep: `Codex runs no hook until you trust it. ${TRUST}`,
+  nextStep: `Codex runs no hook until you trust it. ${TRUST}\n${ONE_RUN_OFF}`,
+  whileDisabled: `Memento is off, since MEMENTO_DISABLE is set. ${STAYS_OFF}`,
   whyInactive(settings, hooks) {
     if (tableIn(settings, "features").hooks === false)
       return { detail: "hooks are turned off", mend: "Remove `hooks = false` from [features] in its config.toml." };

@@ -27,6 +27,9 @@ export function openingOf(path: string): Entry {
 
 export const isUnattended = (opening: Entry): boolean => opening.originator === "codex_exec";
 
+/** A thread that an agent spawned names its parent. A review has only a name here, and the person asked for it. */
+export const isSpawned = ({ source }: Entry): boolean => isObject(source) && isObject(source.subagent);
+
 export const filesInPatch = (patch: string): string[] =>
   patch.match(/(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm) ?? [];
 
@@ -58,13 +61,15 @@ function shellResult(command: string, output: string): EventBody | undefined {
 
 const pathIn = (folder: string, path: string): string => (isAbsolute(path) ? path : join(folder, path));
 
-/** Current rollouts tell everything as a finished item, also a call that a script made and no response item shows. */
-function* eventsOfItem(item: Entry, folder: string): Generator<EventBody> {
-  const parts = Array.isArray(item.content) ? item.content.filter(isObject) : [];
-  const text = parts
+const textIn = ({ content }: Entry): string =>
+  (Array.isArray(content) ? content.filter(isObject) : [])
     .flatMap((part) => textOf(part.text) || [])
     .join("\n")
     .trim();
+
+/** Current rollouts tell everything as a finished item, also a call that a script made and no response item shows. */
+function* eventsOfItem(item: Entry, folder: string): Generator<EventBody> {
+  const text = textIn(item);
   if (item.type === "UserMessage") yield { kind: "prompt", text };
   else if (item.type === "AgentMessage") yield { kind: "reply", text };
   else if (item.type === "WebSearch") yield { kind: "search" };
@@ -120,7 +125,9 @@ function* eventsOf(payload: Entry, open: Map<unknown, string>, folder: string): 
       yield { kind: "prompt", text: textOf(payload.message).trim() };
       break;
     case "agent_message":
-      yield { kind: "reply", text: textOf(payload.message).trim() };
+      // As a response item, it is what one agent sent to another.
+      if (payload.content) yield { kind: "report", text: textIn(payload) };
+      else yield { kind: "reply", text: textOf(payload.message).trim() };
       break;
     case "web_search_end":
       yield { kind: "search" };
@@ -170,8 +177,7 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
     if (entry.type === "session_meta" && !facts.sessionId) {
       facts.sessionId = textOf(payload.id) || undefined;
       facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
-      // A thread that an agent spawned names its parent. A review has only a name here, and the person asked for it.
-      isSubagent = isObject(payload.source) && isObject(payload.source.subagent);
+      isSubagent = isSpawned(payload);
       facts.unattended = isUnattended(payload);
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;

@@ -15,6 +15,7 @@ export const gemini: Adapter = {
   vendor: "Google",
   folder: (env, home) => resolve(env.GEMINI_CLI_HOME || home, ".gemini"),
   resume: "gemini --resume",
+  mcpClient: "gemini-cli-mcp-client",
   payload,
   transcript: {
     // Transcripts lie in `<project>/chats/`.

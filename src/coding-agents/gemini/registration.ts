@@ -3,6 +3,8 @@ import type { Registration } from "../adapter.js";
 
 /** Gemini CLI counts in milliseconds. */
 const timeout = 10_000;
+/** Gemini CLI shows a hook's name beside what it says, or else its whole command. */
+const name = "memento";
 
 export const registration: Registration = {
   hooksFile: "settings.json",
@@ -21,13 +23,16 @@ export const registration: Registration = {
       isForRecall: true,
     },
   ],
+  hookFields: { name },
   settingsFile: "settings.json",
   nextStep: "Gemini CLI runs hooks and MCP servers only in the folders that you have trusted there.",
   whyInactive({ hooksConfig }, hooks) {
     const { enabled, disabled } = isObject(hooksConfig) ? hooksConfig : { enabled: true, disabled: [] };
     if (enabled === false)
       return { detail: "hooks are turned off", mend: "Remove `hooksConfig.enabled` from its settings.json." };
-    const off = hooks.filter(({ command }) => Array.isArray(disabled) && disabled.includes(command));
+    const off = hooks.filter(
+      ({ command }) => Array.isArray(disabled) && [name, command].some((one) => disabled.includes(one)),
+    );
     const detail = `disabled: ${off.map(({ event }) => event).join(", ")}`;
     return off.length > 0 ? { detail, mend: "Run /hooks enable-all in Gemini CLI." } : undefined;
   },

@@ -72,7 +72,7 @@ export const modelSettings = {
   cross_vendor_agents: list(text())
     .default([])
     .describe(
-      "The [other agents](install.md#whose-model-reads-a-session) whose sessions may go to another vendor's back end, such as `[codex, gemini]`.",
+      "The [other agents](install.md#whose-model-reads-a-session) whose sessions may go to another vendor's back end, such as `[codex, gemini]`. With `claude` in it too, every agent may search the conversations of all that are named.",
     ),
   llm_model: text()
     .default("sonnet")

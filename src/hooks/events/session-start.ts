@@ -42,6 +42,8 @@ async function news({ context, payload }: HookCall, call: RecallCall | undefined
 /** Unlike a failure, a mistake in the settings is reported at every start: only the user can fix it. */
 function problems(hook: HookCall): string | undefined {
   const failure = startSession(hook);
+  const isAttended = hook.context.env.CLAUDE_CODE_SESSION_ATTENDED !== "0";
+  if (hook.off === "disabled" && isAttended) return hook.agent?.registration.whileDisabled;
   const { unreadable } = hook.context.settings;
   return unreadable && !hook.off
     ? `Memento cannot read its settings. ${unreadable.problem}. ${WHILE_UNREADABLE}`

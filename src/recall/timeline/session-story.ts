@@ -1,3 +1,4 @@
+import { isOpenToCaller } from "../../archive/readers.js";
 import { resumeCommand } from "../../archive/resume.js";
 import { listArchive, readArchive } from "../../archive/store.js";
 import { type Context, isRunByAgent } from "../../config/context.js";
@@ -46,8 +47,9 @@ async function storyOf(context: Context, id: string): Promise<SessionStory | und
   });
   const isOpen = !forModel || outsideExcluded(context, [{ session: id, project: session?.project }]).length > 0;
   if (!isOpen || (!session && days.length === 0)) return undefined;
+  const archived = session !== undefined && isOpenToCaller(context, session);
   turns.splice(TURNS_AT_EACH_END, turns.length - 2 * TURNS_AT_EACH_END);
-  return { session_id: id, days, archived: session !== undefined, resume: resumeCommand(session ?? { id }), turns };
+  return { session_id: id, days, archived, resume: resumeCommand(session ?? { id }), turns: archived ? turns : [] };
 }
 
 /** `reference` names a note, or else a session by its id or the start of that. */

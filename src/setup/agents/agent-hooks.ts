@@ -22,7 +22,12 @@ export function wantedAgentHooks(folders: Folders, adapter: Adapter, recall: Ins
     .map(({ event, hook, matcher, timeout }) => ({
       event,
       matcher,
-      handler: { type: "command", command: commandFor(folders, `hook ${hook} ${adapter.name}`), timeout },
+      handler: {
+        ...adapter.registration.hookFields,
+        type: "command",
+        command: commandFor(folders, `hook ${hook} ${adapter.name}`),
+        timeout,
+      },
     }));
 }
 

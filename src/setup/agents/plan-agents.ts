@@ -34,6 +34,17 @@ export function agentsFound({ env, folders }: Context): Adapter[] {
   );
 }
 
+/** The result says why the agent would not run the hooks that are registered. A file that cannot be read says nothing. */
+export function whyInactive({ adapter, entry }: Installed): { mend: string } | undefined {
+  try {
+    const hooks = new AgentHooks(adapter, entry.folder).ours();
+    return adapter.registration.whyInactive?.(openServers(adapter, entry.folder).values, hooks);
+  } catch (error) {
+    if (error instanceof MementoError) return undefined;
+    throw error;
+  }
+}
+
 const withAll = (list: string[], more: string[]): string[] => [...new Set([...list, ...more])];
 
 function planAgentHooks(

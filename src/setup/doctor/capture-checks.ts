@@ -12,7 +12,8 @@ import { plural } from "../../core/text.js";
 import { DAY_MS, isRecent, MINUTE_MS } from "../../core/time.js";
 import { isWritable } from "../../core/writable.js";
 import { bareEnvironment, isOwnLogin, loginIn } from "../../llm/follow-route.js";
-import { describeInceptionPayer, describePayer, type Payer } from "../../llm/payer.js";
+import { describeAllPayers, describeInceptionPayer, describePayer, type Payer } from "../../llm/payer.js";
+import { hasAnyModel } from "../../llm/vendors.js";
 import { activityLogPath } from "../../queue/activity-log.js";
 import { type Job, jobPath, listJobIds, listJobs, readJob, removeJob } from "../../queue/jobs.js";
 import { Ledger, ledgerPath } from "../../queue/ledger.js";
@@ -37,9 +38,9 @@ export const checkBackend: Check = async (context) => {
   const { env, folders, settings } = context;
   // Claude Code hides this login from hooks, so the worker never has it.
   const asWorker = { ...context, env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: undefined } };
-  const [capture, inception] = await Promise.all([describePayer(asWorker), describeInceptionPayer(asWorker)]);
+  const [capture, inception] = await Promise.all([describeAllPayers(asWorker), describeInceptionPayer(asWorker)]);
   const findings = [backendFinding(capture), ...(inception ? [backendFinding(inception, "for inception, ")] : [])];
-  if (capture.backend.name === "offline") return findings;
+  if (!hasAnyModel(context)) return findings;
   for (const limit of LIMITS.filter((name) => settings[name] === 0))
     findings.push({
       level: "problem",

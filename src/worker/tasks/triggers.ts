@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { addTriggers } from "../../backfill/add-triggers.js";
 import { whyOff } from "../../config/off-switches.js";
-import { chooseBackend } from "../../llm/backend.js";
+import { hasAnyModel } from "../../llm/vendors.js";
 import { commitPending } from "../../vault/commit.js";
 import { isMementoVault } from "../../vault/identity.js";
 import { mustYield } from "./must-yield.js";
@@ -11,7 +11,7 @@ import type { TaskContext } from "./task.js";
 export async function addEarlierTriggers({ context, resources }: TaskContext): Promise<void> {
   const { settings, vault } = context;
   if (!settings.add_triggers || !existsSync(vault) || !isMementoVault(context)) return;
-  if (whyOff(context) || chooseBackend(context).name === "offline") return;
+  if (whyOff(context) || !hasAnyModel(context)) return;
   const notes = await addTriggers(context, resources.ledger, () => mustYield(context));
   if (notes.length === 0) return;
   resources.index(context).update(notes);
