@@ -12,9 +12,12 @@ const USUAL_PLACES = [
   '"$HOME"/.asdf/installs/nodejs/*/bin/node',
 ];
 
+/** These shell patterns match the versions from 20.19 on. */
+const NEW_ENOUGH = "v20.19.* | v20.[2-9][0-9].* | v2[1-9].* | v[3-9][0-9].*";
+
 /**
- * The script prefers the Node that installed us, since a project's own may be too old. It still works once that Node is
- * removed.
+ * The script prefers the Node that installed us, since a project's own may be too old. Once that Node is removed, it
+ * takes the first that is new enough.
  */
 export function launcherScript(program: string, node: string): string {
   return `#!/bin/sh
@@ -23,14 +26,18 @@ ${WATCH_SCRIPT}
 program=${shellWord(program)}
 node=${shellWord(node)}
 if [ ! -x "$node" ]; then
-  node=$(command -v node)
-  for candidate in ${USUAL_PLACES.join(" ")}; do
-    if [ -z "$node" ] && [ -x "$candidate" ]; then node=$candidate; fi
+  node=
+  for candidate in "$(command -v node)" ${USUAL_PLACES.join(" ")}; do
+    [ -x "$candidate" ] || continue
+    case $("$candidate" --version 2>/dev/null </dev/null) in
+      ${NEW_ENOUGH}) node=$candidate; break ;;
+    esac
   done
 fi
 if [ -z "$node" ] || [ ! -f "$program" ]; then
   [ "$1" = hook ] && exit 0
-  echo "memento: Node or the program is missing. Install Node 20.19 or newer, then run install.sh again." >&2
+  if [ -z "$node" ]; then echo "memento: The Node that installed Memento is gone. Install Node 20.19 or newer." >&2
+  else echo "memento: The program is missing. Run install.sh again." >&2; fi
   exit 1
 fi
 if [ "$1" = hook ] && [ -n "$NODE_EXTRA_CA_CERTS" ]; then

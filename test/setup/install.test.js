@@ -1,7 +1,8 @@
-import { copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, copyFileSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { launcherScript } from "../../src/setup/launcher.js";
 import { filesUnder, findTool, MEMENTO, Sandbox } from "../support/sandbox.js";
 import { cartSession } from "../support/transcript.js";
 
@@ -130,6 +131,35 @@ test("hooks find the vault of MEMENTO_VAULT_PATH, with a bare PATH, and after th
   expect(await fire(box.bin)).toMatchObject({ code: 0, stderr: "" });
 
   expect([box.lines().length, box.git(["status", "--porcelain"])]).toEqual([2, ""]);
+});
+
+test("once the installing Node is gone, the launcher passes over those that are too old", {
+  tags: "quick",
+}, async () => {
+  const box = new Sandbox();
+  const program = box.write(join(box.root, "program.cjs"), "");
+  const script = launcherScript(program, join(box.root, "gone/node")).replaceAll(/ \/(?:usr|opt)\/\S+\/node/g, "");
+  const launcher = box.write(join(box.root, "launcher"), script);
+  const addNode = (folder, version) => {
+    const text = `#!/bin/sh\nread -r line\n[ "$1" = --version ] && echo ${version} || echo "${version} got $line"\n`;
+    chmodSync(box.write(join(folder, "node"), text), 0o755);
+  };
+  const project = join(box.root, "project's bin");
+  const launch = (...args) =>
+    box.exec(findTool("sh"), [launcher, ...args], { input: "payload\n", env: { PATH: project } });
+
+  addNode(project, "v16.20.2");
+  for (const version of ["v18.20.8", "v20.18.3", "v20.2.0", "v8.17.0"])
+    addNode(join(box.home, ".nvm/versions/node", version, "bin"), version);
+  expect(await launch("hook", "stop")).toMatchObject({ code: 0, stdout: "", stderr: "" });
+  expect(await launch("doctor")).toMatchObject({ code: 1, stderr: expect.stringContaining("Install Node 20.19") });
+
+  addNode(join(box.home, ".nvm/versions/node/v22.12.0/bin"), "v22.12.0");
+  expect((await launch("hook", "stop")).stdout).toBe("v22.12.0 got payload\n");
+  for (const version of ["v20.19.0", "v20.20.2", "v30.1.0"]) {
+    addNode(project, version);
+    expect((await launch("hook", "stop")).stdout).toBe(`${version} got payload\n`);
+  }
 });
 
 test("memento-vault's hooks are replaced only on a yes", async () => {
