@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CART, RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
@@ -122,6 +122,29 @@ test("a note that is saved during a session speaks on the very next command", as
   const draft = { title: "Tag before a release", body: "The script reads the tag.", on_command: ["make release"] };
   await box.json(["save"], { input: JSON.stringify({ notes: [draft] }), cwd: box.project });
   expect(await run("make release")).toContain(draft.title);
+});
+
+test("a path through a symlink goes to Node, unless the link leads to the session's own checkout", async () => {
+  const { box, fire, run } = await installed();
+  const edit = (...path) => fire("PreToolUse", { tool_name: "Edit", tool_input: { file_path: join(...path) } });
+  const blog = box.repository("blog");
+  mkdirSync(join(blog, "posts"));
+  box.note("feed", { title: "Escape titles in the feed", project: "blog", "on-edit": ["feed.js"] });
+  await box.index();
+  for (const [target, link] of [
+    [box.project, join(box.root, "own")],
+    [join(blog, "posts"), join(box.root, "posts")],
+    [join(blog, "posts"), join(box.project, "posts")],
+  ])
+    symlinkSync(target, link);
+  await run("ls");
+
+  expect(await edit(box.root, "nowhere/tax.js")).toBeNull();
+  expect(await edit(box.root, "own/src/tax.js")).toBeNull();
+  expect(await edit(box.root, "posts/tax.js")).toBe("");
+  expect(await edit(box.project, "posts/tax.js")).toBe("");
+  expect(await edit(box.root, "own/src/cart.js")).toContain(CART.title);
+  expect(await edit(box.root, "posts/feed.js")).toContain("Escape titles");
 });
 
 test("the launcher finds the list under XDG_STATE_HOME, and asks Node about an odd session id", async () => {
