@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { VERSION } from "../core/package.js";
+import { oneLine } from "../core/text.js";
 import { addCaptureCommands } from "./groups/capture.js";
 import { addEditCommands } from "./groups/edit.js";
 import { addFindCommands } from "./groups/find.js";
@@ -29,6 +30,13 @@ function putEverydayFirst(program: Command): void {
   commands.splice(0, commands.length, ...everyday.map((command) => command.helpGroup("Every day:")), ...others);
 }
 
+/** Commander's message becomes one line like our own errors, with the next step at its end. */
+function usageError(text: string): string {
+  const [, problem = text, guess] = /^error: (.*?)\.?(?:\n\((Did you mean .*)\))?\s*$/s.exec(text) ?? [];
+  const isText = /unknown option '[^']* /.test(text);
+  return `memento: ${oneLine(problem)}. ${isText ? "Put -- before text that starts with a dash." : (guess ?? "See --help.")}\n`;
+}
+
 export function buildProgram(): Command {
   const program = new Command("memento")
     .description("Memory for coding agents: sessions become linked Markdown notes in a git vault.")
@@ -42,19 +50,7 @@ export function buildProgram(): Command {
       subcommandTerm: (command) =>
         `${command.name()} ${command.usage().replace(/\[options\] ?| \[\w+\.\.\.\]/g, "")}`.trim(),
     })
-    .configureOutput({
-      outputError: (text, write) =>
-        write(
-          `memento: ${text
-            .replace(/^error: /, "")
-            .trim()
-            .replace(/\.?\n|\.?$/g, ". ")
-            .replace(
-              /(\. )+$/,
-              ". ",
-            )}${/unknown option '[^']* /.test(text) ? "Put -- before text that starts with a dash." : "See --help."}\n`,
-        ),
-    })
+    .configureOutput({ outputError: (text, write) => write(usageError(text)) })
     .addHelpText("after", EXAMPLES);
   addSetupCommands(program.commandsGroup("Set up:"));
   addCaptureCommands(program.commandsGroup("Capture:"));

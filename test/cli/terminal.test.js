@@ -45,3 +45,12 @@ test("the help is grouped and has examples, and --version is the package's", asy
     JSON.parse(box.read(join(REPOSITORY, "package.json"))).version,
   );
 });
+
+test.each([
+  [["stats"], "unknown command 'stats'. Did you mean status?"],
+  [["ls", "--limt"], "unknown option '--limt'. Did you mean --limit?"],
+  [["semantic"], "missing required argument 'on|off'. See --help."],
+  [["cat", "note", "- one\n- two"], "unknown option '- one - two'. Put -- before text that starts with a dash."],
+])("the mistake in %j gets one line, with the next step", async (args, line) => {
+  expect(await new Sandbox().run(args)).toMatchObject({ code: 1, stderr: `memento: ${line}\n` });
+});

@@ -28,7 +28,7 @@ export function addSetupCommands(program: Command): void {
       new Option("--recall", "go back to the default: recall through command hooks").conflicts(["captureOnly", "warm"]),
     )
     .option("--allow-tools", "let Claude Code use the read-only MCP tools without asking")
-    .option("--no-allow-tools", "take that back")
+    .option("--no-allow-tools", "have Claude Code ask before it uses them")
     .addOption(new Option("--plugin", "install only what the plugin lacks").hideHelp())
     .addOption(new Option("--experimental", "changes nothing").hideHelp());
   addCommand(
@@ -38,8 +38,12 @@ export function addSetupCommands(program: Command): void {
     () => import("../commands/uninstall.js"),
   )
     .option("-y, --yes", "do not ask")
-    .option("--this-login", "leave only the Claude Code of CLAUDE_CONFIG_DIR, and keep the program for the others")
-    .addOption(new Option("--agent <name>", "leave only codex or gemini").argParser(repeated).conflicts("thisLogin"))
+    .option("--this-login", "remove Memento only from the Claude Code of CLAUDE_CONFIG_DIR")
+    .addOption(
+      new Option("--agent <name>", "remove Memento only from codex or gemini; it can be repeated")
+        .argParser(repeated)
+        .conflicts("thisLogin"),
+    )
     .option("--dry-run", "list what would be removed, and change nothing");
   addCommand(program, "doctor", "check every link of the chain", () => import("../commands/doctor.js")).option(
     "--fix",
