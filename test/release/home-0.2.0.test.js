@@ -48,6 +48,20 @@ test("an upgrade keeps the vault, settings, ledger, archive and logs, and regist
     expect(hooks[event].flatMap((group) => group.hooks)).toHaveLength(1);
 });
 
+test("an upgrade tells of its new model calls before it makes any, and says so once", async () => {
+  const box = unpackHome(STORED);
+  const calls = scriptClaude(box, { notes: [] });
+  const told = async (...args) => (await box.install(...args)).remarks.join("\n");
+
+  expect(await told("--dry-run")).toMatch(/add_triggers false\n.*learn_habits false\nRestart .* 0\.2\.0/);
+  await box.json(["config", "set", "add_triggers", "false"]);
+  const remarks = await told();
+  expect([/add_triggers/.test(remarks), /learn_habits/.test(remarks)]).toEqual([false, true]);
+  await box.idle();
+  expect(calls()).toEqual([]);
+  expect(await told()).not.toMatch(/learn_habits|Restart/);
+});
+
 test("waiting work is finished, and what was done, forgotten or kept out is not sent again", async () => {
   const box = unpackHome(STORED);
   const { structured_output: facts } = JSON.parse(

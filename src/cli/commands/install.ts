@@ -15,6 +15,7 @@ import { adoptEarlySessions } from "../../setup/early-sessions.js";
 import { planInstall } from "../../setup/install.js";
 import { clearPluginNotices } from "../../setup/plugin.js";
 import { isMementoVaults } from "../../setup/registration.js";
+import { upgradeRemarks } from "../../setup/upgrade-remarks.js";
 import { listHistory } from "../../triage/history.js";
 import { commitPending } from "../../vault/commit.js";
 import { attendance } from "../attendance.js";
@@ -68,7 +69,10 @@ async function offerSemantic(invocation: Invocation<Options>): Promise<void> {
   const { context, options, output } = invocation;
   if (context.settings.semantic_search) return;
   // Semantic search needs a download, so --yes does not stand for a yes here either.
-  if (options.yes || !(await confirm("Find notes by meaning too? It downloads about 250 MB, and keeps 100.", false))) {
+  if (
+    options.yes ||
+    !(await confirm("Find notes by meaning too? It downloads about 250 MB, and keeps 100 MB.", false))
+  ) {
     return console.log("`memento semantic on` finds notes by meaning too, with models that run on this machine.");
   }
   const { turnOn } = await import("./semantic.js");
@@ -116,6 +120,7 @@ export default async function install(invocation: Invocation<Options>): Promise<
   // Agreeing changes a setting, so it waits until the plan is known to hold.
   const agreed = mayAsk ? await askAboutVendors(context, choice.agents) : context;
   plan.remarks.push(...choice.agents.map((adapter) => describeBackendFor(agreed, adapter)), ...hints);
+  plan.remarks.push(...upgradeRemarks(agreed, earlier));
   const lacksAutoSync = isJoining && !context.settings.auto_sync;
   if (lacksAutoSync && !mayAsk) plan.remarks.push(AUTO_SYNC_HINT);
   await followPlan(plan, dryRun, output, () => {
