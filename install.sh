@@ -17,7 +17,7 @@ done
 
 echo "Building Memento…" >&2
 if ! cmp -s "$here/package-lock.json" "$here/node_modules/.installed-lock"; then
-  (cd "$here" && npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error >&2)
+  (cd "$here" && npm ci --ignore-scripts --include=dev --no-audit --no-fund --no-update-notifier --loglevel=error >&2)
   cp "$here/package-lock.json" "$here/node_modules/.installed-lock"
 fi
 node "$here/scripts/build.js"

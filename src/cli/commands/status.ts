@@ -55,10 +55,10 @@ function captureLine({ date, project, asked, outcome, notes, dropped }: Status["
 
 function recallRows({ starts, prompts, tools, spoke, chars, feedback }: Status["recall"]): [string, string][] {
   // The launcher passes over most tool calls unlogged, so their total is not known.
-  const where = `${prompts.spoke} of ${plural(prompts.calls, "prompt")}, ${plural(tools.spoke, "tool call")} and ${plural(starts.spoke, "start")}`;
+  const where = `${prompts.spoke} of ${plural(prompts.calls, "prompt")}, at ${plural(tools.spoke, "tool call")} and at ${plural(starts.spoke, "session start")}`;
   const verdicts = `${feedback.helpful} helpful, ${feedback.noise} noise, ${feedback.wrong} wrong`;
   const byAgent = feedback.by_agent > 0 ? ` (${feedback.by_agent} given by an agent)` : "";
-  const cost = `${chars.toLocaleString("en")} characters of context, ${starts.chars.toLocaleString("en")} of them at starts`;
+  const cost = `${chars.toLocaleString("en")} characters of context, ${starts.chars.toLocaleString("en")} of them at session starts`;
   const hasVerdicts = feedback.helpful + feedback.noise + feedback.wrong > 0;
   const rows: [string, string][] = [["Recall", spoke + prompts.calls > 0 ? `spoke at ${where}` : "nothing in 30 days"]];
   if (spoke > 0) rows.push(["", `added ${cost}`]);
