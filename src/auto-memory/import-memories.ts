@@ -3,7 +3,6 @@ import type { Context } from "../config/context.js";
 import { fallsInPause, isAnyExcluded, isExcluded, readPauses } from "../config/off-switches.js";
 import { redact } from "../core/redact/redact.js";
 import { findRepository } from "../core/repository.js";
-import { AUTO_MEMORY_INDEX } from "../llm/auto-memory-folder.js";
 import { refreshForHooks } from "../notes/edit.js";
 import { type SavedNote, saveNotes } from "../notes/save-notes.js";
 import { commitPending } from "../vault/commit.js";
@@ -14,15 +13,19 @@ import { type Note, readNotes } from "../vault/note.js";
 import { isTrashed, listNotePaths, TRASH } from "../vault/paths.js";
 import { findProject, type Project } from "../vault/project.js";
 import { AGENT_TAG } from "../vault/tags.js";
-import { type Forgotten, readForgotten } from "../vault/tombstones.js";
+import { readForgotten } from "../vault/tombstones.js";
 import { findMemoryFolders, startingFolders } from "./find-folders.js";
+import { isForgotten } from "./forgotten.js";
 import { type Memory, readMemories, versionOf } from "./read-memories.js";
+import { noteVersions, seenVersions } from "./seen-versions.js";
 
 export interface MemoryPlan {
   /** This counts all the memories that were found, imported or not. */
   found: number;
   /** Without a project, the drafts apply everywhere. */
   batches: { project?: Project; drafts: DatedDraft[] }[];
+  /** These are the versions of the memories, imported or not. */
+  versions: string[];
   problems: string[];
 }
 
@@ -35,20 +38,25 @@ function importedNotes({ vault }: Context): Note[] {
 }
 
 /** A memory that changed since it was imported supersedes its note, which the user may have edited. */
-function draftsOf(found: Memory[], imported: Note[]): DatedDraft[] {
-  // The version is a hash, and must not depend on a secret that the note leaves out.
-  const memories = found.map((one) => ({ ...one, title: redact(one.title), body: redact(one.body) }));
+function draftsOf(
+  memories: Memory[],
+  imported: Note[],
+  seen: Set<string>,
+  isWanted: (memory: Memory) => boolean,
+): DatedDraft[] {
   const titles = new Map(memories.flatMap(({ names, title }) => names.map((name) => [name, title] as const)));
   const byTitle = (link: string): string => {
     const title = titles.get(link.slice(2, -2));
     return title ? `[[${title.replace(/[[\]|#^]/g, " ")}|${link.slice(2)}` : link;
   };
-  return memories.flatMap((memory) => {
-    const { title, body, type, time } = memory;
+  return memories.filter(isWanted).flatMap((memory) => {
+    const { title, body, type, time, sessionId } = memory;
     const [origin, version] = [redact(memory.origin), versionOf(memory)];
-    const earlier = imported.findLast((note) => note.importedFrom === origin);
+    const earlier = imported.findLast(
+      ({ importedFrom, importedVersion = "" }) => importedFrom === origin && seen.has(importedVersion),
+    );
     const isKnown = (note: Note): boolean =>
-      note.importedVersion === version && (note === earlier || !note.supersededBy);
+      note.importedVersion === version && (note === earlier || !earlier || !note.supersededBy);
     if (body.trim() === "" || imported.some(isKnown)) return [];
     return {
       title,
@@ -58,20 +66,9 @@ function draftsOf(found: Memory[], imported: Note[]): DatedDraft[] {
       tags: [AGENT_TAG],
       certainty: 2,
       supersedes: earlier && !isTrashed(earlier.path) ? earlier.path : undefined,
-      properties: { "stated-by": "agent", "imported-from": origin, "imported-version": version },
+      properties: { "stated-by": "agent", "imported-from": origin, "imported-version": version, session_id: sessionId },
     };
   });
-}
-
-/**
- * Claude Code writes a file again with its old words in it, so a later time does not make them new. The index is written
- * for every new memory, so its time does not even show that a section came after its project was forgotten.
- */
-function isForgotten(forgotten: Forgotten, draft: DatedDraft, project: Project | undefined): boolean {
-  const isOfIndex = String(draft.properties?.["imported-from"]).startsWith(`${AUTO_MEMORY_INDEX}#`);
-  return (
-    forgotten.hasDraft(draft, { project }) || forgotten.hasDraft({ ...draft, time: 0 }, isOfIndex ? { project } : {})
-  );
 }
 
 /** All of a repository shares one memory. These repositories had a session in an excluded folder or worktree. */
@@ -82,12 +79,12 @@ const partlyExcluded = (context: Context): string[] =>
 
 /** The plan lists what an import would write. `only` is a project's name or folder. Nothing is changed. */
 export function planMemoryImport(context: Context, only?: string): MemoryPlan {
-  const plan: MemoryPlan = { found: 0, batches: [], problems: [] };
+  const plan: MemoryPlan = { found: 0, batches: [], versions: [], problems: [] };
   const folders = findMemoryFolders(context);
   if (folders.length === 0) return plan;
   const [imported, forgotten] = [importedNotes(context), readForgotten(context.vault)];
   const wanted = only && (/^[\w-][\w.-]*$/.test(only) ? only : findProject(context, resolve(only)).name);
-  const [mixed, pauses] = [partlyExcluded(context), readPauses(context.folders)];
+  const [mixed, pauses, seen] = [partlyExcluded(context), readPauses(context.folders), seenVersions(context)];
   for (const { path, owners } of folders) {
     if (isAnyExcluded(context, owners ?? [])) continue;
     if (owners ? owners.some((owner) => mixed.includes(owner)) : context.settings.exclude.length > 0) {
@@ -103,11 +100,14 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
       plan.problems.push(`${path} ${cause}.`);
       continue;
     }
-    const { memories, problems } = readMemories(path);
+    const { memories: found, problems } = readMemories(path);
+    // The version is a hash, and must not depend on a secret that the note leaves out.
+    const memories = found.map((one) => ({ ...one, title: redact(one.title), body: redact(one.body) }));
     const own = imported.filter((note) => note.project === project?.name);
-    const drafts = draftsOf(memories, own).filter(
-      (draft) => !fallsInPause(pauses, draft.time ?? 0) && !isForgotten(forgotten, draft, project),
-    );
+    const isWanted = (memory: Memory): boolean =>
+      !fallsInPause(pauses, memory.time) && !isForgotten(forgotten, memory, project);
+    const drafts = draftsOf(memories, own, seen, isWanted);
+    plan.versions.push(...memories.filter(isWanted).map(versionOf));
     plan.found += memories.length;
     plan.problems.push(...problems);
     if (drafts.length > 0) plan.batches.push({ project, drafts });
@@ -118,8 +118,9 @@ export function planMemoryImport(context: Context, only?: string): MemoryPlan {
 /** The notes are written and committed. Claude Code's own files are only ever read. */
 export async function importMemories(
   context: Context,
-  { batches }: MemoryPlan,
+  { batches, versions }: MemoryPlan,
 ): Promise<{ saved: SavedNote[]; commitProblem?: string }> {
+  noteVersions(context, versions);
   if (batches.length === 0) return { saved: [] };
   await ensureVault(context);
   const saved: SavedNote[] = [];

@@ -21,6 +21,8 @@ export interface Memory {
   body: string;
   type: Draft["type"];
   time: number;
+  /** Claude Code names the session that first wrote the file. */
+  sessionId?: string;
 }
 
 /** What the user told Claude is a decision, and a pointer to an outside system is a tool. */
@@ -40,15 +42,17 @@ export const versionOf = ({ title, body }: Memory): string => `v1-${fingerprint(
 function fromFile(path: string, text: string, time: number): Memory {
   const { properties, body: written } = parseFrontmatter(text);
   const body = redact(written);
-  const { name, description, metadata, type } = properties;
+  const { name, description, metadata } = properties;
+  const about = { ...properties, ...(isObject(metadata) && metadata) };
   const [heading = ""] = /^# .*/.exec(body.trimStart()) ?? [];
   return {
     origin: path,
     names: [stemOf(path), textOf(name)],
     title: textOf(description) || withoutHashes(heading) || textOf(name) || stemOf(path).replace(/[-_]+/g, " "),
     body: body.trimStart().slice(heading.length).trim() || textOf(description),
-    type: NOTE_TYPES.get(isObject(metadata) ? metadata.type : type),
+    type: NOTE_TYPES.get(about.type),
     time,
+    sessionId: /^[\w-]{8,80}$/.exec(textOf(about.originSessionId))?.[0],
   };
 }
 

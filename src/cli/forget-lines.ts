@@ -1,3 +1,4 @@
+import { forgottenMemoryFiles } from "../auto-memory/forgotten.js";
 import type { Context } from "../config/context.js";
 import { shortenPath } from "../config/folders.js";
 import { oneLine, plural } from "../core/text.js";
@@ -6,6 +7,7 @@ import type { ForgetPlan } from "../forget/plan.js";
 import { wantedCollections } from "../qmd/settings.js";
 import { adviceFor } from "../sync/advice.js";
 import { transcriptsOf } from "../triage/own-transcript.js";
+import { Forgotten } from "../vault/tombstones.js";
 
 const LISTED = 5;
 
@@ -44,13 +46,16 @@ export interface Remains {
   git: History | null;
   /** These are the agents' own files for the sessions concerned. */
   transcripts: string[];
+  /** These files of Claude Code's own memory say what is forgotten. */
+  auto_memory: string[];
   qmd: boolean;
 }
 
-export async function findRemains(context: Context, { sessions }: Pick<ForgetPlan, "sessions">): Promise<Remains> {
+export async function findRemains(context: Context, plan?: ForgetPlan): Promise<Remains> {
   return {
     git: (await findHistory(context)) ?? null,
-    transcripts: transcriptsOf(context, sessions).map(({ path }) => path),
+    transcripts: transcriptsOf(context, plan?.sessions ?? []).map(({ path }) => path),
+    auto_memory: plan ? forgottenMemoryFiles(context, new Forgotten([plan.tombstone])) : [],
     qmd: wantedCollections(context).includes(context.settings.qmd_collection ?? ""),
   };
 }
@@ -82,13 +87,17 @@ function describeHistory({ root, remotes, purge }: History, context: Context): s
   ];
 }
 
-export function describeRemains({ git, transcripts, qmd }: Remains, context: Context): string[] {
+export function describeRemains({ git, transcripts, auto_memory, qmd }: Remains, context: Context): string[] {
   const { home } = context.folders;
   return [
     ...(git ? describeHistory(git, context) : []),
     ...section(
       "The agent's own transcripts still hold the conversation. Memento leaves them for you to delete:",
       firstOf(transcripts.map((path) => shortenPath(path, home))),
+    ),
+    ...section(
+      "Claude Code's auto memory still holds it, and gives it to later sessions. Edit or delete:",
+      firstOf(auto_memory.map((path) => shortenPath(path, home))),
     ),
     ...(qmd ? ["QMD no longer finds it, but keeps the old text in its database until `qmd cleanup`."] : []),
   ];

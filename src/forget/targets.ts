@@ -85,6 +85,16 @@ function isVersionOf(note: VaultFile, other: VaultFile): boolean {
   return lifted !== "" && quotesOf(note.body).some((quote) => lettersOf(quote).includes(lifted));
 }
 
+/** Each import of a changed memory supersedes the note of the import before. */
+function earlierImports(note: VaultFile, files: VaultFile[]): VaultFile[] {
+  const kin = note.importedFrom ? files.filter(({ importedFrom }) => importedFrom === note.importedFrom) : [];
+  const versions = new Set([note]);
+  for (const { supersedes } of versions)
+    for (const other of kin)
+      if (supersedes.map(nameHash).includes(nameHash(homePathOf(other.path)))) versions.add(other);
+  return [...versions];
+}
+
 /** The note comes first, and its other versions follow. */
 export async function notesNamed(context: Context, reference: string, files: VaultFiles): Promise<VaultFile[]> {
   const path = await unforgottenPath(context, reference, files);
@@ -96,10 +106,8 @@ export async function notesNamed(context: Context, reference: string, files: Vau
   }
   const note = files.get(path);
   if (!note) throw new MementoError("bad-input", files.problems.at(-1) ?? `${path} is gone`, "Nothing was changed.");
-  return [
-    note,
-    ...files.all().filter((other) => other !== note && !isSharedLog(other.path) && isVersionOf(note, other)),
-  ];
+  const versions = files.all().filter((other) => !isSharedLog(other.path) && isVersionOf(note, other));
+  return [...new Set([...earlierImports(note, files.all()), ...versions])];
 }
 
 /**

@@ -45,7 +45,7 @@ function reportProblems(output: Output, { problems, commitProblem, awaitsWorker 
 
 /** A command that is repeated after one that was killed finds its target gone. */
 async function reportFinished({ context, output }: Invocation<Options>, finished: Applied): Promise<void> {
-  const remains = await findRemains(context, { sessions: [] });
+  const remains = await findRemains(context);
   const { removed, edited, problems } = finished;
   output.result({ forgotten: false, finished_earlier: true, removed, edited, problems, remains }, () => [
     "Finished an earlier forget. Nothing by that name is left.",
