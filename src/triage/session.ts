@@ -111,7 +111,7 @@ export function summarise(
     resumed: resumed && isKept(resumed) ? resumed : undefined,
     lastReply: lastReply && isKept(lastReply) ? lastReply.text : undefined,
     filesEdited: [...edited].sort(),
-    pathsSeen: [...seen],
+    pathsSeen: [...new Set([...seen, ...facts.otherPaths])],
     lastActive: lastActive || file.modified,
     admits,
   };

@@ -105,6 +105,16 @@ function folderOfItem({ item }: Entry): string | undefined {
   }
 }
 
+/** Codex reads and searches through the shell, mostly by relative paths, and says which paths it found in a command. */
+function pathsOfCommand(payload: Entry, folder: string): string[] {
+  const run = isObject(payload.item) ? payload.item : payload;
+  const workdir = payload.type === "function_call" && parseJsonObject(textOf(payload.arguments))?.workdir;
+  const parsed = Array.isArray(run.parsed_cmd) ? run.parsed_cmd.filter(isObject) : [];
+  return [workdir, ...parsed.map(({ path }) => path)]
+    .flatMap((path) => textOf(path) || [])
+    .map((path) => pathIn(folderOfItem({ item: run }) || folder, path));
+}
+
 /** Newer versions report a call twice, as an event and as a response item; whichever tells its outcome first closes it. */
 function* eventsOf(payload: Entry, open: Map<unknown, string>, folder: string): Generator<EventBody | undefined> {
   const pending = open.get(payload.call_id);
@@ -182,6 +192,7 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;
     for (const place of [folder, folderOfItem(payload)]) if (place) facts.folders.add(place);
+    for (const path of pathsOfCommand(payload, folder)) facts.otherPaths.add(path);
     if (payload.type === "thread_rolled_back") {
       for (let left = Number(payload.num_turns), last = turn; left > 0 && last >= 0; last--) {
         if (!facts.abandonedTurns.has(last)) left--;

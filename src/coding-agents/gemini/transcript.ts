@@ -75,6 +75,15 @@ function* eventsOfReply(message: Entry, folder: string): Generator<[string, Even
   }
 }
 
+/** A command's folder, the files of `read_many_files` and a prompt's `@file` are relative to the launch folder. */
+function pathsIn(message: Entry): string[] {
+  const typed = message.type === "user" ? textIn(message.displayContent ?? message.content) : "";
+  const given = objectsIn(message.toolCalls).flatMap(({ name, args }) =>
+    isObject(args) ? [args.dir_path, name === "read_many_files" && args.include].flat() : [],
+  );
+  return [...(typed.match(/(?<=(?:^|\s)@)\S{1,500}/g) ?? []), ...given.flatMap((path) => textOf(path) || [])];
+}
+
 /** The first message lists the folders of the workspace, the launch folder first. */
 function workspaceIn(message: Entry): string[] {
   const list = /^<session_context>[\s\S]*?Workspace Directories:\*\*((?:\n {2}- .+)+)/.exec(textIn(message.content));
@@ -108,6 +117,8 @@ export function* readGemini(file: TranscriptFile, facts: SessionFacts): Generato
     const { directories } = isObject(entry.$set) ? entry.$set : entry;
     for (const folder of [...workspaceIn(entry), ...[directories].flat()])
       if (typeof folder === "string") facts.folders.add(folder);
+    const [launchFolder = ""] = facts.folders;
+    for (const path of pathsIn(entry)) facts.otherPaths.add(resolve("/", launchFolder, path));
     // A rewind into the middle of a turn only drops a call that was cut short.
     const rewound = turnOf.get(entry.$rewindTo) ?? Infinity;
     for (let undone = rewound; undone <= turn; undone++) facts.abandonedTurns.add(undone);
@@ -124,7 +135,7 @@ export function* readGemini(file: TranscriptFile, facts: SessionFacts): Generato
     } else if (entry.type === "gemini") {
       yield* release();
       time = timeOf(entry, time);
-      for (const [id, body] of eventsOfReply(entry, facts.folders.values().next().value ?? "")) {
+      for (const [id, body] of eventsOfReply(entry, launchFolder)) {
         if (!told.has(id)) yield { ...body, id: `gemini-${id}`, time, turn };
         told.add(id);
       }

@@ -35,6 +35,8 @@ export interface SessionFacts {
   sessionId?: string;
   /** The launch folder comes first. */
   folders: Set<string>;
+  /** The session looked at these absolute paths in a way that no event tells, which `exclude` must know. */
+  otherPaths: Set<string>;
   branch?: string;
   /** The agent never records a branch, so the checkout has to tell. */
   omitsBranch?: boolean;
@@ -51,6 +53,7 @@ export interface SessionFacts {
 export const noFacts = (agent: AgentName): SessionFacts => ({
   agent,
   folders: new Set(),
+  otherPaths: new Set(),
   abandonedTurns: new Set(),
   entries: 0,
   damagedLines: 0,
