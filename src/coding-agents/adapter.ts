@@ -83,6 +83,8 @@ export interface PlacedHook {
 export interface Registration {
   /** This file in the agent's folder has the hooks, in Claude Code's shape. */
   hooksFile: string;
+  /** The agent goes on without that file if it has a comment or a byte order mark. */
+  needsStrictJson?: boolean;
   hooks: WantedHook[];
   /** Each hook's entry has these fields besides its command and time-out. */
   hookFields?: Record<string, unknown>;

@@ -10,7 +10,7 @@ import { isWritable } from "../core/writable.js";
 const EMPTY = "{}\n";
 
 /** A symlink is followed even to a file that is not there yet. */
-function targetOf(path: string): string {
+export function targetOf(path: string): string {
   try {
     return realPath(resolve(realPath(dirname(path)), readlinkSync(path)));
   } catch {
@@ -80,6 +80,17 @@ export abstract class JsonFile {
   /** Claude Code loads nothing of a file with a comment. Our own entries can still be taken out of one. */
   requirePlainJson(): void {
     this.validate({ disallowComments: true });
+  }
+
+  /** Codex loads nothing of a file with a byte order mark either. */
+  requireStrictJson(): void {
+    this.requirePlainJson();
+    if (/^[\uFEFF\uFFFD]/.test(String(this.original)))
+      throw new MementoError(
+        "bad-input",
+        `${this.path} starts with a byte order mark, so ${this.reader} loads none of it`,
+        "Save it as plain UTF-8 and run the command again; nothing was changed.",
+      );
   }
 
   private validate(options: ParseOptions = {}): void {

@@ -1,5 +1,5 @@
 // @module-tag slow
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TomlServers } from "../../src/setup/agents/toml-servers.js";
@@ -61,6 +61,20 @@ test.for([
   expect([code, stderr, existsSync(box.vault)]).toEqual([1, expect.stringMatching(message), false]);
 });
 
+test.for([
+  ["// Mine\n", /hooks.json is not valid JSON \(a comment, line 1\), so Codex loads none of it/],
+  ["\uFEFF", /hooks.json starts with a byte order mark, so Codex loads none of it/],
+])("Codex's hooks after %j are reported, and can still be removed", async ([start, message]) => {
+  const box = new Sandbox({ llm_backend: "offline" });
+  const path = box.write(join(box.home, ".codex/hooks.json"), "{}");
+  await box.install("--agent", "codex");
+  box.write(path, start + box.read(path));
+  expect((await findingsOf(box, "codex"))[0].detail).toMatch(message);
+  expect((await box.run(["install", "--yes", "--agent", "codex"])).stderr).toMatch(message);
+  await box.json(["uninstall"]);
+  expect(box.read(path)).toBe(`${start}{}`);
+});
+
 test("a file that breaks later is reported, and holds up no upgrade", async () => {
   const box = new Sandbox({ llm_backend: "offline" });
   await box.install("--agent", "codex");
@@ -117,6 +131,19 @@ test.for([
   box.write(path, added, { flag: "a" });
   edit((servers) => servers.remove());
   expect(box.read(path)).toBe(left);
+});
+
+test("a config.toml keeps its link to a file that is yet to be made, and its bytes", { tags: "quick" }, () => {
+  const box = new Sandbox();
+  const path = join(box.home, "config.toml");
+  mkdirSync(join(box.home, "dotfiles"));
+  symlinkSync("dotfiles/codex.toml", path);
+  const servers = new TomlServers(path);
+  servers.set(SERVER);
+  servers.save();
+  expect([readlinkSync(path), new TomlServers(path).server]).toEqual(["dotfiles/codex.toml", SERVER]);
+  box.write(path, Buffer.from("# café\n", "latin1"));
+  expect(() => new TomlServers(path)).toThrow(/is not UTF-8/);
 });
 
 test.for([

@@ -26,6 +26,7 @@ function isTrusted(settings: Entry, { file, event, group, index }: PlacedHook): 
 
 export const registration: Registration = {
   hooksFile: "hooks.json",
+  needsStrictJson: true,
   // A change to any of these makes every user trust the hook again.
   hooks: [
     { event: "SessionStart", hook: "session-start", timeout: 10 },

@@ -54,6 +54,7 @@ function planAgentHooks(
   const wanted = wantedAgentHooks(context.folders, adapter, record.recall);
   const registered = (): AgentHooks => {
     const hooks = new AgentHooks(adapter, entry.folder);
+    if (adapter.registration.needsStrictJson) hooks.requireStrictJson();
     hooks.register(wanted, entry.createdForHooks);
     return hooks;
   };

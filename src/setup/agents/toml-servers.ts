@@ -1,10 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify } from "smol-toml";
 import { MementoError } from "../../core/errors.js";
-import { isObject, realPath, removeFile, replaceFile, statOf, unlessMissing } from "../../core/files.js";
+import { isObject, removeFile, replaceFile, statOf, unlessMissing } from "../../core/files.js";
 import { isWritable } from "../../core/writable.js";
+import { targetOf } from "../json-file.js";
 import { isOurServer, SERVER_NAME } from "../mcp-servers.js";
 import type { ServersFile } from "./agent-servers.js";
 
@@ -49,7 +51,7 @@ export class TomlServers implements ServersFile {
   }
 
   get isReadOnly(): boolean {
-    return !isWritable(realPath(this.path)) || !isWritable(dirname(realPath(this.path)));
+    return !isWritable(targetOf(this.path)) || !isWritable(dirname(targetOf(this.path)));
   }
 
   set(server: Record<string, unknown>): void {
@@ -69,7 +71,7 @@ export class TomlServers implements ServersFile {
   }
 
   save({ removeIfEmpty = false } = {}): void {
-    const file = realPath(this.path);
+    const file = targetOf(this.path);
     if (removeIfEmpty && this.text === "") return void removeFile(file);
     mkdirSync(dirname(file), { recursive: true });
     const mode = (statOf(file)?.mode ?? 0o600) & 0o777;
@@ -78,7 +80,11 @@ export class TomlServers implements ServersFile {
   }
 
   private read(): string | undefined {
-    return unlessMissing(() => readFileSync(this.path, "utf8"));
+    const bytes = unlessMissing(() => readFileSync(this.path));
+    // Saving would replace the bytes that cannot be read.
+    if (bytes && !isUtf8(bytes))
+      throw new MementoError("bad-input", `${this.path} is not UTF-8`, "Save it so, and run the command again.");
+    return bytes?.toString();
   }
 
   /** The first text is taken that changes our server as wanted, and nothing else. */

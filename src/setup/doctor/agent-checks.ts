@@ -20,6 +20,7 @@ function checkFolder(context: Context, adapter: Adapter, folder: string, { recal
       { level: "note", detail: `${short(folder)} is gone`, mend: `Run \`memento uninstall --agent ${adapter.name}\`.` },
     ];
   const [hooks, servers] = [new AgentHooks(adapter, folder), openServers(adapter, folder)];
+  if (adapter.registration.needsStrictJson) hooks.requireStrictJson();
   const wanted = wantedAgentHooks(context.folders, adapter, recall);
   const missing = hooks.missing(wanted);
   const inactive = adapter.registration.whyInactive?.(servers.values, hooks.ours());
