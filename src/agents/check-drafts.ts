@@ -149,12 +149,13 @@ export async function checkDrafts(
     const outdated = namedNote(supersedes, distilContext);
     // A word that is earlier than the note, as an import brings, just disagrees with it.
     // So does anyone else's word against the person's.
-    const ifYielding = (note?: Note): Note | undefined =>
-      note && isWrittenBefore(note, draft.time) && mayReplace(note, authority) ? note : undefined;
+    const ifYielding = (note?: Note, word = authority): Note | undefined =>
+      note && isWrittenBefore(note, draft.time) && mayReplace(note, word) ? note : undefined;
     const superseded = ifYielding(outdated);
     const allowed = revised && allowedAmendment(revised, draft, quotes, speakers);
     const changed = revised && changeTo(revised, allowed ?? draft) ? revised : undefined;
-    const amended = allowed && ifYielding(changed);
+    // An amendment may keep the title, so it is the change that was compared with the person's words.
+    const amended = allowed && ifYielding(changed, { ...authority, isSure: true });
     if (amended) Object.assign(draft, allowed);
     const claim = claimOfDraft(draft);
     const disputed =

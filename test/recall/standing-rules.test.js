@@ -34,7 +34,7 @@ test("a rule that the briefing lacked comes with the next prompt, and again afte
   expect(await box.onPrompt("go on")).toContain(RULE.title);
 });
 
-test("a note that supersedes another applies where that did, but an agent does not inherit a rule", async () => {
+test("a note that supersedes another applies where that did, but an agent does not take over a rule", async () => {
   const box = await boxWith({ reset: { ...RULE, "on-command": ["prisma migrate"] } });
   const save = async (title, supersedes, env) => {
     const input = JSON.stringify({ notes: [{ title, body: "It moved.", supersedes, "on-error": ["P3005"] }] });
@@ -44,7 +44,7 @@ test("a note that supersedes another applies where that did, but an agent does n
   const persons = await save("Reset only your own schema", "reset");
   expect(persons).toMatchObject({ always: true, "on-command": ["prisma migrate"], "on-error": ["P3005"] });
   const agents = await save("Reset whatever you like", persons.path, { CLAUDECODE: "1" });
-  expect([agents.always, agents["on-command"]]).toEqual([undefined, ["prisma migrate"]]);
+  expect([agents.always, agents.supersedes]).toEqual([undefined, undefined]);
 });
 
 test("a yes answers the question that closes a long reply, and a ticket is not its words", async () => {
