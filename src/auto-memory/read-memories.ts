@@ -8,6 +8,7 @@ import { oneLine } from "../core/text.js";
 import { AUTO_MEMORY_INDEX } from "../llm/auto-memory-folder.js";
 import type { Draft } from "../vault/draft.js";
 import { parseFrontmatter } from "../vault/frontmatter.js";
+import { findFrontmatter, readPropertyLines } from "../vault/frontmatter-block.js";
 import { maskCode } from "../vault/markdown-code.js";
 import { readNoteText } from "../vault/note.js";
 import { listNotePaths, stemOf } from "../vault/paths.js";
@@ -33,8 +34,24 @@ const NOTE_TYPES = new Map<unknown, Draft["type"]>([
 const HEADING = /^#{1,2}[ \t]+.*/gm;
 const LINKED_FILE = /\]\((?:\.\/)?([^)\n]+\.md)\)/;
 
+const LINK_ITEM = /^\s*(?:[-*+]|\d+\.)\s+[*_]*\[/;
+const FILE_NAME = /[^\s`()[\]]+\.md\b/g;
+
 const textOf = (value: unknown): string => (typeof value === "string" ? oneLine(value) : "");
 const withoutHashes = (heading: string): string => oneLine(heading.replace(/^#+/, ""));
+
+/** A note's own headings are Memento's, so any other would be escaped and show its hashes. */
+function withBoldHeadings(body: string): string {
+  const masked = maskCode(body);
+  const bold = (line: string, at: number): string => (masked[at] === "#" ? `**${withoutHashes(line)}**` : line);
+  return body.replace(/^#{1,6}[ \t]+\S.*/gm, bold);
+}
+
+/** To YAML, the rest of "Fixed in PR #42" is a comment. */
+function descriptionIn(text: string, parsed: unknown): string {
+  const line = textOf(readPropertyLines(findFrontmatter(text)?.source ?? "").description);
+  return line.startsWith(`${textOf(parsed)} #`) ? line : textOf(parsed);
+}
 
 export const versionOf = ({ title, body }: Memory): string => `v1-${fingerprint(`${title}\n${body}`)}`;
 
@@ -42,14 +59,15 @@ export const versionOf = ({ title, body }: Memory): string => `v1-${fingerprint(
 function fromFile(path: string, text: string, time: number): Memory {
   const { properties, body: written } = parseFrontmatter(text);
   const body = redact(written);
-  const { name, description, metadata } = properties;
+  const { name, metadata } = properties;
+  const description = descriptionIn(text, properties.description);
   const about = { ...properties, ...(isObject(metadata) && metadata) };
   const [heading = ""] = /^# .*/.exec(body.trimStart()) ?? [];
   return {
     origin: path,
     names: [stemOf(path), textOf(name)],
-    title: textOf(description) || withoutHashes(heading) || textOf(name) || stemOf(path).replace(/[-_]+/g, " "),
-    body: body.trimStart().slice(heading.length).trim() || textOf(description),
+    title: description || withoutHashes(heading) || textOf(name) || stemOf(path).replace(/[-_]+/g, " "),
+    body: withBoldHeadings(body.trimStart().slice(heading.length).trim()) || description,
     type: NOTE_TYPES.get(about.type),
     time,
     sessionId: /^[\w-]{8,80}$/.exec(textOf(about.originSessionId))?.[0],
@@ -61,19 +79,23 @@ function fromIndex(text: string, files: string[], time: number): Memory[] {
   // A private passage may run over several sections.
   const body = redact(parseFrontmatter(text).body);
   const starts = [0, ...[...maskCode(body).matchAll(HEADING)].map(({ index }) => index).filter(Boolean)];
-  const isPointer = (line: string): boolean => /^\s*[-*] \[/.test(line) && LINKED_FILE.test(line);
+  const isPointer = (line: string): boolean =>
+    LINK_ITEM.test(line) && files.includes(LINKED_FILE.exec(line)?.[1] ?? "");
+  const namesFile = (line: string): boolean => line.match(FILE_NAME)?.some((name) => files.includes(name)) ?? false;
   const sections = new Map<string, string[]>();
   for (const [at, start] of starts.entries()) {
     const lines = body.slice(start, starts[at + 1]).split("\n");
     const heading = /^#{1,2}[ \t]/.test(lines[0] ?? "") ? withoutHashes(lines.shift() ?? "") : "";
-    const facts = lines.filter((line) => !(isPointer(line) && files.includes(LINKED_FILE.exec(line)?.[1] ?? "")));
+    const facts = lines.filter((line) => !isPointer(line));
+    // Such a section lists the other files in words of its own.
+    if (facts.every((line) => line.trim() === "" || namesFile(line))) continue;
     sections.set(heading, [...(sections.get(heading) ?? []), ...facts]);
   }
   return [...sections].map(([heading, lines]) => ({
     origin: `${AUTO_MEMORY_INDEX}#${heading}`,
     names: [],
     title: heading || "What Claude Code remembered",
-    body: lines.join("\n").trim(),
+    body: withBoldHeadings(lines.join("\n").trim()),
     type: undefined,
     time,
   }));

@@ -21,6 +21,8 @@ export interface Adapter {
   resume: string;
   /** The agent gives this name to an MCP server. */
   mcpClient: string;
+  /** Unless a tool's result has structured content, the agent makes some from its text, and then rejects a JSON list. */
+  needsStructuredContent?: boolean;
   payload: PayloadFormat;
   transcript: TranscriptFormat;
   registration: Registration;

@@ -1,4 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { Adapter } from "../coding-agents/adapter.js";
 import { ADAPTERS } from "../coding-agents/adapters.js";
 import { AGENT_VARIABLES, loadContext } from "../config/context.js";
 import { findFolders } from "../config/folders.js";
@@ -45,14 +47,20 @@ export async function serve(dir: string | undefined): Promise<void> {
   process.on("uncaughtException", survive).on("unhandledRejection", survive);
 
   const server = new McpServer({ name: "memento", version: VERSION });
+  const client = (): Adapter | undefined =>
+    Object.values(ADAPTERS).find(({ mcpClient }) => mcpClient === server.server.getClientVersion()?.name);
   const shapes = new Map<unknown, Shape>();
   const registerTool: McpServer["registerTool"] = (name, config, answer) => {
     shapes.set(name, config.inputSchema as Shape);
-    return server.registerTool(name, config, answer);
+    const answerClient = async (...call: unknown[]): Promise<CallToolResult> => {
+      const result = await (answer as (...call: unknown[]) => Promise<CallToolResult>)(...call);
+      return client()?.needsStructuredContent ? { ...result, structuredContent: { content: result.content } } : result;
+    };
+    return server.registerTool(name, config, answerClient as typeof answer);
   };
   // Not every agent gives a server the variable by which its commands are known.
   const loadForClient = () => {
-    const agent = Object.values(ADAPTERS).find(({ mcpClient }) => mcpClient === server.server.getClientVersion()?.name);
+    const agent = client();
     return loadContext(agent ? { ...process.env, [AGENT_VARIABLES[agent.name]]: "1" } : process.env, dir);
   };
   for (const addTools of TOOL_SETS) addTools({ registerTool }, loadForClient);

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readMemories } from "../../src/auto-memory/read-memories.js";
 import { parseFrontmatter } from "../../src/vault/frontmatter.js";
 import { RecallSandbox, WEBHOOK, WEBHOOK_PROMPT } from "../support/recall.js";
 import { filesUnder } from "../support/sandbox.js";
@@ -64,6 +65,25 @@ test("memories become notes of their project, once, and their files stay as they
   expect(box.git(["status", "--porcelain", "notes"])).toBe("");
   expect(await importAll(box)).toMatchObject({ memories: 4, new: 0, notes: 0 });
   expect(bytes()).toEqual(before);
+});
+
+test("pointers in any form are no facts, and a title keeps its #", { tags: "quick" }, () => {
+  const box = new RecallSandbox();
+  const index = [
+    "- **[Board](board.md)** — latency\n1. [Board](./board.md)\n-\u00a0[Topic](topic.md)",
+    "## Topic files\n- See `topic.md` for flaky tests",
+    "## Build\n- Run make proto\n- More is in topic.md",
+  ];
+  const folder = remember(box, {
+    "MEMORY.md": index.join("\n\n"),
+    "board.md": fact("The board of issue #42 is in Grafana", "It shows latency."),
+    "topic.md": "# Debugging\n\n## Flaky `cart` test\nSet TZ.\n\n```sh\n# a comment\n```\n",
+  });
+  expect(readMemories(folder).memories.map(({ title, body }) => [title, body])).toEqual([
+    ["Build", "- Run make proto\n- More is in topic.md"],
+    ["The board of issue #42 is in Grafana", "It shows latency."],
+    ["Debugging", "**Flaky `cart` test**\nSet TZ.\n\n```sh\n# a comment\n```"],
+  ]);
 });
 
 test("a changed memory supersedes its note, and one that was trashed or forgotten stays away", async () => {

@@ -5,6 +5,7 @@ import { payload } from "../../src/coding-agents/codex/payload.js";
 import { DECISION, sessionOf } from "../support/coding-agents.js";
 import { completed, rollout, said } from "../support/rollout.js";
 import { Sandbox } from "../support/sandbox.js";
+import { ENTER, onTerminal } from "../support/terminal.js";
 
 /** This user has Codex, which is logged in, and no Claude Code. */
 function withOnlyCodex(settings) {
@@ -54,11 +55,20 @@ test("capture and import say that no model reads a local model's session", async
 test("with only Codex, install ends on the trust step, and status and doctor say who pays", async () => {
   const box = withOnlyCodex();
   const { stdout } = await box.run(["install", "--yes", "--agent", "codex"]);
+  expect(stdout).toContain("Back end: offline (auto: no claude found; codex for sessions of Codex)");
   expect(stdout).toContain("MEMENTO_DISABLE=1 codex --no-daemon");
   expect(stdout).toMatch(/Next: Start `codex`, and trust Memento's hooks[^\n]*\n$/);
   const payer = "codex's own login, for sessions of Codex";
   expect(await box.json(["status"])).toMatchObject({ backend: "offline", payer });
   expect((await box.run(["doctor"])).stdout).toContain(`codex for sessions of Codex); paid by ${payer}`);
+});
+
+test("with only Codex, a terminal is asked nothing about Claude Code", async () => {
+  const box = withOnlyCodex();
+  await box.install();
+  const { screen } = await onTerminal(box, ["install"], [[/Codex is here too|Let Claude Code/, ENTER]]);
+  expect(screen).toContain("Sessions of Codex are distilled by codex.");
+  expect(screen).not.toContain("Let Claude Code");
 });
 
 test("a session is told that Memento is off, since Codex's server may have kept the variable", async () => {

@@ -82,7 +82,10 @@ describe.each(Object.keys(ADAPTERS))("%s", (name) => {
       await box.json(["capture", sessionOf(box, id, shop, { id, prompt, reply: "The walrus agrees." }).path]);
     }
     expect(isRunByAgent({ env: agent.shell })).toBe(true);
-    const { call } = await connect(box, shop, agent.client);
+    const { call, client } = await connect(box, shop, agent.client);
+    // Gemini CLI rejects a list without this, and the others would read it in place of the text.
+    const { structuredContent } = await client.callTool({ name: "memento_list", arguments: {} });
+    expect(structuredContent !== undefined).toBe(name === "gemini");
     const idsIn = (results) => results.map(({ session_id }) => session_id).sort();
     const search = async (env) => idsIn(await box.json(["search", "--sessions", "walrus"], { env }));
     const read = async () => {

@@ -102,9 +102,18 @@ test("a decision made in any of the three real CLIs reaches the other two", { ti
     const expected = [...asked.map(([, word]) => word), ...(name in steps ? ["without a tunnel"] : [])];
     expect([name, expected.filter((word) => !told.includes(word))]).toEqual([name, []]);
   }
-  const hasServer = [
-    textOf(gemini.requests).includes("memento_search"),
-    textOf(codex.requests).includes("mcp__memento"),
-  ];
-  expect(hasServer).toEqual([true, true]);
+
+  // Each agent finds every note with our tools, and of the three conversations only its own.
+  const calls = { memento_search: { query: "courier webhooks" }, memento_search_sessions: { query: "decided" } };
+  for (const [name, args] of Object.entries(calls)) {
+    const item = { type: "function_call", namespace: "mcp__memento", name, call_id: name };
+    steps.codex.push({ item: { ...item, arguments: JSON.stringify(args) } });
+    steps.gemini.push({ functionCall: { name: `mcp_memento_${name}`, args } });
+  }
+  for (const name of Object.keys(steps)) {
+    await agents[name].session("Go on.", { cwd });
+    const told = textOf(agents[name].requests.slice(-1));
+    const quoted = Object.keys(DECISIONS).filter((from) => told.includes(`user: ${DECISIONS[from]}`));
+    expect([quoted, told.includes("notes/retry-courier-webhooks")]).toEqual([[name], true]);
+  }
 });

@@ -7,9 +7,10 @@ import { readSettings } from "../../config/read-settings.js";
 import { describeError } from "../../core/errors.js";
 import { VERSION } from "../../core/package.js";
 import { plural } from "../../core/text.js";
-import { chooseBackend } from "../../llm/backend.js";
-import { describeBackendFor } from "../../llm/vendors.js";
+import { chooseBackend, findClaude } from "../../llm/backend.js";
+import { describeBackendFor, describeBackends } from "../../llm/vendors.js";
 import { refreshForHooks } from "../../notes/edit.js";
+import { agentsFound } from "../../setup/agents/plan-agents.js";
 import { ClaudeSettings } from "../../setup/claude-settings.js";
 import { adoptEarlySessions } from "../../setup/early-sessions.js";
 import { planInstall } from "../../setup/install.js";
@@ -105,7 +106,11 @@ export default async function install(invocation: Invocation<Options>): Promise<
       (!dryRun && (await confirm("Replace memento-vault's hooks with ours? Its notes stay as they are."))));
   const recall = options.captureOnly ? "off" : options.warm ? "warm" : options.recall ? "command" : undefined;
   const from = options.from === undefined ? undefined : { url: options.from, attendance: attendance() };
-  const offersTools = mayAsk && earlier?.allowsTools === undefined && (recall ?? earlier?.recall) !== "off";
+  // Someone who has only another agent is not asked about Claude Code.
+  const usesClaude =
+    findClaude(context) || named.length + agentsFound(context).length + (earlier?.agents?.length ?? 0) === 0;
+  const offersTools =
+    mayAsk && usesClaude && earlier?.allowsTools === undefined && (recall ?? earlier?.recall) !== "off";
   const allowsTools = options.allowTools ?? (offersTools ? await confirm(ALLOW_TOOLS) : undefined);
   const { hints, ...choice } = await chooseAgents(context, named, mayAsk);
   const plan = await planInstall(context, {
@@ -124,10 +129,9 @@ export default async function install(invocation: Invocation<Options>): Promise<
   const lacksAutoSync = isJoining && !context.settings.auto_sync;
   if (lacksAutoSync && !mayAsk) plan.remarks.push(AUTO_SYNC_HINT);
   await followPlan(plan, dryRun, output, () => {
-    const { name, why } = chooseBackend(context);
     return [
       ...(plan.steps.length === 0 && !plan.undone ? [`Memento ${VERSION} is installed and up to date.`] : []),
-      `Back end: ${name} (${why})`,
+      `Back end: ${chooseBackend(agreed).name} (${describeBackends(agreed)})`,
     ];
   });
   if (dryRun) return;

@@ -16,6 +16,7 @@ export const gemini: Adapter = {
   folder: (env, home) => resolve(env.GEMINI_CLI_HOME || home, ".gemini"),
   resume: "gemini --resume",
   mcpClient: "gemini-cli-mcp-client",
+  needsStructuredContent: true,
   payload,
   transcript: {
     // Transcripts lie in `<project>/chats/`.
