@@ -119,7 +119,7 @@ export class Scrubber {
     }
     if (text === before) return text;
     if (isDailyLog(path) && isBlank(text)) return null;
-    return projectOfIndex(path) ? text : withoutEmptiedSections(before, text);
+    return withoutEmptiedSections(before, text);
   }
 
   private scrubSessionLines(text: string, isLater: boolean, isDead: (target: string) => boolean): string {

@@ -39,7 +39,7 @@ function onlyDraft(proposals: unknown[]): Draft | undefined {
 export async function saveOpenWork(
   context: Context,
   proposals: unknown[],
-  { folder, byAgent }: { folder: string; byAgent: boolean },
+  { folder, byAgent, sessionId }: { folder: string; byAgent: boolean; sessionId?: string },
 ): Promise<OpenWorkResult> {
   const draft = onlyDraft(proposals);
   await ensureVault(context);
@@ -62,9 +62,9 @@ export async function saveOpenWork(
     const body = asBodyText(redact(draft.body), linkResolver(context.vault));
     const title = cut(oneLine(redact(draft.title)), MAX_TITLE_CHARS);
     const tags = byAgent ? [AGENT_TAG] : [];
+    const origin = { project, branch, date: new Date(), session_id: sessionId && oneLine(redact(sessionId)) };
     const text =
-      formatFrontmatter({ title, type: "open-work", tags, source: "manual", project, branch, date: new Date() }) +
-      formatBody(body, [], []);
+      formatFrontmatter({ title, type: "open-work", tags, source: "manual", ...origin }) + formatBody(body, [], []);
     const name = `notes/${slugify(`open work ${project} ${branch ?? ""}`, "open-work")}`;
     for (let number = 1; ; number++) {
       const path = number === 1 ? `${name}.md` : `${name}-${number}.md`;

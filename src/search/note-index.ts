@@ -106,7 +106,10 @@ export function openIndex(context: Context): NoteIndex {
     },
     nearest: (text, { project, limit }) => use((open) => nearest(open, text, project, limit)),
     pathsOfSession: (sessionId) =>
-      column(`SELECT path AS value FROM notes WHERE session = ? AND ${NOT_WITHHELD} ORDER BY path`, sessionId),
+      column(
+        `SELECT path AS value FROM notes WHERE session = ? AND role != 'open-work' AND ${NOT_WITHHELD} ORDER BY path`,
+        sessionId,
+      ),
     pathsOfBranch: (project, branch, until) =>
       use((open) =>
         open.all<{ path: string }>(

@@ -129,3 +129,15 @@ test("what a forget cuts out of a note or a list does not pass for the person's 
   expect(isAsGenerated(box.read("notes/refunds-leave-within-the-hour.md"))).toBe(true);
   expect(readOpenItems(box.notes().find(({ type }) => type === "open-work").text)).toHaveLength(2);
 });
+
+test("open work that an agent saved goes with its session, and leaves no empty heading on the page", async () => {
+  const box = new Machine();
+  await withCartNote(box);
+  const session = await distil(box, "Done.", { summary: "Looked around." });
+  const args = ["--open-work", "--session", session.id];
+  await box.save("Left over", `Finish the ${WORD} gateway.`, { args, cwd: shopOn(box) });
+  expect(box.read("projects/shop.md")).toContain("## Open work");
+  await forget(box, "--session", session.id);
+  expect(filesHolding(box, WORD)).toEqual([]);
+  expect(box.read("projects/shop.md")).not.toContain("## Open work");
+});

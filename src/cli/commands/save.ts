@@ -57,15 +57,15 @@ export default async function save({ context, options, output }: Invocation<Opti
       `\`summary\` and \`open\` do not go with ${options.global ? "--global" : "--open-work"}`,
       "Save them without it. Nothing was saved.",
     );
+  const sessionId = options.session || context.env.CLAUDE_CODE_SESSION_ID;
   if (options.openWork) {
-    const { path, replaced, commitProblem } = await saveOpenWork(context, proposals, author);
+    const { path, replaced, commitProblem } = await saveOpenWork(context, proposals, { ...author, sessionId });
     output.result({ notes: path ? [path] : [], existing: [], rejected: [], replaced }, () => [
       path ? `Saved ${path}` : "No work is open here now.",
     ]);
     if (commitProblem) output.note(commitProblem);
     return;
   }
-  const sessionId = options.session || context.env.CLAUDE_CODE_SESSION_ID;
   const { saved, rejected, warnings } = await saveDrafts(context, proposals, {
     ...author,
     project: options.global ? null : options.project,

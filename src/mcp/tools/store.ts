@@ -88,14 +88,15 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
         const top = findRepository(place.folder, loaded.folders.home)?.root ?? place.folder;
         const files = (draft.files ?? []).map((file) => expandPath(file, loaded.folders.home, top));
         const context = forWriting(loaded, place.folder, ...files);
+        const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
         if (open_work) {
           const { commitProblem, ...saved } = await saveOpenWork(context, draft.body.trim() ? [draft] : [], {
             folder: place.folder,
             byAgent: true,
+            sessionId,
           });
           return { ...saved, warning: commitProblem };
         }
-        const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
         const isPersonsRule = (rule: Draft): boolean => isTypedRule(context, sessionId, rule);
         const mayAmend = (note: Note, change: Draft): boolean => mayAgentAmend(context, sessionId, note, change);
         const options = { ...place, branch, sessionId, source: "mcp", isPersonsRule, mayAmend };
