@@ -8,7 +8,7 @@ export const addCaptureTool: ToolSet = (server, loadContext) => {
     "memento_capture",
     {
       description:
-        "Record a finished piece of work: a line in the daily log, and its summary as a note. For agents without Memento's hooks; Claude Code's sessions are captured without it.",
+        "Record a finished piece of work: a line in the daily log, and its summary as a note. For agents without Memento's hooks. Sessions of Claude Code, Codex and Gemini CLI are captured by those, without it.",
       inputSchema: {
         session_summary: z
           .string()
@@ -17,7 +17,7 @@ export const addCaptureTool: ToolSet = (server, loadContext) => {
         branch: z.string().optional(),
         files_edited: z.array(z.string()).default([]),
         session_id: z.string().optional(),
-        agent: z.string().default("unknown").describe("Your name, such as codex or cursor"),
+        agent: z.string().default("unknown").describe("Your name, such as cursor"),
         fleeting_only: z.boolean().default(false).describe("Only the line in the log, for work that taught nothing"),
       },
       annotations: { ...ADDS, idempotentHint: true },
