@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { args, failureFile, folderArgs, isInstalled, readJson, root, writeRecord } from "./places.js";
+import { args, earlySessions, failureFile, folderArgs, isInstalled, readJson, root, writeRecord } from "./places.js";
 
 /* This stands in for the hooks until the program is built. It leaves all slow work to a detached process. */
 
@@ -15,12 +15,19 @@ function setUp(...more) {
 
 const show = (systemMessage) => console.log(JSON.stringify({ systemMessage }));
 
+const isRecorded = (id) =>
+  existsSync(earlySessions) &&
+  readdirSync(earlySessions).some((name) => readJson(join(earlySessions, name))?.sessionId === id);
+
+function replay(hook, isNeeded = () => true) {
+  const { session_id, transcript_path, cwd } = JSON.parse(readFileSync(0, "utf8"));
+  if (session_id && isNeeded(session_id)) setUp("replay", hook, JSON.stringify({ session_id, transcript_path, cwd }));
+}
+
 function handle() {
-  if (occasion === "early") {
-    const { session_id, transcript_path, cwd } = JSON.parse(readFileSync(0, "utf8"));
-    if (session_id) setUp("replay", event, JSON.stringify({ session_id, transcript_path, cwd }));
-    return;
-  }
+  if (occasion === "early") return replay(event);
+  // A session in which the plugin was installed had no start, and the sweep takes only sessions whose start was seen.
+  if (occasion === "prompt") replay("late-start", (id) => !isRecorded(id));
   const failure = readJson(failureFile);
   const isStart = occasion === "start";
   // Without a program nothing is captured, so each start says so. A failed update is told once.
@@ -29,7 +36,7 @@ function handle() {
     writeRecord(failureFile, { ...failure, shown: true });
     show(`${failure.problem} ${isStart ? "It is trying again in the background." : failure.mend}`);
   } else if (isToBeTold) show("Memento is setting itself up in the background. It will catch up on this session.");
-  if (isStart || !failure) setUp("build", occasion);
+  if (isStart) setUp("build", occasion);
 }
 
 try {

@@ -49,7 +49,7 @@ end_session() {
   exit 0
 }
 
-# The first install leaves this message, which is shown once, when a turn ends or a session starts.
+# A first install or an update leaves this message, which is shown once, when a turn ends or a session starts.
 welcome=$cache/plugin/welcome.json
 has_welcome() { [ -e "$welcome" ] && [ "$CLAUDE_CODE_SESSION_ATTENDED" != 0 ]; }
 show_welcome() {
@@ -61,9 +61,12 @@ show_welcome() {
 case $1 in
   hook)
     if is_installed; then
+      if [ "$2" = stop ] && has_welcome; then
+        is_registered || "$launcher" "$@"
+        show_welcome
+      fi
       is_registered "$2" && exit 0
       [ "$2" = session-end ] && end_session "$launcher" "$@"
-      [ "$2" = stop ] && has_welcome && { "$launcher" "$@"; show_welcome; }
       exec "$launcher" "$@"
     fi
     case $2 in

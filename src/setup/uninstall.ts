@@ -74,11 +74,12 @@ function planLogins(
 function leaveToPlugin({ folders }: Context, record: InstallRecord, plan: Plan, logins: string[]): Plan {
   const claudeFolders = [...record.claudeFolders.filter((folder) => !logins.includes(folder)), folders.claude];
   const pluginFolders = [...new Set([...(record.pluginFolders ?? []), folders.claude])];
-  const recall = claudeFolders.length > 1 ? record.recall : "command";
+  // The rules for our tools go with the hooks, and the plugin's next update must not bring them back.
+  const choices = claudeFolders.length > 1 ? {} : { recall: "command" as const, allowsTools: undefined };
   if (plan.steps.length > 0)
     plan.steps.push({
       description: "Leave the program to the plugin",
-      run: () => writeInstallRecord(folders, { ...record, claudeFolders, pluginFolders, recall }),
+      run: () => writeInstallRecord(folders, { ...record, claudeFolders, pluginFolders, ...choices }),
     });
   plan.remarks.push(
     `The plugin still runs Memento. To remove that too, run \`claude plugin uninstall ${PLUGIN_ID}\`, and then this again.`,
@@ -154,7 +155,7 @@ export function planUninstall(context: Context): Plan {
     removeEmptyFolders([...record.folders, folders.data, folders.state]);
   });
   plan.remarks.push(`Your vault stays in ${short(vault)}.`);
-  if (isAsWritten(record, folders.settingsFile))
+  if (isAsWritten(record, folders.settingsFile) && vault !== join(folders.home, "memento"))
     plan.remarks.push("To use it again, install with MEMENTO_VAULT_PATH set to it.");
   if (hasHistory)
     plan.remarks.push(

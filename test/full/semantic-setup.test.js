@@ -32,8 +32,23 @@ test("on moves the hooks to the warm path, off moves them back, and uninstall le
   expect(existsSync(join(box.home, ".cache/memento/vectors"))).toBe(false);
 
   await box.json(["semantic", "on"]);
-  await box.json(["uninstall", "--yes"]);
+  expect((await box.json(["uninstall", "--yes"])).remarks.join()).not.toContain("MEMENTO_VAULT_PATH");
   expect(filesUnder(box.home).filter((path) => !path.startsWith("memento/"))).toEqual([]);
+});
+
+test("with the plugin alone, on adds one hook that calls the plugin's server, and off takes it away", async () => {
+  const box = new Sandbox();
+  box.write(join(box.bin, "claude"), '#!/bin/sh\necho "2.1.358 (Claude Code)"\n', { mode: 0o755 });
+  const plain = { enabledPlugins: { "memento@memento": true } };
+  const file = box.write(join(box.claudeFolder, "settings.json"), JSON.stringify(plain));
+  await box.run(["install", "--plugin"]);
+
+  expect((await turnSemanticOn(box)).warnings).toEqual([expect.stringContaining("If you remove the plugin")]);
+  expect(JSON.parse(box.read(file)).hooks).toEqual({
+    UserPromptSubmit: [{ hooks: [expect.objectContaining({ server: "plugin:memento:memento" })] }],
+  });
+  await box.json(["semantic", "off"]);
+  expect(JSON.parse(box.read(file))).toEqual(plain);
 });
 
 test("a model comes from a folder, and without the re-ranker it warns and succeeds", async () => {

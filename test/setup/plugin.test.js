@@ -6,6 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
 import { findFolders } from "../../src/config/folders.js";
+import { readInstallRecord, writeInstallRecord } from "../../src/config/install-record.js";
 import { routeOf } from "../../src/llm/route.js";
 import { readRouteMark } from "../../src/queue/route-marks.js";
 import { offUntil } from "../../src/queue/session-marks.js";
@@ -213,6 +214,44 @@ test("the person hears once that it is ready, with what the install had to say, 
   expect(plugin.settings).not.toHaveProperty("hooks");
 });
 
+test("a session in which the plugin was installed is swept if it is killed", async () => {
+  const { box, plugin } = withPlugin();
+  const session = { ...sessionIn(box, "a"), prompt: "Go on." };
+  const { child, done } = box.start(process.execPath, ["-e", ""]);
+  await done;
+
+  await plugin.run("hook prompt", session, { CLAUDE_PID: String(child.pid) });
+  await until(() => earlySessions(box).length === 1 && plugin.builds === 1);
+  plugin.letBuild("succeed");
+  await setUpEnds(box);
+
+  expect(projectsLogged(box)).toEqual(["a"]);
+});
+
+test("an update is announced, and leaves Codex's hooks as they were, at work", async () => {
+  const { box, plugin, folders } = withPlugin();
+  await plugin.setUp();
+  expect((await plugin.memento("install", "--agent", "codex")).code).toBe(0);
+  const codexFiles = () => ["hooks.json", "config.toml"].map((name) => box.read(join(box.home, ".codex", name)));
+  const before = codexFiles();
+  // The build is this checkout's whatever the plugin's version, so it is the record that is made older.
+  writeInstallRecord(folders, { ...readInstallRecord(folders), version: "0.0.9" });
+
+  plugin.setVersion("99.0.0");
+  await plugin.run("set-up");
+  await setUpEnds(box, "ready", 2);
+
+  expect(await plugin.shown("set-up")).toContain(
+    `Memento is updated to ${readJson("package.json").version}.\nRestart the sessions`,
+  );
+  expect([codexFiles(), plugin.settings.hooks]).toEqual([before, undefined]);
+  rmSync(plugin.root, { recursive: true });
+  const { command } = JSON.parse(before[0]).hooks.SessionStart[0].hooks[0];
+  await box.exec("/bin/sh", ["-c", command], { input: JSON.stringify({ session_id: "codex", cwd: box.home }) });
+  await box.idle();
+  expect(readRouteMark(folders, "codex")).toBeDefined();
+});
+
 test("without Node, each start says so and every hook exits 0", async () => {
   const { box, plugin } = withPlugin();
   rmSync(join(box.bin, "node"));
@@ -258,7 +297,7 @@ test("the MCP server answers during the build, and gains its tools after it", as
 
 test("beside install.sh the plugin does nothing, and it takes over when that is removed", async () => {
   const { box, plugin } = withPlugin();
-  await box.install();
+  await box.json(["install", "--allow-tools"]);
   await plugin.setUp();
 
   await plugin.run("hook session-end", sessionIn(box, "a"));
@@ -268,6 +307,8 @@ test("beside install.sh the plugin does nothing, and it takes over when that is 
   await plugin.run("hook session-end", sessionIn(box, "b"));
   await until(() => box.lines().length > 0);
   expect(projectsLogged(box)).toEqual(["b"]);
+  await plugin.memento("install", "--plugin");
+  expect(Object.keys(plugin.settings)).toEqual(["enabledPlugins"]);
   expect(await doctor(plugin, "hooks")).toMatchObject([{ level: "ok", detail: "from the plugin" }]);
 });
 
