@@ -217,3 +217,28 @@ test("whatever two machines and a person add, the merged page has each thing onc
     }
   }
 });
+
+test("the person's words stay once and below their session when machines upgrade a page of 0.2.0 apart", () => {
+  const side = fc.record({ before: fc.nat(3), isUpgraded: fc.boolean(), after: fc.nat(3) });
+  const remark = fc.constantFrom("\nMy words.", "My words.", "  - My words.", "\nMy words.\n\nAnd more.");
+  const notes = notesOf({ cents: "Decisions" });
+  const check = (count, at, words, ours, theirs) => {
+    const parent = at % count;
+    const lines = range(count).map((n) => (n === parent ? `${logged(n)}\n${words}` : logged(n)));
+    const base = oldPage(["- [[cents]]"], lines);
+    let sessions = count;
+    const log = (page, times) => range(times).reduce((text) => addListItem(text, "Sessions", logged(sessions++)), page);
+    const work = ({ before, isUpgraded, after }) =>
+      isUpgraded ? arrangePage(log(arrangePage(log(base, before), notes), after), notes) : log(base, before);
+    const merged = mergeText("projects/shop.md", { base, ours: work(ours), theirs: work(theirs) });
+    const page = arrangePage(merged.text, notes);
+
+    for (const part of ["My words.", "[[cents", "<details>", "<small", ...range(sessions).map((n) => logged(n))])
+      expect(page.split(part).length - 1, `${part} in\n${page}`).toBe(1);
+    expect(page).toContain(`]] Did task ${parent}.\n${words}\n`);
+  };
+  fc.assert(fc.property(fc.integer({ min: 1, max: 20 }), fc.nat(), remark, side, side, check), {
+    seed: 17,
+    numRuns: 100,
+  });
+});

@@ -1,7 +1,8 @@
 import { findFrontmatter } from "../../vault/frontmatter-block.js";
+import { arrangePage, isArranged } from "../../vault/project-page/arrange.js";
 import { lineEndOf } from "../../vault/sections.js";
 import { isOurLine, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../../vault/snapshot-facts.js";
-import { isLog, isMarkdown } from "../file-kinds.js";
+import { isLog, isMarkdown, isProjectIndex } from "../file-kinds.js";
 import { mergeAmended } from "./amendments.js";
 import { mergeLogBody } from "./log-body.js";
 import { mergeNoteBody } from "./note-body.js";
@@ -39,13 +40,19 @@ function withFactsOnce(snapshot: string): string {
   );
 }
 
+/** Arranging a page of 0.2.0 moves the person's words. Unless all versions have that move, it passes for an edit. */
+function inOneLayout(pages: Versions<string>): Versions<string> {
+  if (!isArranged(pages.ours) && !isArranged(pages.theirs)) return pages;
+  return mapVersions(pages, (page) => (page === "" || isArranged(page) ? page : arrangePage(page)));
+}
+
 function mergeWith(path: string, texts: Versions<string>, choose: Choose, isOwnLine: IsOwnLine): string {
   const mergeLog = (bodies: Versions<string>): string => mergeLogBody(bodies, isOwnLine);
   // The two machines' paths to one project differ, and one of them is enough.
   const chooseInLog: Choose = (versions) =>
     /^checkout:/.test(String(versions.ours)) ? versions.theirs : choose(versions);
   if (path === SNAPSHOT_PATH) return withFactsOnce(mergeMarkdown(texts, mergeLog, choose));
-  if (isLog(path)) return mergeMarkdown(texts, mergeLog, chooseInLog);
+  if (isLog(path)) return mergeMarkdown(isProjectIndex(path) ? inOneLayout(texts) : texts, mergeLog, chooseInLog);
   if (isMarkdown(path)) return mergeAmended(texts, (aligned) => mergeMarkdown(aligned, mergeNoteBody, choose));
   const lines = mapVersions(texts, (text) => text.split("\n"));
   return mergeSequences(lines, path === ".gitignore" ? mergeAsSets : choose).join("\n");

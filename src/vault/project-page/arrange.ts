@@ -35,6 +35,7 @@ export function hasUnlistedNotes(text: string): boolean {
   return countNotices(text) !== 1 || bare.some(([, opening]) => text.includes(`${opening}|`));
 }
 
+export const isArranged = (text: string): boolean => countNotices(text) > 0 || text.includes(LOG_START);
+
 /** This is for a change to the logged lines alone. A page that was never arranged stays as it is. */
-export const withSessionsListed = (text: string): string =>
-  countNotices(text) > 0 || text.includes(LOG_START) ? arrangePage(text) : text;
+export const withSessionsListed = (text: string): string => (isArranged(text) ? arrangePage(text) : text);
