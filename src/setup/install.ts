@@ -9,7 +9,7 @@ import { writeSetting } from "../config/write-setting.js";
 import { describeError, MementoError } from "../core/errors.js";
 import { readText, realPath, statOf } from "../core/files.js";
 import { fingerprint } from "../core/fingerprint.js";
-import { VERSION } from "../core/package.js";
+import { packagePath, VERSION } from "../core/package.js";
 import { findClaude, findOnPath } from "../llm/backend.js";
 import { isSemanticOn } from "../semantic/locations.js";
 import { installMoment } from "../triage/since-install.js";
@@ -67,7 +67,9 @@ function planCommand({ context: { folders, env }, record, short, step, remark }:
       symlinkSync(launcherPath(folders), link);
     });
   } else if (!isLinkTo(link, launcherPath(folders))) {
-    remark(`${short(link)} is another program's, and stays. Ours is ${short(launcherPath(folders))}.`);
+    // Where npm's prefix is ~/.local, its link leads to the package that is running.
+    if (realPath(link) !== realPath(packagePath("dist", "memento.cjs")))
+      remark(`${short(link)} is another program's, and stays. Ours is ${short(launcherPath(folders))}.`);
     return;
   }
   record.link = link;

@@ -162,6 +162,21 @@ test("once the installing Node is gone, the launcher passes over those that are 
   }
 });
 
+test("a link called memento stays, and counts as another program's unless it is npm's link to us", async () => {
+  const box = new Sandbox();
+  const link = join(box.home, ".local/bin/memento");
+  mkdirSync(dirname(link), { recursive: true });
+  for (const [target, isAnothers] of [
+    [MEMENTO, false],
+    [process.execPath, true],
+  ]) {
+    symlinkSync(target, link);
+    const { steps, remarks } = await box.install("--dry-run");
+    expect([/Link/.test(steps.join()), /another program's/.test(remarks.join())]).toEqual([false, isAnothers]);
+    rmSync(link);
+  }
+});
+
 test("memento-vault's hooks are replaced only on a yes", async () => {
   const box = new Sandbox();
   const hooks = ["python3 /home/dev/.claude/hooks/memento-triage.py", "other-tool"].map((command) => ({
