@@ -39,6 +39,8 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === "string" ? code : undefined;
 }
 
+export const RUN_DOCTOR = "Run `memento doctor`.";
+
 const SYSTEM_HINTS: Record<string, string> = {
   ENOSPC: "Free some disk space and try again.",
   EACCES: "Check the permissions of that path.",
@@ -51,8 +53,7 @@ export function describeError(error: unknown, tidy = (cause: string): string => 
   const cause = tidy(error instanceof Error ? error.message : String(error))
     .replace(/\s+/g, " ")
     .trim();
-  const hint =
-    error instanceof MementoError ? error.hint : (SYSTEM_HINTS[errorCode(error) ?? ""] ?? "Run `memento doctor`.");
+  const hint = error instanceof MementoError ? error.hint : (SYSTEM_HINTS[errorCode(error) ?? ""] ?? RUN_DOCTOR);
   return `${cause.replace(/\.$/, "")}. ${hint}`;
 }
 

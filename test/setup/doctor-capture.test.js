@@ -1,6 +1,9 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { findFolders } from "../../src/config/folders.js";
+import { describeError } from "../../src/core/errors.js";
+import { logActivity } from "../../src/queue/activity-log.js";
 import { Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartSession } from "../support/transcript.js";
@@ -34,4 +37,11 @@ test("doctor does not say that all is well while no capture can succeed", async 
     expect.stringMatching(/backend .*Cannot find module/),
     expect.stringMatching(/backend .*daily_cost_limit_usd is 0/),
   ]);
+});
+
+test("doctor names a hook's crash, and does not send the person to doctor", async () => {
+  const box = new Sandbox();
+  await box.install();
+  logActivity(findFolders(box.env), "hook failed", { problem: describeError(new TypeError("x is not a function")) });
+  expect((await box.run(["doctor"])).stdout).toMatch(/hook failed at \S+: x is not a function\.\n/);
 });

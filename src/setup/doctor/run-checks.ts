@@ -1,6 +1,6 @@
 import { OTHER_AGENTS } from "../../coding-agents/adapters.js";
 import type { Context } from "../../config/context.js";
-import { MementoError } from "../../core/errors.js";
+import { MementoError, RUN_DOCTOR } from "../../core/errors.js";
 import { problemText } from "../../core/problem-text.js";
 import { checkAgent } from "./agent-checks.js";
 import { checkBackend, checkQueue } from "./capture-checks.js";
@@ -71,6 +71,9 @@ export async function runChecks(context: Context, fix: boolean): Promise<Diagnos
     diagnoses.push(
       ...findings.map((finding) => ({
         ...finding,
+        // An error that has no advice of its own points here.
+        detail: finding.detail.replace(` ${RUN_DOCTOR}`, ""),
+        mend: finding.mend === RUN_DOCTOR ? undefined : finding.mend,
         name,
         fixed: (fixable.length > 0 && finding.level === "ok") || undefined,
       })),
