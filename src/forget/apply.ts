@@ -11,29 +11,24 @@ import { noteClock } from "../queue/clock.js";
 import { hasDueHookJobs, removeStrayDigests } from "../queue/jobs.js";
 import { wakeWorker, workerLock } from "../queue/worker-process.js";
 import { vaultStateFolder } from "../vault/identity.js";
-import { laterSessions } from "../vault/later-sessions.js";
-import { homePathOf } from "../vault/paths.js";
-import { Forgotten, listTombstoneIds, nameHash, readTombstones, type Tombstone } from "../vault/tombstones.js";
+import { Forgotten, listTombstoneIds, readTombstones, type Tombstone } from "../vault/tombstones.js";
+import { writeLaterSessionTombstones, writeRetellingTombstones, writeTraceTombstones } from "./added-tombstones.js";
 import { scrubArchive } from "./conversations.js";
 import { wipeIndexes } from "./indexes.js";
 import { Lineage } from "./lineage.js";
 import { commitForgetting } from "./pending-commit.js";
-import { tombstoneOfWords } from "./plan.js";
 import { hasUnfinishedForgetting, type Progress, readProgress, writeProgress } from "./progress.js";
 import { scrubQueue } from "./queued-work.js";
 import { scrubRecords } from "./records.js";
-import { RemainingNotes } from "./remaining-notes.js";
 import { type Scrubbed, scrubVault } from "./scrub-vault.js";
 import { removeTemporaryFiles } from "./temporary-files.js";
-import { findTraces, newHashes, type Traces } from "./traces.js";
 import { VaultChanges } from "./vault-changes.js";
-import { type VaultFile, VaultFiles } from "./vault-files.js";
-import { emptyTombstone, subjectOf, withNotes, writeTombstone } from "./write-tombstone.js";
+import { VaultFiles } from "./vault-files.js";
+import { subjectOf, writeTombstone } from "./write-tombstone.js";
 
 const LOCK_WAIT_MS = 10 * MINUTE_MS;
 /** Some file systems keep times no finer. */
 const CLOCK_SLACK_MS = 2000;
-const NO_TRACES: Traces = { sessions: [], turns: [], forks: [], notes: [] };
 
 export interface Applied extends Scrubbed {
   /** This one of the `problems` leaves forgotten text in a file of the vault, which must then not be pushed. */
@@ -42,53 +37,6 @@ export interface Applied extends Scrubbed {
   commitProblem?: string;
   /** A worker is running, and will clear what it holds when it is done. */
   awaitsWorker?: boolean;
-}
-
-/**
- * This machine may know more of what a tombstone names than the one that wrote it: sessions of the project, forks, or a
- * renamed note. Those get a tombstone before anything is removed, since they could not be found afterwards.
- */
-async function writeTraceTombstones(
-  context: Context,
-  tombstones: Tombstone[],
-  fresh: Tombstone[],
-  files: VaultFiles,
-  condemned: Map<VaultFile, Tombstone>,
-): Promise<Tombstone[]> {
-  const added: Tombstone[] = [];
-  const names = new Set(tombstones.flatMap(({ notes }) => notes.map(({ name }) => name)));
-  for (const tombstone of new Set([...fresh, ...condemned.values()])) {
-    const traces = fresh.includes(tombstone) ? await findTraces(context, tombstone, files.all()) : NO_TRACES;
-    const hashes = newHashes(traces, new Forgotten([...tombstones, ...added]));
-    const its = [...condemned].flatMap(([file, by]) => (by === tombstone ? file : []));
-    const notes = [...new Set([...its, ...traces.notes])].filter(({ path }) => !names.has(nameHash(homePathOf(path))));
-    if (notes.length + Object.values(hashes).flat().length === 0) continue;
-    const addition = { ...emptyTombstone(tombstone.kind, tombstone.time), ...hashes };
-    added.push(
-      ...(await writeTombstone(
-        context,
-        withNotes(addition, notes, new RemainingNotes(files.all(), [...condemned.keys(), ...notes])),
-      )),
-    );
-  }
-  return added;
-}
-
-/** A session here may have amended or confirmed a note that another machine forgot without knowing of that session. */
-async function writeLaterSessionTombstones(
-  context: Context,
-  tombstones: Tombstone[],
-  files: VaultFiles,
-  condemned: Map<VaultFile, Tombstone>,
-): Promise<Tombstone[]> {
-  const known = new Forgotten(tombstones);
-  const isUnknown = (id: string): boolean => !known.touches(id) && !known.hasSession(id);
-  const notes = [...condemned].flatMap(([file, { kind }]) =>
-    kind === "note" && laterSessions(file).some(isUnknown) ? file : [],
-  );
-  if (notes.length === 0) return [];
-  const survivors = new RemainingNotes(files.all(), condemned.keys());
-  return writeTombstone(context, await tombstoneOfWords(context, notes, survivors, files.all()));
 }
 
 async function applyToVault(context: Context, progress: Progress, earlier?: VaultFiles): Promise<Applied> {
@@ -106,6 +54,7 @@ async function applyToVault(context: Context, progress: Progress, earlier?: Vaul
   let condemned = await changes.condemned(changed);
   const added = await writeTraceTombstones(context, stored, fresh, files, condemned);
   added.push(...(await writeLaterSessionTombstones(context, stored, files, condemned)));
+  added.push(...(await writeRetellingTombstones(context, stored, fresh, files, lineage)));
   if (added.length > 0) {
     changes = new VaultChanges(context, [...stored, ...added], lineage);
     condemned = await changes.condemned(files.all());

@@ -3,8 +3,11 @@ import type { Context } from "../config/context.js";
 import { statOf } from "../core/files.js";
 import { isConflictCopy } from "../search/note-role.js";
 import { type Git, gitIn } from "../vault/git.js";
-import { isDailyLog, projectOfIndex } from "../vault/paths.js";
+import { parseNote } from "../vault/note.js";
+import { homePathOf, isDailyLog, projectOfIndex } from "../vault/paths.js";
 import { type Tombstone, tombstonePath } from "../vault/tombstones.js";
+import { placeOf } from "./note-marks.js";
+import type { VaultFile } from "./vault-files.js";
 
 interface Lines {
   descendants: Set<string>;
@@ -47,6 +50,20 @@ export class Lineage {
     const lines = await this.lines.get(id);
     if (lines?.beside.has(path)) return (isApplied || !isLog) && this.isChangedSinceMerge(path, lines);
     return isApplied || lines?.after.has(path) === true;
+  }
+
+  /** The result has the notes as they were before the tombstone's commit. It is empty once the history was purged. */
+  async removedBy({ id, notes }: Tombstone): Promise<VaultFile[]> {
+    const commit = (await this.git(["log", "-1", "--diff-filter=A", "--format=%H", "--", tombstonePath(id)])).trim();
+    if (!commit) return [];
+    const deleted = ["diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--relative", "--diff-filter=D", commit];
+    const paths = namesIn(await this.git(deleted)).filter((path) => notes.some(({ place }) => place === placeOf(path)));
+    return Promise.all(
+      paths.map(async (path) => {
+        const text = await this.git(["cat-file", "blob", `${commit}^:./${path}`]);
+        return { ...parseNote(homePathOf(path), text), path, text };
+      }),
+    );
   }
 
   private async isCommitted(path: string): Promise<boolean> {

@@ -141,3 +141,22 @@ test("open work that an agent saved goes with its session, and leaves no empty h
   expect(filesHolding(box, WORD)).toEqual([]);
   expect(box.read("projects/shop.md")).not.toContain("## Open work");
 });
+
+test("a note that another machine forgets leaves its conversation on the machine that has that", async () => {
+  const said = `The ${WORD} gateway drops every third webhook unless it is signed.`;
+  const [here, there] = await sharing(2, async (first) => {
+    const session = new Transcript({ cwd: shopOn(first) })
+      .user("Look at the refunds.")
+      .assistant(`I am asking ${WORD} for its delivery log. The refunds are in order.`)
+      .user("And then?")
+      .assistant(said);
+    scriptClaude(first, { notes: [{ title: "Sign webhooks", body: said, evidence: [said] }], summary: "Looked." });
+    await first.capture(session, "--force");
+  });
+  await forget(there, "sign-webhooks");
+  await syncAll(there, here);
+  expect(filesHolding(here, WORD)).toEqual([]);
+  expect(await here.json(["search", "--sessions", "refunds in order"])).toHaveLength(1);
+  await there.sync();
+  expect(await here.sync()).toMatchObject({ pushed: 0, pulled: [] });
+});

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Machine } from "../support/machines.js";
 import { REPOSITORY } from "../support/sandbox.js";
+import { scriptClaude } from "../support/scripted-claude.js";
 import { Transcript } from "../support/transcript.js";
 
 const COMMIT = "9554d78";
@@ -80,4 +81,22 @@ test("0.2.0 and this release share a vault, with no conflict, double or needless
   titles.splice(titles.indexOf("Choice new0"), 1);
   await settle(old, current);
   expect([...old.pathsHolding("Look at new1"), ...old.pathsHolding("Choice new0")]).toEqual([]);
+});
+
+test("a note that 0.2.0 forgets leaves its session's summary and open work, once this release has synced", async () => {
+  const [old, current] = [new OldMachine(), new Machine()];
+  const said = "The Zorblax gateway drops every third webhook unless it is signed.";
+  scriptClaude(current, {
+    notes: [{ title: "Sign webhooks", body: said, evidence: [said] }],
+    summary: "Got Zorblax deliveries through.",
+    open: ["Rotate the Zorblax key", "Tidy the readme"],
+  });
+  await current.capture(new Transcript({ cwd: current.repository("shop") }).user("Look.").assistant(said), "--force");
+  const remote = current.bare();
+  await current.sync("--remote", remote);
+  await old.clone(remote).json(["forget", "sign-webhooks", "--yes"]);
+  expect(old.pathsHolding("Rotate the Zorblax")).toHaveLength(1);
+  for (const box of [old, current, old]) await box.sync();
+  expect(old.pathsHolding("Zorblax")).toEqual([]);
+  expect(old.pathsHolding("Tidy the readme")).toHaveLength(1);
 });
