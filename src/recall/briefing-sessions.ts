@@ -39,8 +39,15 @@ function onBranch(vault: string, sessions: SessionLine[], branch: string): Sessi
  * The result has the newest sessions on this branch, and then enough others to make three. A session is logged in the
  * project that it worked on, which may lie inside the one that it began in.
  */
-export function lastSessions(vault: string, { name, inner = [], branch = "" }: Place): { own: string; others: string } {
-  const all = [name, ...inner].flatMap((project) => sessionsOf(vault, project)).sort(newestFirst);
+export function lastSessions(
+  vault: string,
+  { name, inner = [], branch = "" }: Place,
+  isWithheld: (path: string) => unknown,
+): { own: string; others: string } {
+  const all = [name, ...inner]
+    .filter((project) => !isWithheld(projectIndexPath(project)))
+    .flatMap((project) => sessionsOf(vault, project))
+    .sort(newestFirst);
   const own = isTrunk(branch) ? [] : onBranch(vault, all, branch).slice(0, SESSIONS);
   const others = all.filter((session) => !own.includes(session)).slice(0, SESSIONS - own.length);
   const text = ({ project, line }: SessionLine): string => {

@@ -95,7 +95,7 @@ export function buildBriefing(
   for (const entry of newestOfBranch) entry.isBrief = true;
   const [told, branchLines] = noteLines(newestOfBranch, CAPS.branchNotes, now);
 
-  const sessions = lastSessions(vault, place);
+  const sessions = lastSessions(vault, place, withholding(context));
   const story = [
     rules.body,
     ...(isOwnWork ? open.flatMap(workSection) : []),

@@ -66,6 +66,14 @@ test("a briefing has the date, core, memory, last sessions, open work and this p
   expect(await box.onPrompt(CART_PROMPT)).toBe("");
 });
 
+test("a project's page that is withheld gives no session lines", async () => {
+  const box = new RecallSandbox();
+  box.write("projects/shop-api.md", sessionLine(1, "Plan the merger"));
+  expect(await box.onStart()).toContain("Plan the merger");
+  box.write(".obsidian/app.json", '{"userIgnoreFilters": ["projects/"]}');
+  expect(await box.onStart("startup", { session_id: "next" })).toBe("");
+});
+
 test("each part has its own cap, so a huge one crowds out no other", async () => {
   const box = new RecallSandbox();
   const huge = (word) => `${word} ${"and so on ".repeat(9000)}`;
