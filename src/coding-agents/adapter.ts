@@ -23,6 +23,8 @@ export interface Adapter {
   mcpClient: string;
   /** Unless a tool's result has structured content, the agent makes some from its text, and then rejects a JSON list. */
   needsStructuredContent?: boolean;
+  /** The result is the session that calls a tool, if the call's `_meta` is this agent's and names it. */
+  sessionOfCall?(meta: Entry): string | undefined;
   payload: PayloadFormat;
   transcript: TranscriptFormat;
   registration: Registration;
@@ -54,6 +56,8 @@ export interface TranscriptFormat {
   modelProviderOf?(path: string): string | undefined;
   recognises(first: Entry | undefined): boolean;
   read(file: TranscriptFile, facts: SessionFacts): Iterable<SessionEvent>;
+  /** The logs of a session's subagents are found one by one. `read` takes them in, after the session's own file. */
+  subagentLogs(file: TranscriptFile): Iterable<TranscriptFile>;
   /** Such an entry may hold text though nobody has spoken yet. */
   isBookkeeping(entry: Entry): boolean;
   /** The result is undefined if finding the prompts takes reading over `maxBytes`. */

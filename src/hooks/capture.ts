@@ -1,4 +1,5 @@
-import { nestedLogs } from "../coding-agents/claude/subagent-logs.js";
+import { adapterOf } from "../coding-agents/adapters.js";
+import type { TranscriptFile } from "../coding-agents/transcript/events.js";
 import { transcriptFile } from "../coding-agents/transcript/file.js";
 import { errorCode } from "../core/errors.js";
 import { enqueue, type JobRequest, removeJob } from "../queue/jobs.js";
@@ -15,6 +16,16 @@ import type { HookCall } from "./run-hook.js";
 /** Past either limit, the session's log line is left to the worker, which writes it moments later. */
 const MAX_BYTES_IN_HOOK = 3 * 1024 * 1024;
 const MAX_LOCK_WAIT_MS = 250;
+
+/** Finding a subagent's log may take reading the one before, so the search stops at the limit. */
+function fitsInHook(file: TranscriptFile): boolean {
+  let left = MAX_BYTES_IN_HOOK - file.size;
+  for (const log of left < 0 ? [] : adapterOf(file).transcript.subagentLogs(file)) {
+    left -= log.size;
+    if (left < 0) break;
+  }
+  return left >= 0;
+}
 
 export async function captureFromHook(call: HookCall, trigger: JobRequest["trigger"]): Promise<undefined> {
   const { context, sessionId, projectFolder: cwd, off } = call;
@@ -36,8 +47,7 @@ export async function captureFromHook(call: HookCall, trigger: JobRequest["trigg
 
   let hasWork = true;
   try {
-    const bytes = nestedLogs(file.path).reduce((sum, log) => sum + log.size, file.size);
-    if (bytes > MAX_BYTES_IN_HOOK) return;
+    if (!fitsInHook(file)) return;
     const { session, refusal } = admit(context, file, { sessionId, cwd });
     // A worktree that the session edited may be gone before the worker runs.
     noteCheckouts(

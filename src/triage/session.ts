@@ -1,5 +1,10 @@
 import { basename } from "node:path";
-import type { SessionEvent, SessionFacts, TranscriptFile } from "../coding-agents/transcript/events.js";
+import {
+  pathsSeenIn,
+  type SessionEvent,
+  type SessionFacts,
+  type TranscriptFile,
+} from "../coding-agents/transcript/events.js";
 import { readTranscript } from "../coding-agents/transcript/read.js";
 import type { Repository } from "../core/repository.js";
 import { safeSessionId } from "../queue/session-marks.js";
@@ -9,8 +14,6 @@ const HOUSEKEEPING =
   /^\/(?:model|effort|rename|resume|theme|compact|add-dir|config|mcp|plugin|permissions|export|login|color|fast)$/;
 
 const BREAK_MS = 4 * 3_600_000;
-
-const PATH_IN_COMMAND = /(?<=^|[\s=])~?\/[^\s"';&|<>()]{1,500}|(?<=["'])~?\/[^"'\n]{1,500}/g;
 
 /** The texts of this summary are raw, and must be redacted before use. */
 export interface Session extends SessionFacts {
@@ -91,10 +94,7 @@ export function summarise(
       firstPrompt ??= event.text;
     } else if (event.kind === "reply") lastReply = event;
     else if (event.kind === "edit" && !event.failed) edited.add(event.path);
-    else if (event.kind === "read" && !event.failed) seen.add(event.path);
-    else if (event.kind === "search" && event.path) seen.add(event.path);
-    else if (event.kind === "shell" || event.kind === "rejection")
-      for (const [path] of event.command?.matchAll(PATH_IN_COMMAND) ?? []) seen.add(path);
+    else for (const path of pathsSeenIn(event)) seen.add(path);
   }
   const isKept = ({ turn }: { turn: number }): boolean => !facts.abandonedTurns.has(turn);
   return {

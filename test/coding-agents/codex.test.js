@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { payload } from "../../src/coding-agents/codex/payload.js";
 import { DECISION, sessionOf } from "../support/coding-agents.js";
+import { connect } from "../support/mcp-client.js";
 import { completed, rollout, said } from "../support/rollout.js";
 import { Sandbox } from "../support/sandbox.js";
 import { ENTER, onTerminal } from "../support/terminal.js";
@@ -36,6 +37,36 @@ test("a subagent's rollout is not a session: no import takes it, and no hook", a
   const call = { session_id: "parent", agent_id: "current", transcript_path: path };
   expect(payload.translate({ ...call, hook_event_name: "PreCompact" })).toEqual([]);
   expect(payload.translate({ ...call, tool_name: "Bash" })).toHaveLength(1);
+});
+
+test("what a subagent's log copied from its parent is not its work", async () => {
+  const box = new Sandbox({ llm_backend: "offline" });
+  const edits = ["copied.js", "own.js"].map((file) => completed("FileChange", { changes: { [file]: {} } }));
+  const path = store(box, "child", { source: { subagent: {} }, subagent_history_start_ordinal: 2 }, edits);
+  let ordinal = 0;
+  box.write(
+    path,
+    box.read(path).replace(/^\{/gm, () => `{"ordinal":${ordinal++},`),
+  );
+  expect((await box.json(["capture", path, "--dry-run"])).files_edited).toEqual([join(box.home, "own.js")]);
+});
+
+test("a note that Codex saves, by a tool or a command, is forgotten with its session", async () => {
+  const box = new Sandbox({ llm_backend: "offline" });
+  const shop = box.repository("shop");
+  await box.install();
+  const { id } = sessionOf(box, "codex", shop);
+  const { client } = await connect(box, shop, "codex-mcp-client");
+  await client.callTool({
+    name: "memento_store",
+    arguments: { title: "Deploys need the VPN", body: "They hang without it." },
+    _meta: { "x-codex-turn-metadata": { session_id: id, thread_id: "a-subagent" } },
+  });
+  const input = JSON.stringify({ notes: [{ title: "The schema is generated", body: "Change the model instead." }] });
+  await box.json(["save"], { cwd: shop, input, env: { CODEX_THREAD_ID: "a-subagent", CODEX_SESSION_ID: id } });
+  expect(box.notes()).toMatchObject([{ session_id: id }, { session_id: id }]);
+  await box.json(["forget", "--session", id, "--yes"]);
+  expect(box.notes()).toEqual([]);
 });
 
 test("capture and import say that no model reads a local model's session", async () => {

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { ADAPTERS, adapterOf } from "../../src/coding-agents/adapters.js";
 import { openTranscript, readTranscript } from "../../src/coding-agents/transcript/read.js";
-import { isRunByAgent } from "../../src/config/context.js";
+import { isRunByAgent, loadContext } from "../../src/config/context.js";
+import { admit } from "../../src/triage/admission.js";
 import { sessionIdOf } from "../../src/triage/history.js";
 import { AGENTS, DECISION, sessionOf } from "../support/coding-agents.js";
 import { connect } from "../support/mcp-client.js";
@@ -38,6 +39,27 @@ describe.each(Object.keys(ADAPTERS))("%s", (name) => {
     expect(adapter.transcript.latestPrompts(path, { to: file.size })).toMatchObject([{ text: DECISION }]);
     expect(adapter.transcript.latestPrompts(path, { from: file.size, to: file.size })).toEqual([]);
     expect(adapter.transcript.latestPrompts(path, { from: 0, to: file.size }, 10)).toBeUndefined();
+  });
+
+  test("a subagent's work is its session's, also for exclude", { tags: "quick" }, async () => {
+    const box = new Sandbox({ exclude: ["~/client"] });
+    const context = await loadContext(box.env);
+    const [shop, client] = ["shop", "client"].map((folder) => join(box.home, folder));
+    const admitted = (work) => {
+      const session = sessionOf(box, name, shop);
+      agent.delegate(box, session, { cwd: shop, read: join(shop, "a.js"), edit: join(shop, "tax.js"), ...work });
+      const file = openTranscript(session.path);
+      return { ...admit(context, file, {}), logs: [...adapter.transcript.subagentLogs(file)] };
+    };
+    const works = [{ cwd: client }, { read: join(client, "a.js") }, { edit: join(client, "a.js") }];
+    expect(works.map((work) => admitted(work).refusal)).toEqual(Array(3).fill("excluded"));
+    const { session, refusal, logs } = admitted({});
+    expect([refusal, logs.length]).toEqual([undefined, name === "codex" ? 2 : 1]);
+    expect(session).toMatchObject({
+      exchanges: 1,
+      lastReply: "Done.",
+      filesEdited: [join(shop, "cart.js"), join(shop, "tax.js")],
+    });
   });
 
   test("a session becomes a line and a note, which every agent is given", {

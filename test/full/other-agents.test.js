@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { say, useTool } from "../support/messages-api.js";
 import { isDistillation, useRealClaude } from "../support/real-claude.js";
 import { answering, trustHooks, useRealCodex } from "../support/real-codex.js";
@@ -35,6 +35,8 @@ const noteOn = (decision) => ({
     },
   ],
 });
+const configOf = (codex) =>
+  `openai_base_url = "${codex.url}/v1"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\n`;
 const textOf = (requests) => JSON.stringify(requests.map(({ body }) => body));
 
 test("a decision made in any of the three real CLIs reaches the other two", { timeout: 400_000 }, async () => {
@@ -53,8 +55,7 @@ test("a decision made in any of the three real CLIs reaches the other two", { ti
     isForNotes(body) ? answering(answerTo(body, "codex")) : (steps.codex.shift() ?? answering("Noted.")),
   );
   const gemini = await useRealGemini(box, () => [steps.gemini.shift() ?? { text: "Noted." }]);
-  const config = `openai_base_url = "${codex.url}/v1"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n[features]\nplugins = false\napps = false\n`;
-  box.write(join(codex.home, "config.toml"), config);
+  box.write(join(codex.home, "config.toml"), configOf(codex));
   box.write(join(codex.home, "auth.json"), '{"OPENAI_API_KEY": "dummy"}');
   codex.session = async (prompt, options) => {
     const result = await box.exec(join(box.bin, "codex"), ["exec", "-s", "danger-full-access", prompt], options);
@@ -116,4 +117,44 @@ test("a decision made in any of the three real CLIs reaches the other two", { ti
     const quoted = Object.keys(DECISIONS).filter((from) => told.includes(`user: ${DECISIONS[from]}`));
     expect([quoted, told.includes("notes/retry-courier-webhooks")]).toEqual([[name], true]);
   }
+});
+
+test("exclude covers what the real CLIs' subagents read", { timeout: 200_000 }, async () => {
+  const box = new Sandbox({ llm_backend: "offline", skip_unattended: false, exclude: ["~/shop/payroll"] });
+  box.addTools("sh", "bash", "cat");
+  const cwd = box.repository("shop");
+  let [file, steps, threads] = [];
+  const call = (name, input, namespace) => ({
+    item: { type: "function_call", namespace, name, call_id: name, arguments: JSON.stringify(input) },
+  });
+  // Each of Codex's threads takes one step. The first two pass the task on, and answer once the third has read the file.
+  let hasRead = false;
+  const codex = await useRealCodex(box, async () => {
+    const thread = codex.requests.at(-1).headers["thread-id"];
+    if (!threads.includes(thread))
+      return threads.push(thread) < 3
+        ? call("spawn_agent", { task_name: "look", message: "Look" }, "collaboration")
+        : call("exec_command", { cmd: `cat ${file}` });
+    hasRead ||= thread === threads[2];
+    await vi.waitUntil(() => hasRead, 30_000);
+    return answering("Noted.");
+  });
+  box.write(join(codex.home, "config.toml"), configOf(codex));
+  box.write(join(codex.home, "auth.json"), '{"OPENAI_API_KEY": "dummy"}');
+  const gemini = await useRealGemini(box, () => [steps.shift() ?? { text: "Noted." }]);
+  await box.install("--agent", "codex", "--agent", "gemini");
+  await trustHooks(box, codex.home);
+
+  for (const folder of ["payroll", "cart"]) {
+    [file, threads, hasRead] = [`${folder}/a.js`, [], false];
+    box.write(join(cwd, file), "cents");
+    steps = [
+      ["invoke_agent", { agent_name: "generalist", prompt: "Look" }],
+      ["read_file", { file_path: file }],
+      ["complete_task", { result: { response: "Seen." } }],
+    ].map(([name, args]) => ({ functionCall: { name, args } }));
+    await box.exec(join(box.bin, "codex"), ["exec", "-s", "danger-full-access", `Explain ${folder}`], { cwd });
+    await gemini.session(`Explain ${folder}`, { cwd });
+  }
+  expect(box.lines()).toEqual(Array(2).fill(expect.stringContaining("Explain cart")));
 });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
+import { appendFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { completed, rollout, said } from "./rollout.js";
 import { Transcript } from "./transcript.js";
 
@@ -24,9 +25,14 @@ export const geminiCall = (name, args, output = "", status = "success") => ({
   result: [{ functionResponse: { name, response: { output } } }],
 });
 
+/** A Codex thread's id begins with the time of its making. */
+const threadId = (time) => time.toString(16).padStart(12, "0").replace(/.{8}/, "$&-") + randomUUID().slice(13);
+
 /**
  * Each agent as its real CLI behaves: where it keeps its files, how its commands and its MCP client are known, what it calls its events, what it tells a hook of a
- * command or an edit, and how it stores a session of one turn. test/full/other-agents.test.js runs the real ones.
+ * command or an edit, and how it stores a session of one turn.
+ * `delegate` stores the log of a subagent that works in `cwd`, reads one file and edits another.
+ * test/full/other-agents.test.js runs the real ones.
  */
 export const AGENTS = {
   claude: {
@@ -39,6 +45,13 @@ export const AGENTS = {
     edit: (cwd, file) => ({ tool_name: "Edit", tool_input: { file_path: join(cwd, file) } }),
     store: (box, { id, cwd, prompt, file, reply, time }) =>
       box.store(new Transcript({ id, cwd, time }).user(prompt).edit(file).assistant(reply)),
+    delegate(_box, { id, path }, { cwd, read, edit }) {
+      const log = new Transcript({ id, cwd, isSidechain: true })
+        .user("Look")
+        .tool("Read", { file_path: read })
+        .tool("Write", { file_path: edit });
+      log.write(join(dirname(path), id, `subagents/agent-${randomUUID()}.jsonl`));
+    },
   },
   codex: {
     shell: { CODEX_THREAD_ID: "01a2c62b" },
@@ -63,6 +76,23 @@ export const AGENTS = {
           { id, cwd, time },
         ),
       ),
+    // The work is passed on twice, on later days, in each of the two ways that Codex has.
+    delegate(box, { path }, { cwd, read, edit }) {
+      const [child, grandchild] = ["2026-12-31T23:00Z", "2027-01-05T10:00Z"].map((time) => threadId(Date.parse(time)));
+      const store = (day, id, items) =>
+        box.write(
+          join(box.home, `.codex/sessions/${day.replaceAll("-", "/")}/rollout-${day}T10-00-00-${id}.jsonl`),
+          rollout(items, { id, cwd }).replace('"originator"', '"source":{"subagent":{"thread_spawn":{}}},$&'),
+        );
+      const [type, payload] = completed("SubAgentActivity", { agent_thread_id: child });
+      appendFileSync(path, `${JSON.stringify({ type, payload })}\n`);
+      store("2027-01-01", child, [completed("CollabAgentToolCall", { receiver_thread_ids: [grandchild] })]);
+      store("2027-01-05", grandchild, [
+        completed("CommandExecution", { command: ["cat"], parsed_cmd: [{ type: "read", path: read }] }),
+        completed("FileChange", { changes: { [edit]: {} } }),
+        completed("SubAgentActivity", { agent_thread_id: child }),
+      ]);
+    },
   },
   gemini: {
     shell: { GEMINI_CLI: "1" },
@@ -84,6 +114,11 @@ export const AGENTS = {
           { id, cwd, time },
         ),
       ),
+    delegate(box, { id, path }, { cwd, read, edit }) {
+      const calls = [geminiCall("read_file", { file_path: read }), geminiCall("write_file", { file_path: edit })];
+      const log = geminiChat([geminiPrompt("Look"), geminiReply("", calls)], { cwd }).replace('"main"', '"subagent"');
+      box.write(join(dirname(path), id, `${randomUUID()}.jsonl`), log);
+    },
   },
 };
 

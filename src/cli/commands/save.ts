@@ -57,7 +57,7 @@ export default async function save({ context, options, output }: Invocation<Opti
       `\`summary\` and \`open\` do not go with ${options.global ? "--global" : "--open-work"}`,
       "Save them without it. Nothing was saved.",
     );
-  const sessionId = options.session || context.env.CLAUDE_CODE_SESSION_ID;
+  const sessionId = options.session || context.env.CLAUDE_CODE_SESSION_ID || context.env.CODEX_SESSION_ID;
   if (options.openWork) {
     const { path, replaced, commitProblem } = await saveOpenWork(context, proposals, { ...author, sessionId });
     output.result({ notes: path ? [path] : [], existing: [], rejected: [], replaced }, () => [

@@ -5,7 +5,7 @@ import { type Entry, textOf } from "../transcript/events.js";
 import { readLastTurn } from "./last-turn.js";
 import { latestPrompts } from "./latest-prompts.js";
 import { registration } from "./registration.js";
-import { isSubagentLog } from "./subagent-logs.js";
+import { isSubagentLog, nestedLogs } from "./subagent-logs.js";
 import { readClaudeCode } from "./transcript.js";
 
 const BOOKKEEPING = /^(?:summary|system|attachment|progress|queue-operation|file-history-snapshot|.*-(?:title|name))$/;
@@ -28,6 +28,7 @@ export const claude: Adapter = {
     sessionIdOf: ({ path }) => basename(path, ".jsonl"),
     recognises: (first) => typeof first?.type === "string" && !isObject(first.payload),
     read: readClaudeCode,
+    subagentLogs: ({ path }) => nestedLogs(path),
     isBookkeeping,
     latestPrompts,
     lastTurn: readLastTurn,

@@ -58,12 +58,18 @@ function noteFacts(entry: Entry, facts: SessionFacts): void {
 /** The opening is enough to recognise a report, where the main transcript holds it too. */
 const openingOf = (report: string): string => fingerprint(report.slice(0, 40));
 
-function* readSubagent(log: TranscriptFile, turns: TurnTree, reported: Set<string>): Generator<SessionEvent> {
+function* readSubagent(
+  log: TranscriptFile,
+  facts: SessionFacts,
+  turns: TurnTree,
+  reported: Set<string>,
+): Generator<SessionEvent> {
   const calls = new ToolCalls();
   let time = log.modified;
   let turn: number | undefined;
   let report: (SessionEvent & { kind: "report" }) | undefined;
   for (const entry of readEntries(log)) {
+    if (textOf(entry.cwd)) facts.otherPaths.add(textOf(entry.cwd));
     time = timeOf(entry, time);
     for (const body of eventsOf(entry, calls)) {
       if (!body) continue;
@@ -107,5 +113,5 @@ export function* readClaudeCode(file: TranscriptFile, facts: SessionFacts): Gene
   }
   facts.abandonedTurns = turns.abandoned();
   const siblings = hasSiblingLogs && facts.sessionId ? siblingLogs(file.path, facts.sessionId) : [];
-  for (const log of [...nestedLogs(file.path), ...siblings]) yield* readSubagent(log, turns, reported);
+  for (const log of [...nestedLogs(file.path), ...siblings]) yield* readSubagent(log, facts, turns, reported);
 }

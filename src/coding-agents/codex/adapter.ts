@@ -1,9 +1,12 @@
 import { basename, join, resolve } from "node:path";
+import { isObject } from "../../core/files.js";
 import type { Adapter } from "../adapter.js";
 import { textOf } from "../transcript/events.js";
 import { readingTheEnd } from "../transcript/recent.js";
+import { withSubagents } from "../transcript/subagents.js";
 import { payload } from "./payload.js";
 import { registration } from "./registration.js";
+import { subagentLogs } from "./subagent-logs.js";
 import { isBookkeeping, isCodexRollout, isSpawned, openingOf, readCodex } from "./transcript.js";
 
 export const codex: Adapter = {
@@ -14,6 +17,8 @@ export const codex: Adapter = {
   folder: (env, home) => resolve(env.CODEX_HOME || join(home, ".codex")),
   resume: "codex resume",
   mcpClient: "codex-mcp-client",
+  // A subagent's call names the session too, beside its own thread.
+  sessionOfCall: ({ "x-codex-turn-metadata": turn }) => (isObject(turn) && textOf(turn.session_id)) || undefined,
   payload,
   transcript: {
     // Rollouts are filed by year, month and day.
@@ -24,7 +29,7 @@ export const codex: Adapter = {
     isOfSubagent: (path) => isSpawned(openingOf(path)),
     modelProviderOf: (path) => textOf(openingOf(path).model_provider) || undefined,
     recognises: isCodexRollout,
-    read: readCodex,
+    ...withSubagents(readCodex, subagentLogs),
     isBookkeeping,
     ...readingTheEnd("codex", readCodex),
   },

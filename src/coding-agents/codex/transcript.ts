@@ -179,15 +179,18 @@ export function* readCodex(file: TranscriptFile, facts: SessionFacts): Generator
   let turn = -1;
   let folder = "";
   let isSubagent = false;
+  let firstOwn = 0;
   let said: { text: string; as: unknown } | undefined;
   for (const entry of readEntries(file, facts)) {
     const { payload } = entry;
-    if (!isObject(payload)) continue;
+    // A subagent's log may begin with a copy of its parent's, under new times.
+    if (!isObject(payload) || Number(entry.ordinal) < firstOwn) continue;
     time = timeOf(entry, time);
     if (entry.type === "session_meta" && !facts.sessionId) {
       facts.sessionId = textOf(payload.id) || undefined;
       facts.branch = (isObject(payload.git) && textOf(payload.git.branch)) || undefined;
       isSubagent = isSpawned(payload);
+      if (isSubagent) firstOwn = Number(payload.subagent_history_start_ordinal ?? 0);
       facts.unattended = isUnattended(payload);
     }
     if (entry.type === "session_meta" || entry.type === "turn_context") folder = textOf(payload.cwd) || folder;

@@ -29,6 +29,14 @@ export type SessionEvent = EventBody & {
   bySubagent?: boolean;
 };
 
+const PATH_IN_COMMAND = /(?<=^|[\s=])~?\/[^\s"';&|<>()]{1,500}|(?<=["'])~?\/[^"'\n]{1,500}/g;
+
+/** The result is the path that was read or searched, or the absolute paths that a command names. */
+export function pathsSeenIn(event: EventBody): string[] {
+  if (event.kind === "shell" || event.kind === "rejection") return event.command?.match(PATH_IN_COMMAND) ?? [];
+  return (event.kind === "search" || (event.kind === "read" && !event.failed)) && event.path ? [event.path] : [];
+}
+
 /** The facts are complete once the events have been read to the end. */
 export interface SessionFacts {
   agent: AgentName;

@@ -10,7 +10,7 @@ const NEWLINE = 10;
 type Part = Pick<TranscriptFile, "path" | "start" | "size">;
 
 /** A line over the limit yields undefined, and is never held in memory. */
-function* readLines({ path, size, start: first = 0 }: Part): Generator<string | undefined> {
+export function* readLines({ path, size, start: first = 0 }: Part): Generator<string | undefined> {
   const file = openSync(path, "r");
   try {
     const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size));

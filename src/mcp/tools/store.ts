@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { OTHER_AGENTS } from "../../coding-agents/adapters.js";
 import type { Context } from "../../config/context.js";
 import { expandPath } from "../../config/folders.js";
 import { findRepository } from "../../core/repository.js";
@@ -80,7 +81,7 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
       inputSchema,
       annotations: { ...ADDS, idempotentHint: true },
     },
-    ({ note_type: type, project, branch, session_id, open_work, ...draft }) =>
+    ({ note_type: type, project, branch, session_id, open_work, ...draft }, { _meta = {} }) =>
       jsonResult(async () => {
         requireNoteSize(draft);
         const loaded = await loadContext();
@@ -88,7 +89,8 @@ export const addStoreTool: ToolSet = (server, loadContext) => {
         const top = findRepository(place.folder, loaded.folders.home)?.root ?? place.folder;
         const files = (draft.files ?? []).map((file) => expandPath(file, loaded.folders.home, top));
         const context = forWriting(loaded, place.folder, ...files);
-        const sessionId = session_id || context.env.CLAUDE_CODE_SESSION_ID;
+        const told = OTHER_AGENTS.map((agent) => agent.sessionOfCall?.(_meta)).find(Boolean);
+        const sessionId = session_id || told || context.env.CLAUDE_CODE_SESSION_ID;
         if (open_work) {
           const { commitProblem, ...saved } = await saveOpenWork(context, draft.body.trim() ? [draft] : [], {
             folder: place.folder,
