@@ -43,3 +43,16 @@ test.each([
   });
   expect(refusals).toEqual(["excluded", undefined]);
 });
+
+test("exclude covers a subagent that Gemini CLI filed under a later id of the session", async () => {
+  const box = new Sandbox({ exclude: ["~/shop/payroll"] });
+  const context = await loadContext(box.env);
+  const [cwd, chats] = ["shop", "chats"].map((name) => join(box.home, name));
+  const refusals = ["payroll", "cart"].map((name) => {
+    const log = gemini(cwd, geminiCall("read_file", { file_path: `${name}/a.js` }));
+    box.write(join(chats, `later-${name}/${name}.jsonl`), log);
+    const path = box.write(join(chats, `${name}.jsonl`), gemini(cwd, { ...geminiCall("invoke_agent"), agentId: name }));
+    return admit(context, transcriptFile(path), {}).refusal;
+  });
+  expect(refusals).toEqual(["excluded", undefined]);
+});

@@ -1,24 +1,15 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { listFolder } from "../../core/files.js";
+import { basename, resolve } from "node:path";
 import type { Adapter } from "../adapter.js";
-import { type TranscriptFile, textOf } from "../transcript/events.js";
-import { transcriptFile } from "../transcript/file.js";
+import { textOf } from "../transcript/events.js";
 import { firstEntry } from "../transcript/json-lines.js";
 import { readingTheEnd } from "../transcript/recent.js";
 import { withSubagents } from "../transcript/subagents.js";
 import { payload } from "./payload.js";
 import { registration } from "./registration.js";
+import { subagentLogs } from "./subagent-logs.js";
 import { isBookkeeping, readGemini } from "./transcript.js";
 
 const isSession = (name: string): boolean => /^session-[\d-]{10}T/.test(name);
-
-/** The logs of subagents, and of theirs, lie in one folder that is named after the session. */
-function subagentLogs(file: TranscriptFile): TranscriptFile[] {
-  const id = textOf(firstEntry(file)?.sessionId);
-  const folder = join(dirname(file.path), id.replace(/[^\w-]/g, "_"));
-  const names = id ? listFolder(folder).filter((name) => name.endsWith(".jsonl")) : [];
-  return names.sort().flatMap((name) => transcriptFile(join(folder, name)) ?? []);
-}
 
 export const gemini: Adapter = {
   name: "gemini",
