@@ -80,7 +80,7 @@ function closeToBranch(indexed: IndexedVault, place: Place) {
  */
 export function openWork(indexed: IndexedVault, place: Place, now: number): (Considered & { note: BranchCard })[] {
   const branch = place.branch ?? null;
-  const sql = `SELECT ${CARD_COLUMNS}, branch, session IS NULL AS isSaved FROM notes
+  const sql = `SELECT ${CARD_COLUMNS}, branch, (session IS NULL OR source IS 'manual') AS isSaved FROM notes
     WHERE role = 'open-work' AND project = ?1 AND successor IS NULL AND (branch IS ?2 OR created > ?3)
       AND ${NOT_WRONG} AND ${notAwaitingReview(place, indexed)}
     ORDER BY branch IS ?2 DESC, created DESC LIMIT 6`;

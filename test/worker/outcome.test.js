@@ -358,3 +358,25 @@ test("the line of a later day tells that day's request, unless it is the session
     expect.stringContaining("The cart total is off by a cent"),
   ]);
 });
+
+test("work that a session saved comes first in the briefing and whole, beside the list that it left", async () => {
+  const box = new Sandbox();
+  const cwd = box.repository("shop");
+  const session = cartSession({ cwd, time: Date.now() + HOUR });
+  const body = `${"The goal is to hold every amount in cents. ".repeat(12)}Next: discounts.`;
+  const input = JSON.stringify({ notes: [{ title: "Move to cents", body }] });
+  await box.json(["save", "--open-work", "--session", session.id], { cwd, input });
+  answering({ open: ["Convert taxes"] }, box);
+  await box.capture(session);
+  expect(await briefing(box, cwd)).toMatch(/Next: discounts\.[\s\S]*- Convert taxes/);
+});
+
+test("a draft is no duplicate of the open work that its session saved", async () => {
+  const { box } = answering({ notes: [cartDraft()] });
+  const cwd = box.repository("shop");
+  const session = cartSession({ cwd });
+  const { title, body } = cartDraft();
+  const input = JSON.stringify({ notes: [{ title, body }] });
+  await box.json(["save", "--open-work", "--session", session.id], { cwd, input });
+  expect((await box.capture(session)).notes).toEqual(["notes/sum-cart-totals-in-integer-cents.md"]);
+});
