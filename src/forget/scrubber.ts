@@ -10,7 +10,7 @@ import { homePathOf, isDailyLog, projectOfIndex } from "../vault/paths.js";
 import { projectOfNote } from "../vault/project.js";
 import { withSessionsListed } from "../vault/project-page/arrange.js";
 import { withoutRemovedStories } from "../vault/project-page/session-edits.js";
-import { sessionOfLine } from "../vault/session-lines.js";
+import { loggedSessionOf, sessionOfLine } from "../vault/session-lines.js";
 import { projectsOf, readSnapshot, SNAPSHOT_PATH, withoutLines } from "../vault/snapshot-facts.js";
 import { MarkFinder } from "../vault/text-marks.js";
 import { Forgotten, type Tombstone } from "../vault/tombstones.js";
@@ -19,7 +19,7 @@ import { isAsGenerated, withWordingMark } from "../vault/wording.js";
 import { isDrawnFromSession, type Recogniser, type Recognition } from "./note-marks.js";
 import { ForgottenWork } from "./open-work.js";
 import { deadLinks, type LiveNotes, withoutLinks, withoutPhrases } from "./references.js";
-import { loggedSessionOf, withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
+import { withLabelsCensored, withoutNoteLinks, withStoryCensored } from "./session-lines.js";
 import { isSharedLog, type VaultFile } from "./vault-files.js";
 
 const EMPTY_SECTION = /(?:\r?\n)+(## .*?)[ \t]*(?=(?:\r?\n)+##? |\s*$(?![\s\S]))/gm;

@@ -1,16 +1,10 @@
 import { linkTarget } from "../vault/links.js";
-import { looksLogged, splitSessionLine, splitStory } from "../vault/session-lines.js";
+import { splitSessionLine, splitStory } from "../vault/session-lines.js";
 import { FORGOTTEN } from "../vault/text-marks.js";
 import type { Forgotten } from "../vault/tombstones.js";
 
 /** The story is a summary, or what was asked and how it ended. The links that follow it are not part of it. */
 export const storyOf = (line: string): string[] => splitStory(splitSessionLine(line)?.story ?? "").words.split(" → ");
-
-/** The person's own dated line may look like a session's, and its first word must not be taken for an id. */
-export function loggedSessionOf(line: string): string | undefined {
-  const parts = splitSessionLine(line);
-  return parts && (parts.time || looksLogged(parts)) ? parts.id : undefined;
-}
 
 /** A link to a forgotten note leaves a session's line without a trace. */
 export const withoutNoteLinks = (line: string, isDead: (target: string) => boolean): string =>

@@ -12,13 +12,12 @@ import { laterSessions } from "../vault/later-sessions.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
 import { ARCHIVE, homePathOf, isDailyLog, isTrashed, nameKey, projectOfIndex } from "../vault/paths.js";
 import { type Project, projectIndexPath, projectOfNote } from "../vault/project.js";
-import { sessionOfLine, splitSessionLine } from "../vault/session-lines.js";
+import { loggedSessionOf, sessionOfLine, splitSessionLine } from "../vault/session-lines.js";
 import { readSnapshot, SNAPSHOT_PATH } from "../vault/snapshot-facts.js";
 import { lettersOf, markOf } from "../vault/text-marks.js";
 import { isRuled, nameHash, readForgotten, readTombstones } from "../vault/tombstones.js";
 import { listConversations } from "./conversations.js";
 import { originOf } from "./note-marks.js";
-import { loggedSessionOf } from "./session-lines.js";
 import { localSessions } from "./traces.js";
 import { isSharedLog, type VaultFile, type VaultFiles } from "./vault-files.js";
 

@@ -156,6 +156,12 @@ export const looksLogged = (parts: LineParts): boolean =>
   /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(parts.id) ||
   (/^[\w-]+$/.test(parts.id) && parts.counts !== "" && parts.before.includes(" — "));
 
+/** The person's own dated line may look like a session's, and its first word must not be taken for an id. */
+export function loggedSessionOf(line: string): string | undefined {
+  const parts = splitSessionLine(line);
+  return parts && (parts.time || looksLogged(parts)) ? parts.id : undefined;
+}
+
 /** A story's listed links follow its words, each with the separator before it. */
 export function splitStory(story: string): { words: string; links: string[] } {
   const end = story.search(/(?:^\[\[[^[\]]+\]\])?(?: · \[\[[^[\]]+\]\])*$/);

@@ -130,3 +130,10 @@ test("a promoted note is recalled once", async () => {
   expect(stdout.match(/Deploy the storefront/g)).toHaveLength(1);
   expect((await ada.run(["recall", "--explain", "do we deploy the storefront on Tuesdays?"])).stdout).toContain("copy");
 });
+
+test("a word that opens the person's own line in a daily log is not taken for a session's id", async () => {
+  const { ada, promote } = await withTeam();
+  ada.write("fleeting/2026-12-01.md", "- `webpack` [[shop]] is slow\n- 2026-12-01 `postgres` was upgraded\n");
+  ada.write("notes/build.md", "Start postgres before webpack.\n");
+  expect((await promote("build", "--dry-run")).text).toContain("Start postgres before webpack.");
+});

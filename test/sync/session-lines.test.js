@@ -34,3 +34,12 @@ test("of two lines that forgets have cut, the shorter stays, unless the longer h
   expect(merge("(forgotten)", "About tax: (forgotten).")).toBe(page("(forgotten)"));
   expect(merge("(forgotten) Ask Sam.", "(forgotten)")).toBe(page("(forgotten) Ask Sam."));
 });
+
+test.each([
+  ["- [ ] `deploy` [[shop]]\n", "- [ ] `deploy` [[blog]]\n"],
+  ["- `config` /etc/shop.conf\n", "- `config` /etc/blog.conf\n"],
+  ["- 14:00 `deploy`\n", "- 16:00 `deploy`\n"],
+])("the person's own lines %j and %j are not one session's, so both stay", (ours, theirs) => {
+  const merged = mergeLogBody({ base: "", ours, theirs }, () => false);
+  for (const line of [ours, theirs]) expect(merged).toContain(line);
+});

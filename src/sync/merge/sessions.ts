@@ -1,4 +1,4 @@
-import { exchangesOf, type LineParts, splitSessionLine, splitStory } from "../../vault/session-lines.js";
+import { exchangesOf, type LineParts, looksLogged, splitSessionLine, splitStory } from "../../vault/session-lines.js";
 import { FORGOTTEN } from "../../vault/text-marks.js";
 import { mapVersions, mergeAsSets, undisputed, type Versions } from "./three-way.js";
 
@@ -43,7 +43,9 @@ const isHooks = ({ story }: Line): boolean => story.includes(" → ");
  */
 function outdatedOf(base: Line[], here: Line, there: Line, isOwn: (line: Line) => boolean): Line | undefined {
   const lead = exchangesOf(here) - exchangesOf(there);
-  if (lead < 0 || (here.counts === there.counts && here.story === there.story)) return here;
+  // Two lines of the person's may open with the same word in backticks, and have no story at all.
+  const isRepeated = looksLogged(here) && here.counts === there.counts && here.story === there.story;
+  if (lead < 0 || isRepeated) return here;
   // A reported session has no exchanges, and a line for each report.
   if (lead !== 0) return lead > 0 ? there : undefined;
   const cut = [here, there].every(({ text }) => text.includes(FORGOTTEN)) ? [here, there] : [];

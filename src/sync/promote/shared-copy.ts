@@ -9,7 +9,7 @@ import { formatBody, type Properties } from "../../vault/note-text.js";
 import { listNotePaths, nameKey, stemOf } from "../../vault/paths.js";
 import { projectOfNote } from "../../vault/project.js";
 import { findSection } from "../../vault/sections.js";
-import { sessionOfLine } from "../../vault/session-lines.js";
+import { loggedSessionOf } from "../../vault/session-lines.js";
 import { triggerProperties } from "../../vault/trigger-properties.js";
 import { withoutLocalDetails } from "./local-details.js";
 
@@ -65,7 +65,7 @@ function loggedSessions(vault: string): string[] {
   return listNotePaths(vault)
     .filter((path) => path.startsWith("fleeting/"))
     .flatMap((path) => readNoteText(vault, path).split("\n"))
-    .flatMap((line) => sessionOfLine(line) ?? []);
+    .flatMap((line) => loggedSessionOf(line) ?? []);
 }
 
 /** The team gets only this much of a note. */
