@@ -1,5 +1,6 @@
 import type { Quote } from "../archive/quotes.js";
 import { contentTerms } from "../search/terms.js";
+import { formsAmong, inflectedWords } from "../search/word-forms.js";
 import type { Note } from "../vault/note.js";
 import type { Properties } from "../vault/note-text.js";
 import {
@@ -43,6 +44,12 @@ const isOrder = (sentence: string): boolean =>
   [sentence, ...sentence.split(/: +/)].some((clause) => durabilityOf(clause.replace(/^\W+/, "").trim()) === "outright");
 
 const textsOf = ({ answered }: Message): string[] => answered.map(({ text }) => text);
+
+/** Terms are stemmed for English only, and a title in another language often has the person's word in another form. */
+function sharesWord(title: string, text: string): boolean {
+  const terms = contentTerms(text);
+  return coverage(title, text) > 0 || inflectedWords(title).some((word) => formsAmong(word, terms).length > 0);
+}
 
 /** The result is true when more of the title comes from `source` alone than from `words`. */
 function owesMoreTo(source: string, title: string, words: string[]): boolean {
@@ -109,7 +116,7 @@ export function authorityOf(draft: Worded, quotes: Quote[], speakers: Speakers, 
     voice: isUsers ? "user" : isAgents ? "agent" : "foreign",
     quotes: isUsers ? [...answers, ...persons] : [],
     isSure:
-      coverage(title, meant.join("\n")) > 0 &&
+      sharesWord(title, meant.join("\n")) &&
       sources.some(({ typed, assent, plan }) => (typed ? isAmong(typed.text, typed.message.sure) : assent || plan)),
     isAscribed: isCalledUsers || persons.some(({ text }) => REMEMBER.test(text) || durabilityOf(text)),
     obeysStranger,

@@ -319,6 +319,15 @@ describe("what the person's words cover", () => {
     expect([TASK, ["user", RULE]].map((turn) => mayOverturn(turn, title, "stated-by: user"))).toEqual([false, true]);
   });
 
+  test.each([
+    ["Больше никогда не добавляй комментариев.", "Комментарии запрещены"],
+    ["Od teraz nie dodawaj komentarzy.", "Komentarze są zakazane"],
+    ["Ab jetzt keine Kommentare mehr.", "Code ohne Kommentar schreiben"],
+  ])("%s is on the matter of the title %s, in whatever form that has the word", (words, title) => {
+    expect(mayOverturn(["user", words], title, "stated-by: user")).toBe(true);
+    expect(mayOverturn(["user", words], "Ветки сливаются целиком", "stated-by: user")).toBe(false);
+  });
+
   test("a standing rule yields only to them, whoever first worded it", () => {
     const overturns = (speaker, properties) => mayOverturn([speaker, RULE], "Squash feature branches", properties);
     expect(overturns("assistant", "stated-by: agent")).toBe(true);
