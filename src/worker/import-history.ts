@@ -115,13 +115,12 @@ export function planImport(
         (scope.from !== "claude" || isOfOwnLogin(context, file)) &&
         !queued.has(file.path) &&
         !fallsInPause(pauses, file.modified) &&
-        !sessionState(folders, sessionIdOf(file))?.isRunning &&
-        // A subagent's work is part of its parent's session, which may be switched off, excluded or forgotten.
-        !ADAPTERS[scope.from].transcript.isOfSubagent?.(file.path),
+        !sessionState(folders, sessionIdOf(file))?.isRunning,
     );
     files.forEach((file, index) => {
       try {
-        consider(file);
+        // A subagent's work is part of its parent's session, which may be switched off, excluded or forgotten.
+        if (!ADAPTERS[scope.from].transcript.isOfSubagent?.(file.path)) consider(file);
       } catch (error) {
         const isUnrecognised = error instanceof UnrecognisedTranscript;
         // The transcript's job is parked, so that `status` and `doctor` report it too.
