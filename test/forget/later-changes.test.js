@@ -1,3 +1,5 @@
+import { randomUUID } from "node:crypto";
+import { basename } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readOpenItems } from "../../src/vault/open-items.js";
 import { isAsGenerated } from "../../src/vault/wording.js";
@@ -159,4 +161,16 @@ test("a note that another machine forgets leaves its conversation on the machine
   expect(await here.json(["search", "--sessions", "refunds in order"])).toHaveLength(1);
   await there.sync();
   expect(await here.sync()).toMatchObject({ pushed: 0, pulled: [] });
+});
+
+test("the name of a forgotten list of open work leaves recall's log", async () => {
+  const box = new Machine();
+  const session = await distil(box, "Done.", { open: ["Tidy the readme"] });
+  const name = basename(box.notes().find(({ type }) => type === "open-work").path, ".md");
+  await box.hook("session-start", { session_id: randomUUID(), cwd: shopOn(box), source: "startup" });
+  await box.idle();
+  const logged = async () => JSON.stringify(await box.json(["log"]));
+  expect(await logged()).toContain(name);
+  await forget(box, "--session", session.id);
+  expect(await logged()).not.toContain(name);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { mergeAmended } from "../../src/sync/merge/amendments.ts";
 import { amendmentsIn, withAmendment, withoutAmendments } from "../../src/vault/amendment.js";
 import { withoutHiddenText } from "../../src/vault/comments.js";
 import { asBodyText } from "../../src/vault/plain-text.js";
@@ -70,4 +71,22 @@ test("forgetting an amendment keeps the wording that another machine gave the no
   const theirs = /\n\nAmended on .*/.exec(amended(NOTE, "two", "Round at the end. Yak rule."))[0];
   const ours = amended(NOTE, "one", "Round at the end. Zebra rule.");
   expect(withoutAmendments(ours.replace("\n\n## Related", `${theirs}$&`), "two")).toBe(ours);
+});
+
+test("a forgotten sentence goes from a later wording, though the note that it links to was renamed", () => {
+  const first = amended(NOTE, "one", "Round at the end. Zebra rule, as in [[old-name]].");
+  const second = amended(first, "two", "Round at the end. Zebra rule, as in [[old-name]]. Yak rule.");
+  const left = withoutAmendments(second.replaceAll("[[old-name]]", "[[new-name]]"), "one");
+  expect(left).not.toMatch(WORDS.one);
+  expect(claimIn(left)).toMatch(WORDS.two);
+});
+
+test.each([
+  ["Round at the end.", " Use cents.", " Tax comes last."],
+  ["最後に丸める。", "単位はセント。", "税は最後に足す。"],
+])("what two machines add to the claim %s is all kept in one note", (claim, here, there) => {
+  const base = withWordingMark(withClaim(NOTE, claim));
+  const [ours, theirs] = [amended(base, "one", claim + here), amended(base, "two", claim + there)];
+  const claims = mergeAmended({ base, ours, theirs }, (texts) => `${claimIn(texts.ours)}|${claimIn(texts.theirs)}`);
+  expect(claims.split("|").map((text) => text.trim())).toEqual(Array(2).fill(claim + there + here));
 });

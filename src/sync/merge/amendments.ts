@@ -4,7 +4,7 @@ import { bothAdded } from "./note-body.js";
 import { mapVersions, mergeSequences, type Versions } from "./three-way.js";
 
 /** A piece is a sentence or a line, with the space before it. */
-const PIECE_START = /(?<=[.!?])(?=\s)|(?=\n)/;
+const PIECE_START = /(?<=[.!?])(?=\s)|(?<=[。！？])(?=\S)|(?=\n)/;
 
 /**
  * An amendment that one side has forgotten is undone on the other too. The merge drops its record, and after that
