@@ -63,7 +63,10 @@ export class Database {
   }
 
   run(sql: string, ...values: SqlValue[]): number {
-    return Number(this.statement(sql).run(...values).lastInsertRowid);
+    const statement = this.statement(sql);
+    // FTS5 inserts rows of its own with ids past 2^53, and Node's driver throws rather than give one as a number.
+    statement.setReadBigInts(true);
+    return Number(statement.run(...values).lastInsertRowid);
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {

@@ -1,6 +1,7 @@
 import type { Context } from "../config/context.js";
 import type { InstallRecord } from "../config/install-record.js";
 import { VERSION } from "../core/package.js";
+import { keepsTypedWords } from "../habits/typed-words.js";
 import { chooseBackend } from "../llm/backend.js";
 
 /** These settings are on by default, and cause model calls that 0.2.0 did not make. */
@@ -11,7 +12,8 @@ const CALLS_SINCE_0_3 = [
 
 function newCalls(context: Context): string[] {
   if (chooseBackend(context).name === "offline") return [];
-  return CALLS_SINCE_0_3.filter(([key]) => context.settings[key]).map(
+  const isOn = { add_triggers: context.settings.add_triggers, learn_habits: keepsTypedWords(context) };
+  return CALLS_SINCE_0_3.filter(([key]) => isOn[key]).map(
     ([key, what]) =>
       `New: within the daily cap, the model is sent ${what}. To stop it: memento config set ${key} false`,
   );
