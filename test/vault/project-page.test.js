@@ -50,6 +50,20 @@ test("a page of 0.2.0 becomes a briefing, with titles, no ids and the newest ses
   expect(arrangePage(page)).toBe(page);
 });
 
+test("the notice stands once at the foot, whatever follows the sessions", () => {
+  const superseded = notesOf({ floats: "Superseded" });
+  const page = arrangePage(oldPage([], [logged(0)]), superseded);
+  expect(page).toMatch(/About floats\]\]\n\n<small.*\n$/);
+  expect(arrangePage(page, notesOf({ floats: "Decisions" }))).toMatch(/<\/details>\n\n<small.*\n$/);
+
+  const extended = arrangePage(`${page}\n## Ideas\n\nMy words.\n`, superseded);
+  expect(extended).toMatch(/About floats\]\]\n\n## Ideas\n\nMy words\.\n\n<small.*\n$/);
+
+  const unclosed = arrangePage(`${page}\n## Ideas\n\n~~~\n\ncode\n`, superseded);
+  expect(unclosed).toBe(`${page}\n## Ideas\n\n~~~\n\ncode\n`);
+  expect(arrangePage(unclosed, superseded)).toBe(unclosed);
+});
+
 test("500 sessions take a screen, and every day stays linked", () => {
   const page = arrangePage(
     oldPage(
@@ -153,7 +167,7 @@ test("the person's own dated lists stay as they are, beside sessions of every ki
   ];
   const page = arrangePage(`${oldPage([], sessions)}${mine}${releases}`, notesOf({}));
   expect(page).toContain(`<pre>\n${sessions.join("\n")}\n</pre>`);
-  expect(page.endsWith(`</small>\n\n${mine}${releases}`)).toBe(true);
+  expect(page).toContain(`</details>\n\n${mine}${releases}\n<small `);
 });
 
 test("a remark that is not indented stays below its line", () => {

@@ -1,8 +1,8 @@
 import { findFrontmatter } from "../frontmatter-block.js";
 import { lineEndOf } from "../sections.js";
-import { formatSections, itemOf, readSections, sectionFor, titleOf } from "./layout.js";
+import { formatSections, isBlank, itemOf, readSections, replaceItems, sectionFor, titleOf } from "./layout.js";
 import { listNotes, type ProjectNotes } from "./note-lists.js";
-import { countNotices, LOG_START, OwnLines } from "./own-lines.js";
+import { countNotices, isNotice, LOG_START, OwnLines } from "./own-lines.js";
 import { listSessions } from "./session-list.js";
 
 /**
@@ -14,8 +14,9 @@ export function arrangePage(text: string, notes?: ProjectNotes): string {
   const sections = readSections(text.slice(bodyStart).replaceAll("\r\n", "\n"));
   const own = new OwnLines(text);
   const main = sectionFor(sections, "Sessions");
+  for (const section of sections)
+    replaceItems(section, new Set(section.items.filter(({ line, isCode }) => !isCode && isNotice(line))), []);
   if (notes) listNotes(sections, notes, own);
-  const notice = itemOf("<small>");
   let isLog = false;
   for (const section of sections) {
     // A ticket has a section of its own, which is named in capitals.
@@ -23,9 +24,11 @@ export function arrangePage(text: string, notes?: ProjectNotes): string {
     if (!heading.startsWith("###")) isLog = titleOf(section) === "Sessions" || /^## \P{Ll}+$/u.test(heading);
     if (!notes && section !== main && titleOf(section))
       for (const { line } of section.items) if (own.had(line)) own.add(line);
-    listSessions(section, isLog, own, section === main ? [notice] : []);
+    listSessions(section, isLog, own);
   }
-  notice.line = own.notice();
+  // Code at the end of the page may lack its closing fence, and would then swallow the notice.
+  const foot = sections.findLast(({ items }) => !items.findLast((item) => !isBlank(item))?.isCode) ?? main;
+  replaceItems(foot, new Set(), [[itemOf(own.notice())]]);
   return text.slice(0, bodyStart) + formatSections(sections).replaceAll("\n", lineEndOf(text));
 }
 

@@ -15,9 +15,10 @@ const hashOf = (line: string): string => fingerprint(line.trimEnd().replace(/\[\
 
 export const countNotices = (text: string): number => [...text.matchAll(RECORD)].length;
 
+export const isNotice = (line: string): boolean => line.trim().replace(RECORD, "") === `${NOTICE}</small>`;
+
 /** These lines are the same on every page. */
-export const isFrame = (line: string): boolean =>
-  [LOG_START, LOG_END].includes(line.trim()) || line.trim().replace(RECORD, "") === `${NOTICE}</small>`;
+export const isFrame = (line: string): boolean => [LOG_START, LOG_END].includes(line.trim()) || isNotice(line);
 
 export class OwnLines {
   private readonly before: Set<string>;

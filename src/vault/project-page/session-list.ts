@@ -22,8 +22,8 @@ function monthLines(sessions: Session[]): string[] {
   });
 }
 
-/** `ending` goes below the sessions. A section that neither has nor had any stays as it is. */
-export function listSessions(section: Section, isLog: boolean, own: OwnLines, ending: Item[]): void {
+/** A section that neither has nor had any stays as it is. */
+export function listSessions(section: Section, isLog: boolean, own: OwnLines): void {
   const items = section.items.filter(({ isCode }) => !isCode);
   const logged = loggedItems(section, isLog);
   const sessions = logged.flatMap(({ line, children }) => {
@@ -51,5 +51,5 @@ export function listSessions(section: Section, isLog: boolean, own: OwnLines, en
     ...monthLines(newestFirst.filter((one, rank) => !isShown(one, rank))).map((line) => itemOf(own.add(line))),
   ];
   const log = sessions.length > 0 ? [LOG_START, ...sessions.map(({ line }) => line), LOG_END] : [];
-  replaceItems(section, new Set(old), [remarks, list, log.map(itemOf), ending]);
+  replaceItems(section, new Set(old), [remarks, list, log.map(itemOf)]);
 }
