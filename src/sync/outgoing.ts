@@ -44,13 +44,16 @@ export async function describeFirstPush(
   theirs: string | undefined,
 ): Promise<FirstPush> {
   const paths = await outgoingPaths(repository, head, theirs);
-  const notes = paths.filter(isMarkdown);
-  const others = paths.length - notes.length;
-  const parts = [notes.length > 0 && describePlaces(notes), others > 0 && plural(others, "other file")].filter(Boolean);
+  const markdown = paths.filter(isMarkdown);
+  const others = paths.length - markdown.length;
+  const parts = [
+    markdown.length > 0 && describePlaces(markdown, "Markdown file"),
+    others > 0 && plural(others, "other file"),
+  ].filter(Boolean);
   const held = listHeldBack(repository.context);
   const staying = held.length > 0 ? ` Held back on this machine: ${describePlaces(held)}.` : "";
   return {
     summary: `The first sync sends to ${url}: ${parts.join(" and ") || "no file"}, with their history.${staying}`,
-    hasOtherNotes: notes.some((path) => !isInOwnPlace(path) && !isHidden(path)),
+    hasOtherNotes: markdown.some((path) => !isInOwnPlace(path) && !isHidden(path)),
   };
 }

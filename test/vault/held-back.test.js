@@ -51,7 +51,7 @@ test("earlier notes are searched, and reach no session, model or remote, however
   const remote = box.bare();
   const { stderr } = await box.run(["sync", "--remote", remote]);
 
-  expect(stderr).toMatch(/^The first sync sends to .*: \d+ notes .* Held back on this machine: 8 notes/);
+  expect(stderr).toMatch(/^The first sync sends to .*: \d+ Markdown files .* Held back on this machine: 8 notes/);
   expect(calls()).toHaveLength(1);
   expect([start.stdout, calls()[0].prompt, history(box, remote)].join()).not.toMatch(/secret[-. ]\w|, secret|friday/);
   expect(history(box, remote)).toContain("Tag the commit first.");
