@@ -54,9 +54,10 @@ export function planHooks(planner: Planner, settings: ClaudeSettings, replaceMem
   const permissions = planToolPermissions(planner, settings);
   record.createdByFolder = { ...record.createdByFolder, [folders.claude]: created() };
   const instead = replaced.length > 0 ? `, in place of memento-vault's ${replaced.length}` : "";
+  const path = record.recall === "warm" ? ", on the warm path" : "";
   const change =
     wanted.length > 0
-      ? `Register hooks in ${file}: ${eventsOf(wanted)}${instead}`
+      ? `Register hooks in ${file}${path}: ${eventsOf(wanted)}${instead}`
       : `Remove earlier hooks from ${file}`;
   if (hooksChange) step(change, () => settings.save());
   // One save carries both changes.

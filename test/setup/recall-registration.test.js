@@ -47,7 +47,7 @@ test("--warm, --capture-only and --recall switch between the ways, and a plain i
   const box = withClaude("2.1.358");
   const briefing = async (id) => (await box.hook("session-start", { session_id: id, cwd: box.home })).stdout;
 
-  await box.install("--warm");
+  expect((await box.run(["install", "--yes", "--warm"])).stdout).toMatch(/Register hooks in .*, on the warm path: /);
   box.write("memory.md", "We deploy on Tuesdays.");
   await box.install();
   expect(recallHooks(box)).toEqual(["mcp_tool", "mcp_tool"]);
