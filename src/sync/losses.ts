@@ -102,7 +102,7 @@ export function lossAdvice(context: Context, waiting: Waiting): string | undefin
   const loss = describeLoss(waiting);
   return (
     loss &&
-    `${loss}, which is not passed on unasked. If you meant it, run \`${adviceFor(context).sync} --yes\`; if not, \`git restore PATH\` in the vault undoes it.`
+    `${loss}, but not yet on your other machines. If you meant it, run \`${adviceFor(context).sync} --yes\`; if not, \`git restore PATH\` in the vault undoes it.`
   );
 }
 
