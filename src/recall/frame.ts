@@ -88,7 +88,8 @@ export function noteLines<Note extends ShownNote>(notes: Note[], chars: number, 
     const fair = Math.floor(spare * (place === 0 ? 2 / (fitting.length + 1) : 1 / (fitting.length - place)));
     const share = shown.isBrief ? Math.min(fair, place === 0 ? BRIEF_PREVIEW_CHARS : 0) : fair;
     const preview = share >= LEAST_PREVIEW_CHARS ? cut(escapeTags(oneLine(shown.note.preview)), share - 2) : "";
-    const point = preview && `: ${preview}`;
+    const isRepeat = preview === title || preview === `${title}.`;
+    const point = preview && !isRepeat ? `: ${preview}` : "";
     spare -= point.length;
     return `- ${title}${point}${facts}`;
   });

@@ -53,3 +53,10 @@ test("age is told in the unit that suits it", () => {
   const ages = [-5, 0, 1, 59, 60, 800].map((days) => ageOf(0, days * 86_400_000));
   expect(ages).toEqual(["today", "today", "1 day old", "59 days old", "2 months old", "2 years old"]);
 });
+
+test("a text that only repeats its title is left out", () => {
+  const lineFor = (preview) =>
+    noteLines([{ note: { title: "Tidy the cart", preview, shownPath: "a.md", created: 0 } }], 900, 0)[1];
+  expect(lineFor("Tidy the cart.")).toMatch(/^- Tidy the cart \(/);
+  expect(lineFor("Tidy the cart daily.")).toMatch(/^- Tidy the cart: Tidy the cart daily\. \(/);
+});
