@@ -375,10 +375,8 @@ test("the plugin's warm path is one hook that calls its own server, and tool cal
   expect(await doctor(plugin, "hooks")).toMatchObject([{ level: "ok", detail: "from the plugin" }]);
   expect((await plugin.run("hook prompt", session)).stdout).toBe("");
   const { content } = await (await plugin.connect()).callTool({ name: "memento_hook", arguments: session });
-  expect([content[0].text, filesUnder(join(box.state, "watch"))]).toEqual([
-    expect.stringContaining(note.title),
-    ["warm."],
-  ]);
+  expect(content[0].text).toContain(note.title);
+  await until(() => filesUnder(join(box.state, "watch")).includes("warm."));
   await plugin.run("hook session-end", sessionIn(box, "b"));
   await until(() => box.lines().length > 0);
 

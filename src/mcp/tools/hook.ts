@@ -65,9 +65,9 @@ export const addHookTool: ToolSet = (server, loadContext) => {
         const answer = action
           ? onAction(call, action)
           : await onWarmPrompt(call, payload.prompt ?? "", payload.transcript_path);
-        const output = hookOutput(event, hookAnswer(call, answer));
-        if (!action) updateWatchList(hook, call);
-        return textResult(output);
+        // The list is not needed before the model's first tool call, so the prompt does not wait for it.
+        if (!action) setImmediate(updateWatchList, hook, call);
+        return textResult(hookOutput(event, hookAnswer(call, answer)));
       } catch (error) {
         // Claude Code would show an error result to the user at every prompt.
         logHookFailure(event, error);
