@@ -45,7 +45,7 @@ const storePath = ({ folders, vault }: Context): string =>
   join(folders.state, "habits", `${vaultId(vault)}.words.json`);
 
 /** The sessions are in the order in which they were captured, which a wrong clock cannot change. */
-export function readSessions(context: Context): TypedSession[] {
+function readSessions(context: Context): TypedSession[] {
   const sessions = readRecord<{ sessions: TypedSession[] }>(storePath(context), STORE_FORMAT)?.sessions;
   return Array.isArray(sessions) ? sessions : [];
 }

@@ -11,7 +11,7 @@ export const LOGIN_VARIABLE: Record<Client, string> = { claude: "CLAUDE_CONFIG_D
 const KEY_DIGITS = 5;
 
 /** `variables` is an environment with every setting applied. */
-export function destinationIn(variables: Environment, client: Client): Destination {
+function destinationIn(variables: Environment, client: Client): Destination {
   const plainValue = (name: string): string => plainAddress(variables[name]);
   const digest = (names: string[], read = plainValue): string =>
     fingerprint(names.map((name) => `${name}=${read(name)}`).join());

@@ -7,7 +7,7 @@ import { oneLine } from "../core/text.js";
 
 export const FEEDBACK_PROPERTY = "recall-feedback";
 export const VERDICTS = ["wrong", "noise", "helpful"] as const;
-export const MARKED_WRONG = "marked wrong";
+const MARKED_WRONG = "marked wrong";
 
 export interface Feedback {
   day: string;

@@ -50,7 +50,7 @@ export function formatNoteLink({ name, title }: NoteLink): string {
 }
 
 /** The story is the end of a line: the summary, and then the links. */
-export function formatStory(summary: string, notes: NoteLink[]): string {
+function formatStory(summary: string, notes: NoteLink[]): string {
   return [asInlineText(summary), ...notes.map(formatNoteLink)].filter(Boolean).join(" · ");
 }
 
