@@ -15,7 +15,13 @@ export class Shop {
   }
 
   static start(box, files = { "src/cart.js": TOTAL + CLEAR }) {
-    return new Shop(box, box.repository("shop")).commit(files);
+    // Times are kept to the second, so on a quick machine this code could pass for newer than a note about it.
+    const { env } = box;
+    const date = new Date(Date.now() - 2000).toISOString();
+    box.env = { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
+    const shop = new Shop(box, box.repository("shop")).commit(files);
+    box.env = env;
+    return shop;
   }
 
   /** A clone on another machine, which shares nothing with this one but the vault. */
