@@ -7,7 +7,7 @@ import type { Passage } from "../archive/turns.js";
 import type { Context } from "../config/context.js";
 import type { Note } from "../vault/note.js";
 import { claimOf, quotesOf } from "../vault/note-text.js";
-import { unescapedClaim } from "../vault/wording.js";
+import { fromBodyText } from "../vault/plain-text.js";
 
 /**
  * Release 0.2.0 checked that a note's quotes were in its session, but not who said them, so the archived session must
@@ -18,7 +18,7 @@ export async function mayBecomeRule(context: Context, note: Note): Promise<boole
   const passages: Passage[] = [];
   await readArchive(context, note.sessionId, (turn) => passages.push(...turn.passages));
   const findQuote = quoteFinder(passages);
-  const quotes = quotesOf(note.body).flatMap((quote) => findQuote(unescapedClaim(quote)) ?? []);
+  const quotes = quotesOf(note.body).flatMap((quote) => findQuote(fromBodyText(quote)) ?? []);
   // No model was asked what a yes was for, so one counts only if the note itself speaks of the person.
   const { voice, isSure } = authorityOf(
     { title: note.title, body: claimOf(note.body) },
