@@ -1,15 +1,13 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { installNode } from "../support/outside-parts.js";
+import { installPrograms } from "../support/conda.js";
 import { MEMENTO, Sandbox } from "../support/sandbox.js";
 import { scriptClaude } from "../support/scripted-claude.js";
 import { cartDraft, cartSession, Transcript } from "../support/transcript.js";
 
-const NEWEST_LTS = "26.15.1";
-
 /** Later Nodes bring their own SQLite driver, which the suite never meets on Node 20. */
 class NewestNode extends Sandbox {
-  node = installNode(NEWEST_LTS);
+  node = join(installPrograms("nodejs=26"), "node");
 
   run(args, options) {
     return this.exec(this.node, [MEMENTO, ...args], options);

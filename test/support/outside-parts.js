@@ -20,8 +20,3 @@ export function installPart(name, version, flags = []) {
   }
   return join(folder, "node_modules", name);
 }
-
-const NODE_PACKAGE = `node-${process.platform === "darwin" && process.arch === "arm64" ? "bin-" : ""}${process.platform}-${process.arch}`;
-
-/** Gives the path of a Node of that version. */
-export const installNode = (version) => join(installPart(NODE_PACKAGE, version), "bin/node");
